@@ -1,0 +1,60 @@
+//! Generates the tables in `crates/core/data/`. `docs/data.md` describes their format.
+
+mod crds;
+mod go_schemas;
+mod go_types;
+mod table;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::process::{Run, isolated};
+pub use table::Mode;
+use table::Table;
+
+/// Replaces what the tables say of one release by what its binaries say.
+pub fn measure(folder: &Path, mode: Mode) -> Result<()> {
+    let folder = folder.canonicalize().with_context(|| format!("can't open {}", folder.display()))?;
+    let (version, minor) = release_of(&folder)?;
+    let update = |name: &str, facts: Vec<String>| {
+        let mut table = Table::load(name)?;
+        table.replace_release(minor, facts);
+        table.store(mode, "measure")
+    };
+    for source in go_schemas::SOURCES {
+        update(&format!("schemas/{}", source.table), go_schemas::read(&folder, source)?)?;
+    }
+    update("releases", vec![version])
+}
+
+/// Rewrites the tables whose facts no binary gives.
+pub fn import(reference: &Path, mode: Mode) -> Result<()> {
+    Table::timeless("schemas/cluster-api", crds::read(&reference.join("crds"))?).store(mode, "import")
+}
+
+/// The full version and the minor of the kubeadm in a folder.
+pub fn release_of(folder: &Path) -> Result<(String, u16)> {
+    let (_, text) = isolated(&folder.join("kubeadm"), &["version", "--output=short"]).capture()?;
+    let version = text.trim().trim_start_matches('v');
+    let minor = version.split('.').nth(1).and_then(|minor| minor.parse().ok());
+    Ok((version.to_owned(), minor.with_context(|| format!("kubeadm gave no version: {text}"))?))
+}
+
+fn read_json(path: &Path) -> Result<Value> {
+    let text = std::fs::read_to_string(path).with_context(|| format!("can't read {}", path.display()))?;
+    Ok(serde_json::from_str(&text)?)
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+fn strings(list: &Value) -> Vec<&str> {
+    items(list).iter().filter_map(Value::as_str).collect()
+}

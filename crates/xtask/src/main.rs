@@ -1,0 +1,41 @@
+//! The project's chores. `cargo xtask` lists them.
+
+mod data;
+mod process;
+mod site;
+mod test;
+mod tools;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  serve [TRUNK ARGS]       install what is missing, then serve the page on loopback
+  test                     install what is missing, then run linters and all tests
+  dist                     write the release site to dist/
+  setup                    only install what is missing
+  measure [--check] DIR    regenerate one release's tables from the binaries in DIR
+  import [--check] DIR     regenerate the tables that come from the reference files in DIR";
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let args: Vec<&str> = args.iter().map(String::as_str).collect();
+    match args.as_slice() {
+        ["serve", trunk_args @ ..] => site::serve(trunk_args),
+        ["test"] => test::run(),
+        ["dist"] => site::dist(&tools::install()?),
+        ["setup"] => tools::install().map(drop),
+        ["measure", folder] => data::measure(Path::new(folder), data::Mode::Write),
+        ["measure", "--check", folder] => data::measure(Path::new(folder), data::Mode::Check),
+        ["import", folder] => data::import(Path::new(folder), data::Mode::Write),
+        ["import", "--check", folder] => data::import(Path::new(folder), data::Mode::Check),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("{USAGE}"),
+    }
+}

@@ -1,0 +1,34 @@
+//! Everything that must pass before a change lands.
+
+use anyhow::Result;
+
+use crate::process::{Run, command};
+use crate::{site, tools};
+
+pub fn run() -> Result<()> {
+    let tools = tools::install()?;
+    let chromium = tools::chromium()?;
+    let deny_warnings = ["--", "--deny", "warnings"];
+
+    step("rustfmt");
+    command("cargo", &["fmt", "--all", "--check"]).run()?;
+    step("clippy, native");
+    command("cargo", &["clippy", "--workspace", "--all-targets", "--locked"]).args(deny_warnings).run()?;
+    step("clippy, wasm");
+    let wasm = ["clippy", "--package", "kubeargs-web", "--locked", "--target", tools::WASM_TARGET];
+    tools.command("cargo", &wasm).args(deny_warnings).run()?;
+    step("Biome and tsc");
+    command("npm", &["run", "--silent", "lint"]).run()?;
+    step("Rust tests");
+    command("cargo", &["test", "--workspace", "--locked"]).run()?;
+    step("release site");
+    site::dist(&tools)?;
+    step("browser tests");
+    command("npx", &["playwright", "test", "--config", "tests/browser"])
+        .envs(chromium.map(|path| ("KUBEARGS_CHROMIUM", path)))
+        .run()
+}
+
+fn step(name: &str) {
+    eprintln!("\n== {name}");
+}
