@@ -1,0 +1,126 @@
+//! The one way through: read, recognise, check, render.
+
+use crate::code::Code;
+use crate::document::{self, Document};
+use crate::input::{Options, Source};
+use crate::invocation::Invocation;
+use crate::problem::Problems;
+use crate::read::Node;
+use crate::report::{Evidence, VersionSource};
+use crate::span::{Sources, Span};
+use crate::version::Version;
+use crate::{catalog, installers, limits};
+
+pub struct Analysis<'a> {
+    pub options: &'a Options,
+    pub sources: Sources<'a>,
+    pub problems: Problems,
+    pub invocations: Vec<Invocation>,
+    pub checked: Vec<(String, Span)>,
+    pub skipped: Vec<(String, Span)>,
+    pub targets: Vec<Target>,
+    pub unreadable: bool,
+    /// The first version that the input names, for documents that name none.
+    named_version: Option<Target>,
+}
+
+/// The release that a document is held against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub version: Version,
+    pub source: VersionSource,
+    pub span: Span,
+}
+
+pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
+    let mut analysis = Analysis {
+        options,
+        sources: Sources::new(sources),
+        problems: Problems::default(),
+        invocations: Vec::new(),
+        checked: Vec::new(),
+        skipped: Vec::new(),
+        targets: Vec::new(),
+        unreadable: false,
+        named_version: None,
+    };
+    if sources.iter().map(|source| source.text().len()).sum::<usize>() > limits::INPUT_BYTES {
+        let message = format!("the input is larger than {} MiB, and was not read", limits::INPUT_BYTES >> 20);
+        analysis.problems.add(Code::LimitExceeded, Span::NONE, message);
+        analysis.unreadable = true;
+        return analysis;
+    }
+    let documents = document::read_all(&mut analysis);
+    analysis.named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
+    installers::run(&mut analysis, &documents);
+    if analysis.checked.is_empty() && !analysis.unreadable {
+        analysis.report_nothing_recognised();
+    }
+    analysis
+}
+
+impl Analysis<'_> {
+    /// The release for a document whose own version, if it has one, is in `field`.
+    pub fn target(&mut self, field: &Node) -> Target {
+        let unnamed = |version, source| Target { version, source, span: Span::NONE };
+        let chosen = self.options.kubernetes_version.map(|version| unnamed(version, VersionSource::Option));
+        let target = chosen.or_else(|| Target::named_by(field)).or(self.named_version).unwrap_or_else(|| {
+            unnamed(Version::newest_of(catalog::newest_measured()), VersionSource::Assumed)
+        });
+        if !self.targets.iter().any(|known| known.version == target.version) {
+            self.targets.push(target);
+            if target.evidence() == Evidence::Unknown {
+                self.report_no_facts(target);
+            }
+        }
+        target
+    }
+
+    fn report_no_facts(&mut self, target: Target) {
+        let nearest = target.minor().clamp(catalog::oldest_measured(), catalog::NEWEST_DOCUMENTED);
+        let message =
+            format!("there are no facts on Kubernetes {}, so these results may be wrong", target.version);
+        self.problems
+            .add(Code::Unverified, target.span, message)
+            .note(format!("1.{nearest} stands in for it"));
+    }
+
+    fn report_nothing_recognised(&mut self) {
+        let span = self.skipped.first().map_or(Span::NONE, |(_, span)| *span);
+        let message = match self.skipped.len() {
+            0 => "nothing was checked: this is no control-plane configuration that kubeargs knows".to_owned(),
+            1 => "nothing was checked: the only document is of another kind".to_owned(),
+            count => format!("nothing was checked: all {count} documents are of other kinds"),
+        };
+        self.problems
+            .add(Code::NothingRecognised, span, message)
+            .help("give it a kubeadm configuration or Cluster API objects");
+    }
+}
+
+impl Target {
+    fn named_by(field: &Node) -> Option<Self> {
+        let text = field.known_text()?;
+        // kubeadm also takes labels such as `stable-1.33` and `ci/v1.33.4`.
+        let text = text.rsplit('/').next()?.trim_start_matches("stable-").trim_start_matches("latest-");
+        Some(Self { version: text.parse().ok()?, source: VersionSource::Input, span: field.key })
+    }
+
+    pub fn minor(self) -> u16 {
+        self.version.minor
+    }
+
+    pub fn evidence(self) -> Evidence {
+        catalog::evidence(self.minor())
+    }
+
+    /// Why this release was used, as a note for a diagnostic that depends on it.
+    pub fn reason(self, sources: &Sources) -> String {
+        let why = match self.source {
+            VersionSource::Option => "the version that you chose".to_owned(),
+            VersionSource::Input => format!("the version on line {}", sources.line(self.span)),
+            VersionSource::Assumed => "which is assumed because the input names no version".to_owned(),
+        };
+        format!("checked against {}, {why}", self.version)
+    }
+}

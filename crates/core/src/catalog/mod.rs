@@ -1,0 +1,42 @@
+//! Facts by release, from the generated tables in `data/`.
+
+mod table;
+
+use std::sync::LazyLock;
+
+use crate::report::Evidence;
+use crate::version::Version;
+pub use table::{Releases, rows};
+
+pub const NEWEST_DOCUMENTED: u16 = 37;
+
+static MEASURED: LazyLock<Vec<Version>> = LazyLock::new(|| {
+    let mut versions: Vec<Version> = rows(include_str!("../../data/releases.tsv"))
+        .filter_map(|(_, mut row)| row.next()?.parse().ok())
+        .collect();
+    versions.sort_by_key(|version| version.minor);
+    versions
+});
+
+pub fn oldest_measured() -> u16 {
+    MEASURED.first().map_or(0, |version| version.minor)
+}
+
+pub fn newest_measured() -> u16 {
+    MEASURED.last().map_or(0, |version| version.minor)
+}
+
+/// The patch release whose binaries stand for this minor.
+pub fn measured_version(minor: u16) -> Option<Version> {
+    MEASURED.iter().copied().find(|version| version.minor == minor)
+}
+
+pub fn evidence(minor: u16) -> Evidence {
+    if measured_version(minor).is_some() {
+        Evidence::Measured
+    } else if (oldest_measured()..=NEWEST_DOCUMENTED).contains(&minor) {
+        Evidence::Documented
+    } else {
+        Evidence::Unknown
+    }
+}

@@ -1,0 +1,99 @@
+//! The kinds that kubeargs reads.
+
+use crate::read::Node;
+use crate::schema::{self, Schema};
+use crate::wording::nearest;
+
+pub struct Kind {
+    pub name: &'static str,
+    pub group: &'static str,
+    pub family: Family,
+    /// `None` for a neighbour that is only consulted, and counts as skipped.
+    pub schema: Option<&'static Schema>,
+    /// The field that names the Kubernetes version.
+    pub version_path: &'static str,
+}
+
+/// The installer that takes a kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Kubeadm,
+    ClusterApi,
+    ComponentConfig,
+}
+
+const fn kubeadm(name: &'static str, version_path: &'static str) -> Kind {
+    Kind {
+        name,
+        group: "kubeadm.k8s.io",
+        family: Family::Kubeadm,
+        schema: Some(&schema::KUBEADM),
+        version_path,
+    }
+}
+
+const fn component(name: &'static str, group: &'static str, schema: &'static Schema) -> Kind {
+    Kind { name, group, family: Family::ComponentConfig, schema: Some(schema), version_path: "" }
+}
+
+const fn cluster_api(name: &'static str, group: &'static str, version_path: &'static str) -> Kind {
+    Kind { name, group, family: Family::ClusterApi, schema: Some(&schema::CLUSTER_API), version_path }
+}
+
+const fn neighbour(name: &'static str, version_path: &'static str) -> Kind {
+    Kind { name, group: "cluster.x-k8s.io", family: Family::ClusterApi, schema: None, version_path }
+}
+
+static KINDS: &[Kind] = &[
+    kubeadm("ClusterConfiguration", "kubernetesVersion"),
+    kubeadm("InitConfiguration", ""),
+    kubeadm("JoinConfiguration", ""),
+    kubeadm("ResetConfiguration", ""),
+    kubeadm("UpgradeConfiguration", ""),
+    component("KubeletConfiguration", "kubelet.config.k8s.io", &schema::KUBELET),
+    component("KubeProxyConfiguration", "kubeproxy.config.k8s.io", &schema::PROXY),
+    component("KubeSchedulerConfiguration", "kubescheduler.config.k8s.io", &schema::SCHEDULER),
+    cluster_api("KubeadmControlPlane", "controlplane.cluster.x-k8s.io", "spec.version"),
+    cluster_api("KubeadmControlPlaneTemplate", "controlplane.cluster.x-k8s.io", ""),
+    cluster_api("KubeadmConfig", "bootstrap.cluster.x-k8s.io", ""),
+    cluster_api("KubeadmConfigTemplate", "bootstrap.cluster.x-k8s.io", ""),
+    cluster_api("Cluster", "cluster.x-k8s.io", "spec.topology.version"),
+    cluster_api("ClusterClass", "cluster.x-k8s.io", ""),
+    neighbour("Machine", "spec.version"),
+    neighbour("MachineSet", "spec.template.spec.version"),
+    neighbour("MachineDeployment", "spec.template.spec.version"),
+    neighbour("MachinePool", "spec.template.spec.version"),
+];
+
+impl Kind {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        KINDS.iter().find(|kind| kind.name == name)
+    }
+
+    /// The known kind that a misspelt name in one of our groups stands for.
+    pub fn near(name: &str, api_version: &str) -> Option<&'static str> {
+        let of_group =
+            KINDS.iter().filter(|kind| kind.schema.is_some() && kind.group == group_of(api_version));
+        nearest(name, of_group.map(|kind| kind.name))
+    }
+
+    /// Whether a document with this kind's name is ours, and not another project's.
+    pub fn claims(&self, api_version: Option<&str>, root: &Node) -> bool {
+        let Some(group) = api_version.map(group_of) else {
+            let spec = root.get("spec");
+            return self.name != "Cluster"
+                || ["clusterNetwork", "controlPlaneRef", "topology"]
+                    .iter()
+                    .any(|field| spec.get(field).is_written());
+        };
+        if group == self.group || group.ends_with("cluster.x-k8s.io") {
+            return true;
+        }
+        let is_kubernetes = group.is_empty() || group.ends_with(".k8s.io");
+        self.name.len() > "Cluster".len() && (is_kubernetes || nearest(group, [self.group]).is_some())
+    }
+}
+
+pub fn group_of(api_version: &str) -> &str {
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
+}

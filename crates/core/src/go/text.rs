@@ -1,0 +1,80 @@
+//! Paths, encodings and other textual forms.
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+
+use crate::limits;
+
+/// `path.Clean`.
+pub fn clean_path(path: &str) -> String {
+    let absolute = path.starts_with('/');
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." || !absolute && parts.last().is_none_or(|last| *last == "..") {
+            parts.push(part);
+        } else {
+            parts.pop();
+        }
+    }
+    [if absolute { "/" } else { "" }, &parts.join("/")].concat()
+}
+
+/// The rest of a clean path below a clean folder: empty, or starting with a slash.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Standard base64 with padding. Go skips line breaks, and passes stray bits in the last digit.
+pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
+    const ENGINE: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    ENGINE.decode(text.replace(['\r', '\n'], "")).ok()
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum InflateError {
+    Damaged,
+    TooLarge,
+}
+
+pub fn inflate(deflated: &[u8]) -> Result<Vec<u8>, InflateError> {
+    miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, limits::INFLATED_BYTES).map_err(|error| {
+        let full = error.status == miniz_oxide::inflate::TINFLStatus::HasMoreOutput;
+        if full { InflateError::TooLarge } else { InflateError::Damaged }
+    })
+}
+
+pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, InflateError> {
+    inflate(gzip_body(bytes).ok_or(InflateError::Damaged)?)
+}
+
+/// Skips the header of RFC 1952 and its optional parts.
+fn gzip_body(bytes: &[u8]) -> Option<&[u8]> {
+    let [0x1f, 0x8b, 8, parts, ..] = *bytes else { return None };
+    let mut rest = bytes.get(10..)?;
+    if parts & 4 != 0 {
+        rest = rest.get(2 + usize::from(u16::from_le_bytes(*rest.first_chunk()?))..)?;
+    }
+    for _ in 0..(parts & (8 | 16)).count_ones() {
+        rest = &rest[rest.iter().position(|&byte| byte == 0)? + 1..];
+    }
+    rest.get(usize::from(parts & 2)..)
+}
+
+pub fn is_bootstrap_token(text: &str) -> bool {
+    let fits = |(index, byte): (usize, u8)| {
+        if index == 6 { byte == b'.' } else { matches!(byte, b'a'..=b'z' | b'0'..=b'9') }
+    };
+    text.len() == 23 && text.bytes().enumerate().all(fits)
+}
+
+/// The outline of an RFC 3339 time. The calendar is not checked.
+pub fn is_time(text: &str) -> bool {
+    let outline = b"0000-00-00T00:00:00";
+    let fits = |(byte, wanted): (u8, &u8)| {
+        if *wanted == b'0' { byte.is_ascii_digit() } else { byte.eq_ignore_ascii_case(wanted) }
+    };
+    text.len() > outline.len() && text.bytes().zip(outline).all(fits)
+}

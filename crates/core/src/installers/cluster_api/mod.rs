@@ -1,0 +1,100 @@
+//! Cluster API: finds each object's Cluster, version and nodes, and hands it on to kubeadm.
+
+mod neighbours;
+mod webhook;
+
+use super::host_file::HostFile;
+use super::kubeadm::{self, Installer, Machine, Network, Section};
+use crate::analysis::{Analysis, Target};
+use crate::document::Document;
+use crate::read::Node;
+use crate::report::NodeRole;
+use crate::schema::Consumer;
+use neighbours::Neighbours;
+
+/// One use of a Kubeadm object: the nodes that it configures.
+pub struct Placement<'a> {
+    pub roles: &'static [NodeRole],
+    pub group: Option<String>,
+    pub cluster: Option<&'a Document>,
+    pub version: &'a Node,
+    /// The control plane whose ClusterConfiguration a worker downloads.
+    pub control_plane: Option<&'a Document>,
+}
+
+pub const CONTROL_PLANE: &[NodeRole] = &[NodeRole::ControlPlane, NodeRole::ControlPlaneJoin];
+pub const WORKER: &[NodeRole] = &[NodeRole::Worker];
+
+pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+    let neighbours = Neighbours::new(documents);
+    for &document in documents.iter().filter(|document| document.kind.schema.is_some()) {
+        let placements = neighbours.placements(document);
+        let target = analysis
+            .target(placements.first().map_or(document.version_field(), |placement| placement.version));
+        let api_version = document.check(analysis, target, Consumer::CLUSTER_API);
+        webhook::check(document, api_version, &mut analysis.problems);
+        for placement in placements {
+            let target = analysis.target(placement.version);
+            render(analysis, document, &placement, target);
+        }
+    }
+}
+
+/// Where a kind keeps its kubeadm settings.
+pub fn config_spec_path(document: &Document) -> Option<&'static str> {
+    match document.kind.name {
+        "KubeadmControlPlane" => Some("spec.kubeadmConfigSpec"),
+        "KubeadmControlPlaneTemplate" => Some("spec.template.spec.kubeadmConfigSpec"),
+        "KubeadmConfigTemplate" => Some("spec.template.spec"),
+        "KubeadmConfig" => Some("spec"),
+        _ => None,
+    }
+}
+
+fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, target: Target) {
+    let section_path =
+        |owner: &Document, name: &str| [config_spec_path(owner).unwrap_or_default(), ".", name].concat();
+    let files = HostFile::all(document.root.at(&section_path(document, "files")));
+    let network = network_of(placement.cluster.map_or(Node::MISSING, |cluster| &cluster.root));
+    let owner = placement.control_plane.unwrap_or(document);
+    let cluster_path = section_path(owner, "clusterConfiguration");
+    let cluster = Section { root: &owner.root, path: &cluster_path };
+    if placement.roles.contains(&NodeRole::ControlPlane) {
+        kubeadm::validate::cluster(cluster, &network, target, &mut analysis.problems);
+    }
+    for &role in placement.roles {
+        let path = section_path(
+            document,
+            if role == NodeRole::ControlPlane { "initConfiguration" } else { "joinConfiguration" },
+        );
+        let node = Section { root: &document.root, path: &path };
+        kubeadm::validate::node(node.node(), target, &mut analysis.problems);
+        let group = placement.group.as_deref();
+        let machine = Machine {
+            role,
+            target,
+            installer: Installer::ClusterApi,
+            group,
+            cluster,
+            node,
+            network: &network,
+            files: &files,
+        };
+        kubeadm::render(analysis, &machine);
+    }
+}
+
+fn network_of(cluster: &Node) -> Network {
+    let network = cluster.at("spec.clusterNetwork");
+    let joined = |path: &str| {
+        let blocks = network.at(path);
+        let ranges: Vec<&str> = blocks.items().iter().filter_map(Node::text).chain(blocks.text()).collect();
+        Node { key: blocks.key, ..Node::string(blocks.span, &ranges.join(",")) }
+    };
+    Network {
+        cluster_name: cluster.at("metadata.name").clone(),
+        pod_subnet: joined("pods.cidrBlocks"),
+        service_subnet: joined("services.cidrBlocks"),
+        dns_domain: network.get("serviceDomain").clone(),
+    }
+}

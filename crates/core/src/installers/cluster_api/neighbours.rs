@@ -1,0 +1,119 @@
+//! Follows the references between Cluster API objects.
+
+use std::collections::HashMap;
+
+use super::{CONTROL_PLANE, Placement, WORKER};
+use crate::document::Document;
+use crate::read::Node;
+use crate::report::NodeRole;
+
+pub struct Neighbours<'a> {
+    by_name: Index<'a>,
+    /// By the kind and name of what they refer to: Clusters to control planes, Machines to configs.
+    referrers: Index<'a>,
+    only_cluster: Option<&'a Document>,
+}
+
+/// Documents by a kind and a name.
+#[derive(Default)]
+struct Index<'a>(HashMap<&'a str, HashMap<&'a str, Vec<&'a Document>>>);
+
+impl<'a> Index<'a> {
+    fn add(&mut self, kind: &'a str, name: &'a str, document: &'a Document) {
+        self.0.entry(kind).or_default().entry(name).or_default().push(document);
+    }
+
+    fn get(&self, kind: &str, name: &str) -> &[&'a Document] {
+        self.0.get(kind).and_then(|names| names.get(name)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn new(documents: &[&'a Document]) -> Self {
+        let clusters: Vec<_> = documents.iter().copied().filter(|document| document.is("Cluster")).collect();
+        let only_cluster = clusters.first().copied().filter(|_| clusters.len() == 1);
+        let mut neighbours = Self { by_name: Index::default(), referrers: Index::default(), only_cluster };
+        for &document in documents {
+            neighbours.by_name.add(document.kind.name, document.name().unwrap_or(""), document);
+            let reference =
+                document.root.at("spec.controlPlaneRef").or(machine_spec(document).at("bootstrap.configRef"));
+            if let Some((kind, name)) = reference.get("kind").text().zip(reference.get("name").text()) {
+                neighbours.referrers.add(kind, name, document);
+            }
+        }
+        neighbours
+    }
+
+    /// The object of this kind and name that `from` can refer to.
+    pub fn find(&self, kind: &str, name: &Node, from: &Document) -> Option<&'a Document> {
+        let found = self.by_name.get(kind, name.text()?);
+        found.iter().copied().find(|document| share_namespace(document, from))
+    }
+
+    pub fn placements(&self, document: &'a Document) -> Vec<Placement<'a>> {
+        let referrers = self.referrers.get(document.kind.name, document.name().unwrap_or(""));
+        let mut referrers = referrers.iter().copied().filter(|other| share_namespace(other, document));
+        let group = document.name().map(str::to_owned);
+        match document.kind.name {
+            "KubeadmControlPlane" | "KubeadmControlPlaneTemplate" => {
+                let unbound =
+                    self.only_cluster.filter(|cluster| cluster.root.at("spec.controlPlaneRef").is_null());
+                let cluster = referrers.next().or(unbound);
+                let version =
+                    document.version_field().or(cluster.map_or(Node::MISSING, Document::version_field));
+                vec![Placement { roles: CONTROL_PLANE, group, cluster, version, control_plane: None }]
+            }
+            "KubeadmConfig" | "KubeadmConfigTemplate" => {
+                let placements: Vec<_> =
+                    referrers.map(|machine| self.on_machines(document, Some(machine))).collect();
+                if placements.is_empty() { vec![self.on_machines(document, None)] } else { placements }
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn on_machines(&self, config: &'a Document, machines: Option<&'a Document>) -> Placement<'a> {
+        let spec = config.root.get("spec");
+        let initialises =
+            spec.get("initConfiguration").is_written() || spec.get("clusterConfiguration").is_written();
+        let joins = spec.get("joinConfiguration").is_written();
+        let labels = |document: &'a Document| document.root.at("metadata.labels");
+        let is_control_plane = config.is("KubeadmConfig")
+            && match machines {
+                Some(machine) => labels(machine).get("cluster.x-k8s.io/control-plane").is_written(),
+                None => initialises || spec.at("joinConfiguration.controlPlane").is_map(),
+            };
+        let roles: &[NodeRole] = match (is_control_plane, initialises, joins) {
+            (false, ..) => WORKER,
+            (true, true, true) => CONTROL_PLANE,
+            (true, false, true) => &[NodeRole::ControlPlaneJoin],
+            (true, _, false) => &[NodeRole::ControlPlane],
+        };
+        let cluster = match machines {
+            Some(machines) => self.find("Cluster", machines.root.at("spec.clusterName"), machines),
+            None => self.find("Cluster", labels(config).get("cluster.x-k8s.io/cluster-name"), config),
+        };
+        let control_plane = cluster.or(self.only_cluster).filter(|_| !is_control_plane).and_then(|cluster| {
+            self.find("KubeadmControlPlane", cluster.root.at("spec.controlPlaneRef.name"), cluster)
+        });
+        let version_of =
+            |document: Option<&'a Document>| document.map_or(Node::MISSING, Document::version_field);
+        Placement {
+            roles,
+            group: machines.unwrap_or(config).name().map(str::to_owned),
+            cluster,
+            version: version_of(machines).or(version_of(control_plane)).or(version_of(cluster)),
+            control_plane,
+        }
+    }
+}
+
+fn machine_spec(document: &Document) -> &Node {
+    document.root.at(if document.is("Machine") { "spec" } else { "spec.template.spec" })
+}
+
+/// An object without a namespace goes wherever it is applied.
+fn share_namespace(one: &Document, other: &Document) -> bool {
+    let [one, other] = [one, other].map(|document| document.root.at("metadata.namespace").known_text());
+    one.is_none() || other.is_none() || one == other
+}

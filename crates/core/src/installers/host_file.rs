@@ -1,0 +1,56 @@
+//! A file that Cluster API writes to the machine.
+
+use crate::code::Code;
+use crate::go::text::{self, InflateError};
+use crate::limits;
+use crate::problem::Problems;
+use crate::read::{Excerpt, Node};
+use crate::span::Sources;
+
+pub struct HostFile {
+    pub path: String,
+    /// The item of `files`.
+    pub item: Node,
+}
+
+impl HostFile {
+    pub fn all(files: &Node) -> Vec<Self> {
+        let file = |item: &Node| {
+            Some(Self { path: text::clean_path(item.get("path").set_text()?), item: item.clone() })
+        };
+        files.items().iter().filter_map(file).collect()
+    }
+
+    /// The decoded content. `None` if the input does not show it.
+    pub fn read(&self, sources: &Sources, problems: &mut Problems) -> Option<Excerpt<'static>> {
+        let content = self.item.get("content");
+        let encoding = self.item.get("encoding").text_or("");
+        if encoding.is_empty() {
+            return content.text().map(|_| Excerpt::inside(content, sources));
+        }
+        let compact: String = content.known_text()?.split_whitespace().collect();
+        let decoded = text::decode_base64(&compact);
+        let bytes = match (encoding, decoded) {
+            ("base64", Some(bytes)) => Ok(bytes),
+            ("gzip" | "gzip+base64", Some(bytes)) => text::gunzip(&bytes),
+            ("base64" | "gzip+base64", None) => Err(InflateError::Damaged),
+            _ => return None,
+        };
+        match bytes {
+            Ok(bytes) => return Some(Excerpt::standing_for(String::from_utf8(bytes).ok()?, content.key)),
+            Err(InflateError::Damaged) => {
+                let message =
+                    format!("this file can't be written, because its content is not valid `{encoding}`");
+                problems.at(Code::InvalidValue, content, message)
+            }
+            Err(InflateError::TooLarge) => {
+                let message = format!(
+                    "this file unpacks to more than {} MiB, and was not read",
+                    limits::INFLATED_BYTES >> 20
+                );
+                problems.at(Code::LimitExceeded, content, message)
+            }
+        };
+        None
+    }
+}

@@ -1,0 +1,166 @@
+//! kubeadm: its own files, and the rendering that Cluster API shares.
+
+mod defaults;
+mod gates;
+mod mounts;
+mod patches;
+mod render;
+pub mod validate;
+
+use std::collections::HashMap;
+
+use super::host_file::HostFile;
+use super::written::Written;
+use crate::analysis::{Analysis, Target};
+use crate::code::Code;
+use crate::document::Document;
+use crate::read::Node;
+use crate::report::NodeRole;
+use crate::schema::Consumer;
+pub use render::render;
+
+/// What kubeadm is given on one machine.
+pub struct Machine<'a> {
+    pub role: NodeRole,
+    pub target: Target,
+    pub installer: Installer,
+    pub group: Option<&'a str>,
+    pub cluster: Section<'a>,
+    /// The InitConfiguration or the JoinConfiguration.
+    pub node: Section<'a>,
+    pub network: &'a Network,
+    pub files: &'a [HostFile],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Installer {
+    Kubeadm,
+    ClusterApi,
+}
+
+/// A part of a document. The root is kept, as a repeated key on the way down can lose flags.
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub root: &'a Node,
+    pub path: &'a str,
+}
+
+/// The settings that Cluster API takes from the Cluster.
+pub struct Network {
+    pub cluster_name: Node,
+    pub pod_subnet: Node,
+    pub service_subnet: Node,
+    pub dns_domain: Node,
+}
+
+pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+    report_repeated_kinds(analysis, documents);
+    let of_kind = |kind| documents.iter().copied().filter(move |document| document.is(kind));
+    let clusters: HashMap<usize, &Document> =
+        of_kind("ClusterConfiguration").map(|one| (one.unit, one)).collect();
+    let only_cluster = clusters.values().next().filter(|_| clusters.len() == 1);
+    let cluster_of = |document: &Document| clusters.get(&document.unit).or(only_cluster).copied();
+    let has_init: Vec<usize> =
+        of_kind("InitConfiguration").filter_map(cluster_of).map(|one| one.unit).collect();
+
+    for &document in documents {
+        let cluster = cluster_of(document);
+        let target = analysis.target(cluster.map_or(Node::MISSING, Document::version_field));
+        document.check(analysis, target, Consumer::KUBEADM);
+        let cluster_section = Section::whole(cluster.map_or(Node::MISSING, |cluster| &cluster.root));
+        let network = Network::of(cluster_section.node());
+        let (role, node) = match document.kind.name {
+            "ClusterConfiguration" => {
+                validate::cluster(
+                    Section::whole(&document.root),
+                    &Network::of(&document.root),
+                    target,
+                    &mut analysis.problems,
+                );
+                validate::version(document.version_field(), &mut analysis.problems);
+                if has_init.contains(&document.unit)
+                    || !cluster.is_some_and(|own| std::ptr::eq(own, document))
+                {
+                    continue;
+                }
+                (NodeRole::ControlPlane, Node::MISSING)
+            }
+            "InitConfiguration" => (NodeRole::ControlPlane, &document.root),
+            "JoinConfiguration" => (join_role(analysis, document, cluster.is_some()), &document.root),
+            _ => continue,
+        };
+        validate::node(node, target, &mut analysis.problems);
+        let machine = Machine {
+            role,
+            target,
+            installer: Installer::Kubeadm,
+            group: None,
+            cluster: cluster_section,
+            node: Section::whole(node),
+            network: &network,
+            files: &[],
+        };
+        render(analysis, &machine);
+    }
+}
+
+fn join_role(analysis: &mut Analysis, join: &Document, has_cluster: bool) -> NodeRole {
+    if !join.partial {
+        validate::discovery(&join.root, &mut analysis.problems);
+    }
+    let control_plane = join.root.get("controlPlane");
+    if control_plane.is_null() {
+        return NodeRole::Worker;
+    }
+    if !has_cluster {
+        let message = "a joining node takes the cluster's stored ClusterConfiguration, so these flags are only the defaults";
+        analysis
+            .problems
+            .at(Code::Unresolved, control_plane, message)
+            .help("add that document to see the real ones");
+    }
+    NodeRole::ControlPlaneJoin
+}
+
+fn report_repeated_kinds(analysis: &mut Analysis, documents: &[&Document]) {
+    let mut seen = HashMap::new();
+    for document in documents.iter().filter(|document| !document.partial) {
+        if let Some(earlier) = seen.insert((document.unit, document.kind.name), document.place()) {
+            let message =
+                format!("kubeadm will reject this file, because it holds {} twice", document.kind.name);
+            analysis
+                .problems
+                .add(Code::InvalidValue, document.place(), message)
+                .related(earlier, "first here");
+        }
+    }
+}
+
+impl<'a> Section<'a> {
+    fn whole(root: &'a Node) -> Self {
+        Self { root, path: "" }
+    }
+
+    pub fn node(self) -> &'a Node {
+        self.root.at(self.path)
+    }
+
+    fn at(self, path: &str) -> &'a Node {
+        self.node().at(path)
+    }
+
+    fn written(self, path: &str) -> Written {
+        Written::at(self.root, &[self.path, ".", path].concat())
+    }
+}
+
+impl Network {
+    fn of(cluster: &Node) -> Self {
+        Self {
+            cluster_name: cluster.get("clusterName").clone(),
+            pod_subnet: cluster.at("networking.podSubnet").clone(),
+            service_subnet: cluster.at("networking.serviceSubnet").clone(),
+            dns_domain: cluster.at("networking.dnsDomain").clone(),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! kubeadm's patch files, as far as they change a component's command or mounts.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Machine;
+use crate::analysis::Analysis;
+use crate::code::Code;
+use crate::go::text::{below, clean_path};
+use crate::installers::host_file::HostFile;
+use crate::invocation::{Arg, Invocation, Mount};
+use crate::patching::json::{self, Operation};
+use crate::patching::merge::{self, Lists};
+use crate::problem::Problems;
+use crate::read::{Node, scalar::Scalar, yaml};
+use crate::report::{Component, Origin};
+use crate::span::Span;
+use crate::wording::quote;
+
+pub struct Patch {
+    component: Component,
+    /// `None` for a JSON patch.
+    lists: Option<Lists>,
+    body: Node,
+}
+
+const FAILS: &str = "kubeadm will fail on the node, because";
+
+/// The patches in the machine's patch directory, in the order in which they apply.
+pub fn find(analysis: &mut Analysis, machine: &Machine) -> Vec<Patch> {
+    let field = machine.node.at("patches.directory");
+    let Some(directory) = field.set_text().map(clean_path) else { return Vec::new() };
+    let mut files: Vec<&HostFile> =
+        machine.files.iter().filter(|file| below(&file.path, &directory).is_some()).collect();
+    files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+    if files.is_empty() {
+        let message = format!(
+            "the patches in {} can't be seen from here, and may change these flags",
+            quote(&directory)
+        );
+        analysis.problems.at(Code::Unresolved, field, message);
+    }
+    files.into_iter().flat_map(|file| read(analysis, file).unwrap_or_default()).collect()
+}
+
+fn read(analysis: &mut Analysis, file: &HostFile) -> Option<Vec<Patch>> {
+    let (name, path) = (file.path.rsplit('/').next()?, file.item.get("path"));
+    let component = *Component::ALL[..4].iter().find(|component| name.starts_with(component.as_str()))?;
+    if !name.ends_with(".yaml") && !name.ends_with(".json") {
+        let message = "kubeadm will ignore this patch, because its name does not end in `.yaml` or `.json`";
+        analysis.problems.at(Code::IgnoredField, path, message);
+        return None;
+    }
+    let lists = match name.split('.').next()?.split_once('+').map_or("strategic", |(_, kind)| kind) {
+        kind if kind.starts_with("json") => None,
+        kind if kind.starts_with("merge") => Some(Lists::Replace),
+        kind if kind.starts_with("strategic") => Some(Lists::Strategic),
+        _ => {
+            let message = format!(
+                "{FAILS} the `+` in a patch's name must be followed by `json`, `merge` or `strategic`"
+            );
+            analysis.problems.at(Code::InvalidValue, path, message);
+            return None;
+        }
+    };
+    let Some(content) = file.read(&analysis.sources, &mut analysis.problems) else {
+        let message =
+            format!("this patch's content can't be seen from here, and may change the flags of {component}");
+        analysis.problems.at(Code::Unresolved, path, message);
+        return None;
+    };
+    let bodies = yaml::parse(&content, &mut analysis.problems).documents;
+    Some(bodies.into_iter().map(|body| Patch { component, lists, body }).collect())
+}
+
+pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Problems) {
+    let component = invocation.component;
+    let mut own = patches.iter().filter(|patch| patch.component == component).peekable();
+    if own.peek().is_none() {
+        return;
+    }
+    let mut pod = model_of(invocation);
+    for patch in own {
+        let (fits, shape) = if patch.lists.is_some() {
+            (patch.body.is_map(), "a map")
+        } else {
+            (patch.body.is_list(), "a list")
+        };
+        if !fits {
+            let problem = problems.at(
+                Code::InvalidValue,
+                &patch.body,
+                format!("{FAILS} a patch of this type must be {shape}"),
+            );
+            problem.help("the file's name gives the type: `+json`, `+merge`, or else strategic");
+        } else if let Some(lists) = patch.lists {
+            merge::apply(&mut pod, &patch.body, lists);
+        } else {
+            patch.body.items().iter().for_each(|operation| apply_operation(&mut pod, operation, problems));
+        }
+    }
+    read_back(&pod, invocation, problems);
+}
+
+fn apply_operation(pod: &mut Node, operation: &Node, problems: &mut Problems) {
+    let (path, from) = (operation.get("path").text_or(""), operation.get("from").text_or(""));
+    let value = Node { key: operation.get("value").span, ..operation.get("value").clone() };
+    let source = json::get(pod, from).filter(|node| node.text().is_some()).cloned();
+    let source = source.ok_or_else(|| format!("{} is no flag", quote(from)));
+    let outcome = match operation.get("op").text_or("") {
+        "add" => json::apply(pod, path, Operation::Add(value)),
+        "replace" => json::apply(pod, path, Operation::Replace(value)),
+        "remove" => json::apply(pod, path, Operation::Remove),
+        "copy" => source.and_then(|node| json::apply(pod, path, Operation::Add(node))),
+        "move" => source.and_then(|node| {
+            json::apply(pod, from, Operation::Remove)?;
+            json::apply(pod, path, Operation::Add(node))
+        }),
+        "test" => match json::get(pod, path) {
+            Some(found) if found.text() == value.text() || found.is_unknown() => Ok(None),
+            _ => Err("its test does not hold".to_owned()),
+        },
+        other => {
+            problems.at(
+                Code::InvalidValue,
+                operation,
+                format!("{FAILS} {} is no JSON patch operation", quote(other)),
+            );
+            return;
+        }
+    };
+    // Only the command is modelled in full, so only there can a failure be trusted.
+    let is_judged = !path.starts_with('/')
+        || ["command", "args"]
+            .iter()
+            .any(|list| below(path, &format!("/spec/containers/0/{list}")).is_some());
+    if let Some(reason) = outcome.err().filter(|_| is_judged && !operation.get("path").is_unknown()) {
+        problems.at(Code::InvalidValue, operation, format!("{FAILS} this patch does not apply: {reason}"));
+    }
+}
+
+/// The part of the static Pod that bears on flags. What kubeadm wrote has no span.
+fn model_of(invocation: &Invocation) -> Node {
+    let text = |text: &str| Node::string(Span::NONE, text);
+    let list = |items| Node::list(Span::NONE, items);
+    let mounts = invocation.mounts.iter().flatten();
+    let command =
+        [invocation.component.as_str()].into_iter().chain(invocation.args.iter().map(|arg| &*arg.text));
+    let mount = |mount: &Mount| {
+        Node::map(mount.span, [("name", text(&mount.name)), ("mountPath", text(&mount.path))])
+    };
+    let volume = |mount: &Mount| {
+        let host_path = Node::map(Span::NONE, [("path", text(&mount.host_path))]);
+        Node::map(Span::NONE, [("name", text(&mount.name)), ("hostPath", host_path)])
+    };
+    let container = [
+        ("name", text(invocation.component.as_str())),
+        ("command", list(command.map(text).collect())),
+        ("volumeMounts", list(mounts.clone().map(mount).collect())),
+    ];
+    let spec = [
+        ("containers", list(vec![Node::map(Span::NONE, container)])),
+        ("volumes", list(mounts.map(volume).collect())),
+    ];
+    Node::map(Span::NONE, [("spec", Node::map(Span::NONE, spec))])
+}
+
+fn read_back(pod: &Node, invocation: &mut Invocation, problems: &mut Problems) {
+    let containers = pod.at("spec.containers").items();
+    let own = containers.iter().find(|container| container.get("name").is(invocation.component.as_str()));
+    let container = own.or(containers.first()).unwrap_or(Node::MISSING);
+    let before = std::mem::take(&mut invocation.args);
+    let originals: HashMap<&str, &Arg> = before.iter().map(|arg| (&*arg.text, arg)).collect();
+    for item in container.get("command").items().iter().skip(1).chain(container.get("args").items()) {
+        let text = item.text_or("");
+        if item.scalar() != Some(Scalar::Text) {
+            problems.at(Code::WrongType, item, format!("{FAILS} each item of a command must be text"));
+        }
+        let original = originals.get(text).filter(|_| item.span.is_none());
+        invocation
+            .args
+            .push(original.map_or_else(|| Arg::verbatim(text, Origin::Patch, item.span), |&arg| arg.clone()));
+    }
+    let after: HashSet<&str> = invocation.args.iter().map(|arg| &*arg.text).collect();
+    for gone in before.iter().filter(|arg| !after.contains(&*arg.text)) {
+        match gone.origin {
+            Origin::Written => invocation.dropped.push(gone.clone().lost("a kubeadm patch removes it")),
+            _ => invocation.replaced.push(gone.clone()),
+        }
+    }
+    invocation.mounts = Some(Mount::all_of(container, pod.at("spec.volumes")));
+}

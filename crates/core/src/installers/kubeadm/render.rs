@@ -1,0 +1,143 @@
+//! Merges written flags with the defaults, and orders them as kubeadm does.
+
+use std::collections::HashSet;
+
+use super::defaults::Defaults;
+use super::{Installer, Machine, mounts, patches};
+use crate::analysis::Analysis;
+use crate::installers::written::Written;
+use crate::invocation::{Arg, Invocation};
+use crate::read::placeholder;
+use crate::report::{Component, NodeRole};
+use crate::version::Version;
+
+const SECTIONS: [(Component, &str); 4] = [
+    (Component::ApiServer, "apiServer"),
+    (Component::ControllerManager, "controllerManager"),
+    (Component::Scheduler, "scheduler"),
+    (Component::Etcd, "etcd.local"),
+];
+
+pub fn render(analysis: &mut Analysis, machine: &Machine) {
+    let defaults = Defaults::new(machine, analysis.options);
+    if machine.role != NodeRole::Worker {
+        let patches = patches::find(analysis, machine);
+        for (component, path) in SECTIONS {
+            if component == Component::Etcd && !machine.cluster.at("etcd.external").is_null() {
+                continue;
+            }
+            let written = machine.cluster.written(&[path, ".extraArgs"].concat());
+            let mounts = mounts::of(component, machine, &defaults, machine.cluster.at(path), &written);
+            let mut invocation =
+                merge(component, machine, &defaults, written, machine.cluster.at(path).get("extraArgs"));
+            invocation.mounts = Some(mounts);
+            patches::apply(&patches, &mut invocation, &mut analysis.problems);
+            analysis.invocations.push(invocation);
+        }
+    }
+    let path = "nodeRegistration.kubeletExtraArgs";
+    let mut kubelet =
+        merge(Component::Kubelet, machine, &defaults, machine.node.written(path), machine.node.at(path));
+    kubelet.args = kubelet.args.into_iter().flat_map(split_into_words).collect();
+    analysis.invocations.push(kubelet);
+}
+
+/// From the patch releases of February 2026, written flags follow the defaults in written order.
+pub fn keeps_written_order(version: Version) -> bool {
+    match version.minor {
+        ..=31 => false,
+        32 => version.has_patch(12),
+        33 => version.has_patch(8),
+        34 => version.has_patch(4),
+        35 => version.has_patch(1),
+        _ => true,
+    }
+}
+
+fn merge(
+    component: Component,
+    machine: &Machine,
+    defaults: &Defaults,
+    mut written: Written,
+    field: &crate::read::Node,
+) -> Invocation {
+    if machine.installer == Installer::ClusterApi {
+        let nulls: HashSet<_> =
+            field.entries().iter().filter(|entry| entry.node.is_null()).map(|entry| entry.node.key).collect();
+        let pruned = written.args.extract_if(.., |arg| nulls.contains(&arg.name_span));
+        written
+            .dropped
+            .extend(pruned.map(|arg| arg.lost("it has no value, so the management cluster removes it")));
+    }
+    if component == Component::ApiServer && machine.target.minor() < 30 {
+        remove_unknown_modes(&mut written);
+    }
+    let names: HashSet<&str> = written.args.iter().map(Arg::name).collect();
+    let (replaced, mut args): (Vec<Arg>, Vec<Arg>) =
+        defaults.of(component, &written).into_iter().partition(|arg| names.contains(arg.name()));
+    for default in &replaced {
+        if let Some(arg) =
+            written.args.iter_mut().find(|arg| arg.name() == default.name() && arg.text != default.text)
+        {
+            arg.notes.push(format!("replaces the default {}", default.value()));
+        }
+    }
+
+    let sort = |args: &mut Vec<Arg>| args.sort_by(|a, b| (a.name(), a.value()).cmp(&(b.name(), b.value())));
+    let keeps_order = keeps_written_order(machine.target.version);
+    if written.is_map {
+        sort(&mut written.args);
+    }
+    sort(&mut args);
+    args.append(&mut written.args);
+    if !keeps_order {
+        sort(&mut args);
+    }
+    Invocation {
+        component,
+        node: machine.role,
+        group: machine.group.map(str::to_owned),
+        installer: if machine.installer == Installer::Kubeadm { "kubeadm" } else { "Cluster API" },
+        target: machine.target,
+        ordering: match (keeps_order, written.is_map) {
+            (false, _) => {
+                "This release of kubeadm sorts your flags in among its defaults, by name and then by value."
+            }
+            (true, true) => {
+                "This release of kubeadm puts its sorted defaults first and then your flags, sorted by name (read from source, not measured)."
+            }
+            (true, false) => {
+                "This release of kubeadm puts its sorted defaults first and then your flags, as written (read from source, not measured)."
+            }
+        },
+        args,
+        dropped: written.dropped,
+        replaced,
+        mounts: None,
+    }
+}
+
+/// kubeadm 1.29 filters `authorization-mode`. Later releases only say that they do.
+fn remove_unknown_modes(written: &mut Written) {
+    const MODES: [&str; 6] = ["AlwaysAllow", "AlwaysDeny", "ABAC", "Webhook", "RBAC", "Node"];
+    let Some(arg) = written.args.iter_mut().rfind(|arg| arg.name() == "authorization-mode") else { return };
+    let known: Vec<&str> = arg.value().split(',').filter(|mode| MODES.contains(mode)).collect();
+    let value = if known.is_empty() { "Node,RBAC".to_owned() } else { known.join(",") };
+    if value != arg.value() && !placeholder::stands_in(arg.value()) {
+        let filtered = arg.with_value(&value);
+        written.dropped.push(
+            std::mem::replace(arg, filtered).lost("kubeadm 1.29 removes the modes that it does not know"),
+        );
+    }
+}
+
+/// The kubelet's flags travel as one string, which is cut at each space.
+fn split_into_words(arg: Arg) -> Vec<Arg> {
+    if !arg.text.contains(char::is_whitespace) || placeholder::stands_in(&arg.text) {
+        return vec![arg];
+    }
+    let word = |word| Arg { value_span: arg.value_span, ..Arg::verbatim(word, arg.origin, arg.name_span) };
+    let mut words: Vec<Arg> = arg.text.split_whitespace().map(word).collect();
+    words.iter_mut().skip(1).for_each(|word| word.notes.push("cut off at a space".to_owned()));
+    words
+}

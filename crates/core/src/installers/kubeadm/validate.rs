@@ -1,0 +1,311 @@
+//! What kubeadm refuses in a configuration of the right shape.
+
+use super::gates::GATES;
+use super::{Network, Section};
+use crate::analysis::Target;
+use crate::catalog;
+use crate::code::Code;
+use crate::go::net::{self, Cidr, Url};
+use crate::go::text::is_bootstrap_token;
+use crate::problem::{Problem, Problems};
+use crate::read::Node;
+use crate::read::scalar::Scalar;
+use crate::report::Evidence;
+use crate::wording::{nearest, one_of, quote};
+
+fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
+    problems.at(Code::InvalidValue, node, format!("kubeadm will reject this configuration, because {reason}"))
+}
+
+/// Judges a text field, if it is set and known. A wrong type is reported elsewhere.
+fn demand(problems: &mut Problems, node: &Node, holds: impl Fn(&str) -> bool, reason: &str) {
+    if node.scalar() == Some(Scalar::Text) && node.known_text().is_some_and(|text| !holds(text)) {
+        refuse(problems, node, reason);
+    }
+}
+
+fn demand_absolute(problems: &mut Problems, parent: &Node, field: &str) {
+    let is_absolute = |path: &str| path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
+    demand(problems, parent.get(field), is_absolute, &format!("`{field}` must be an absolute path"));
+}
+
+pub fn cluster(section: Section, network: &Network, target: Target, problems: &mut Problems) {
+    let cluster = section.node();
+    demand_absolute(problems, cluster, "certificatesDir");
+    demand(
+        problems,
+        &network.dns_domain,
+        net::is_dns_subdomain,
+        "the DNS domain must be a lower-case DNS name",
+    );
+    let reason =
+        "`controlPlaneEndpoint` must be a lower-case host name or an address, with or without a port";
+    demand(problems, cluster.get("controlPlaneEndpoint"), is_endpoint, reason);
+    for path in ["imageRepository", "dns.imageRepository", "etcd.local.imageRepository"] {
+        demand(
+            problems,
+            cluster.at(path),
+            is_image_repository,
+            "this is no image repository such as `registry.example/k8s`",
+        );
+    }
+    let algorithms = &["RSA-2048", "RSA-3072", "RSA-4096", "ECDSA-P256", "ECDSA-P384"]
+        [..4 + usize::from(target.minor() >= 34)];
+    let reason = format!("`encryptionAlgorithm` must be {}", one_of(algorithms.iter().copied()));
+    demand(problems, cluster.get("encryptionAlgorithm"), |name| algorithms.contains(&name), &reason);
+    for path in ["apiServer.certSANs", "etcd.local.serverCertSANs", "etcd.local.peerCertSANs"] {
+        for name in cluster.at(path).items().iter().filter(|name| !name.is_unknown()) {
+            let text = name.text_or("").to_lowercase();
+            if !net::is_dns_subdomain(text.strip_prefix("*.").unwrap_or(&text))
+                && net::sloppy_ip(&text).is_none()
+            {
+                refuse(problems, name, &format!("{} is neither a DNS name nor an address", quote(&text)));
+            }
+        }
+    }
+    for path in ["apiServer", "controllerManager", "scheduler", "etcd.local"] {
+        arg_names(cluster.at(path).get("extraArgs"), problems);
+    }
+    etcd(cluster.get("etcd"), problems);
+    feature_gates(cluster.get("featureGates"), target, problems);
+    service_subnet(&network.service_subnet, problems);
+    pod_subnet(&network.pod_subnet, section, problems);
+}
+
+pub fn version(field: &Node, problems: &mut Problems) {
+    let is_version = |text: &str| {
+        let text = text.rsplit('/').next().unwrap_or_default();
+        text.starts_with("stable")
+            || text.starts_with("latest")
+            || super::defaults::etcd_version(text).is_some()
+    };
+    demand(
+        problems,
+        field,
+        is_version,
+        "`kubernetesVersion` must be a full version such as `v1.34.3`, or a label such as `stable-1.34`",
+    );
+}
+
+/// An InitConfiguration or a JoinConfiguration.
+pub fn node(config: &Node, target: Target, problems: &mut Problems) {
+    let registration = config.get("nodeRegistration");
+    let is_name = |name: &str| net::is_dns_subdomain(&name.to_lowercase());
+    demand(problems, registration.get("name"), is_name, "the node's name must be a DNS name");
+    arg_names(registration.get("kubeletExtraArgs"), problems);
+    let is_policy =
+        |policy: &str| target.minor() < 30 || matches!(policy, "Always" | "IfNotPresent" | "Never");
+    demand(
+        problems,
+        registration.get("imagePullPolicy"),
+        is_policy,
+        "`imagePullPolicy` must be `Always`, `IfNotPresent` or `Never`",
+    );
+    for owner in [config, config.get("controlPlane")] {
+        let endpoint = owner.get("localAPIEndpoint");
+        let is_address = |text: &str| net::sloppy_ip(text).is_some();
+        demand(
+            problems,
+            endpoint.get("advertiseAddress"),
+            is_address,
+            "`advertiseAddress` must be an IP address",
+        );
+        if endpoint.get("bindPort").integer().is_some_and(|port| !(0..=65535).contains(&port)) {
+            refuse(problems, endpoint.get("bindPort"), "`bindPort` must lie between 1 and 65535");
+        }
+        let is_key = |key: &str| key.len() == 64 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+        demand(
+            problems,
+            owner.get("certificateKey"),
+            is_key,
+            "`certificateKey` must be 64 hexadecimal digits",
+        );
+    }
+    for token in config.get("bootstrapTokens").items() {
+        for usage in token.get("usages").items() {
+            demand(
+                problems,
+                usage,
+                |usage| matches!(usage, "signing" | "authentication"),
+                "a usage must be `signing` or `authentication`",
+            );
+        }
+        for group in token.get("groups").items() {
+            demand(
+                problems,
+                group,
+                |group| group.starts_with("system:bootstrappers:"),
+                "a token's group must start with `system:bootstrappers:`",
+            );
+        }
+    }
+    demand_absolute(problems, config, "caCertPath");
+}
+
+/// Cluster API fills this section in, so it applies to plain kubeadm only.
+pub fn discovery(join: &Node, problems: &mut Problems) {
+    let discovery = join.get("discovery");
+    let token = discovery.get("bootstrapToken");
+    if token.is_null() == discovery.get("file").is_null() && !discovery.is_unknown() {
+        refuse(problems, discovery.or(join), "`discovery` needs exactly one of `bootstrapToken` and `file`");
+    }
+    for field in [token.get("token"), discovery.get("tlsBootstrapToken")] {
+        demand(
+            problems,
+            field,
+            is_bootstrap_token,
+            "a token must be 6 and 16 lower-case letters or digits, joined by a dot",
+        );
+    }
+    if !token.is_map() {
+        return;
+    }
+    for field in
+        ["token", "apiServerEndpoint"].into_iter().filter(|field| token.get(field).set_text().is_none())
+    {
+        refuse(problems, token, &format!("`bootstrapToken` lacks `{field}`"));
+    }
+    demand(
+        problems,
+        token.get("apiServerEndpoint"),
+        |text| net::split_host_port(text).is_some(),
+        "`apiServerEndpoint` must be `host:port`",
+    );
+    let (hashes, skip) = (token.get("caCertHashes"), token.get("unsafeSkipCAVerification"));
+    if hashes.items().is_empty() && !hashes.is_unknown() && skip.boolean() != Some(true) && !skip.is_unknown()
+    {
+        refuse(problems, token, "`bootstrapToken` needs `caCertHashes`, or `unsafeSkipCAVerification: true`");
+    }
+}
+
+fn arg_names(args: &Node, problems: &mut Problems) {
+    let unnamed = args
+        .items()
+        .iter()
+        .filter(|item| item.is_null() || item.is_map() && item.get("name").set_text().is_none());
+    for node in
+        unnamed.chain(args.entries().iter().filter(|entry| entry.name.is_empty()).map(|entry| &entry.node))
+    {
+        refuse(problems, node, "this flag has no name");
+    }
+}
+
+fn etcd(etcd: &Node, problems: &mut Problems) {
+    let (local, external) = (etcd.get("local"), etcd.get("external"));
+    if !local.is_null() && !external.is_null() {
+        refuse(problems, external, "etcd can't be both `local` and `external`")
+            .related(local.key, "the other one");
+    }
+    demand_absolute(problems, local, "dataDir");
+    let files = ["caFile", "certFile", "keyFile"];
+    files.iter().for_each(|field| demand_absolute(problems, external, field));
+    let [ca, cert, key] = files.map(|field| external.get(field).set_text().is_some());
+    if cert != key {
+        refuse(problems, external, "`certFile` and `keyFile` must be set together");
+    } else if cert && !ca {
+        refuse(problems, external, "`certFile` and `keyFile` need `caFile`");
+    }
+    for endpoint in external.get("endpoints").items() {
+        let scheme = |text: &str| Url::parse(text).map(|url| url.scheme).unwrap_or_default();
+        if ca || cert || key {
+            demand(
+                problems,
+                endpoint,
+                |text| scheme(text) == "https",
+                "an endpoint with certificates must be an `https://` URL",
+            );
+        } else {
+            demand(problems, endpoint, |text| !scheme(text).is_empty(), "an endpoint must be a URL");
+        }
+    }
+}
+
+fn feature_gates(gates: &Node, target: Target, problems: &mut Problems) {
+    let minor = target.minor();
+    let current = || GATES.iter().filter(|(_, releases)| releases.contains(&minor)).map(|(name, _)| *name);
+    for gate in gates.entries().iter().filter(|gate| !current().any(|name| name == &*gate.name)) {
+        let known = GATES.iter().find(|(name, _)| *name == &*gate.name);
+        let name = quote(&gate.name);
+        if target.evidence() != Evidence::Measured && (known.is_none() || minor < catalog::oldest_measured())
+        {
+            problems.at(
+                Code::Unverified,
+                &gate.node,
+                format!("it is not known whether kubeadm {} has the gate {name}", target.version),
+            );
+            continue;
+        }
+        refuse(problems, &gate.node, &format!("kubeadm 1.{minor} has no gate {name}")).help(
+            match (known, nearest(&gate.name, current())) {
+                (Some((_, releases)), _) if *releases.start() > minor => {
+                    format!("it needs 1.{} or later", releases.start())
+                }
+                (Some((_, releases)), _) => format!("it exists up to 1.{}: delete it", releases.end()),
+                (None, Some(near)) => format!("did you mean `{near}`?"),
+                (None, None) => {
+                    "this field holds kubeadm's own gates; a component's go into its `feature-gates` flag"
+                        .to_owned()
+                }
+            },
+        );
+    }
+}
+
+fn ranges(field: &Node, problems: &mut Problems) -> Vec<Cidr> {
+    let Some(text) = field.known_text() else { return Vec::new() };
+    let ranges = Cidr::parse_dual_stack(text).unwrap_or_else(|fault| {
+        refuse(problems, field, &format!("the subnet {} can't be used: {fault}", quote(text)));
+        Vec::new()
+    });
+    if ranges.iter().any(|range| range.host_bits() < 4) {
+        refuse(problems, field, "this subnet has too few addresses");
+        return Vec::new();
+    }
+    ranges
+}
+
+fn service_subnet(field: &Node, problems: &mut Problems) {
+    for range in ranges(field, problems).into_iter().filter(|range| range.host_bits() > 20) {
+        refuse(problems, field, &format!("the service subnet may be no wider than /{}", range.width() - 20));
+    }
+}
+
+fn pod_subnet(field: &Node, cluster: Section, problems: &mut Problems) {
+    let ranges = ranges(field, problems);
+    let written = cluster.written("controllerManager.extraArgs");
+    if written.last("allocate-node-cidrs").is_some_and(|arg| arg.value() == "false") {
+        return;
+    }
+    for range in ranges {
+        // kubeadm does not look at the plain `node-cidr-mask-size`.
+        let (flag, default) =
+            if range.is_ipv6 { ("node-cidr-mask-size-ipv6", 64) } else { ("node-cidr-mask-size-ipv4", 24) };
+        let Some(mask) = written.last(flag).map_or(Some(default), |arg| net::digits(arg.value())) else {
+            continue;
+        };
+        let reason = match mask.checked_sub(range.prefix) {
+            None => format!("the pod subnet is smaller than the /{mask} that each node gets"),
+            Some(17..) => {
+                format!("the pod subnet is more than 16 bits wider than the /{mask} that each node gets")
+            }
+            Some(_) => continue,
+        };
+        refuse(problems, field, &reason)
+            .help(format!("change the subnet, or set the controller manager's `{flag}`"));
+    }
+}
+
+fn is_endpoint(text: &str) -> bool {
+    let (host, port) = net::split_host_port(text).unwrap_or((text, ""));
+    (port.is_empty() || net::digits(port).is_some_and(|port| (1..=65535).contains(&port)))
+        && (net::sloppy_ip(host).is_some() || net::is_dns_subdomain(host))
+}
+
+fn is_image_repository(text: &str) -> bool {
+    let is_made_of = |part: &str, allowed: fn(u8) -> bool| !part.is_empty() && part.bytes().all(allowed);
+    let mut parts = text.split('/');
+    parts.next().is_some_and(|host| {
+        is_made_of(host, |byte| byte.is_ascii_alphanumeric() || b".-_:[]".contains(&byte))
+    }) && parts
+        .all(|part| is_made_of(part, |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-' | b'_')))
+}

@@ -1,0 +1,39 @@
+//! Documents in, commands out. Each installer takes the documents of its own family.
+
+mod cluster_api;
+mod component_config;
+mod host_file;
+mod kubeadm;
+mod written;
+
+use crate::analysis::Analysis;
+use crate::document::{Document, Family};
+use crate::report::Component;
+
+type Installer = fn(&mut Analysis, &[&Document]);
+
+const INSTALLERS: &[(Family, Installer)] = &[
+    (Family::Kubeadm, kubeadm::run),
+    (Family::ClusterApi, cluster_api::run),
+    (Family::ComponentConfig, component_config::run),
+];
+
+pub fn run(analysis: &mut Analysis, documents: &[Document]) {
+    for (family, installer) in INSTALLERS {
+        let own: Vec<&Document> =
+            documents.iter().filter(|document| document.kind.family == *family).collect();
+        installer(analysis, &own);
+    }
+}
+
+/// The component whose flags stand in the field `args` of the section `owner`.
+pub fn component_of_args(owner: &str, args: &str) -> Option<Component> {
+    match (owner, args) {
+        ("apiServer", "extraArgs") => Some(Component::ApiServer),
+        ("controllerManager", "extraArgs") => Some(Component::ControllerManager),
+        ("scheduler", "extraArgs") => Some(Component::Scheduler),
+        ("local", "extraArgs") => Some(Component::Etcd),
+        ("nodeRegistration", "kubeletExtraArgs") => Some(Component::Kubelet),
+        _ => None,
+    }
+}

@@ -1,0 +1,122 @@
+//! A component's command line while the analysis runs: what installers make and rules check.
+
+use std::collections::HashMap;
+
+use crate::analysis::Target;
+use crate::go::text::clean_path;
+use crate::read::Node;
+use crate::report::{Component, NodeRole, Origin};
+use crate::span::Span;
+
+#[derive(Clone)]
+pub struct Invocation {
+    pub component: Component,
+    pub node: NodeRole,
+    pub group: Option<String>,
+    pub installer: &'static str,
+    pub target: Target,
+    pub ordering: &'static str,
+    pub args: Vec<Arg>,
+    pub dropped: Vec<Lost>,
+    /// The installer's own flags that a written one took the place of.
+    pub replaced: Vec<Arg>,
+    /// What the container sees. `None` on the host, or where that is not known.
+    pub mounts: Option<Vec<Mount>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arg {
+    pub text: String,
+    /// Where the name ends in `text`. A written name may itself hold `=`.
+    pub name_end: usize,
+    pub origin: Origin,
+    pub name_span: Span,
+    pub value_span: Span,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lost {
+    pub arg: Arg,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mount {
+    pub name: String,
+    pub host_path: String,
+    pub path: String,
+    pub span: Span,
+}
+
+impl Arg {
+    pub fn default(name: &str, value: &str) -> Self {
+        Self {
+            text: ["--", name, "=", value].concat(),
+            name_end: name.len() + 2,
+            origin: Origin::Default,
+            name_span: Span::NONE,
+            value_span: Span::NONE,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn written(name: &str, name_span: Span, value: &str, value_span: Span) -> Self {
+        Self { origin: Origin::Written, name_span, value_span, ..Self::default(name, value) }
+    }
+
+    /// A flag that follows a field, and is a default while that field is absent.
+    pub fn derived(name: &str, value: &str, field: &Node) -> Self {
+        if field.is_null() || field.key.is_none() {
+            return Self::default(name, value);
+        }
+        Self { origin: Origin::Setting, ..Self::written(name, field.key, value, field.span) }
+    }
+
+    /// An item of a command line, taken as it stands.
+    pub fn verbatim(text: &str, origin: Origin, span: Span) -> Self {
+        let name_end = text.find('=').unwrap_or(text.len());
+        Self { text: text.to_owned(), name_end, origin, name_span: span, value_span: span, notes: Vec::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        let name = &self.text[..self.name_end];
+        name.strip_prefix("--").unwrap_or(name)
+    }
+
+    pub fn value(&self) -> &str {
+        self.text.get(self.name_end + 1..).unwrap_or("")
+    }
+
+    pub fn with_value(&self, value: &str) -> Self {
+        Self { text: [&self.text[..self.name_end], "=", value].concat(), ..self.clone() }
+    }
+
+    pub fn noting(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn lost(self, reason: impl Into<String>) -> Lost {
+        Lost { arg: self, reason: reason.into() }
+    }
+}
+
+impl Mount {
+    /// A container's `volumeMounts`, with the host paths of the Pod's `volumes`.
+    pub fn all_of(container: &Node, volumes: &Node) -> Vec<Self> {
+        let host_paths: HashMap<&str, &str> = (volumes.items().iter())
+            .filter_map(|volume| Some((volume.get("name").text()?, volume.at("hostPath.path").text()?)))
+            .collect();
+        let mount = |mount: &Node| {
+            let name = mount.get("name").text_or("");
+            Self {
+                name: name.to_owned(),
+                host_path: clean_path(host_paths.get(name).unwrap_or(&"")),
+                path: clean_path(mount.get("mountPath").text_or("")),
+                span: mount.get("mountPath").key.or(mount.span),
+            }
+        };
+        container.get("volumeMounts").items().iter().map(mount).collect()
+    }
+}

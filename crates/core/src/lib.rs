@@ -1,0 +1,43 @@
+//! Reads Kubernetes control-plane config, and reports its faults and the exact flags that each
+//! component gets.
+//!
+//! The crate is pure: it touches no file, clock or network. Broken text is ordinary input.
+//!
+//! ```
+//! use kubeargs_core::{Code, Options, Source, analyze};
+//!
+//! let text = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\napiserver: {}\n";
+//! let report = analyze(&[Source::new("kubeadm.yaml", text)], &Options::default());
+//! assert_eq!(report.diagnostics[0].code, Code::UnknownField);
+//! assert!(report.commands[0].args.contains(&"--secure-port=6443".to_owned()));
+//! ```
+
+mod analysis;
+mod catalog;
+mod code;
+mod document;
+mod go;
+mod input;
+mod installers;
+mod invocation;
+mod limits;
+mod patching;
+mod problem;
+mod publish;
+mod read;
+mod report;
+mod schema;
+mod secrets;
+mod span;
+mod version;
+mod wording;
+
+pub use code::{Code, Severity};
+pub use input::{Options, Source};
+pub use report::*;
+pub use version::{ParseVersionError, Version};
+
+/// Checks the sources as one set of documents, and renders every command that they describe.
+pub fn analyze(sources: &[Source], options: &Options) -> Report {
+    publish::report(analysis::run(sources, options))
+}

@@ -1,0 +1,90 @@
+//! Turns a finished analysis into the public report.
+
+use std::collections::HashSet;
+
+use crate::analysis::{Analysis, Target};
+use crate::invocation::{Arg, Invocation};
+use crate::problem::Problem;
+use crate::report::{Command, Diagnostic, Document, Dropped, Flag, Location, Related, Release, Report};
+use crate::secrets::Scrubber;
+use crate::span::{Sources, Span};
+
+pub fn report(analysis: Analysis) -> Report {
+    let sources = &analysis.sources;
+    let documents = |mut found: Vec<(String, Span)>| {
+        found.sort_by_key(|(_, span)| *span);
+        found.dedup();
+        found.into_iter().map(|(kind, span)| Document { kind, location: sources.locate(span) }).collect()
+    };
+    Report {
+        diagnostics: diagnostics(analysis.problems.0, sources),
+        commands: analysis.invocations.into_iter().map(|invocation| command(invocation, sources)).collect(),
+        documents: documents(analysis.checked),
+        skipped: documents(analysis.skipped),
+        releases: analysis.targets.iter().map(|target| release(*target, sources)).collect(),
+        unreadable: analysis.unreadable,
+    }
+}
+
+fn diagnostics(mut problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
+    // One written value can reach several nodes, and is then found at fault on each.
+    let mut seen = HashSet::new();
+    problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
+    problems.sort_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
+    let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
+    let scrub = |text: String| scrubber.scrub(text);
+    let publish = |problem: Problem| Diagnostic {
+        code: problem.code,
+        severity: problem.severity,
+        location: sources.locate(problem.span),
+        message: scrub(problem.message),
+        label: problem.label.map(scrub),
+        related: (problem.related.into_iter())
+            .map(|(span, label)| Related { location: sources.locate(span), label: scrub(label) })
+            .collect(),
+        notes: problem.notes.into_iter().map(scrub).collect(),
+        help: problem.help.map(scrub),
+    };
+    problems.into_iter().map(publish).collect()
+}
+
+fn command(invocation: Invocation, sources: &Sources) -> Command {
+    let args = invocation.args.iter().map(|arg| arg.text.clone()).collect();
+    let flag = |arg: Arg| Flag {
+        location: place(&arg, sources),
+        arg: arg.text,
+        origin: arg.origin,
+        notes: arg.notes,
+    };
+    let dropped = invocation.dropped.into_iter().filter_map(|lost| {
+        Some(Dropped { location: place(&lost.arg, sources)?, arg: lost.arg.text, reason: lost.reason })
+    });
+    Command {
+        component: invocation.component,
+        node: invocation.node,
+        group: invocation.group,
+        installer: invocation.installer.to_owned(),
+        release: release(invocation.target, sources),
+        ordering: invocation.ordering.to_owned(),
+        args,
+        flags: invocation.args.into_iter().map(flag).collect(),
+        dropped: dropped.collect(),
+    }
+}
+
+/// From the name to the end of its value, where the two stand together.
+fn place(arg: &Arg, sources: &Sources) -> Option<Location> {
+    const NEAR: usize = 80;
+    let (name, value) = (arg.name_span, arg.value_span);
+    let together = !value.is_none() && (name.start..=name.end.saturating_add(NEAR)).contains(&value.start);
+    (!name.is_none()).then(|| sources.locate(if together { Span::new(name.start, value.end) } else { name }))
+}
+
+fn release(target: Target, sources: &Sources) -> Release {
+    Release {
+        version: target.version,
+        source: target.source,
+        location: (!target.span.is_none()).then(|| sources.locate(target.span)),
+        evidence: target.evidence(),
+    }
+}

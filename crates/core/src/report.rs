@@ -1,0 +1,233 @@
+//! What an analysis finds. These types are also the CLI's JSON.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::code::{Code, Severity};
+use crate::version::Version;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    pub commands: Vec<Command>,
+    /// The documents that were checked.
+    pub documents: Vec<Document>,
+    /// The documents of other kinds.
+    pub skipped: Vec<Document>,
+    /// The releases that the documents were held against.
+    pub releases: Vec<Release>,
+    /// Part of the text could not be read, so results may be missing.
+    pub unreadable: bool,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    /// Adds the results of a separate analysis.
+    pub fn append(&mut self, other: Self) {
+        self.diagnostics.extend(other.diagnostics);
+        self.commands.extend(other.commands);
+        self.documents.extend(other.documents);
+        self.skipped.extend(other.skipped);
+        self.releases.extend(other.releases);
+        self.unreadable |= other.unreadable;
+    }
+}
+
+/// Lines and columns count from 1, a column counts characters, and the end is exclusive.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
+    /// A few words on the place itself.
+    pub label: Option<String>,
+    pub related: Vec<Related>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+/// Another place that takes part in a fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Related {
+    pub location: Location,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Document {
+    pub kind: String,
+    pub location: Location,
+}
+
+/// The Kubernetes version that an answer holds for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Release {
+    pub version: Version,
+    pub source: VersionSource,
+    /// Where the input names it.
+    pub location: Option<Location>,
+    pub evidence: Evidence,
+}
+
+/// Declares an enum whose `Display` and JSON forms are the same names.
+macro_rules! named_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* #[serde(rename = $text)] $variant,)*
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str(self.as_str())
+            }
+        }
+    };
+}
+
+named_enum! {
+    VersionSource {
+        /// The caller chose it.
+        Option "option",
+        Input "input",
+        /// Nothing names a version.
+        Assumed "assumed",
+    }
+}
+
+named_enum! {
+    /// How the facts behind an answer were found.
+    Evidence {
+        /// By running binaries of this minor release.
+        Measured "measured",
+        /// By reading source and reference pages, which leaves gaps.
+        Documented "documented",
+        /// Not at all: the nearest release with facts stands in.
+        Unknown "unknown",
+    }
+}
+
+named_enum! {
+    Component {
+        ApiServer "kube-apiserver",
+        ControllerManager "kube-controller-manager",
+        Scheduler "kube-scheduler",
+        Etcd "etcd",
+        Kubelet "kubelet",
+        Proxy "kube-proxy",
+    }
+}
+
+named_enum! {
+    NodeRole {
+        /// The first control-plane node.
+        ControlPlane "control-plane",
+        /// The later ones.
+        ControlPlaneJoin "control-plane-join",
+        Worker "worker",
+        WindowsWorker "windows-worker",
+    }
+}
+
+named_enum! {
+    Origin {
+        /// The user wrote the flag.
+        Written "written",
+        /// The installer adds it.
+        Default "default",
+        /// The installer derives it from a field that the user set.
+        Setting "setting",
+        /// A patch brings it in.
+        Patch "patch",
+    }
+}
+
+/// One component's command line on one kind of node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Command {
+    pub component: Component,
+    pub node: NodeRole,
+    /// The name of the control plane or worker group, where it has one.
+    pub group: Option<String>,
+    /// What builds the command line, in words.
+    pub installer: String,
+    pub release: Release,
+    /// One sentence on how this installer and release order the flags.
+    pub ordering: String,
+    /// In order, without the program's name.
+    pub args: Vec<String>,
+    /// Where each of `args` comes from.
+    pub flags: Vec<Flag>,
+    /// Written values that never arrive.
+    pub dropped: Vec<Dropped>,
+}
+
+impl Command {
+    /// The command for a POSIX shell, one flag on each line.
+    pub fn to_shell(&self) -> String {
+        let plain = |character: char| character.is_ascii_alphanumeric() || "-_=.,:/@+%".contains(character);
+        let mut shell = self.component.to_string();
+        for arg in &self.args {
+            shell += " \\\n  ";
+            if !arg.is_empty() && arg.chars().all(plain) {
+                shell += arg;
+            } else {
+                shell += &format!("'{}'", arg.replace('\'', r"'\''"));
+            }
+        }
+        shell
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Flag {
+    pub arg: String,
+    pub origin: Origin,
+    pub location: Option<Location>,
+    /// Short remarks, such as the default that it replaces.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Dropped {
+    pub arg: String,
+    pub location: Location,
+    pub reason: String,
+}

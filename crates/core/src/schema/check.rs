@@ -1,0 +1,197 @@
+//! Walks a tree beside its schema, and reports every fault in one pass.
+
+use super::{Consumer, Field, Schema, Shape, Type};
+use crate::analysis::Target;
+use crate::code::Code;
+use crate::go;
+use crate::problem::{Problem, Problems};
+use crate::read::scalar::Scalar;
+use crate::read::{Node, Value, placeholder};
+use crate::report::Evidence;
+use crate::wording::quote;
+
+pub struct Checker<'a> {
+    pub schema: &'static Schema,
+    pub consumer: Consumer,
+    pub target: Target,
+    /// An excerpt is not faulted for what it leaves out.
+    pub partial: bool,
+    pub problems: &'a mut Problems,
+    /// From the root to the node at hand.
+    pub path: Vec<Step<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    /// Empty for a list item.
+    pub name: &'a str,
+    pub of: &'static Type,
+}
+
+impl<'a> Checker<'a> {
+    pub fn check(&mut self, name: &'a str, node: &'a Node, of: &'static Type) {
+        if node.is_null() || node.is_unknown() {
+            return;
+        }
+        self.path.push(Step { name, of });
+        let fits = match (&of.shape, &node.value) {
+            (Shape::Embedded, Value::Map(_)) => true,
+            (Shape::Any, _) => {
+                self.check_free_form(node);
+                true
+            }
+            (Shape::List(item), Value::List(items)) => {
+                items.iter().for_each(|node| self.check("", node, item));
+                true
+            }
+            (Shape::Map(value), Value::Map(_)) => {
+                self.check_map(node, value);
+                true
+            }
+            (Shape::Object(name), Value::Map(_)) => {
+                self.check_object(node, self.schema.fields(name));
+                true
+            }
+            (shape, _) => self.check_scalar(node, shape),
+        };
+        if fits {
+            self.check_limits(node, of);
+        } else {
+            self.report_wrong_type(node, &of.shape);
+        }
+        self.path.pop();
+    }
+
+    fn check_map(&mut self, node: &'a Node, value: &'static Type) {
+        self.check_duplicates(node);
+        for entry in node.entries() {
+            if let Some(coerced) = entry.coerced_name() {
+                let message = format!("YAML turns the key {} into {}", quote(&entry.name), quote(&coerced));
+                self.problems.add(Code::ValueCoerced, entry.node.key, message).help("put the key in quotes");
+            }
+            self.check(&entry.name, &entry.node, value);
+        }
+    }
+
+    fn check_object(&mut self, node: &'a Node, fields: &'static [Field]) {
+        self.check_duplicates(node);
+        let minor = self.target.minor();
+        let mut has_unknown_key = false;
+        for entry in node.entries() {
+            match fields.iter().find(|field| field.name == &*entry.name && field.releases.covers(minor)) {
+                Some(field) => self.check(&entry.name, &entry.node, &field.of),
+                None if placeholder::stands_in(&entry.name) => has_unknown_key = true,
+                None => self.report_unknown(entry, fields),
+            }
+        }
+        if self.partial || has_unknown_key {
+            return;
+        }
+        for field in fields.iter().filter(|field| field.of.is_required() && node.get(field.name).is_null()) {
+            let key = node.get(field.name).key.or(node.key);
+            let reason = format!("{} lacks the required field `{}`", self.subject(), field.name);
+            self.refuse(Code::InvalidValue, node, &reason).span = key;
+        }
+    }
+
+    fn check_free_form(&mut self, node: &Node) {
+        self.check_duplicates(node);
+        let children = node.entries().iter().map(|entry| &entry.node).chain(node.items());
+        children.for_each(|child| self.check_free_form(child));
+    }
+
+    /// Whether the type fits. A fitting type with a bad value is reported here.
+    fn check_scalar(&mut self, node: &Node, shape: &Shape) -> bool {
+        let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else { return false };
+        let well_formed = match (shape, scalar) {
+            (Shape::String | Shape::IntegerOrString, Scalar::Text) | (Shape::Bool, Scalar::Bool(_)) => true,
+            (Shape::Float | Shape::Quantity, Scalar::Int(_) | Scalar::Float(_)) => true,
+            (Shape::Duration | Shape::DurationOrInteger, Scalar::Text) => go::duration(text).is_some(),
+            (Shape::Time, Scalar::Text) => go::text::is_time(text),
+            (Shape::Quantity, Scalar::Text) => go::is_quantity(text.trim()),
+            (Shape::Bytes, Scalar::Text) => go::text::decode_base64(text).is_some(),
+            (Shape::BootstrapToken, Scalar::Text) => go::text::is_bootstrap_token(text),
+            (Shape::Integer(min, max), _)
+                if node.integer().is_some_and(|value| (*min..=*max).contains(&value)) =>
+            {
+                true
+            }
+            (Shape::IntegerOrString | Shape::DurationOrInteger, _) if node.integer().is_some() => true,
+            _ => return false,
+        };
+        if !well_formed {
+            self.refuse(Code::InvalidValue, node, &format!("{} must be {}", self.subject(), shape.noun()));
+        }
+        if let Scalar::Int(value) = scalar
+            && text.parse::<i128>().is_ok_and(|decimal| decimal != value)
+            && !self.path.last().is_some_and(|step| step.name.ends_with("ode"))
+        {
+            let message =
+                format!("{} becomes {value}, because a leading zero means octal in YAML", self.subject());
+            self.problems.at(Code::ValueCoerced, node, message).help("remove the leading zero");
+        }
+        true
+    }
+
+    fn report_wrong_type(&mut self, node: &Node, shape: &Shape) {
+        let is_flag_value = self.args_component(1).is_some() || self.args_component(2).is_some();
+        let reason = match shape {
+            Shape::String if is_flag_value => "flag values must be text".to_owned(),
+            Shape::Integer(min, max) if node.integer().is_some() => {
+                format!("{} must lie between {min} and {max}", self.subject())
+            }
+            _ => format!("{} must be {}", self.subject(), shape.noun()),
+        };
+        let is_args = self.args_component(0).is_some();
+        let problem = self.refuse(Code::WrongType, node, &reason);
+        let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else {
+            problem.label(if node.is_list() { "this is a list" } else { "this is a map" });
+            match shape {
+                Shape::List(_) if is_args => {
+                    problem.help("this API version takes `- name: …` and `value: …` entries")
+                }
+                Shape::Map(_) if is_args => {
+                    problem.help("this API version takes one `name: value` line for each flag")
+                }
+                _ => problem,
+            };
+            return;
+        };
+        problem.related(node.span, format!("YAML reads this as {}", scalar.noun()));
+        match shape {
+            Shape::String => problem.help(format!("write {}", quote(&format!("\"{text}\"")))),
+            Shape::Bool | Shape::Integer(..) | Shape::Float
+                if crate::read::scalar::resolve(text) != scalar =>
+            {
+                problem.help("remove the quotes")
+            }
+            _ => problem,
+        };
+    }
+
+    pub(super) fn refuse(&mut self, code: Code, node: &Node, reason: &str) -> &mut Problem {
+        self.problems.at(code, node, format!("{}, because {reason}", self.consumer.refuses))
+    }
+
+    /// The node at hand, for a message.
+    pub(super) fn subject(&self) -> String {
+        match self.path.as_slice() {
+            [.., list, Step { name: "", .. }] => format!("an item of {}", quote(list.name)),
+            [.., step] => quote(step.name),
+            [] => "the document".to_owned(),
+        }
+    }
+
+    /// The component whose flags stand `levels_up` above the node at hand.
+    pub(super) fn args_component(&self, levels_up: usize) -> Option<&'static str> {
+        let [.., owner, args] = self.path.get(..self.path.len().checked_sub(levels_up)?)? else {
+            return None;
+        };
+        crate::installers::component_of_args(owner.name, args.name).map(|component| component.as_str())
+    }
+
+    /// Whether a field that the tables lack can be called a fault.
+    pub(super) fn knows_all_fields(&self) -> bool {
+        self.consumer.timeless || self.target.evidence() == Evidence::Measured
+    }
+}

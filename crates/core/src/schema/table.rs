@@ -1,0 +1,183 @@
+//! A schema table in memory. A type is parsed when it is first needed, which keeps start-up short.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use regex_lite::Regex;
+
+use crate::catalog::{Releases, rows};
+
+pub struct Schema {
+    text: &'static str,
+    objects: OnceLock<HashMap<&'static str, Object>>,
+}
+
+struct Object {
+    rows: &'static str,
+    fields: OnceLock<Vec<Field>>,
+}
+
+/// A field of an object, or an `apiVersion` of a kind.
+pub struct Field {
+    pub name: &'static str,
+    pub releases: Releases,
+    pub of: Type,
+}
+
+pub struct Type {
+    pub shape: Shape,
+    pub limits: Vec<Limit>,
+}
+
+pub enum Shape {
+    Any,
+    String,
+    Bool,
+    Integer(i128, i128),
+    Float,
+    Duration,
+    DurationOrInteger,
+    IntegerOrString,
+    Time,
+    Quantity,
+    Bytes,
+    BootstrapToken,
+    /// A document of its own, which its installer checks.
+    Embedded,
+    List(Box<Type>),
+    Map(Box<Type>),
+    Object(&'static str),
+}
+
+/// Lists of names are joined by `|`.
+pub enum Limit {
+    Required,
+    Min(i128),
+    Max(i128),
+    Enum(&'static str),
+    Except(&'static str),
+    Pattern(&'static str, OnceLock<Option<Regex>>),
+    /// No two items may agree in all of these fields.
+    Unique(&'static str),
+    OneOf(&'static str),
+}
+
+impl Schema {
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, objects: OnceLock::new() }
+    }
+
+    /// The `apiVersion`s of a kind.
+    pub fn versions(&self, kind: &str) -> &[Field] {
+        self.fields(&["@", kind].concat())
+    }
+
+    pub fn root(&self, kind: &str, api_version: &str) -> Option<&Type> {
+        self.versions(kind).iter().find(|version| version.name == api_version).map(|version| &version.of)
+    }
+
+    /// In all releases.
+    pub fn fields(&self, object: &str) -> &[Field] {
+        let Some(object) = self.objects.get_or_init(|| index(self.text)).get(object) else { return &[] };
+        object.fields.get_or_init(|| {
+            let field = |(releases, mut columns): (_, std::str::Split<'static, char>)| {
+                Some(Field { releases, name: columns.nth(1)?, of: Type::parse(&mut columns) })
+            };
+            rows(object.rows).filter_map(field).collect()
+        })
+    }
+
+    /// The fields of an object, or of the objects that a list or a map holds.
+    pub fn fields_within(&self, of: &Type) -> &[Field] {
+        match &of.shape {
+            Shape::Object(name) => self.fields(name),
+            Shape::List(item) | Shape::Map(item) => self.fields_within(item),
+            _ => &[],
+        }
+    }
+}
+
+/// The rows of one object stand together, as the table is sorted.
+fn index(text: &'static str) -> HashMap<&'static str, Object> {
+    let mut objects = HashMap::new();
+    let (mut current, mut start, mut offset) = ("", 0, 0);
+    for line in text.split_inclusive('\n').chain(["\t\t"]) {
+        let name = line.split('\t').nth(1).unwrap_or(current);
+        if name != current {
+            objects.insert(current, Object { rows: &text[start..offset], fields: OnceLock::new() });
+            (current, start) = (name, offset);
+        }
+        offset += line.len();
+    }
+    objects
+}
+
+impl Type {
+    pub const ANY: &Self = &Self { shape: Shape::Any, limits: Vec::new() };
+
+    fn parse(columns: &mut impl Iterator<Item = &'static str>) -> Self {
+        let mut words = columns.next().unwrap_or("any").split(' ');
+        let shape = match words.next().unwrap_or_default() {
+            "any" => Shape::Any,
+            "string" => Shape::String,
+            "bool" => Shape::Bool,
+            "int32" => Shape::Integer(i32::MIN.into(), i32::MAX.into()),
+            "uint32" => Shape::Integer(0, u32::MAX.into()),
+            "int64" => Shape::Integer(i64::MIN.into(), i64::MAX.into()),
+            "float" => Shape::Float,
+            "duration" => Shape::Duration,
+            "duration-or-int" => Shape::DurationOrInteger,
+            "int-or-string" => Shape::IntegerOrString,
+            "time" => Shape::Time,
+            "quantity" => Shape::Quantity,
+            "bytes" => Shape::Bytes,
+            "bootstrap-token" => Shape::BootstrapToken,
+            "embedded" => Shape::Embedded,
+            "list" => Shape::List(Box::new(Self::parse(columns))),
+            "map" => Shape::Map(Box::new(Self::parse(columns))),
+            name => Shape::Object(name),
+        };
+        Self { shape, limits: words.filter_map(Limit::parse).collect() }
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.limits.iter().any(|limit| matches!(limit, Limit::Required))
+    }
+}
+
+impl Limit {
+    fn parse(word: &'static str) -> Option<Self> {
+        let (name, value) = word.split_once('=').unwrap_or((word, ""));
+        Some(match name {
+            "required" => Self::Required,
+            "min" => Self::Min(value.parse().ok()?),
+            "max" => Self::Max(value.parse().ok()?),
+            "enum" => Self::Enum(value),
+            "except" => Self::Except(value),
+            "pattern" => Self::Pattern(value, OnceLock::new()),
+            "unique" => Self::Unique(value),
+            "one-of" => Self::OneOf(value),
+            _ => return None,
+        })
+    }
+}
+
+impl Shape {
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Any => "anything",
+            Self::String => "text",
+            Self::Bool => "`true` or `false`",
+            Self::Integer(..) => "a whole number",
+            Self::Float => "a number",
+            Self::Duration | Self::DurationOrInteger => "a duration such as `1m30s`",
+            Self::IntegerOrString => "a whole number or text",
+            Self::Time => "a time such as `2030-01-02T15:04:05Z`",
+            Self::Quantity => "a quantity such as `100Mi`",
+            Self::Bytes => "base64 text",
+            Self::BootstrapToken => "6 and 16 lower-case letters or digits, joined by a dot",
+            Self::List(_) => "a list",
+            Self::Map(_) | Self::Object(_) | Self::Embedded => "a map",
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! A field that the schema does not have, and where it may have been meant to go.
+
+use super::{Checker, Field, Shape};
+use crate::catalog;
+use crate::code::Code;
+use crate::read::Entry;
+use crate::wording::{self, nearest, quote};
+
+impl Checker<'_> {
+    pub(super) fn report_unknown(&mut self, entry: &Entry, fields: &'static [Field]) {
+        let (name, minor) = (quote(&entry.name), self.target.minor());
+        let elsewhen = fields.iter().filter(|field| field.name == &*entry.name).map(|field| field.releases);
+        let releases = elsewhen.reduce(catalog::Releases::union);
+        let current = fields.iter().filter(|field| field.releases.covers(minor)).map(|field| field.name);
+        let advice = match releases {
+            Some(releases) if releases.first() > minor => {
+                Some(format!("it needs 1.{} or later", releases.first()))
+            }
+            Some(releases) => Some(format!("it exists up to 1.{}", releases.last())),
+            None => self.right_place(entry, fields),
+        };
+        let is_placed = advice.is_some();
+        let near = nearest(&entry.name, current);
+        let differs_in_case = near.is_some_and(|near| near.eq_ignore_ascii_case(&entry.name));
+        let advice = advice
+            .or_else(|| near.map(|near| format!("did you mean `{near}`?")))
+            .or_else(|| self.other_api_version(&entry.name));
+
+        let problem = if !self.knows_all_fields() && !is_placed && !differs_in_case {
+            let message =
+                format!("{name} is no known field here, but the fields of 1.{minor} are not all known");
+            self.problems.add(Code::Unverified, entry.node.key, message)
+        } else {
+            let message = match self.consumer.on_unknown {
+                Some(outcome) => format!("{name} is no field of {}: {outcome}", self.subject()),
+                None => {
+                    format!("{}, because {name} is no field of {}", self.consumer.refuses, self.subject())
+                }
+            };
+            self.problems.add(Code::UnknownField, entry.node.key, message)
+        };
+        problem.help = advice;
+    }
+
+    /// Looks a level down and up for a place where the entry would be valid.
+    fn right_place(&self, entry: &Entry, fields: &'static [Field]) -> Option<String> {
+        let has_it = |fields: &[Field]| fields.iter().any(|field| field.name == &*entry.name);
+        let mut below: Vec<&str> = fields
+            .iter()
+            .filter(|field| has_it(self.schema.fields_within(&field.of)))
+            .map(|field| field.name)
+            .collect();
+        below.dedup();
+        if !below.is_empty() {
+            return Some(format!("this belongs under {}: indent it there", wording::one_of(below)));
+        }
+        let objects =
+            self.path.iter().enumerate().filter(|(_, step)| matches!(step.of.shape, Shape::Object(_)));
+        for (index, step) in objects.rev().skip(1).take(2) {
+            if has_it(self.schema.fields_within(step.of)) {
+                return Some(match (index, step.name) {
+                    (0, _) => "this belongs at the top level: indent it less".to_owned(),
+                    (_, "") => format!(
+                        "this belongs under an item of `{}`: indent it less",
+                        self.path[index - 1].name
+                    ),
+                    (_, name) => format!("this belongs under {}: indent it less", quote(name)),
+                });
+            }
+        }
+        let owner = self.path.last()?.name;
+        let args =
+            fields.iter().find(|field| crate::installers::component_of_args(owner, field.name).is_some())?;
+        let looks_like_flag = entry.node.text().is_some()
+            && (entry.name.contains('-') || !entry.name.contains(char::is_uppercase));
+        let is_typo = nearest(&entry.name, fields.iter().map(|field| field.name)).is_some();
+        (looks_like_flag && !is_typo).then(|| format!("if this is a flag, it belongs under `{}`", args.name))
+    }
+
+    fn other_api_version(&self, name: &str) -> Option<String> {
+        let kind = self.path.first()?.name;
+        self.schema.versions(kind).iter().find_map(|version| {
+            let names =
+                self.path[1..].iter().map(|step| step.name).filter(|name| !name.is_empty()).chain([name]);
+            let mut of = &version.of;
+            for name in names {
+                of = &self.schema.fields_within(of).iter().find(|field| field.name == name)?.of;
+            }
+            Some(format!("this field exists in `{}`, and not in the version of this document", version.name))
+        })
+    }
+}

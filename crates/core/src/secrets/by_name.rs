@@ -1,0 +1,236 @@
+//! Secrets that only the name before them gives away.
+
+use std::ops::Range;
+
+use super::{Secret, lines};
+use crate::read::placeholder;
+use crate::read::scalar::{self, Scalar};
+
+const SECRET_ENDINGS: [&str; 17] = [
+    "secret",
+    "password",
+    "passwd",
+    "passphrase",
+    "token",
+    "privatekey",
+    "certificatekey",
+    "clientkey",
+    "keydata",
+    "accesskey",
+    "secretkey",
+    "apikey",
+    "sshkey",
+    "encryptionkey",
+    "userkey",
+    "credentials",
+    "credential",
+];
+/// Names that end like a secret and hold a switch or a reference.
+const HARMLESS: [&str; 5] = [
+    "kubeletclientkey",
+    "useserviceaccountcredentials",
+    "automountserviceaccounttoken",
+    "imagepullsecret",
+    "lockpassword",
+];
+
+pub fn find(text: &str, found: &mut Vec<Secret>) {
+    let mut scan = Scan { found, block: None, name_above: false, in_secret_object: false };
+    let all: Vec<(usize, &str)> = lines(text).collect();
+    for document in all.split(|(_, line)| line.trim_start().starts_with("---") && !line.contains("-----")) {
+        let is_secret_kind = |line: &str| {
+            line.match_indices("Secret").any(|(at, _)| {
+                let before = line[..at].trim_end_matches([' ', '"', '\'', ':', '=', '\\']);
+                before.ends_with("kind") && !line[at + 6..].starts_with(char::is_alphabetic)
+            })
+        };
+        scan.in_secret_object = document.iter().any(|(_, line)| is_secret_kind(line));
+        scan.block = None;
+        document.iter().for_each(|(offset, line)| scan.line(*offset, line));
+    }
+}
+
+pub fn is_secret_name(name: &str) -> bool {
+    let mut letters: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+    letters.make_ascii_lowercase();
+    let letters = letters.trim_end_matches("b64").trim_end_matches("base64");
+    let is_misspelt =
+        |word: &str| letters.len().abs_diff(word.len()) <= 1 && strsim::osa_distance(letters, word) <= 1;
+    let ends_like_one =
+        SECRET_ENDINGS.iter().any(|ending| letters.ends_with(ending)) && !HARMLESS.contains(&letters);
+    ends_like_one
+        || letters != "secrets"
+            && letters.len() >= 5
+            && ["secret", "password", "token", "certificatekey"].into_iter().any(is_misspelt)
+}
+
+struct Scan<'a> {
+    found: &'a mut Vec<Secret>,
+    /// A secret value that goes on over the next lines.
+    block: Option<Block>,
+    /// The line above was `name: SOMETHING_SECRET`, or opened such a variable.
+    name_above: bool,
+    in_secret_object: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    /// It ends at the first line that is not indented further than this.
+    indent: usize,
+    holds: Holds,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    Text,
+    /// The entries of a Secret's `data`, whose keys stay.
+    Entries,
+    /// Text, unless it turns out to be a map such as `secret: {name: x}`.
+    Undecided,
+}
+
+impl Scan<'_> {
+    fn line(&mut self, offset: usize, line: &str) {
+        let content = line.trim_start_matches([' ', '\t', '\u{a0}', '#']);
+        let indent = line.len() - content.len();
+        if content.is_empty() {
+            return;
+        }
+        let block = self.block.take().filter(|block| indent > block.indent);
+        let is_entry = content.contains(": ") || content.trim_end().ends_with(':');
+        match block {
+            Some(Block { holds: Holds::Entries, .. }) => {
+                self.block = block;
+                let key = content.split_once(':').filter(|(key, _)| is_entry && !key.contains(' '));
+                return self.value(
+                    offset,
+                    line,
+                    indent + key.map_or(0, |(key, _)| key.len() + 1),
+                    "Secret data",
+                    true,
+                );
+            }
+            Some(Block { holds, .. }) if holds == Holds::Text || !is_entry && !content.starts_with("- ") => {
+                self.block = block;
+                return self.add(offset, line, indent..line.trim_end().len(), "secret value");
+            }
+            _ => {}
+        }
+        self.assignments(offset, line);
+    }
+
+    /// Each `name: value`, `name = value`, `--name=value` and `--name value` on a line.
+    fn assignments(&mut self, offset: usize, line: &str) {
+        let is_name_part = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
+        if let Some(variable) = line.trim_start().strip_prefix("variable ") {
+            self.name_above = is_secret_name(variable.split('{').next().unwrap_or_default());
+        }
+        let mut done = 0;
+        for (at, separator) in line.match_indices([':', '=', ' ']) {
+            if at < done || at == 0 || separator == " " && !line[..at].ends_with(is_name_part) {
+                continue;
+            }
+            let before = line[..at].trim_end_matches([' ', '"', '\'', '\\']);
+            let name_start = before.trim_end_matches(is_name_part).len();
+            let (name, rest) = (&before[name_start..], &line[at + 1..]);
+            if name.len() < 4 || separator == " " && (!name.starts_with("--") || rest.starts_with(['-', '=']))
+            {
+                continue;
+            }
+            let owns_line = line[..name_start].trim_matches([' ', '\t', '-', '#', '"', '\'']).is_empty()
+                && !name.starts_with('-');
+            let is_data = self.in_secret_object && matches!(name, "data" | "stringData");
+            let is_value = matches!(name, "value" | "default") && std::mem::take(&mut self.name_above);
+            if name == "name" {
+                self.name_above = is_secret_name(&rest[value_range(rest, false)]);
+            } else if is_data && rest.trim().len() > 1 {
+                done = self.flow_entries(offset, line, at + 1);
+            } else if is_data {
+                self.block = Some(Block {
+                    indent: name_start - usize::from(line[..name_start].ends_with('"')),
+                    holds: Holds::Entries,
+                });
+            } else if (is_value || is_secret_name(name)) && !line[..name_start].ends_with(':') {
+                let opens = rest.trim();
+                if opens.starts_with(['|', '>']) && opens.len() <= 3 || opens.starts_with("<<") {
+                    self.block = Some(Block { indent: name_start, holds: Holds::Text });
+                } else if opens.is_empty() {
+                    self.block = Some(Block { indent: name_start, holds: Holds::Undecided });
+                } else {
+                    // In `${NAME:=default}` and `${NAME:-default}` the default is the secret.
+                    let skip =
+                        usize::from(line[..name_start].ends_with("${") && rest.starts_with(['=', '-']));
+                    self.value(offset, line, at + 1 + skip, "secret value", owns_line && separator == ":");
+                    done = at + 1 + value_range(rest, false).end;
+                }
+            }
+        }
+    }
+
+    /// The values of `{a: b, c: d}`. Gives the offset after it.
+    fn flow_entries(&mut self, offset: usize, line: &str, start: usize) -> usize {
+        let mut at = start;
+        while let Some(next) = line[at..].find([':', '}']).filter(|&next| line[at + next..].starts_with(':'))
+        {
+            at += next + 1;
+            self.value(offset, line, at, "Secret data", false);
+            at += value_range(&line[at..], false).end;
+        }
+        at
+    }
+
+    fn value(&mut self, offset: usize, line: &str, start: usize, what: &'static str, to_line_end: bool) {
+        let range = value_range(&line[start..], to_line_end);
+        let value = &line[start..][range.clone()];
+        let is_reference =
+            ["var.", "local.", "data.", "file(", "module."].iter().any(|start| value.starts_with(start));
+        let is_path = what == "secret value"
+            && value.starts_with('/')
+            && (value.contains('.') || value.starts_with("/etc/"));
+        let is_syntax = value.starts_with(['{', '[', '*']) && value.len() < 3
+            || value.starts_with("{ ")
+            || value.starts_with(['|', '>']) && value.len() <= 3;
+        if !(is_reference
+            || is_path
+            || is_syntax
+            || matches!(scalar::resolve(value), Scalar::Bool(_))
+            || scalar::is_null(value))
+        {
+            self.add(offset, line, start + range.start..start + range.end, what);
+        }
+    }
+
+    fn add(&mut self, offset: usize, line: &str, range: Range<usize>, what: &'static str) {
+        let value = &line[range.clone()];
+        let is_placeholder = placeholder::find(value)
+            .is_some_and(|found| found.start == 0 && (found.end == value.len() || value.starts_with("${")));
+        if !is_placeholder && !value.starts_with("-----") {
+            self.found.push(Secret { range: offset + range.start..offset + range.end, what });
+        }
+    }
+}
+
+/// The value at the start of `rest`, inside its quotes if it has any.
+fn value_range(rest: &str, to_line_end: bool) -> Range<usize> {
+    let mut value = rest.trim_start();
+    if value.starts_with('&') || value.starts_with("!!") {
+        value = value.split_once(' ').map_or(value, |(_, after)| after.trim_start());
+    }
+    let start = rest.len() - value.len();
+    if let Some(quote) = ["\\\"", "\"", "'", "“"].into_iter().find(|quote| value.starts_with(quote)) {
+        let (inner, closing) = (&value[quote.len()..], if quote == "“" { "”" } else { quote });
+        let unescaped =
+            inner.match_indices(closing).find(|(at, _)| quote != "\"" || !inner[..*at].ends_with('\\'));
+        let start = start + quote.len();
+        return start..start + unescaped.map_or(inner.len(), |(at, _)| at);
+    }
+    let length = match placeholder::find(value).filter(|found| found.start == 0) {
+        Some(found) => found.end,
+        None if value.starts_with(['{', '[']) => 1,
+        None if to_line_end => value.split(" #").next().unwrap_or_default().trim_end().len(),
+        None => value
+            .find(|character: char| character.is_whitespace() || ",}\"'\\".contains(character))
+            .unwrap_or(value.len()),
+    };
+    start..start + length
+}

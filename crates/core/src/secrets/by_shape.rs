@@ -1,0 +1,160 @@
+//! Secrets that give themselves away wherever they stand.
+
+use std::ops::Range;
+
+use super::{Secret, lines};
+use crate::go::text::{decode_base64, gunzip, is_bootstrap_token};
+use crate::read::placeholder;
+
+pub const ENCODED_FILE: &str = "encoded file with a secret";
+
+pub fn find(text: &str, found: &mut Vec<Secret>) {
+    private_keys(text, found);
+    url_passwords(text, found);
+    for word in runs(text, |byte| byte.is_ascii_alphanumeric() || byte == b'.', 23) {
+        let trimmed = text[word.clone()].trim_end_matches('.');
+        let range = word.start..word.start + trimmed.len();
+        let is_digest = text[..word.start].ends_with("sha256:") || text[..word.start].ends_with('@');
+        if is_bootstrap_token(trimmed) {
+            found.push(Secret { range, what: "bootstrap token" });
+        } else if trimmed.len() == 64 && trimmed.bytes().all(|byte| byte.is_ascii_hexdigit()) && !is_digest {
+            found.push(Secret { range, what: "certificate key" });
+        }
+    }
+    base64(text, found);
+}
+
+pub fn is_in(text: &str) -> bool {
+    let mut found = Vec::new();
+    find(text, &mut found);
+    !found.is_empty()
+}
+
+fn is_base64_digit(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
+}
+
+/// The longest stretches of fitting bytes.
+fn runs(text: &str, fits: impl Fn(u8) -> bool, shortest: usize) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|&byte| fits(byte))?;
+        at = start + bytes[start..].iter().take_while(|&&byte| fits(byte)).count();
+        Some(start..at)
+    })
+    .filter(move |run| run.len() >= shortest)
+}
+
+/// Everything that looks like base64 after a PEM header, up to the footer or the first line of other text.
+fn private_keys(text: &str, found: &mut Vec<Secret>) {
+    const MARK: &str = "PRIVATE KEY-----";
+    for (at, _) in text.match_indices(MARK) {
+        if text[..at].rsplit("-----").next().is_some_and(|label| label.starts_with("END")) {
+            continue;
+        }
+        let start = at + MARK.len();
+        let body = text[start..].split("-----").next().unwrap_or_default();
+        let is_body =
+            |line: &str| !line.contains(": ") || line.contains("Proc-Type") || line.contains("DEK-Info");
+        for (offset, line) in lines(body).take_while(|(offset, line)| *offset == 0 || is_body(line)) {
+            for run in runs(line, is_base64_digit, 1) {
+                let after_escape = usize::from(line[..run.start].ends_with('\\'));
+                let range = start + offset + run.start + after_escape..start + offset + run.end;
+                found.push(Secret { range, what: "private key" });
+            }
+        }
+    }
+}
+
+fn url_passwords(text: &str, found: &mut Vec<Secret>) {
+    for (at, _) in text.match_indices("://") {
+        let authority = text[at + 3..]
+            .split(|c: char| c.is_whitespace() || "/\"'".contains(c))
+            .next()
+            .unwrap_or_default();
+        if let Some((user, password)) =
+            authority.rsplit_once('@').and_then(|(login, _)| login.split_once(':'))
+            && !placeholder::stands_in(password)
+        {
+            let start = at + 3 + user.len() + 1;
+            found.push(Secret { range: start..start + password.len(), what: "password in a URL" });
+        }
+    }
+}
+
+/// Keys of the lengths that encryption takes, and encoded files that hold a secret.
+fn base64(text: &str, found: &mut Vec<Secret>) {
+    let mut done = 0;
+    for run in runs(text, is_base64_digit, 22) {
+        if run.start < done {
+            continue;
+        }
+        let pieces = wrapped(text, run.clone());
+        done = pieces.last().map_or(run.end, |last| last.end);
+        let joined: String = pieces.iter().map(|piece| &text[piece.clone()]).collect();
+        let mixed = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit];
+        let is_key = match (run.len(), joined.len()) {
+            (22, 24) | (43, 44) => true,
+            (32, 32) => {
+                mixed.iter().all(|class| joined.bytes().any(|byte| class(&byte)))
+                    && !joined.starts_with('/')
+                    && !is_words(&joined)
+            }
+            _ => false,
+        };
+        if is_key {
+            found.push(Secret { range: run.start..done, what: "key" });
+        } else if decode_file(&joined).is_some_and(|(content, _)| holds_secret(&content, joined.len())) {
+            found.extend(pieces.into_iter().map(|range| Secret { range, what: ENCODED_FILE }));
+        }
+    }
+}
+
+/// Names such as `IPv6DualStackServiceAllocations1` have long stretches of lower case, and keys rarely do.
+fn is_words(text: &str) -> bool {
+    runs(text, |byte| byte.is_ascii_lowercase(), 4).map(|run| run.len()).sum::<usize>() > 18
+}
+
+fn holds_secret(content: &str, encoded_length: usize) -> bool {
+    // Only a shrinking text is searched in full, so that packed files can't nest without end.
+    if content.len() < encoded_length {
+        return !super::find(content).is_empty();
+    }
+    let mut found = Vec::new();
+    super::by_name::find(content, &mut found);
+    private_keys(content, &mut found);
+    url_passwords(content, &mut found);
+    !found.is_empty()
+        || runs(content, |byte| is_base64_digit(byte) || byte == b'.', 22).any(|run| {
+            is_bootstrap_token(&content[run.clone()])
+                || content[run.end..].starts_with('=')
+                || run.len() >= 64
+        })
+}
+
+/// The text in base64, and whether it was gzipped too.
+pub fn decode_file(encoded: &str) -> Option<(String, bool)> {
+    let bytes = decode_base64(encoded)?;
+    let unpacked = gunzip(&bytes).ok();
+    let is_packed = unpacked.is_some();
+    Some((String::from_utf8(unpacked.unwrap_or(bytes)).ok()?, is_packed))
+}
+
+/// A run with its padding, and with the lines that continue it.
+fn wrapped(text: &str, first: Range<usize>) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    let mut piece = first.clone();
+    loop {
+        let padding = text[piece.end..].bytes().take(2).take_while(|&byte| byte == b'=').count();
+        let rest = &text[piece.end + padding..];
+        let is_full_line =
+            padding == 0 && piece.len() == first.len() && first.len() >= 40 && rest.starts_with(['\r', '\n']);
+        pieces.push(piece.start..piece.end + padding);
+        let start = text.len() - rest.trim_start().len();
+        piece = start..start + text[start..].bytes().take_while(|&byte| is_base64_digit(byte)).count();
+        let ends_line = text[piece.end..].chars().next().is_none_or(|next| "=\r\n".contains(next));
+        if !is_full_line || piece.is_empty() || !ends_line {
+            return pieces;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Finds secrets in text. It goes by lines and shapes instead of parsing, because broken files,
+//! comments and misspelt fields hold secrets too.
+
+mod by_name;
+mod by_shape;
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Secret {
+    /// Never spans a line break.
+    pub range: Range<usize>,
+    pub what: &'static str,
+}
+
+/// In the order of the text, without overlaps.
+pub fn find(text: &str) -> Vec<Secret> {
+    let mut found = Vec::new();
+    by_shape::find(text, &mut found);
+    by_name::find(text, &mut found);
+    found.retain(|secret| !secret.range.is_empty());
+    found.sort_by_key(|secret| (secret.range.start, std::cmp::Reverse(secret.range.end)));
+    found.dedup_by(|later, kept| {
+        let overlaps = later.range.start < kept.range.end;
+        if overlaps {
+            kept.range.end = kept.range.end.max(later.range.end);
+        }
+        overlaps
+    });
+    found
+}
+
+/// Puts a star for each character of each secret.
+pub fn mask(text: &str) -> String {
+    replace(text, &find(text), |secret| "*".repeat(text[secret.range.clone()].chars().count()))
+}
+
+fn replace(text: &str, secrets: &[Secret], mut stand_in: impl FnMut(&Secret) -> String) -> String {
+    let (mut replaced, mut done) = (String::with_capacity(text.len()), 0);
+    for secret in secrets {
+        replaced += &text[done..secret.range.start];
+        replaced += &stand_in(secret);
+        done = secret.range.end;
+    }
+    replaced + &text[done..]
+}
+
+/// Keeps the input's secrets out of messages, which quote the user's text between backticks.
+pub struct Scrubber<'a> {
+    texts: Vec<&'a str>,
+    secrets: OnceCell<HashSet<&'a str>>,
+}
+
+impl<'a> Scrubber<'a> {
+    pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
+        Self { texts: texts.collect(), secrets: OnceCell::new() }
+    }
+
+    pub fn scrub(&self, message: String) -> String {
+        if !message.contains('`') {
+            return message;
+        }
+        let secrets = self.secrets.get_or_init(|| {
+            self.texts
+                .iter()
+                .flat_map(|text| find(text).into_iter().map(|secret| &text[secret.range]))
+                .collect()
+        });
+        let is_secret = |quoted: &str| {
+            let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
+            after_name.chain([quoted]).any(|part| secrets.contains(part.trim_matches('"')))
+                || by_shape::is_in(quoted)
+        };
+        let parts = message.split('`').enumerate();
+        parts
+            .map(|(index, part)| if index % 2 == 1 && is_secret(part) { "***" } else { part })
+            .collect::<Vec<_>>()
+            .join("`")
+    }
+}
+
+/// Each line with its offset, without its line break.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split(['\n', '\r'])
+        .scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len() + 1), line)))
+}

@@ -1,0 +1,64 @@
+//! Small helpers for messages.
+
+use std::fmt::Display;
+
+const QUOTED_CHARACTERS: usize = 120;
+
+/// The user's text in backticks, on one line. A long text is left out whole, because a secret that
+/// was cut in two could no longer be found and masked.
+pub fn quote(text: &str) -> String {
+    if text.is_empty() {
+        return "an empty value".into();
+    }
+    let length = text.chars().count();
+    if length > QUOTED_CHARACTERS {
+        return format!("a text of {length} characters");
+    }
+    let mut quoted = String::from("`");
+    for character in text.chars() {
+        match character {
+            '`' => quoted.push('\''),
+            _ if character.is_control() => quoted.extend(character.escape_default()),
+            _ => quoted.push(character),
+        }
+    }
+    quoted + "`"
+}
+
+/// "a, b or c".
+pub fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+pub fn one_of<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+    list(items.into_iter().map(quote), "or")
+}
+
+/// The candidate that the user most likely meant.
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written = letters(written);
+    let allowed = match written.len() {
+        0..=2 => 0,
+        3..=5 => 1,
+        6..=14 => 2,
+        _ => 3,
+    };
+    let scored = candidates.into_iter().filter_map(|candidate| {
+        let length = candidate.bytes().filter(u8::is_ascii_alphanumeric).count();
+        (length.abs_diff(written.len()) <= allowed)
+            .then(|| (strsim::osa_distance(&written, &letters(candidate)), candidate))
+    });
+    scored
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
+}
+
+/// Case and separators are the commonest slips, so they cost nothing.
+fn letters(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
+}

@@ -1,0 +1,79 @@
+//! Holds the core against every case in `tests/cases/`.
+
+mod support;
+
+use kubeargs_core::{Diagnostic, Report};
+use support::Case;
+
+#[test]
+fn every_case_holds() {
+    let faults: Vec<String> = support::cases()
+        .iter()
+        .flat_map(|case| faults(case).into_iter().map(move |fault| format!("{}: {fault}", case.name)))
+        .collect();
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+fn faults(case: &Case) -> Vec<String> {
+    let report = case.analyze(&case.text);
+    let mut faults = Vec::new();
+    let mut found: Vec<&Diagnostic> = report.diagnostics.iter().collect();
+    for (line, code, words) in &case.diagnostics {
+        let fits = |one: &&Diagnostic| {
+            one.location.line == *line && one.code.as_str() == code && said(one).contains(words)
+        };
+        match found.iter().position(fits) {
+            Some(index) => _ = found.remove(index),
+            None => faults.push(format!("no {code} on line {line} that says {words:?}")),
+        }
+    }
+    faults.extend(
+        found
+            .iter()
+            .map(|one| format!("unexpected {} on line {}: {}", one.code, one.location.line, said(one))),
+    );
+    faults.extend(case.claims.iter().filter_map(|claim| check_claim(claim, &report).err()));
+    faults
+}
+
+fn said(diagnostic: &Diagnostic) -> String {
+    let related =
+        diagnostic.related.iter().map(|related| format!("line {}: {}", related.location.line, related.label));
+    let texts = [&diagnostic.message]
+        .into_iter()
+        .chain(&diagnostic.label)
+        .chain(&diagnostic.notes)
+        .chain(&diagnostic.help);
+    [diagnostic.severity.to_string()]
+        .into_iter()
+        .chain(texts.cloned())
+        .chain(related)
+        .collect::<Vec<_>>()
+        .join(" | ")
+}
+
+fn check_claim(claim: &str, report: &Report) -> Result<(), String> {
+    let words: Vec<&str> = claim.split(' ').collect();
+    let holds = match words.as_slice() {
+        ["skips", count] => report.skipped.len().to_string() == *count,
+        ["json", text @ ..] => serde_json::to_string(report).unwrap().contains(&text.join(" ")),
+        [node, component, verb, flags @ ..] => {
+            let mut commands = report
+                .commands
+                .iter()
+                .filter(|one| one.node.as_str() == *node && one.component.as_str() == *component);
+            commands.any(|command| match *verb {
+                "is" => command.args == flags,
+                "has" => {
+                    let mut rest = command.args.iter();
+                    flags.iter().all(|flag| rest.any(|arg| arg == flag))
+                }
+                "lacks" => flags.iter().all(|flag| !command.args.iter().any(|arg| arg.starts_with(flag))),
+                "drops" => command.dropped.iter().map(|dropped| &dropped.arg).eq(flags),
+                _ => panic!("unknown claim: {claim}"),
+            })
+        }
+        _ => panic!("unknown claim: {claim}"),
+    };
+    holds.then_some(()).ok_or(format!("this does not hold: {claim}"))
+}
