@@ -1,0 +1,66 @@
+//! The command line.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use kubeargs_core::{Options, Version};
+
+/// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
+#[derive(Parser)]
+#[command(name = "kubeargs", version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub task: Task,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 without errors, 1 with errors, 2 for a wrong call or an unreadable file.";
+
+#[derive(Subcommand)]
+pub enum Task {
+    /// Report every problem
+    Check(CheckArgs),
+    /// Print each component's flags in order, and every problem
+    Render(CheckArgs),
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Files to read; `-` or none reads standard input
+    pub paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Args)]
+pub struct AnalysisArgs {
+    /// Use this version instead of the one that the input names; `1.34` means its newest patch
+    #[arg(long, value_name = "VERSION")]
+    pub kubernetes_version: Option<Version>,
+    /// The machine's address, where the input sets none
+    #[arg(long, value_name = "ADDRESS")]
+    pub node_ip: Option<IpAddr>,
+    /// The machine's host name, where the input sets none
+    #[arg(long, value_name = "NAME")]
+    pub node_name: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Yaml,
+}
+
+impl AnalysisArgs {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.kubernetes_version = self.kubernetes_version;
+        options.node_ip = self.node_ip.map(|address| address.to_string());
+        options.node_name.clone_from(&self.node_name);
+        options
+    }
+}

@@ -1,0 +1,37 @@
+//! `kubeargs check` and `kubeargs render`.
+
+use std::io;
+
+use kubeargs_core::{Report, Severity, analyze};
+
+use crate::args::{CheckArgs, Format};
+use crate::{Status, input, output};
+
+pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
+    let options = args.analysis.options();
+    let (mut status, mut all, mut text) = (Status::Clean, Report::default(), String::new());
+    for path in input::or_stdin(&args.paths)? {
+        let sources = match input::read(&path) {
+            Ok(source) => [source],
+            Err(error) => {
+                output::complain(&error.to_string());
+                status = Status::Trouble;
+                continue;
+            }
+        };
+        let mut report = analyze(&sources, &options);
+        if !with_commands {
+            report.commands.clear();
+        }
+        if args.format == Format::Text {
+            text += &output::text(&report, &sources);
+        }
+        all.append(report);
+    }
+    output::print(&match args.format {
+        Format::Text => text + &output::summary(&all),
+        Format::Json => output::json(&all)?,
+        Format::Yaml => output::yaml(&all)?,
+    })?;
+    Ok(status.max(if all.count(Severity::Error) > 0 { Status::Faults } else { Status::Clean }))
+}

@@ -1,0 +1,41 @@
+//! The `kubeargs` command: reads files, calls the core, and prints its report.
+
+mod args;
+mod check;
+mod input;
+mod output;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Cli, Task};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    Faults = 1,
+    /// A wrong call or an unreadable file.
+    Trouble = 2,
+}
+
+fn main() -> ExitCode {
+    let status = run(Cli::parse().task).unwrap_or_else(|error| {
+        output::complain(&error.to_string());
+        Status::Trouble
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(task: Task) -> io::Result<Status> {
+    match task {
+        Task::Check(args) => check::run(&args, false),
+        Task::Render(args) => check::run(&args, true),
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}

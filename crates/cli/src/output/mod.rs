@@ -1,0 +1,95 @@
+//! Turns reports into what is printed.
+
+mod commands;
+mod diagnostics;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use kubeargs_core::{Release, Report, Severity, Source, VersionSource};
+use serde::Serialize;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+
+/// Colours are taken out unless the output is a terminal that wants them.
+pub fn print(text: &str) -> io::Result<()> {
+    let text = match anstream::AutoStream::choice(&io::stdout()) {
+        anstream::ColorChoice::Never if text.contains('\x1b') => {
+            anstream::adapter::strip_str(text).to_string().into()
+        }
+        _ => Cow::Borrowed(text),
+    };
+    crate::unless_pipe_closed(io::stdout().write_all(text.as_bytes()))
+}
+
+pub fn complain(message: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", visible(message));
+}
+
+pub fn text(report: &Report, sources: &[Source]) -> String {
+    commands::render(&report.commands) + &diagnostics::render(&report.diagnostics, sources)
+}
+
+pub fn json(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}
+
+pub fn yaml(value: &impl Serialize) -> io::Result<String> {
+    serde_yaml::to_string(value).map_err(io::Error::other)
+}
+
+pub fn summary(report: &Report) -> String {
+    let mut line = format!("Checked {}", count(report.documents.len(), "document"));
+    if let [release, others @ ..] = report.releases.as_slice()
+        && others.iter().all(|other| other == release)
+    {
+        line += &format!(" against {}", describe(release));
+    }
+    let mut kinds = BTreeMap::new();
+    report.skipped.iter().for_each(|document| *kinds.entry(&*document.kind).or_insert(0) += 1);
+    if !kinds.is_empty() {
+        line += &format!(", skipped {} of other kinds", report.skipped.len());
+    }
+    if (1..=4).contains(&kinds.len()) {
+        line += &format!(" ({})", visible(&kinds.into_keys().collect::<Vec<_>>().join(", ")));
+    }
+    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    let style = if errors > 0 { RED } else { GREEN };
+    format!("{line}: {style}{}{style:#}, {}\n", count(errors, "error"), count(warnings, "warning"))
+}
+
+fn describe(release: &Release) -> String {
+    let source = match (&release.location, release.source) {
+        (Some(location), _) => format!("line {}", location.line),
+        (None, VersionSource::Assumed) => "assumed".to_owned(),
+        (None, _) => "chosen".to_owned(),
+    };
+    format!("Kubernetes {} ({source}, {})", release.version, release.evidence)
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The user's text with nothing in it that a terminal would act on.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let acts = |character: char| {
+        character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(acts) {
+        return text.into();
+    }
+    text.chars()
+        .map(
+            |character| {
+                if acts(character) { character.escape_default().to_string() } else { character.to_string() }
+            },
+        )
+        .collect()
+}
