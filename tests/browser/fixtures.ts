@@ -1,0 +1,65 @@
+import { test as base, expect, type Page } from "@playwright/test";
+import { type Site, serve } from "./site";
+
+export class Playground {
+  constructor(readonly page: Page) {}
+
+  get editor() {
+    return this.page.getByRole("textbox", { name: "Configuration", exact: true });
+  }
+
+  get problems() {
+    return this.page.getByRole("region", { name: "Problems" });
+  }
+
+  get flags() {
+    return this.page.getByRole("region", { name: "Flags" });
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async open(url: string) {
+    await this.page.goto(url);
+    await expect(this.problems.locator(".badge").first()).toBeVisible();
+  }
+
+  async paste(text: string) {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.editor.evaluate((element, pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", pasted);
+      element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+  }
+
+  async text() {
+    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
+
+export const test = base.extend<{ site: Site; app: Playground }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  site: async ({}, use) => {
+    const site = await serve();
+    await use(site);
+    site.close();
+  },
+  app: async ({ page, site }, use) => {
+    const app = new Playground(page);
+    await app.open(site.url);
+    await use(app);
+  },
+});
+
+export function kubeadm(body: string, apiVersion = "v1beta4") {
+  return `apiVersion: kubeadm.k8s.io/${apiVersion}\nkind: ClusterConfiguration\nkubernetesVersion: v1.34.3\n${body}`;
+}
+
+export { expect };

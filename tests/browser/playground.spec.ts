@@ -1,0 +1,83 @@
+import { expect, kubeadm, test } from "./fixtures";
+
+const SCHEDULER = kubeadm(`scheduler:
+  extraArgs:
+  - name: v
+    value: "2"
+  - name: contention-profiling
+    value: "false"
+`);
+
+test("the first visit shows the duplicate issuer", async ({ app }) => {
+  await expect(app.problems).toContainText("will get only one of these two issuers");
+  await expect(app.flags.locator(".dropped")).toContainText("https://oidc.prod.example.com");
+  await expect(app.flags.locator(".dropped")).toBeInViewport();
+});
+
+test("typing updates problems, marks and flags", async ({ app, page }) => {
+  await app.paste(kubeadm(""));
+  await expect(app.problems).toContainText("No problems");
+  await page.keyboard.type("clustername: prod");
+  await expect(app.editor.locator(".cm-lintRange-error")).toHaveText("clustername");
+  await app.editor.locator(".cm-lintRange-error").hover();
+  await expect(page.locator(".cm-tooltip-lint")).toContainText("did you mean clusterName?");
+  await page.keyboard.press("Shift+Home");
+  await page.keyboard.type("clusterName: prod");
+  await expect(app.editor.locator(".cm-lintRange-error")).toHaveCount(0);
+  await app.button(/controller-manager/).click();
+  await expect(app.flags).toContainText("--cluster-name=prod");
+});
+
+test("a mark stands on its word after wide characters", async ({ app }) => {
+  await app.paste(kubeadm('dns: {imageTag: "😀é", oops: 1}\n'));
+  await expect(app.editor.locator(".cm-lintRange-error")).toHaveText("oops");
+});
+
+test("the order follows the release", async ({ app, page }) => {
+  await app.paste(SCHEDULER);
+  const names = app.flags.locator(".name");
+  await expect(names.nth(3)).toHaveText("--contention-profiling");
+  await expect(page.getByLabel("Kubernetes").locator("option:checked")).toHaveText("1.34.3 (line 3)");
+  await page.getByLabel("Kubernetes").selectOption("1.34");
+  await expect(app.flags).toContainText("then your flags, as written");
+  await app.flags.getByLabel("Only mine").check();
+  await expect(names).toHaveText(["--v", "--contention-profiling"]);
+});
+
+test("problems and flags go to their line, and the cursor lights its flag", async ({ app, page }) => {
+  await app.problems.getByRole("button", { name: /two issuers/ }).click();
+  await expect(page.locator(".cm-activeLine")).toContainText("kubernetes.default.svc");
+  await expect(app.editor).toBeFocused();
+  await app.flags.getByRole("button", { name: /--profiling/ }).click();
+  await expect(page.locator(".cm-activeLine")).toContainText("profiling");
+  await page.keyboard.press("ArrowUp");
+  await expect(app.flags.locator(".lit")).toContainText("kubernetes.default.svc");
+});
+
+test("unreadable text keeps the last result, marked as stale", async ({ app, page }) => {
+  await app.paste(SCHEDULER);
+  await expect(app.flags).toContainText("--v=2");
+  await page.keyboard.type("[");
+  await expect(app.problems).toContainText("can't be read");
+  await expect(app.flags).toContainText("Stale");
+  await expect(app.flags).toContainText("--v=2");
+  await page.keyboard.press("Backspace");
+  await expect(app.flags).not.toContainText("Stale");
+});
+
+test("flags copy as lines, shell and JSON", async ({ app }) => {
+  await app.paste(kubeadm(`scheduler:\n  extraArgs:\n  - {name: master, value: "it's $(x) y"}\n`));
+  await expect(app.flags).toContainText("--master");
+  await app.button("Copy as shell").click();
+  await expect.poll(() => app.clipboard()).toContain(`\\\n  '--master=it'\\''s $(x) y'`);
+  await app.button("Copy as JSON").click();
+  await expect.poll(() => app.clipboard()).toContain(`,"--master=it's $(x) y"]`);
+  await app.button("Copy as lines").click();
+  await expect.poll(() => app.clipboard()).toContain("\n--master=it's $(x) y");
+});
+
+test("other kinds are counted", async ({ app, page }) => {
+  await app.paste("apiVersion: v1\nkind: Service\n");
+  await expect(page.getByText("1 skipped")).toBeVisible();
+  await expect(app.problems).toContainText("nothing was checked");
+});

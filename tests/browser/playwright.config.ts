@@ -1,0 +1,14 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  outputDir: "../../test-results",
+  reporter: "list",
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: true,
+  use: {
+    viewport: { width: 1280, height: 760 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: { executablePath: process.env.KUBEARGS_CHROMIUM },
+  },
+});

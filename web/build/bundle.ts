@@ -1,0 +1,42 @@
+// Trunk's last step: bundles the scripts and styles beside the wasm module, and links them from the page.
+// Every name holds a hash of its content, so no cache can mix two releases.
+
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { buildSync } from "esbuild";
+
+const site = process.env.TRUNK_STAGING_DIR ?? "dist";
+
+function built(suffix: string): string {
+  const name = readdirSync(site).find((file) => file.startsWith("kubeargs-web") && file.endsWith(suffix));
+  if (name === undefined) throw new Error(`Trunk wrote no ${suffix} file`);
+  return name;
+}
+
+function bundle(entry: string, constants: Record<string, unknown> = {}): string {
+  const { metafile } = buildSync({
+    entryPoints: [entry],
+    entryNames: "[name]-[hash]",
+    outdir: site,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    metafile: true,
+    alias: { "kubeargs-wasm": join(site, built(".js")) },
+    define: Object.fromEntries(Object.entries(constants).map(([key, value]) => [key, JSON.stringify(value)])),
+  });
+  return basename(Object.keys(metafile.outputs)[0] ?? "");
+}
+
+const wasm = built(".wasm");
+const script = bundle("web/ts/main.ts", { WASM_FILE: wasm, WORKER_FILE: bundle("web/ts/worker.ts") });
+const links = [
+  `<link rel="stylesheet" href="${bundle("web/styles/page.css")}">`,
+  `<link rel="preload" href="${wasm}" as="fetch" type="application/wasm" crossorigin>`,
+  `<script type="module" src="${script}"></script>`,
+];
+const page = join(site, "index.html");
+writeFileSync(page, readFileSync(page, "utf8").replace("</head>", `${links.join("\n")}\n</head>`));
+// Both bundles hold their own copy of wasm-bindgen's glue.
+rmSync(join(site, built(".js")));

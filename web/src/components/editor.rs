@@ -1,0 +1,73 @@
+use std::collections::BTreeSet;
+
+use kubeargs_core::{Document, Report};
+use wasm_bindgen::prelude::Closure;
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::Page;
+use crate::host::Editor;
+use crate::protocol::to_json;
+use crate::state::Action;
+
+/// More marks than this slow the editor down, and help nobody.
+const MOST_MARKS: usize = 1000;
+
+#[derive(PartialEq, Properties)]
+pub struct EditorPaneProps {
+    pub page: Page,
+    pub on_ready: Callback<Editor>,
+}
+
+#[function_component]
+pub fn EditorPane(EditorPaneProps { page, on_ready }: &EditorPaneProps) -> Html {
+    let parent = use_node_ref();
+    let (mounted, on_ready) = (page.clone(), on_ready.clone());
+    use_effect_with(parent.clone(), move |parent| {
+        let (on_edit, on_cursor) = (mounted.on(Action::Edit), mounted.on(Action::MoveCursor));
+        if let Some(parent) = parent.cast::<Element>() {
+            let on_edit = Closure::<dyn Fn(String)>::new(move |text| on_edit.emit(text));
+            let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| on_cursor.emit(line));
+            on_ready.emit(Editor::new(
+                &parent,
+                &mounted.state.input.text,
+                on_edit.into_js_value(),
+                on_cursor.into_js_value(),
+            ));
+        }
+    });
+    let is_blank = page.state.input.text.trim().is_empty();
+    use_effect_with((page.editor.clone(), page.state.report().cloned()), move |(editor, report)| {
+        if let (Some(editor), Some(report)) = (editor, report) {
+            let marked = if is_blank { 0 } else { report.diagnostics.len().min(MOST_MARKS) };
+            editor.set_diagnostics(&to_json(&&report.diagnostics[..marked]));
+        }
+    });
+
+    html! {
+        <div class="pane editor-pane">
+            <div class="pane-head">
+                <h2>{"Configuration"}</h2>
+                {page.state.report().map(|report| inventory(report)).unwrap_or_default()}
+            </div>
+            <div class="editor" ref={parent} />
+        </div>
+    }
+}
+
+/// What was read, and what was left alone.
+fn inventory(report: &Report) -> Html {
+    let kinds = |documents: &[Document]| {
+        let kinds: BTreeSet<&str> = documents.iter().map(|document| &*document.kind).collect();
+        kinds.into_iter().take(20).collect::<Vec<_>>().join(", ")
+    };
+    let checked = kinds(&report.documents);
+    html! {
+        <>
+            <span class="muted clipped" title={checked.clone()}>{checked}</span>
+            if !report.skipped.is_empty() {
+                <span class="badge" title={kinds(&report.skipped)}>{format!("{} skipped", report.skipped.len())}</span>
+            }
+        </>
+    }
+}

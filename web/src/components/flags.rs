@@ -1,0 +1,100 @@
+use kubeargs_core::{Command, NodeRole};
+use yew::prelude::*;
+
+use super::flag_list::FlagList;
+use super::widgets::selected_value;
+use super::{Page, PageProps};
+use crate::protocol::to_json;
+use crate::state::{Action, is_mine};
+
+/// A select with more entries than this is of no use, and slow to draw.
+const MOST_NODES: usize = 300;
+
+#[function_component]
+pub fn Flags(PageProps { page }: &PageProps) -> Html {
+    let state = &page.state;
+    let (nodes, selection) = (state.nodes(), state.selection());
+    html! {
+        <section class={classes!("pane", "flags", state.is_stale().then_some("stale"))} aria-labelledby="flags-title">
+            <div class="pane-head">
+                <h2 id="flags-title">{"Flags"}</h2>
+                if let Some((node, command)) = selection {
+                    {node_picker(page, &nodes, node, command)}
+                    <label class="toggle">
+                        <input type="checkbox" checked={state.only_mine} onchange={page.on(|_| Action::ToggleOnlyMine)} />
+                        {"Only mine"}
+                    </label>
+                }
+            </div>
+            if state.is_stale() {
+                <p class="banner warning"><strong>{"Stale. "}</strong>{"The text can't be read, so this is the last valid result."}</p>
+            }
+            if let Some((node, command)) = selection {
+                <div class="tabs" role="group" aria-label="Component">
+                    {for nodes[node].iter().map(|one| tab(page, node, one, one.component == command.component))}
+                </div>
+                <p class="ordering">{&command.ordering}</p>
+                <FlagList page={page.clone()} />
+                {copy_bar(page)}
+            } else {
+                {empty(page)}
+            }
+        </section>
+    }
+}
+
+fn node_picker(page: &Page, nodes: &[&[Command]], selected: usize, command: &Command) -> Html {
+    let option = |(index, commands): (usize, &&[Command])| {
+        let role = match commands[0].node {
+            NodeRole::ControlPlane => "First control-plane node",
+            NodeRole::ControlPlaneJoin => "Joining control-plane node",
+            NodeRole::WindowsWorker => "Windows worker",
+            _ => "Worker",
+        };
+        let label = commands[0].group.as_ref().map_or(role.to_owned(), |group| format!("{role} · {group}"));
+        html!(<option value={index.to_string()} selected={index == selected}>{label}</option>)
+    };
+    let listed = nodes.iter().enumerate().filter(|(index, _)| index.abs_diff(selected) < MOST_NODES);
+    let component = command.component;
+    let onchange =
+        page.on(move |event| Action::Select(selected_value(&event).parse().unwrap_or(0), component));
+    html!(<select aria-label="Node" {onchange}>{for listed.map(option)}</select>)
+}
+
+fn tab(page: &Page, node: usize, command: &Command, is_selected: bool) -> Html {
+    let component = command.component;
+    let has_own = !command.dropped.is_empty() || command.flags.iter().any(|flag| is_mine(flag.origin));
+    html! {
+        <button aria-pressed={is_selected.to_string()} onclick={page.on(move |_| Action::Select(node, component))}>
+            {component.as_str().trim_start_matches("kube-")}{" "}
+            <span class={classes!("count", has_own.then_some("own"))}>{command.args.len()}</span>
+        </button>
+    }
+}
+
+fn copy_bar(page: &Page) -> Html {
+    let button = |label: &'static str, what: &'static str, spell: fn(&Command) -> String| {
+        let page = page.clone();
+        let onclick =
+            move |_| page.state.selection().iter().for_each(|(_, command)| page.copy(&spell(command), what));
+        html!(<button aria-label={format!("Copy as {label}")} {onclick}>{label}</button>)
+    };
+    html! {
+        <div class="pane-foot">
+            <span class="muted">{"Copy all as"}</span>
+            {button("lines", "the flags, one on each line", |command| command.args.join("\n"))}
+            {button("shell", "the shell command", Command::to_shell)}
+            {button("JSON", "the flags as a JSON array", |command| to_json(&command.args))}
+        </div>
+    }
+}
+
+fn empty(page: &Page) -> Html {
+    let state = &page.state;
+    let text = match state.shown() {
+        None if state.failure.is_none() => "Checking…",
+        Some(report) if !report.documents.is_empty() => "This configuration adds no flags to any component.",
+        _ => "Paste a kubeadm configuration or Cluster API objects. Nothing leaves your browser.",
+    };
+    html!(<p class="empty">{text}</p>)
+}

@@ -1,0 +1,101 @@
+use kubeargs_core::{Evidence, Options, Version, VersionSource};
+use yew::prelude::*;
+
+use super::widgets::{Menu, selected_value, typed_value};
+use super::{Page, PageProps};
+use crate::examples::{EXAMPLES, Example};
+use crate::state::Action;
+
+#[function_component]
+pub fn Toolbar(PageProps { page }: &PageProps) -> Html {
+    html! {
+        <header>
+            <h1>{"kube"}<span>{"args"}</span></h1>
+            <Menu label="Examples">{for EXAMPLES.iter().map(|one| example(page, one))}</Menu>
+            {version_picker(page)}
+            <Menu label="Node">{node_settings(page)}</Menu>
+        </header>
+    }
+}
+
+fn example(page: &Page, example: &'static Example) -> Html {
+    let page = page.clone();
+    html! {
+        <button class="menu-item" onclick={move |_| page.load(example.text, example.lesson.to_owned())}>
+            <strong>{example.title}</strong>
+            <span class="muted">{example.lesson}</span>
+        </button>
+    }
+}
+
+fn set_option<Event>(page: &Page, change: impl Fn(&mut Options, Event) + 'static) -> Callback<Event> {
+    let options = page.state.input.options.clone();
+    page.on(move |event| {
+        let mut options = options.clone();
+        change(&mut options, event);
+        Action::SetOptions(options)
+    })
+}
+
+fn version_picker(page: &Page) -> Html {
+    let chosen = page.state.input.options.kubernetes_version;
+    let selection = page.state.selection().map(|(_, command)| &command.release);
+    let release = selection.or_else(|| page.state.shown()?.releases.first());
+    let automatic = match release.filter(|_| chosen.is_none()) {
+        Some(release) if release.source == VersionSource::Assumed => format!("{} (assumed)", release.version),
+        Some(release) => {
+            format!("{} (line {})", release.version, release.location.as_ref().map_or(1, |place| place.line))
+        }
+        None => "As the input says".to_owned(),
+    };
+    let mut versions = Version::known();
+    versions.extend(chosen.filter(|chosen| !versions.contains(chosen)));
+    let option = |version: Version| {
+        let value = version.to_string();
+        let label =
+            if value.matches('.').count() == 1 { format!("{value}, newest patch") } else { value.clone() };
+        html!(<option {value} selected={chosen == Some(version)}>{label}</option>)
+    };
+    let onchange =
+        set_option(page, |options, event| options.kubernetes_version = selected_value(&event).parse().ok());
+    html! {
+        <div class="version">
+            <label for="version">{"Kubernetes"}</label>
+            <select id="version" {onchange}>
+                <option value="" selected={chosen.is_none()}>{automatic}</option>
+                {for versions.into_iter().map(option)}
+            </select>
+            {release.map(|release| evidence(release.evidence)).unwrap_or_default()}
+        </div>
+    }
+}
+
+fn evidence(evidence: Evidence) -> Html {
+    let (class, label, title) = match evidence {
+        Evidence::Measured => {
+            ("badge", "measured", "The facts come from running binaries of this minor release.")
+        }
+        Evidence::Documented => (
+            "badge warning",
+            "documented only",
+            "The facts come from source and reference pages, and have gaps.",
+        ),
+        _ => ("badge warning", "not known", "There are no facts on this release. The nearest one stands in."),
+    };
+    html!(<span {class} {title}>{label}</span>)
+}
+
+fn node_settings(page: &Page) -> Html {
+    let options = &page.state.input.options;
+    let typed =
+        |event: InputEvent| Some(typed_value(&event).trim().to_owned()).filter(|text| !text.is_empty());
+    let on_name = set_option(page, move |options, event| options.node_name = typed(event));
+    let on_ip = set_option(page, move |options, event| options.node_ip = typed(event));
+    html! {
+        <div class="form">
+            <p class="muted">{"These stand in where the configuration names neither."}</p>
+            <label>{"Host name"}<input placeholder="<node-name>" value={options.node_name.clone()} oninput={on_name} /></label>
+            <label>{"IP address"}<input placeholder="<node-ip>" value={options.node_ip.clone()} oninput={on_ip} /></label>
+        </div>
+    }
+}

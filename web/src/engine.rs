@@ -1,0 +1,90 @@
+//! Runs the core in a worker, so that typing never waits for it.
+//!
+//! gloo's worker bridge can neither stop a worker that hangs nor tell that one has crashed, so this
+//! talks to the worker itself.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::mem::discriminant;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsCast;
+use web_sys::{MessageEvent, Worker};
+
+use crate::host;
+use crate::protocol::{Request, to_json};
+
+const PATIENCE_MS: u32 = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Crashed,
+    Hung,
+}
+
+type Reply = Box<dyn FnOnce(Result<String, Failure>)>;
+
+#[derive(Default)]
+struct Engine {
+    worker: Option<(Worker, [EventListener; 2])>,
+    running: Option<(Reply, Timeout)>,
+    waiting: VecDeque<(Request, Reply)>,
+}
+
+thread_local! {
+    static ENGINE: RefCell<Engine> = RefCell::default();
+}
+
+/// A request that still waits is dropped when a newer one of its kind arrives.
+pub fn ask<T: DeserializeOwned>(request: Request, reply: impl FnOnce(Result<T, Failure>) + 'static) {
+    ask_json(request, |answer| {
+        reply(answer.and_then(|json| serde_json::from_str(&json).map_err(|_| Failure::Crashed)))
+    });
+}
+
+pub fn ask_json(request: Request, reply: impl FnOnce(Result<String, Failure>) + 'static) {
+    let kind = discriminant(&request);
+    ENGINE.with_borrow_mut(|engine| {
+        engine.waiting.retain(|(waiting, _)| discriminant(waiting) != kind);
+        engine.waiting.push_back((request, Box::new(reply)));
+        engine.start_next();
+    });
+}
+
+fn finish(outcome: Result<String, Failure>) {
+    let running = ENGINE.with_borrow_mut(|engine| {
+        if let Some((worker, _)) = engine.worker.take_if(|_| outcome.is_err()) {
+            worker.terminate();
+        }
+        let running = engine.running.take();
+        engine.start_next();
+        running
+    });
+    if let Some((reply, _)) = running {
+        reply(outcome);
+    }
+}
+
+impl Engine {
+    fn start_next(&mut self) {
+        if self.running.is_some() {
+            return;
+        }
+        let Some((request, reply)) = self.waiting.pop_front() else { return };
+        let (worker, _) = self.worker.get_or_insert_with(start_worker);
+        // If the message can't be sent, the timeout reports it.
+        let _ = worker.post_message(&to_json(&request).into());
+        self.running = Some((reply, Timeout::new(PATIENCE_MS, || finish(Err(Failure::Hung)))));
+    }
+}
+
+fn start_worker() -> (Worker, [EventListener; 2]) {
+    let worker = host::start_worker();
+    let on_message = EventListener::new(&worker, "message", |event| {
+        finish(event.unchecked_ref::<MessageEvent>().data().as_string().ok_or(Failure::Crashed));
+    });
+    let on_error = EventListener::new(&worker, "error", |_| finish(Err(Failure::Crashed)));
+    (worker, [on_message, on_error])
+}

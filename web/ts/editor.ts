@@ -1,0 +1,82 @@
+// A thin bridge to CodeMirror. It holds the text; everything else is decided in Rust.
+
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { yamlLanguage } from "@codemirror/lang-yaml";
+import { indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { toMarks } from "./marks";
+import { Positions } from "./positions";
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(
+    parent: Element,
+    text: string,
+    onEdit: (text: string) => void,
+    onCursor: (line: number) => void,
+  ) {
+    this.view = new EditorView({
+      parent,
+      doc: text,
+      extensions: [
+        lineNumbers(),
+        lintGutter(),
+        history(),
+        highlightActiveLine(),
+        highlightActiveLineGutter(),
+        highlightSpecialChars({ addSpecialChars: /\u00a0/g }),
+        indentUnit.of("  "),
+        yamlLanguage,
+        syntaxHighlighting(classHighlighter),
+        keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, { key: "F8", run: nextDiagnostic }]),
+        EditorView.contentAttributes.of({ "aria-label": "Configuration", tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+          // Later, as the Rust side may call back, and no update may start inside another.
+          queueMicrotask(() => {
+            if (docChanged) onEdit(state.doc.toString());
+            if (docChanged || selectionSet) onCursor(state.doc.lineAt(state.selection.main.head).number);
+          });
+        }),
+      ],
+    });
+  }
+
+  /** Replaces only what differs, as one step that undo takes back. */
+  setText(text: string): void {
+    const [old, next] = [this.view.state.doc.toString(), this.view.state.toText(text).toString()];
+    const shorter = Math.min(old.length, next.length);
+    let [head, tail] = [0, 0];
+    while (head < shorter && old[head] === next[head]) head++;
+    while (tail < shorter - head && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
+    this.view.dispatch({
+      changes: { from: head, to: old.length - tail, insert: next.slice(head, next.length - tail) },
+      selection: { anchor: head },
+      annotations: isolateHistory.of("full"),
+      scrollIntoView: true,
+    });
+  }
+
+  setDiagnostics(json: string): void {
+    this.view.dispatch(setDiagnostics(this.view.state, toMarks(JSON.parse(json), this.view.state.doc)));
+  }
+
+  reveal(locationJson: string): void {
+    const { from } = new Positions(this.view.state.doc).range(JSON.parse(locationJson));
+    this.view.dispatch({
+      selection: { anchor: from },
+      effects: EditorView.scrollIntoView(from, { y: "center" }),
+    });
+    this.view.focus();
+  }
+}

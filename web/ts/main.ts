@@ -1,0 +1,49 @@
+// Starts the page, and offers the Rust side what web/src/host.rs declares.
+
+import init, { start } from "kubeargs-wasm";
+import { Editor } from "./editor";
+
+declare const WASM_FILE: string;
+declare const WORKER_FILE: string;
+
+async function compile(): Promise<WebAssembly.Module> {
+  const response = await fetch(new URL(WASM_FILE, import.meta.url));
+  // Not `compileStreaming`: some static hosts send the wrong media type.
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function main(): Promise<void> {
+  const module = await compile();
+  const kubeargsHost = {
+    Editor,
+    startWorker(): Worker {
+      const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
+      worker.postMessage(module);
+      return worker;
+    },
+    copy(text: string, done: (copied: boolean) => void): void {
+      // The clipboard is missing on pages that are served without TLS.
+      (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(
+        () => done(true),
+        () => done(false),
+      );
+    },
+    scrollToLitFlag(): void {
+      const row = document.querySelector<HTMLElement>(".flag.lit") ?? document.querySelector(".flag.mine");
+      const list = row?.closest(".flag-list");
+      if (!row || !list) return;
+      const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
+      if (inner.top < outer.top || inner.bottom > outer.bottom) {
+        list.scrollTop += inner.top - outer.top - outer.height / 2;
+      }
+    },
+  };
+  Object.assign(globalThis, { kubeargsHost });
+  await init({ module_or_path: module });
+  start();
+}
+
+main().catch((error: unknown) => {
+  const status = document.querySelector(".loading");
+  if (status) status.textContent = `kubeargs could not start: ${String(error)}`;
+});
