@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubeargs_core::{Options, Version};
+use kubeargs_core::{Code, Options, Version};
 
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
@@ -23,6 +23,8 @@ pub enum Task {
     Check(CheckArgs),
     /// Print each component's flags in order, and every problem
     Render(CheckArgs),
+    /// Explain a diagnostic code, or list them all
+    Explain { code: Option<Code> },
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod explain;
 mod input;
 mod output;
 
@@ -32,6 +33,7 @@ fn run(task: Task) -> io::Result<Status> {
     match task {
         Task::Check(args) => check::run(&args, false),
         Task::Render(args) => check::run(&args, true),
+        Task::Explain { code } => explain::run(code),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::read::Node;
 use crate::report::{Evidence, VersionSource};
 use crate::span::{Sources, Span};
 use crate::version::Version;
-use crate::{catalog, installers, limits};
+use crate::{catalog, installers, limits, rules};
 
 pub struct Analysis<'a> {
     pub options: &'a Options,
@@ -53,6 +53,7 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     let documents = document::read_all(&mut analysis);
     analysis.named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
     installers::run(&mut analysis, &documents);
+    rules::run(&mut analysis);
     if analysis.checked.is_empty() && !analysis.unreadable {
         analysis.report_nothing_recognised();
     }

@@ -56,8 +56,16 @@ codes! {
     WrongType "wrong-type" Error,
     InvalidValue "invalid-value" Error,
     UnsupportedVersion "unsupported-version" Error,
+    UnknownFlag "unknown-flag" Error,
+    InvalidFlagValue "invalid-flag-value" Error,
     LimitExceeded "limit-exceeded" Error,
     NothingRecognised "nothing-recognised" Error,
+    DeprecatedFlag "deprecated-flag" Warning,
+    FlagReordered "flag-reordered" Warning,
+    FlagOverridden "flag-overridden" Warning,
+    DefaultReplaced "default-replaced" Warning,
+    UnmountedPath "unmounted-path" Warning,
+    SuspiciousValue "suspicious-value" Warning,
     ValueCoerced "value-coerced" Warning,
     Fragment "fragment" Warning,
     Unverified "unverified" Warning,
@@ -70,3 +78,27 @@ impl fmt::Display for Code {
         out.write_str(self.as_str())
     }
 }
+
+impl std::str::FromStr for Code {
+    type Err = ParseCodeError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let names = || Self::ALL.iter().map(|code| code.as_str());
+        let found = Self::ALL.iter().copied().find(|code| code.as_str() == name);
+        found.ok_or_else(|| ParseCodeError { near: crate::wording::nearest(name, names()) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ParseCodeError {
+    near: Option<&'static str>,
+}
+
+impl fmt::Display for ParseCodeError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("there is no such diagnostic code")?;
+        self.near.map_or(Ok(()), |near| write!(out, "; did you mean `{near}`?"))
+    }
+}
+
+impl std::error::Error for ParseCodeError {}

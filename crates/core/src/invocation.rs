@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use crate::analysis::Target;
+use crate::catalog::Program;
 use crate::go::text::clean_path;
 use crate::read::Node;
-use crate::report::{Component, NodeRole, Origin};
+use crate::report::{Component, Effective, NodeRole, Origin};
 use crate::span::Span;
 
 #[derive(Clone)]
 pub struct Invocation {
-    pub component: Component,
+    pub program: Program,
     pub node: NodeRole,
     pub group: Option<String>,
     pub installer: &'static str,
@@ -22,6 +23,31 @@ pub struct Invocation {
     pub replaced: Vec<Arg>,
     /// What the container sees. `None` on the host, or where that is not known.
     pub mounts: Option<Vec<Mount>>,
+    /// An excerpt, or otherwise not all of the flags.
+    pub partial: bool,
+    /// Where a missing flag is reported, if the user wrote the whole command.
+    pub place: Span,
+    pub effective: Vec<Effective>,
+}
+
+impl Invocation {
+    pub fn new(component: Component, node: NodeRole, installer: &'static str, target: Target) -> Self {
+        Self {
+            program: Program::new(component, target.minor()),
+            node,
+            group: None,
+            installer,
+            target,
+            ordering: "",
+            args: Vec::new(),
+            dropped: Vec::new(),
+            replaced: Vec::new(),
+            mounts: None,
+            partial: false,
+            place: Span::NONE,
+            effective: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +56,10 @@ pub struct Arg {
     /// Where the name ends in `text`. A written name may itself hold `=`.
     pub name_end: usize,
     pub origin: Origin,
+    /// Whether a fault in it is the user's, and is reported nowhere else.
+    pub is_blamed: bool,
+    /// Its place among the written flags.
+    pub rank: usize,
     pub name_span: Span,
     pub value_span: Span,
     pub notes: Vec<String>,
@@ -55,6 +85,8 @@ impl Arg {
             text: ["--", name, "=", value].concat(),
             name_end: name.len() + 2,
             origin: Origin::Default,
+            is_blamed: false,
+            rank: 0,
             name_span: Span::NONE,
             value_span: Span::NONE,
             notes: Vec::new(),
@@ -62,7 +94,7 @@ impl Arg {
     }
 
     pub fn written(name: &str, name_span: Span, value: &str, value_span: Span) -> Self {
-        Self { origin: Origin::Written, name_span, value_span, ..Self::default(name, value) }
+        Self { origin: Origin::Written, is_blamed: true, name_span, value_span, ..Self::default(name, value) }
     }
 
     /// A flag that follows a field, and is a default while that field is absent.
@@ -70,13 +102,18 @@ impl Arg {
         if field.is_null() || field.key.is_none() {
             return Self::default(name, value);
         }
-        Self { origin: Origin::Setting, ..Self::written(name, field.key, value, field.span) }
+        Self {
+            origin: Origin::Setting,
+            is_blamed: false,
+            ..Self::written(name, field.key, value, field.span)
+        }
     }
 
     /// An item of a command line, taken as it stands.
     pub fn verbatim(text: &str, origin: Origin, span: Span) -> Self {
         let name_end = text.find('=').unwrap_or(text.len());
-        Self { text: text.to_owned(), name_end, origin, name_span: span, value_span: span, notes: Vec::new() }
+        let is_blamed = matches!(origin, Origin::Written | Origin::Patch);
+        Self { text: text.to_owned(), name_end, origin, is_blamed, ..Self::written("", span, "", span) }
     }
 
     pub fn name(&self) -> &str {

@@ -13,9 +13,11 @@
 //! ```
 
 mod analysis;
+mod assist;
 mod catalog;
 mod code;
 mod document;
+mod explain;
 mod go;
 mod input;
 mod installers;
@@ -26,13 +28,16 @@ mod problem;
 mod publish;
 mod read;
 mod report;
+mod rules;
 mod schema;
 mod secrets;
 mod span;
 mod version;
 mod wording;
 
-pub use code::{Code, Severity};
+pub use assist::{Suggestion, Suggestions, suggest};
+pub use code::{Code, ParseCodeError, Severity};
+pub use explain::Explanation;
 pub use input::{Options, Source};
 pub use report::*;
 pub use version::{ParseVersionError, Version};

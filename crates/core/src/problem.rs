@@ -16,6 +16,30 @@ pub struct Problem {
     pub related: Vec<(Span, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    pub remedy: Option<Remedy>,
+}
+
+/// What would cure a problem. Turning that into an edit of the text is left until someone asks.
+#[derive(Clone, Debug)]
+pub enum Remedy {
+    /// Replace a word within a span.
+    Replace { span: Span, from: String, to: String },
+    /// Delete the entry or item that holds this span.
+    Delete(Span),
+    /// Take an item or a key out of a comma-separated value.
+    DropItem { value: Span, item: String },
+    /// Get every value of the flag at this span to the component, in written order.
+    KeepAll(Span),
+    /// Add the installer's defaults to the flag at this span.
+    Restore { name: Span, items: Vec<String> },
+    /// Mount the path that the flag at this span names.
+    Mount { name: Span, path: String, is_folder: bool, is_output: bool },
+}
+
+impl Remedy {
+    pub fn replace(span: Span, from: &str, to: &str) -> Self {
+        Self::Replace { span, from: from.to_owned(), to: to.to_owned() }
+    }
 }
 
 #[derive(Default)]
@@ -42,6 +66,7 @@ impl Problems {
             related: Vec::new(),
             notes: Vec::new(),
             help: None,
+            remedy: None,
         })
     }
 }
@@ -66,6 +91,11 @@ impl Problem {
 
     pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
         self.help = Some(text.into());
+        self
+    }
+
+    pub fn remedy(&mut self, remedy: Remedy) -> &mut Self {
+        self.remedy = Some(remedy);
         self
     }
 

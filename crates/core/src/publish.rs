@@ -60,7 +60,8 @@ fn command(invocation: Invocation, sources: &Sources) -> Command {
         Some(Dropped { location: place(&lost.arg, sources)?, arg: lost.arg.text, reason: lost.reason })
     });
     Command {
-        component: invocation.component,
+        component: invocation.program.component,
+        effective: invocation.effective,
         node: invocation.node,
         group: invocation.group,
         installer: invocation.installer.to_owned(),

@@ -152,6 +152,14 @@ named_enum! {
     }
 }
 
+impl Component {
+    /// The component that a program's path names.
+    pub(crate) fn run_by(program: &str) -> Option<Self> {
+        let name = program.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
+        Self::ALL.iter().copied().find(|component| component.as_str() == name && !program.starts_with('-'))
+    }
+}
+
 named_enum! {
     NodeRole {
         /// The first control-plane node.
@@ -195,6 +203,18 @@ pub struct Command {
     pub flags: Vec<Flag>,
     /// Written values that never arrive.
     pub dropped: Vec<Dropped>,
+    /// What the component makes of each flag that it gets more than once.
+    pub effective: Vec<Effective>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Effective {
+    /// Without dashes.
+    pub flag: String,
+    pub summary: String,
+    /// The value that wins, the list that adds up, or the pairs of the merged map.
+    pub values: Vec<String>,
 }
 
 impl Command {

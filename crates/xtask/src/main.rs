@@ -1,5 +1,6 @@
 //! The project's chores. `cargo xtask` lists them.
 
+mod conformance;
 mod data;
 mod process;
 mod site;
@@ -17,6 +18,7 @@ usage: cargo xtask TASK
   test                     install what is missing, then run linters and all tests
   dist                     write the release site to dist/
   setup                    only install what is missing
+  conformance DIR...       compare seeded configs with the kubeadm in each DIR
   measure [--check] DIR    regenerate one release's tables from the binaries in DIR
   import [--check] DIR     regenerate the tables that come from the reference files in DIR";
 
@@ -28,6 +30,7 @@ fn main() -> Result<()> {
         ["test"] => test::run(),
         ["dist"] => site::dist(&tools::install()?),
         ["setup"] => tools::install().map(drop),
+        ["conformance", folders @ ..] if !folders.is_empty() => conformance::run(folders),
         ["measure", folder] => data::measure(Path::new(folder), data::Mode::Write),
         ["measure", "--check", folder] => data::measure(Path::new(folder), data::Mode::Check),
         ["import", folder] => data::import(Path::new(folder), data::Mode::Write),

@@ -32,6 +32,11 @@ pub fn render(commands: &[Command]) -> String {
                     dropped.location.line
                 );
             }
+            for effective in &command.effective {
+                let (flag, summary) = (&effective.flag, visible(&effective.summary));
+                text += &format!("= --{flag}: {summary}\n");
+                text.extend(effective.values.iter().map(|value| format!("      {}\n", visible(value))));
+            }
         }
         text += "\n";
     }

@@ -1,11 +1,20 @@
 //! Facts by release, from the generated tables in `data/`.
 
+mod absence;
+mod etcd;
+mod flags;
+mod names;
+pub mod overlay;
 mod table;
 
 use std::sync::LazyLock;
 
 use crate::report::Evidence;
 use crate::version::Version;
+pub use absence::Absence;
+pub use etcd::{EtcdRelease, semantic_version};
+pub use flags::{FlagFacts, Program, Repeat, is_windows_only};
+pub use names::kind_of_items;
 pub use table::{Releases, rows};
 
 pub const NEWEST_DOCUMENTED: u16 = 37;

@@ -39,6 +39,10 @@ impl Releases {
         self.0.checked_shr(minor.into()).is_some_and(|bits| bits & 1 == 1)
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn first(self) -> u16 {
         self.0.trailing_zeros() as u16
     }

@@ -20,6 +20,7 @@ pub enum Family {
     Kubeadm,
     ClusterApi,
     ComponentConfig,
+    StaticPod,
 }
 
 const fn kubeadm(name: &'static str, version_path: &'static str) -> Kind {
@@ -59,6 +60,7 @@ static KINDS: &[Kind] = &[
     cluster_api("KubeadmConfigTemplate", "bootstrap.cluster.x-k8s.io", ""),
     cluster_api("Cluster", "cluster.x-k8s.io", "spec.topology.version"),
     cluster_api("ClusterClass", "cluster.x-k8s.io", ""),
+    Kind { name: "Pod", group: "", family: Family::StaticPod, schema: Some(&schema::POD), version_path: "" },
     neighbour("Machine", "spec.version"),
     neighbour("MachineSet", "spec.template.spec.version"),
     neighbour("MachineDeployment", "spec.template.spec.version"),
@@ -72,13 +74,17 @@ impl Kind {
 
     /// The known kind that a misspelt name in one of our groups stands for.
     pub fn near(name: &str, api_version: &str) -> Option<&'static str> {
-        let of_group =
-            KINDS.iter().filter(|kind| kind.schema.is_some() && kind.group == group_of(api_version));
+        let of_group = KINDS.iter().filter(|kind| {
+            kind.schema.is_some() && !kind.group.is_empty() && kind.group == group_of(api_version)
+        });
         nearest(name, of_group.map(|kind| kind.name))
     }
 
     /// Whether a document with this kind's name is ours, and not another project's.
     pub fn claims(&self, api_version: Option<&str>, root: &Node) -> bool {
+        if self.family == Family::StaticPod {
+            return crate::installers::static_pod::components(root).next().is_some();
+        }
         let Some(group) = api_version.map(group_of) else {
             let spec = root.get("spec");
             return self.name != "Cluster"

@@ -1,7 +1,9 @@
 //! Values as Go and the Kubernetes libraries parse them, quirks included.
 
+mod flag;
 pub mod net;
 mod number;
 pub mod text;
 
+pub use flag::{boolean, csv};
 pub use number::{duration, integer, is_quantity};

@@ -99,12 +99,14 @@ impl<'a> Url<'a> {
         };
         let (user, host) =
             authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
+        // `name:rest` is opaque, and is not looked at.
+        let is_opaque = !scheme.is_empty() && !rest.starts_with('/');
         let port = host.rsplit(']').next()?.rsplit_once(':').map_or("", |(_, port)| port);
         let escaped =
             |after: &str| after.len() >= 2 && after.bytes().take(2).all(|byte| byte.is_ascii_hexdigit());
         let valid = port.bytes().all(|byte| byte.is_ascii_digit())
             && !host.contains([' ', '\\', '^', '`', '{', '|', '}'])
-            && path.split('%').skip(1).all(escaped);
+            && (is_opaque || path.split('%').skip(1).all(escaped));
         valid.then(|| Self { scheme: scheme.to_ascii_lowercase(), user, host, path, query, fragment })
     }
 }

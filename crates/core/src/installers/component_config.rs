@@ -3,6 +3,8 @@
 use crate::analysis::{Analysis, Target};
 use crate::document::Document;
 use crate::read::Node;
+use crate::report::Component;
+use crate::rules::gates;
 use crate::schema::{self, Checker, Consumer, Type};
 
 pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
@@ -13,11 +15,12 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
 }
 
 pub fn check(analysis: &mut Analysis, document: &Document, target: Target) {
-    let consumer = match document.kind.name {
-        "KubeletConfiguration" => Consumer::KUBELET,
-        "KubeProxyConfiguration" => Consumer::PROXY,
-        _ => Consumer::SCHEDULER,
+    let (consumer, component) = match document.kind.name {
+        "KubeletConfiguration" => (Consumer::KUBELET, Component::Kubelet),
+        "KubeProxyConfiguration" => (Consumer::PROXY, Component::Proxy),
+        _ => (Consumer::SCHEDULER, Component::Scheduler),
     };
+    gates::check_map(analysis, document.root.get("featureGates"), component, target);
     if let Some(api_version) = document.check(analysis, target, consumer) {
         check_plugin_args(analysis, document, api_version, target);
     }

@@ -4,6 +4,7 @@ mod cluster_api;
 mod component_config;
 mod host_file;
 mod kubeadm;
+pub mod static_pod;
 mod written;
 
 use crate::analysis::Analysis;
@@ -15,6 +16,7 @@ type Installer = fn(&mut Analysis, &[&Document]);
 const INSTALLERS: &[(Family, Installer)] = &[
     (Family::Kubeadm, kubeadm::run),
     (Family::ClusterApi, cluster_api::run),
+    (Family::StaticPod, static_pod::run),
     (Family::ComponentConfig, component_config::run),
 ];
 

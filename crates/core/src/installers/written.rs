@@ -82,7 +82,7 @@ impl Written {
     fn keep(&mut self, arg: Arg, loss: Option<&str>) {
         match loss {
             Some(reason) => self.dropped.push(arg.lost(reason)),
-            None => self.args.push(arg),
+            None => self.args.push(Arg { rank: self.args.len(), ..arg }),
         }
     }
 }

@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::rc::Rc;
 
+#[allow(clippy::unsafe_removed_from_name, reason = "each call stands in an `unsafe` block")]
 use unsafe_libyaml as sys;
 
 pub struct Parser<'a> {

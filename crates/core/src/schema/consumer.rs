@@ -39,6 +39,14 @@ impl Consumer {
         ..Self::KUBEADM
     };
 
+    pub const POD: Self = Self {
+        refuses: "the kubelet will not run this Pod",
+        on_unknown: Some("the kubelet will ignore it without a word"),
+        on_duplicate: Some("the kubelet keeps the last without a word"),
+        strict_merges: false,
+        ..Self::KUBEADM
+    };
+
     pub const CLUSTER_API: Self = Self {
         refuses: "the management cluster will refuse this object",
         on_unknown: None,

@@ -22,5 +22,6 @@ schemas! {
     KUBELET "kubelet",
     PROXY "kube-proxy",
     SCHEDULER "kube-scheduler",
+    POD "pod",
     CLUSTER_API "cluster-api",
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use regex_lite::Regex;
 
-use crate::catalog::{Releases, rows};
+use crate::catalog::{Releases, overlay, rows};
 
 pub struct Schema {
     text: &'static str,
@@ -78,12 +78,20 @@ impl Schema {
 
     /// In all releases.
     pub fn fields(&self, object: &str) -> &[Field] {
-        let Some(object) = self.objects.get_or_init(|| index(self.text)).get(object) else { return &[] };
+        let Some((name, object)) = self.objects.get_or_init(|| index(self.text)).get_key_value(object) else {
+            return &[];
+        };
         object.fields.get_or_init(|| {
             let field = |(releases, mut columns): (_, std::str::Split<'static, char>)| {
                 Some(Field { releases, name: columns.nth(1)?, of: Type::parse(&mut columns) })
             };
-            rows(object.rows).filter_map(field).collect()
+            let documented =
+                overlay::of_kind("field").filter(|row| row.column(0) == *name).map(|row| Field {
+                    releases: row.releases,
+                    name: row.column(1),
+                    of: Type::parse(&mut row.columns_from(2)),
+                });
+            rows(object.rows).filter_map(field).chain(documented).collect()
         })
     }
 
@@ -138,6 +146,15 @@ impl Type {
             name => Shape::Object(name),
         };
         Self { shape, limits: words.filter_map(Limit::parse).collect() }
+    }
+
+    /// The values of an enum.
+    pub fn choices(&self) -> Vec<&'static str> {
+        let values = self
+            .limits
+            .iter()
+            .filter_map(|limit| if let Limit::Enum(values) = limit { Some(*values) } else { None });
+        values.flat_map(|values| values.split('|')).collect()
     }
 
     pub fn is_required(&self) -> bool {

@@ -10,7 +10,8 @@ use super::go_types::{Executable, Type, kind};
 pub struct Source {
     pub table: &'static str,
     program: &'static str,
-    /// API group, shortened Go package, and kinds. `Kind=GoType` where the two names differ.
+    /// API group, shortened Go package, and kinds. `Kind=GoType` where the two names differ,
+    /// and `Kind@v1` where the group holds only that version.
     groups: &'static [(&'static str, &'static str, &'static str)],
 }
 
@@ -45,6 +46,34 @@ pub const SOURCES: &[Source] = &[
              PodTopologySpreadArgs VolumeBindingArgs",
         )],
     },
+    Source { table: "pod", program: "kubelet", groups: &[("", "core", "Pod")] },
+    Source {
+        table: "kube-apiserver",
+        program: "kube-apiserver",
+        groups: &[
+            (
+                "apiserver.config.k8s.io",
+                "apiserver",
+                "AdmissionConfiguration@v1 AuthenticationConfiguration AuthorizationConfiguration \
+                 EncryptionConfiguration TracingConfiguration",
+            ),
+            ("apiserver.k8s.io", "apiserver", "AdmissionConfiguration@v1alpha1 EgressSelectorConfiguration"),
+            ("", "apiserver", "EncryptionConfig=EncryptionConfiguration"),
+            (
+                "apiserver.config.k8s.io",
+                "apiserver/webhook/webhookadmission",
+                "WebhookAdmissionConfiguration=WebhookAdmission@v1",
+            ),
+            (
+                "apiserver.config.k8s.io",
+                "apiserver/resourcequota",
+                "ResourceQuotaConfiguration=Configuration@v1",
+            ),
+            ("eventratelimit.admission.k8s.io", "eventratelimit", "Configuration"),
+            ("audit.k8s.io", "apiserver/audit", "Policy"),
+            ("pod-security.admission.config.k8s.io", "pod-security-admission", "PodSecurityConfiguration"),
+        ],
+    },
 ];
 
 const API_VERSIONS: [&str; 8] =
@@ -72,8 +101,11 @@ pub fn read(folder: &Path, source: &Source) -> Result<Vec<String>> {
     let structs: BTreeMap<String, Type> = walk.executable.structs().map(|of| (walk.name(of), of)).collect();
     for (group, package, kinds) in source.groups {
         for (version, kind) in API_VERSIONS.iter().flat_map(|v| kinds.split(' ').map(move |kind| (v, kind))) {
+            let (kind, only) = kind.split_once('@').unwrap_or((kind, version));
             let (kind, go_name) = kind.split_once('=').unwrap_or((kind, kind));
-            if let Some(&root) = structs.get(&format!("{package}/{version}.{go_name}")) {
+            if let Some(&root) =
+                structs.get(&format!("{package}/{version}.{go_name}")).filter(|_| only == *version)
+            {
                 let name = walk.describe(root)?;
                 let api_version =
                     if group.is_empty() { version.to_string() } else { format!("{group}/{version}") };

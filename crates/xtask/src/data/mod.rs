@@ -1,8 +1,11 @@
 //! Generates the tables in `crates/core/data/`. `docs/data.md` describes their format.
 
 mod crds;
+mod flags;
 mod go_schemas;
 mod go_types;
+mod names;
+mod reference;
 mod table;
 
 use std::path::Path;
@@ -10,7 +13,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::process::{Run, isolated};
+use crate::process::{Run, isolated, root};
 pub use table::Mode;
 use table::Table;
 
@@ -26,12 +29,33 @@ pub fn measure(folder: &Path, mode: Mode) -> Result<()> {
     for source in go_schemas::SOURCES {
         update(&format!("schemas/{}", source.table), go_schemas::read(&folder, source)?)?;
     }
+    for component in flags::COMPONENTS {
+        update(&format!("flags/{component}"), flags::read(&folder, component)?)?;
+    }
+    update("names", names::read(&folder)?)?;
     update("releases", vec![version])
 }
 
 /// Rewrites the tables whose facts no binary gives.
 pub fn import(reference: &Path, mode: Mode) -> Result<()> {
-    Table::timeless("schemas/cluster-api", crds::read(&reference.join("crds"))?).store(mode, "import")
+    let flags = reference.join("flags");
+    let mut tables = vec![
+        Table::timeless("schemas/cluster-api", crds::read(&reference.join("crds"))?),
+        reference::removed(&flags)?,
+        reference::documented(&flags)?,
+    ];
+    tables.extend(reference::etcd(&flags)?);
+    tables.iter().try_for_each(|table| table.store(mode, "import"))
+}
+
+/// The columns of each overlay row of one kind.
+fn overlay_rows(kind: &str) -> Result<Vec<Vec<String>>> {
+    let text = std::fs::read_to_string(root().join("crates/core/data/overlay.tsv"))?;
+    let rows = text.lines().map(|line| line.split('\t').skip(1).map(str::to_owned).collect::<Vec<_>>());
+    Ok(rows
+        .filter(|row| row.first().is_some_and(|first| first == kind))
+        .map(|row| row[1..].to_vec())
+        .collect())
 }
 
 /// The full version and the minor of the kubeadm in a folder.

@@ -79,6 +79,7 @@ fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, t
             node,
             network: &network,
             files: &files,
+            partial: document.partial,
         };
         kubeadm::render(analysis, &machine);
     }

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use super::{Installer, Machine, gates};
+use crate::catalog::semantic_version;
 use crate::go::{net, text};
 use crate::input::Options;
 use crate::installers::written::Written;
@@ -306,12 +307,7 @@ fn pause_tag(minor: u16) -> Option<&'static str> {
 fn uses_etcd_3_6_names(image_tag: &Node, minor: u16) -> bool {
     match (minor, image_tag.known_text()) {
         (..=33, _) => false,
-        (34..=35, Some(tag)) => etcd_version(tag).is_some_and(|version| version >= [3, 6, 0]),
+        (34..=35, Some(tag)) => semantic_version(tag).is_some_and(|version| version >= [3, 6, 0]),
         _ => true,
     }
-}
-
-pub fn etcd_version(tag: &str) -> Option<[u32; 3]> {
-    let core = tag.trim_start_matches('v').split(['-', '+']).next()?;
-    core.split('.').map(net::digits).collect::<Option<Vec<_>>>()?.try_into().ok()
 }

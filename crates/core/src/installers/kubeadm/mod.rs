@@ -30,6 +30,7 @@ pub struct Machine<'a> {
     pub node: Section<'a>,
     pub network: &'a Network,
     pub files: &'a [HostFile],
+    pub partial: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,6 +100,8 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             node: Section::whole(node),
             network: &network,
             files: &[],
+            partial: cluster
+                .map_or(document.partial || role == NodeRole::ControlPlaneJoin, |cluster| cluster.partial),
         };
         render(analysis, &machine);
     }

@@ -25,10 +25,10 @@ pub struct Patch {
 
 const FAILS: &str = "kubeadm will fail on the node, because";
 
-/// The patches in the machine's patch directory, in the order in which they apply.
-pub fn find(analysis: &mut Analysis, machine: &Machine) -> Vec<Patch> {
+/// The patches in the machine's patch directory, in the order in which they apply, and whether that is all.
+pub fn find(analysis: &mut Analysis, machine: &Machine) -> (Vec<Patch>, bool) {
     let field = machine.node.at("patches.directory");
-    let Some(directory) = field.set_text().map(clean_path) else { return Vec::new() };
+    let Some(directory) = field.set_text().map(clean_path) else { return (Vec::new(), true) };
     let mut files: Vec<&HostFile> =
         machine.files.iter().filter(|file| below(&file.path, &directory).is_some()).collect();
     files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
@@ -39,7 +39,8 @@ pub fn find(analysis: &mut Analysis, machine: &Machine) -> Vec<Patch> {
         );
         analysis.problems.at(Code::Unresolved, field, message);
     }
-    files.into_iter().flat_map(|file| read(analysis, file).unwrap_or_default()).collect()
+    let sees_all = !files.is_empty() && files.iter().all(|file| file.item.get("contentFrom").is_null());
+    (files.into_iter().flat_map(|file| read(analysis, file).unwrap_or_default()).collect(), sees_all)
 }
 
 fn read(analysis: &mut Analysis, file: &HostFile) -> Option<Vec<Patch>> {
@@ -73,7 +74,7 @@ fn read(analysis: &mut Analysis, file: &HostFile) -> Option<Vec<Patch>> {
 }
 
 pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Problems) {
-    let component = invocation.component;
+    let component = invocation.program.component;
     let mut own = patches.iter().filter(|patch| patch.component == component).peekable();
     if own.peek().is_none() {
         return;
@@ -143,8 +144,9 @@ fn model_of(invocation: &Invocation) -> Node {
     let text = |text: &str| Node::string(Span::NONE, text);
     let list = |items| Node::list(Span::NONE, items);
     let mounts = invocation.mounts.iter().flatten();
-    let command =
-        [invocation.component.as_str()].into_iter().chain(invocation.args.iter().map(|arg| &*arg.text));
+    let command = [invocation.program.component.as_str()]
+        .into_iter()
+        .chain(invocation.args.iter().map(|arg| &*arg.text));
     let mount = |mount: &Mount| {
         Node::map(mount.span, [("name", text(&mount.name)), ("mountPath", text(&mount.path))])
     };
@@ -153,7 +155,7 @@ fn model_of(invocation: &Invocation) -> Node {
         Node::map(Span::NONE, [("name", text(&mount.name)), ("hostPath", host_path)])
     };
     let container = [
-        ("name", text(invocation.component.as_str())),
+        ("name", text(invocation.program.component.as_str())),
         ("command", list(command.map(text).collect())),
         ("volumeMounts", list(mounts.clone().map(mount).collect())),
     ];
@@ -166,7 +168,8 @@ fn model_of(invocation: &Invocation) -> Node {
 
 fn read_back(pod: &Node, invocation: &mut Invocation, problems: &mut Problems) {
     let containers = pod.at("spec.containers").items();
-    let own = containers.iter().find(|container| container.get("name").is(invocation.component.as_str()));
+    let own =
+        containers.iter().find(|container| container.get("name").is(invocation.program.component.as_str()));
     let container = own.or(containers.first()).unwrap_or(Node::MISSING);
     let before = std::mem::take(&mut invocation.args);
     let originals: HashMap<&str, &Arg> = before.iter().map(|arg| (&*arg.text, arg)).collect();
@@ -183,9 +186,19 @@ fn read_back(pod: &Node, invocation: &mut Invocation, problems: &mut Problems) {
     let after: HashSet<&str> = invocation.args.iter().map(|arg| &*arg.text).collect();
     for gone in before.iter().filter(|arg| !after.contains(&*arg.text)) {
         match gone.origin {
-            Origin::Written => invocation.dropped.push(gone.clone().lost("a kubeadm patch removes it")),
+            Origin::Written => {
+                let message =
+                    format!("this value of `--{}` has no effect, as a kubeadm patch removes it", gone.name());
+                problems.add(Code::FlagOverridden, gone.name_span, message);
+                invocation.dropped.push(gone.clone().lost("a kubeadm patch removes it"));
+            }
             _ => invocation.replaced.push(gone.clone()),
         }
     }
+    invocation.place = invocation
+        .args
+        .iter()
+        .find(|arg| arg.origin == Origin::Patch)
+        .map_or(Span::NONE, |arg| arg.name_span);
     invocation.mounts = Some(Mount::all_of(container, pod.at("spec.volumes")));
 }

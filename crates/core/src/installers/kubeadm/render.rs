@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::defaults::Defaults;
 use super::{Installer, Machine, mounts, patches};
 use crate::analysis::Analysis;
+use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
 use crate::invocation::{Arg, Invocation};
 use crate::read::placeholder;
@@ -21,7 +22,7 @@ const SECTIONS: [(Component, &str); 4] = [
 pub fn render(analysis: &mut Analysis, machine: &Machine) {
     let defaults = Defaults::new(machine, analysis.options);
     if machine.role != NodeRole::Worker {
-        let patches = patches::find(analysis, machine);
+        let (patches, sees_all_patches) = patches::find(analysis, machine);
         for (component, path) in SECTIONS {
             if component == Component::Etcd && !machine.cluster.at("etcd.external").is_null() {
                 continue;
@@ -31,6 +32,12 @@ pub fn render(analysis: &mut Analysis, machine: &Machine) {
             let mut invocation =
                 merge(component, machine, &defaults, written, machine.cluster.at(path).get("extraArgs"));
             invocation.mounts = Some(mounts);
+            invocation.partial |= !sees_all_patches;
+            if let Some(tag) =
+                machine.cluster.at(path).get("imageTag").set_text().filter(|_| component == Component::Etcd)
+            {
+                invocation.program.etcd = Some(EtcdRelease::of_tag(tag, machine.target.minor()));
+            }
             patches::apply(&patches, &mut invocation, &mut analysis.problems);
             analysis.invocations.push(invocation);
         }
@@ -93,12 +100,10 @@ fn merge(
     if !keeps_order {
         sort(&mut args);
     }
+    let installer = if machine.installer == Installer::Kubeadm { "kubeadm" } else { "Cluster API" };
     Invocation {
-        component,
-        node: machine.role,
         group: machine.group.map(str::to_owned),
-        installer: if machine.installer == Installer::Kubeadm { "kubeadm" } else { "Cluster API" },
-        target: machine.target,
+        partial: machine.partial || field.is_unknown(),
         ordering: match (keeps_order, written.is_map) {
             (false, _) => {
                 "This release of kubeadm sorts your flags in among its defaults, by name and then by value."
@@ -113,7 +118,7 @@ fn merge(
         args,
         dropped: written.dropped,
         replaced,
-        mounts: None,
+        ..Invocation::new(component, machine.role, installer, machine.target)
     }
 }
 
@@ -136,7 +141,11 @@ fn split_into_words(arg: Arg) -> Vec<Arg> {
     if !arg.text.contains(char::is_whitespace) || placeholder::stands_in(&arg.text) {
         return vec![arg];
     }
-    let word = |word| Arg { value_span: arg.value_span, ..Arg::verbatim(word, arg.origin, arg.name_span) };
+    let word = |word| Arg {
+        value_span: arg.value_span,
+        rank: arg.rank,
+        ..Arg::verbatim(word, arg.origin, arg.name_span)
+    };
     let mut words: Vec<Arg> = arg.text.split_whitespace().map(word).collect();
     words.iter_mut().skip(1).for_each(|word| word.notes.push("cut off at a space".to_owned()));
     words

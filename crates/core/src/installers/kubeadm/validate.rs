@@ -75,9 +75,7 @@ pub fn cluster(section: Section, network: &Network, target: Target, problems: &m
 pub fn version(field: &Node, problems: &mut Problems) {
     let is_version = |text: &str| {
         let text = text.rsplit('/').next().unwrap_or_default();
-        text.starts_with("stable")
-            || text.starts_with("latest")
-            || super::defaults::etcd_version(text).is_some()
+        text.starts_with("stable") || text.starts_with("latest") || catalog::semantic_version(text).is_some()
     };
     demand(
         problems,

@@ -1,0 +1,69 @@
+//! Why a release lacks a name.
+
+use super::{Releases, evidence, newest_measured, overlay, rows};
+use crate::report::Evidence;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Absence {
+    /// The last release known to have it, and the first known to lack it.
+    Removed {
+        last: u16,
+        gone: u16,
+    },
+    /// The first release that has it.
+    Later(u16),
+    Never,
+    /// The facts on this release have gaps, so it may well exist.
+    Unsure,
+}
+
+impl Absence {
+    /// `kind` is a component, `gate` or `plugin`. `measured` holds the releases that have the name.
+    pub(super) fn of(kind: &str, name: &str, measured: Releases, minor: u16) -> Self {
+        let is_measured = evidence(minor) == Evidence::Measured;
+        match Self::removal(kind, name) {
+            Some(removed @ Self::Removed { gone, .. }) if gone <= minor => removed,
+            _ if !measured.is_empty() && measured.last() < minor.min(newest_measured()) => {
+                Self::Removed { last: measured.last(), gone: measured.last() + 1 }
+            }
+            _ if !is_measured => Self::Unsure,
+            _ if measured.is_empty() => Self::Never,
+            _ => Self::Later(measured.first()),
+        }
+    }
+
+    /// A removal before or after the measured releases.
+    pub(super) fn removal(kind: &str, name: &str) -> Option<Self> {
+        Self::later_removal(kind, name).or_else(|| {
+            rows(include_str!("../../data/removed.tsv")).find_map(|(releases, mut row)| {
+                (row.next()? == kind && row.next()? == name).then_some(())?;
+                Some(Self::Removed { last: releases.last(), gone: row.next()?.parse().ok()? })
+            })
+        })
+    }
+
+    pub(super) fn is_gone_by(kind: &str, name: &str, minor: u16) -> bool {
+        minor > newest_measured()
+            && matches!(Self::later_removal(kind, name), Some(Self::Removed { gone, .. }) if gone <= minor)
+    }
+
+    fn later_removal(kind: &str, name: &str) -> Option<Self> {
+        let gone =
+            overlay::of_kind("removed").find(|row| row.has(0, kind) && row.has(1, name))?.releases.first();
+        Some(Self::Removed { last: gone - 1, gone })
+    }
+
+    /// `spell` names a release.
+    pub fn history(self, spell: impl Fn(u16) -> String) -> Option<String> {
+        match self {
+            Self::Removed { last, gone } if gone == last + 1 => {
+                Some(format!("accepted up to {}, removed in {}", spell(last), spell(gone)))
+            }
+            Self::Removed { last, gone } => {
+                Some(format!("accepted in {}, gone by {}", spell(last), spell(gone)))
+            }
+            Self::Later(first) => Some(format!("needs {} or later", spell(first))),
+            Self::Never | Self::Unsure => None,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The flags of each component, by release.
+
+use std::sync::OnceLock;
+
+use super::{
+    Absence, EtcdRelease, NEWEST_DOCUMENTED, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
+};
+use crate::report::Component;
+
+pub struct FlagFacts {
+    pub name: &'static str,
+    /// The type, by the name that the help gives it.
+    pub kind: &'static str,
+    pub default: &'static str,
+    /// The flags that replace it, joined by commas.
+    pub deprecated: Option<&'static str>,
+    releases: Releases,
+}
+
+/// What a further use of a flag does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repeat {
+    LastWins,
+    Appends,
+    /// Also splits on commas.
+    AppendsItems,
+    Merges,
+    Refused,
+}
+
+/// One component in one release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub component: Component,
+    pub minor: u16,
+    /// Only for etcd.
+    pub etcd: Option<EtcdRelease>,
+}
+
+/// Stands for a flag of a release that is too old to have been measured.
+static UNTYPED: FlagFacts =
+    FlagFacts { name: "", kind: "", default: "", deprecated: None, releases: Releases::ALL };
+
+/// Sorted by name. Of two rows for one release, the later one holds.
+fn table(component: Component) -> &'static [FlagFacts] {
+    static TABLES: [OnceLock<Vec<FlagFacts>>; 6] = [const { OnceLock::new() }; 6];
+    let text = match component {
+        Component::ApiServer => include_str!("../../data/flags/kube-apiserver.tsv"),
+        Component::ControllerManager => include_str!("../../data/flags/kube-controller-manager.tsv"),
+        Component::Scheduler => include_str!("../../data/flags/kube-scheduler.tsv"),
+        Component::Etcd => include_str!("../../data/flags/etcd.tsv"),
+        Component::Kubelet => include_str!("../../data/flags/kubelet.tsv"),
+        Component::Proxy => include_str!("../../data/flags/kube-proxy.tsv"),
+    };
+    TABLES[component as usize].get_or_init(|| {
+        let documented = overlay::of_kind("flag").filter(|row| row.has(0, component.as_str()));
+        let mut flags: Vec<FlagFacts> = (rows(text)
+            .filter_map(|(releases, row)| FlagFacts::parse(releases, row)))
+        .chain(documented.filter_map(|row| FlagFacts::parse(row.releases, row.columns_from(1))))
+        .collect();
+        flags.sort_by_key(|flag| flag.name);
+        flags
+    })
+}
+
+impl Program {
+    pub fn new(component: Component, minor: u16) -> Self {
+        Self {
+            component,
+            minor,
+            etcd: (component == Component::Etcd).then(|| EtcdRelease::of_kubernetes(minor)),
+        }
+    }
+
+    pub fn flag(self, name: &str) -> Result<&'static FlagFacts, Absence> {
+        let rows = self.rows_of(name);
+        let kind = self.component.as_str();
+        let in_release = |flag: &&FlagFacts| match self.etcd {
+            Some(etcd) => flag.releases.lists(etcd.index),
+            None => flag.releases.covers(self.minor),
+        };
+        if let Some(flag) =
+            rows.iter().rfind(in_release).filter(|_| !Absence::is_gone_by(kind, name, self.minor))
+        {
+            return Ok(flag);
+        }
+        if let Some(etcd) = self.etcd {
+            return Err(etcd.absence(self.releases_of(name)));
+        }
+        match Absence::removal(kind, name) {
+            Some(Absence::Removed { last, .. }) if self.minor <= last && self.minor < oldest_measured() => {
+                Ok(&UNTYPED)
+            }
+            _ => Err(Absence::of(kind, name, self.releases_of(name), self.minor)),
+        }
+    }
+
+    pub fn flags(self) -> impl Iterator<Item = &'static FlagFacts> {
+        table(self.component)
+            .chunk_by(|a, b| a.name == b.name)
+            .filter_map(move |rows| self.flag(rows[0].name).ok())
+    }
+
+    /// The values of an enum, and the flag without which they are not checked.
+    pub fn allowed(self, flag: &str) -> Option<(Vec<&'static str>, &'static str)> {
+        let row = overlay::of_kind("enum")
+            .find(|row| row.column(1) == flag && row.has(0, self.component.as_str()))?;
+        Some((row.words(2).collect(), row.column(3)))
+    }
+
+    /// The releases that have a flag, in words.
+    pub fn availability(self, name: &str) -> String {
+        let releases = self.releases_of(name);
+        let (first, last) = (self.spell(releases.first()), self.spell(releases.last()));
+        match self.etcd {
+            Some(_) => format!("in etcd {first} to {last} (read from source)"),
+            None if releases.first() > newest_measured() => {
+                format!("from {first} (documented, not measured)")
+            }
+            None => {
+                let last = self.spell(releases.last().min(newest_measured()));
+                format!("in {first} to {last} (measured)")
+            }
+        }
+    }
+
+    /// A release by its number in the tables.
+    pub fn spell(self, release: u16) -> String {
+        if self.etcd.is_some() { etcd::tag(release).to_owned() } else { format!("1.{release}") }
+    }
+
+    /// Such as "kube-apiserver 1.34".
+    pub fn title(self) -> String {
+        match self.etcd {
+            Some(etcd) if etcd.fit == etcd::Fit::Guess => "this etcd".to_owned(),
+            Some(etcd) => format!("etcd {}", etcd::tag(etcd.index).rsplit_once('.').unwrap_or_default().0),
+            None => format!("{} 1.{}", self.component, self.minor),
+        }
+    }
+
+    pub fn reference_url(self) -> String {
+        match self.etcd {
+            Some(_) => "https://etcd.io/docs/latest/op-guide/configuration/".to_owned(),
+            None => format!(
+                "https://kubernetes.io/docs/reference/command-line-tools-reference/{}/",
+                self.component
+            ),
+        }
+    }
+
+    /// Whether a deprecation that the tables show is known to hold.
+    pub fn knows_deprecations(self) -> bool {
+        self.etcd.map_or((oldest_measured()..=NEWEST_DOCUMENTED).contains(&self.minor), |etcd| {
+            etcd.fit != etcd::Fit::Guess
+        })
+    }
+
+    fn rows_of(self, name: &str) -> &'static [FlagFacts] {
+        let table = table(self.component);
+        let rest = &table[table.partition_point(|flag| flag.name < name)..];
+        &rest[..rest.iter().take_while(|flag| flag.name == name).count()]
+    }
+
+    fn releases_of(self, name: &str) -> Releases {
+        self.rows_of(name).iter().fold(Releases::default(), |all, flag| all.union(flag.releases))
+    }
+}
+
+impl FlagFacts {
+    fn parse(releases: Releases, mut row: impl Iterator<Item = &'static str>) -> Option<Self> {
+        let (name, kind, default) = (row.next()?, row.next()?, row.next()?.strip_prefix('=')?);
+        Some(Self {
+            name,
+            kind,
+            default,
+            deprecated: row.next().and_then(|it| it.strip_prefix("deprecated=")),
+            releases,
+        })
+    }
+
+    pub fn repeat(&self) -> Repeat {
+        match self.kind {
+            _ if self.name == "feature-gates" => Repeat::Merges,
+            "mapStringString" | "mapStringBool" | "stringToString" => Repeat::Merges,
+            "stringSlice"
+            | "int32Slice"
+            | "pattern=N,..."
+            | "reserved-memory"
+            | "colonSeparatedMultimapStringString" => Repeat::AppendsItems,
+            "stringArray" | "namedCertKey" | "" => Repeat::Appends,
+            "cidrs" => Repeat::Refused,
+            _ => Repeat::LastWins,
+        }
+    }
+
+    pub fn order_matters(&self) -> bool {
+        overlay::lists("ordered", self.name)
+    }
+
+    pub fn is_path(&self) -> bool {
+        self.name.ends_with("-file") || self.name.ends_with("-dir") || overlay::lists("path", self.name)
+    }
+
+    pub fn takes_value(&self) -> bool {
+        !matches!(self.kind, "bool" | "version" | "")
+    }
+}
+
+pub fn is_windows_only(kubelet_flag: &str) -> bool {
+    overlay::lists("windows", kubelet_flag)
+}

@@ -1,0 +1,113 @@
+//! The names that flags take: gates, admission plugins, controllers, cipher suites and API versions.
+
+use std::sync::LazyLock;
+
+use super::{
+    Absence, NEWEST_DOCUMENTED, Program, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
+};
+
+#[derive(Clone, Copy)]
+pub struct Name {
+    kind: &'static str,
+    pub name: &'static str,
+    releases: Releases,
+    /// For a gate: stage, default and lock.
+    details: [&'static str; 3],
+}
+
+/// Sorted by kind and name. Of two rows for one release, the later one holds.
+static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
+    let generated = [include_str!("../../data/names.tsv"), include_str!("../../data/documented.tsv")];
+    let generated = generated.into_iter().flat_map(rows).filter_map(|(releases, mut row)| {
+        let (kind, name) = (row.next()?, row.next()?);
+        Some(Name { kind, name, releases, details: std::array::from_fn(|_| row.next().unwrap_or_default()) })
+    });
+    let bare = |kind, name, releases| Name { kind, name, releases, details: [""; 3] };
+    let by_hand = ["gate", "controller"].into_iter().flat_map(|kind| {
+        overlay::of_kind(kind)
+            .flat_map(move |row| row.words(0).map(move |name| bare(kind, name, row.releases)))
+    });
+    let of_etcd = etcd::facts("gate").map(|(releases, name)| bare("etcd-gate", name, releases));
+    let mut names: Vec<Name> = by_hand.chain(generated).chain(of_etcd).collect();
+    names.sort_by_key(|name| (name.kind, name.name));
+    names
+});
+
+fn rows_of(kind: &str, name: &str) -> &'static [Name] {
+    let rest = &NAMES[NAMES.partition_point(|row| (row.kind, row.name) < (kind, name))..];
+    &rest[..rest.iter().take_while(|row| (row.kind, row.name) == (kind, name)).count()]
+}
+
+impl Program {
+    /// `kind` is `gate`, `plugin`, `controller`, `cipher` or `api`.
+    pub fn name(self, kind: &str, name: &str) -> Result<&'static Name, Absence> {
+        let rows = rows_of(self.own_kind(kind), name);
+        let releases = rows.iter().fold(Releases::default(), |all, row| all.union(row.releases));
+        if let Some(etcd) = self.etcd {
+            return rows.iter().find(|row| row.releases.lists(etcd.index)).ok_or(etcd.absence(releases));
+        }
+        let listed = rows.iter().rfind(|row| row.releases.lists(self.minor));
+        let found = listed.or_else(|| rows.iter().rfind(|row| row.releases.covers(self.minor)));
+        found
+            .filter(|_| !Absence::is_gone_by(kind, name, self.minor))
+            .ok_or_else(|| Absence::of(kind, name, releases, self.minor))
+    }
+
+    pub fn names(self, kind: &str) -> impl Iterator<Item = &'static Name> {
+        let own = self.own_kind(kind);
+        let groups = NAMES.chunk_by(|a, b| (a.kind, a.name) == (b.kind, b.name));
+        groups
+            .filter(move |rows| rows[0].kind == own)
+            .filter_map(move |rows| self.name(kind, rows[0].name).ok())
+    }
+
+    /// The value that a gate can't be moved from.
+    pub fn lock(self, gate: &Name) -> Option<bool> {
+        let minor = self.minor.min(NEWEST_DOCUMENTED);
+        let documented =
+            overlay::of_kind("locked").find(|row| row.column(0) == gate.name && row.releases.lists(minor));
+        let measured = (gate.details[2] == "locked" && minor >= oldest_measured()).then_some(gate.details[1]);
+        documented.map(|row| row.column(1)).or(measured).map(|value| value == "true")
+    }
+
+    /// What only another project's tables say against setting a gate, to complete "it is said to be …".
+    pub fn hearsay(self, gate: &str, value: bool) -> Option<String> {
+        let said = |kind| {
+            rows_of(kind, gate)
+                .iter()
+                .find(|row| row.releases.first() <= self.minor && self.minor > newest_measured())
+        };
+        let locked = said("said-locked").filter(|row| row.details[0] != value.to_string());
+        (said("said-removed").map(|row| format!("removed in 1.{}", row.releases.first())))
+            .or(locked.map(|row| format!("locked to {} from 1.{}", row.details[0], row.releases.first())))
+    }
+
+    fn own_kind(self, kind: &str) -> &str {
+        if self.etcd.is_some() && kind == "gate" { "etcd-gate" } else { kind }
+    }
+}
+
+impl Name {
+    pub fn stage(&self) -> &'static str {
+        self.details[0]
+    }
+
+    pub fn is_on_by_default(&self) -> Option<bool> {
+        self.details[1].parse().ok()
+    }
+
+    pub fn is_insecure(&self) -> bool {
+        self.details[0] == "insecure"
+    }
+}
+
+/// The kind of name that a flag's items are.
+pub fn kind_of_items(flag: &str) -> Option<&'static str> {
+    match flag {
+        "feature-gates" => Some("gate"),
+        "enable-admission-plugins" | "disable-admission-plugins" | "admission-control" => Some("plugin"),
+        "controllers" => Some("controller"),
+        "tls-cipher-suites" => Some("cipher"),
+        _ => None,
+    }
+}

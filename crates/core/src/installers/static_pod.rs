@@ -1,0 +1,65 @@
+//! A Pod that runs one of the components, as in `/etc/kubernetes/manifests`.
+
+use crate::analysis::Analysis;
+use crate::catalog::EtcdRelease;
+use crate::document::Document;
+use crate::invocation::{Arg, Invocation, Mount};
+use crate::read::Node;
+use crate::report::{Component, NodeRole, Origin};
+use crate::schema::Consumer;
+
+pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+    for document in documents {
+        let spec = document.root.get("spec");
+        for (container, component, items) in components(&document.root) {
+            let image = container.get("image");
+            let tag =
+                image.text().and_then(|image| image.split('@').next()?.rsplit('/').next()?.split_once(':'));
+            let tag = Node { key: image.key, ..Node::string(image.span, tag.map_or("", |(_, tag)| tag)) };
+            let target = analysis.target(&tag);
+            document.check(analysis, target, Consumer::POD);
+            let mut invocation = Invocation::new(component, NodeRole::ControlPlane, "a static Pod", target);
+            invocation.ordering = "A Pod's flags arrive as written: `command`, then `args`.";
+            invocation.args = items
+                .iter()
+                .map(|item| Arg::verbatim(item.text_or(""), Origin::Written, item.span))
+                .collect();
+            invocation.mounts = Some(Mount::all_of(container, spec.get("volumes")));
+            invocation.partial = document.partial;
+            invocation.place = container.get("command").key.or(container.key);
+            if component == Component::Etcd {
+                invocation.program.etcd = tag
+                    .set_text()
+                    .map(|tag| EtcdRelease::of_tag(tag, target.minor()))
+                    .or(invocation.program.etcd);
+            }
+            analysis.invocations.push(invocation);
+        }
+    }
+}
+
+/// Each container that runs a component, with the items after the program's name.
+pub fn components(pod: &Node) -> impl Iterator<Item = (&Node, Component, Vec<&Node>)> {
+    pod.at("spec.containers").items().iter().filter_map(|container| {
+        let command = container.get("command").items();
+        let mut items: Vec<&Node> = command.iter().chain(container.get("args").items()).collect();
+        let program = items
+            .iter()
+            .enumerate()
+            .find_map(|(index, item)| Some((index + 1, Component::run_by(item.text()?)?)));
+        let entry_point = || {
+            container
+                .get("image")
+                .text()?
+                .rsplit('/')
+                .next()?
+                .split([':', '@'])
+                .next()
+                .and_then(Component::run_by)
+        };
+        let (skipped, component) =
+            program.or_else(|| command.is_empty().then(|| Some((0, entry_point()?)))?)?;
+        items.drain(..skipped);
+        Some((container, component, items))
+    })
+}

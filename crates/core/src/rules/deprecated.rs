@@ -1,0 +1,29 @@
+//! Flags that work, and print a warning.
+
+use super::judge::Judge;
+use crate::catalog::{Absence, NEWEST_DOCUMENTED, Program};
+use crate::code::Code;
+use crate::report::Component;
+use crate::wording::list;
+
+pub fn check(judge: &mut Judge) {
+    let program = judge.line.program;
+    for one in judge.written().filter(|_| program.knows_deprecations()) {
+        let Some(replacement) = one.facts.deprecated else { continue };
+        let message = format!("`--{}` works, and is deprecated in {}", one.name, program.title());
+        let problem = judge.report(Code::DeprecatedFlag, one, message);
+        if let Err(Absence::Removed { gone, .. }) =
+            (Program { minor: NEWEST_DOCUMENTED, ..program }).flag(&one.name)
+        {
+            problem.note(format!("it is removed in 1.{gone}"));
+        }
+        if program.component == Component::Kubelet && replacement == "config" {
+            problem.help("set it in the KubeletConfiguration instead");
+        } else if !replacement.is_empty() {
+            problem.help(format!(
+                "use {}",
+                list(replacement.split(',').map(|flag| format!("`--{flag}`")), "or")
+            ));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Checks on a finished command line, whatever installer made it.
+
+mod api_server;
+mod common;
+mod control_loops;
+mod dangerous;
+mod defaults;
+mod deprecated;
+mod etcd;
+pub mod gates;
+mod items;
+mod judge;
+pub mod line;
+mod mounts;
+mod repeats;
+mod unknown;
+mod values;
+
+use crate::analysis::Analysis;
+use judge::Judge;
+use line::Line;
+
+const RULES: &[fn(&mut Judge)] = &[
+    unknown::check,
+    values::check,
+    items::check,
+    gates::check,
+    deprecated::check,
+    repeats::check,
+    defaults::check,
+    mounts::check,
+    common::check,
+    api_server::check,
+    control_loops::check,
+    etcd::check,
+    dangerous::check,
+];
+
+pub fn run(analysis: &mut Analysis) {
+    for invocation in &mut analysis.invocations {
+        if !invocation.args.iter().any(|arg| arg.is_blamed || arg.name() == "advertise-address") {
+            continue;
+        }
+        let line = Line::parse(invocation);
+        let mut judge = Judge { line: &line, problems: &mut analysis.problems, sources: &analysis.sources };
+        RULES.iter().for_each(|rule| rule(&mut judge));
+        let (effective, notes) = repeats::effects(&line);
+        invocation.effective = effective;
+        for (index, note) in notes {
+            invocation.args[index].notes.insert(0, note.to_owned());
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Holds kubeargs against the real kubeadm, on generated configurations.
+
+mod generate;
+mod kubeadm;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::data::release_of;
+use crate::process::{Run, command, root};
+use kubeadm::{Commands, Kubeadm};
+
+const CONFIGS: u64 = 300;
+
+pub fn run(folders: &[&str]) -> Result<()> {
+    command("cargo", &["build", "--locked", "--package", "kubeargs"]).run()?;
+    let mut failures = 0;
+    for folder in folders {
+        let folder = Path::new(folder).canonicalize()?;
+        let (version, minor) = release_of(&folder)?;
+        let kubeadm = Kubeadm::new(&folder)?;
+        failures +=
+            tally(&version, "generated configs give the same flags in the same order", 0..CONFIGS, |seed| {
+                let config = generate::config(seed, &version, minor);
+                same(&kubeadm.render(&config)?, &rendered(&kubeadm, &config)?, &config)
+            });
+    }
+    ensure!(failures == 0, "{failures} comparisons failed");
+    Ok(())
+}
+
+fn tally(version: &str, what: &str, seeds: std::ops::Range<u64>, check: impl Fn(u64) -> Result<()>) -> usize {
+    let total = seeds.clone().count();
+    let failures = seeds
+        .filter_map(|seed| check(seed).err().map(|error| eprintln!("{version}, seed {seed}: {error}")))
+        .count();
+    println!("kubeadm {version}: {} of {total} {what}", total - failures);
+    failures
+}
+
+fn same(real: &Commands, other: &Commands, config: &str) -> Result<()> {
+    ensure!(real.len() >= 4, "kubeadm rendered only {:?}", real.keys());
+    let differing = real.iter().find(|(component, args)| other.get(*component) != Some(args));
+    ensure!(
+        real == other,
+        "{differing:?}\nagainst {:?}\nfor\n{config}",
+        differing.map(|(name, _)| other.get(name))
+    );
+    Ok(())
+}
+
+fn kubeargs(kubeadm: &Kubeadm, args: &[&str], config: &str) -> Result<String> {
+    let output = command(root().join("target/debug/kubeargs"), args).arg(kubeadm.write(config)?).output()?;
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+fn rendered(kubeadm: &Kubeadm, config: &str) -> Result<Commands> {
+    let args = ["render", "--format=json", "--node-name", &kubeadm.host_name];
+    let report: Value = serde_json::from_str(&kubeargs(kubeadm, &args, config)?)?;
+    let commands = report["commands"].as_array().into_iter().flatten();
+    commands
+        .map(|one| {
+            Ok((
+                serde_json::from_value(one["component"].clone())?,
+                serde_json::from_value(one["args"].clone())?,
+            ))
+        })
+        .collect()
+}
