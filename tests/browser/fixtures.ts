@@ -62,4 +62,16 @@ export function kubeadm(body: string, apiVersion = "v1beta4") {
   return `apiVersion: kubeadm.k8s.io/${apiVersion}\nkind: ClusterConfiguration\nkubernetesVersion: v1.34.3\n${body}`;
 }
 
+export function encryption(keys: string[]) {
+  const items = keys.map((name) => `      - {name: ${name}, secret: ${btoa(name.padEnd(32, "."))}}\n`);
+  return `apiVersion: apiserver.config.k8s.io/v1
+kind: EncryptionConfiguration
+resources:
+- resources: [secrets]
+  providers:
+  - aescbc:
+      keys:
+${items.join("")}`;
+}
+
 export { expect };

@@ -9,7 +9,13 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &Element, text: &str, on_edit: JsValue, on_cursor: JsValue) -> Editor;
+    pub fn new(
+        parent: &Element,
+        text: &str,
+        on_edit: JsValue,
+        on_cursor: JsValue,
+        suggest: JsValue,
+    ) -> Editor;
 
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);

@@ -1,12 +1,14 @@
 //! What the page asks of its worker.
 
-use kubeargs_core::{Options, Source, analyze};
+use kubeargs_core::{Options, Source, analyze, suggest};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Gives a `Report`.
     Analyze(Input),
+    /// Gives `Suggestions` for a line and a column.
+    Suggest(Input, usize, usize),
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +26,9 @@ impl Input {
 pub fn answer(request: Request) -> String {
     match request {
         Request::Analyze(input) => to_json(&analyze(&[input.source()], &input.options)),
+        Request::Suggest(input, line, column) => {
+            to_json(&suggest(&input.source(), &input.options, line, column))
+        }
     }
 }
 

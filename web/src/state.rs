@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use kubeargs_core::{Command, Component, Location, Options, Origin, Report};
+use kubeargs_core::{Command, Component, Encryption, Location, Options, Origin, Release, Report};
 use yew::Reducible;
 
 use crate::engine::Failure;
@@ -18,6 +18,9 @@ pub struct State {
     /// The newest answer, and the input that it is for.
     pub latest: Option<(Shared<Input>, Shared<Report>)>,
     last_readable: Option<Shared<Report>>,
+    /// The newest report whose EncryptionConfiguration an API server would load.
+    last_loaded: Option<Shared<Report>>,
+    wants_encryption: bool,
     pub failure: Option<Failure>,
     /// An index into `nodes`, and a component of that node.
     selected: Option<(usize, Component)>,
@@ -32,6 +35,7 @@ pub enum Action {
     MoveCursor(usize),
     Receive(Shared<Input>, Result<Report, Failure>),
     Select(usize, Component),
+    SelectEncryption,
     ToggleOnlyMine,
     /// Another configuration takes the editor's place, so the old results say nothing about it.
     StartOver,
@@ -55,6 +59,23 @@ impl State {
 
     pub fn shown(&self) -> Option<&Shared<Report>> {
         if self.is_stale() { self.last_readable.as_ref() } else { self.report() }
+    }
+
+    pub fn release(&self) -> Option<&Release> {
+        let selected = self.selection().map(|(_, command)| &command.release);
+        selected.or_else(|| self.shown()?.releases.first())
+    }
+
+    /// The EncryptionConfigurations on show, and whether they are the last valid ones of an earlier text.
+    pub fn encryption(&self) -> (&[Encryption], bool) {
+        match (&self.last_loaded, self.report()) {
+            (Some(loaded), Some(latest)) => (&loaded.encryption, loaded != latest),
+            _ => (self.shown().map_or(&[], |report| &report.encryption), false),
+        }
+    }
+
+    pub fn shows_encryption(&self) -> bool {
+        !self.encryption().0.is_empty() && (self.wants_encryption || self.selection().is_none())
     }
 
     /// The commands of each kind of node.
@@ -101,6 +122,10 @@ impl State {
         if !report.unreadable {
             self.last_readable = (!report.documents.is_empty()).then(|| report.clone());
         }
+        let is_broken = report.unreadable || report.documents.is_empty() && !input.text.trim().is_empty();
+        if !is_broken && report.encryption.iter().all(|file| file.loads) {
+            self.last_loaded = (!report.encryption.is_empty()).then(|| report.clone());
+        }
         self.latest = Some((input, report));
         self.follow_cursor();
     }
@@ -139,9 +164,12 @@ impl Reducible for State {
             }
             Action::Receive(input, _) if input != self.input => return self,
             Action::Receive(input, outcome) => next.receive(input, outcome),
-            Action::Select(node, component) => next.selected = Some((node, component)),
+            Action::Select(node, component) => {
+                (next.selected, next.wants_encryption) = (Some((node, component)), false)
+            }
+            Action::SelectEncryption => next.wants_encryption = true,
             Action::ToggleOnlyMine => next.only_mine ^= true,
-            Action::StartOver => (next.last_readable, next.selected) = (None, None),
+            Action::StartOver => (next.last_readable, next.last_loaded, next.selected) = (None, None, None),
             Action::Notify(notice) => next.notice = notice.map(Rc::from),
         }
         Rc::new(next)

@@ -14,6 +14,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { assist, type Suggest } from "./assist";
 import { toMarks } from "./marks";
 import { Positions } from "./positions";
 
@@ -25,6 +26,7 @@ export class Editor {
     text: string,
     onEdit: (text: string) => void,
     onCursor: (line: number) => void,
+    suggest: Suggest,
   ) {
     this.view = new EditorView({
       parent,
@@ -38,6 +40,7 @@ export class Editor {
         highlightSpecialChars({ addSpecialChars: /\u00a0/g }),
         indentUnit.of("  "),
         yamlLanguage,
+        assist(suggest),
         syntaxHighlighting(classHighlighter),
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, { key: "F8", run: nextDiagnostic }]),
         EditorView.contentAttributes.of({ "aria-label": "Configuration", tabindex: "0" }),

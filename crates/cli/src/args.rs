@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubeargs_core::{Code, Options, Version};
+use kubeargs_core::{Code, Options, Report, Source, Version, analyze};
 
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
@@ -23,6 +23,8 @@ pub enum Task {
     Check(CheckArgs),
     /// Print each component's flags in order, and every problem
     Render(CheckArgs),
+    /// Check a file after each change, and keep showing the last valid result
+    Watch(WatchArgs),
     /// Explain a diagnostic code, or list them all
     Explain { code: Option<Code> },
 }
@@ -38,6 +40,13 @@ pub struct CheckArgs {
 }
 
 #[derive(Args)]
+pub struct WatchArgs {
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Args)]
 pub struct AnalysisArgs {
     /// Use this version instead of the one that the input names; `1.34` means its newest patch
     #[arg(long, value_name = "VERSION")]
@@ -48,6 +57,9 @@ pub struct AnalysisArgs {
     /// The machine's host name, where the input sets none
     #[arg(long, value_name = "NAME")]
     pub node_name: Option<String>,
+    /// Also show what encrypts this resource, such as `deployments.apps`
+    #[arg(long, value_name = "NAME")]
+    pub resource: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -58,6 +70,16 @@ pub enum Format {
 }
 
 impl AnalysisArgs {
+    pub fn analyze(&self, sources: &[Source]) -> Report {
+        let mut report = analyze(sources, &self.options());
+        for encryption in &mut report.encryption {
+            let asked: Vec<_> = self.resource.iter().map(|name| encryption.chain_for(name)).collect();
+            encryption.chains.retain(|chain| asked.iter().all(|other| other.resource != chain.resource));
+            encryption.chains.splice(..0, asked);
+        }
+        report
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.kubernetes_version = self.kubernetes_version;

@@ -2,13 +2,12 @@
 
 use std::io;
 
-use kubeargs_core::{Report, Severity, analyze};
+use kubeargs_core::{Report, Severity};
 
 use crate::args::{CheckArgs, Format};
 use crate::{Status, input, output};
 
 pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
-    let options = args.analysis.options();
     let (mut status, mut all, mut text) = (Status::Clean, Report::default(), String::new());
     for path in input::or_stdin(&args.paths)? {
         let sources = match input::read(&path) {
@@ -19,9 +18,10 @@ pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
                 continue;
             }
         };
-        let mut report = analyze(&sources, &options);
+        let mut report = args.analysis.analyze(&sources);
         if !with_commands {
             report.commands.clear();
+            report.encryption.retain(|_| !args.analysis.resource.is_empty());
         }
         if args.format == Format::Text {
             text += &output::text(&report, &sources);

@@ -5,8 +5,9 @@ mod check;
 mod explain;
 mod input;
 mod output;
+mod watch;
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -33,11 +34,7 @@ fn run(task: Task) -> io::Result<Status> {
     match task {
         Task::Check(args) => check::run(&args, false),
         Task::Render(args) => check::run(&args, true),
+        Task::Watch(args) => watch::run(&args),
         Task::Explain { code } => explain::run(code),
     }
-}
-
-/// A reader that has seen enough, such as `head`, is no failure.
-fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

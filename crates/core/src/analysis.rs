@@ -2,6 +2,7 @@
 
 use crate::code::Code;
 use crate::document::{self, Document};
+use crate::encryption::Encryption;
 use crate::input::{Options, Source};
 use crate::invocation::Invocation;
 use crate::problem::Problems;
@@ -16,6 +17,7 @@ pub struct Analysis<'a> {
     pub sources: Sources<'a>,
     pub problems: Problems,
     pub invocations: Vec<Invocation>,
+    pub encryption: Vec<Encryption>,
     pub checked: Vec<(String, Span)>,
     pub skipped: Vec<(String, Span)>,
     pub targets: Vec<Target>,
@@ -38,6 +40,7 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
         sources: Sources::new(sources),
         problems: Problems::default(),
         invocations: Vec::new(),
+        encryption: Vec::new(),
         checked: Vec::new(),
         skipped: Vec::new(),
         targets: Vec::new(),
@@ -95,7 +98,7 @@ impl Analysis<'_> {
         };
         self.problems
             .add(Code::NothingRecognised, span, message)
-            .help("give it a kubeadm configuration or Cluster API objects");
+            .help("give it a kubeadm configuration, Cluster API objects, an RKE cluster, a static Pod or a file of the API server");
     }
 }
 

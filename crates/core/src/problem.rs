@@ -26,6 +26,8 @@ pub enum Remedy {
     Replace { span: Span, from: String, to: String },
     /// Delete the entry or item that holds this span.
     Delete(Span),
+    /// Give the key at this span, which has no value, this one.
+    Fill(Span, &'static str),
     /// Take an item or a key out of a comma-separated value.
     DropItem { value: Span, item: String },
     /// Get every value of the flag at this span to the component, in written order.

@@ -19,6 +19,7 @@ pub fn report(analysis: Analysis) -> Report {
     Report {
         diagnostics: diagnostics(analysis.problems.0, sources),
         commands: analysis.invocations.into_iter().map(|invocation| command(invocation, sources)).collect(),
+        encryption: analysis.encryption,
         documents: documents(analysis.checked),
         skipped: documents(analysis.skipped),
         releases: analysis.targets.iter().map(|target| release(*target, sources)).collect(),

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::code::{Code, Severity};
+use crate::encryption::Encryption;
 use crate::version::Version;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,6 +14,7 @@ pub struct Report {
     /// In the order of the text.
     pub diagnostics: Vec<Diagnostic>,
     pub commands: Vec<Command>,
+    pub encryption: Vec<Encryption>,
     /// The documents that were checked.
     pub documents: Vec<Document>,
     /// The documents of other kinds.
@@ -32,6 +34,7 @@ impl Report {
     pub fn append(&mut self, other: Self) {
         self.diagnostics.extend(other.diagnostics);
         self.commands.extend(other.commands);
+        self.encryption.extend(other.encryption);
         self.documents.extend(other.documents);
         self.skipped.extend(other.skipped);
         self.releases.extend(other.releases);

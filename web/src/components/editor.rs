@@ -1,13 +1,15 @@
 use std::collections::BTreeSet;
 
-use kubeargs_core::{Document, Report};
-use wasm_bindgen::prelude::Closure;
+use js_sys::Function;
+use kubeargs_core::{Document, Report, Version};
+use wasm_bindgen::prelude::{Closure, JsValue};
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::Page;
+use crate::engine;
 use crate::host::Editor;
-use crate::protocol::to_json;
+use crate::protocol::{Input, Request, to_json};
 use crate::state::Action;
 
 /// More marks than this slow the editor down, and help nobody.
@@ -22,17 +24,24 @@ pub struct EditorPaneProps {
 #[function_component]
 pub fn EditorPane(EditorPaneProps { page, on_ready }: &EditorPaneProps) -> Html {
     let parent = use_node_ref();
+    let version = use_mut_ref(|| None);
+    *version.borrow_mut() = page.state.release().map(|release| release.version);
     let (mounted, on_ready) = (page.clone(), on_ready.clone());
     use_effect_with(parent.clone(), move |parent| {
         let (on_edit, on_cursor) = (mounted.on(Action::Edit), mounted.on(Action::MoveCursor));
         if let Some(parent) = parent.cast::<Element>() {
             let on_edit = Closure::<dyn Fn(String)>::new(move |text| on_edit.emit(text));
             let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| on_cursor.emit(line));
+            let suggest =
+                Closure::<dyn Fn(String, usize, usize, Function)>::new(move |text, line, column, reply| {
+                    suggest(text, *version.borrow(), line, column, reply);
+                });
             on_ready.emit(Editor::new(
                 &parent,
                 &mounted.state.input.text,
                 on_edit.into_js_value(),
                 on_cursor.into_js_value(),
+                suggest.into_js_value(),
             ));
         }
     });
@@ -53,6 +62,15 @@ pub fn EditorPane(EditorPaneProps { page, on_ready }: &EditorPaneProps) -> Html 
             <div class="editor" ref={parent} />
         </div>
     }
+}
+
+fn suggest(text: String, version: Option<Version>, line: usize, column: usize, reply: Function) {
+    let mut input = Input { text, ..Input::default() };
+    input.options.kubernetes_version = version;
+    engine::ask_json(Request::Suggest(input, line, column), move |answer| {
+        // Without an answer there is simply nothing to offer.
+        let _ = answer.map(|json| reply.call1(&JsValue::NULL, &json.into()));
+    });
 }
 
 /// What was read, and what was left alone.

@@ -1,8 +1,9 @@
-use kubeargs_core::{Command, NodeRole};
+use kubeargs_core::{Command, Effective, NodeRole};
 use yew::prelude::*;
 
+use super::encryption::Chains;
 use super::flag_list::FlagList;
-use super::widgets::selected_value;
+use super::widgets::{prose, selected_value};
 use super::{Page, PageProps};
 use crate::protocol::to_json;
 use crate::state::{Action, is_mine};
@@ -14,6 +15,7 @@ const MOST_NODES: usize = 300;
 pub fn Flags(PageProps { page }: &PageProps) -> Html {
     let state = &page.state;
     let (nodes, selection) = (state.nodes(), state.selection());
+    let shows_encryption = state.shows_encryption();
     html! {
         <section class={classes!("pane", "flags", state.is_stale().then_some("stale"))} aria-labelledby="flags-title">
             <div class="pane-head">
@@ -26,15 +28,23 @@ pub fn Flags(PageProps { page }: &PageProps) -> Html {
                     </label>
                 }
             </div>
-            if state.is_stale() {
+            if state.is_stale() && !shows_encryption {
                 <p class="banner warning"><strong>{"Stale. "}</strong>{"The text can't be read, so this is the last valid result."}</p>
             }
             if let Some((node, command)) = selection {
                 <div class="tabs" role="group" aria-label="Component">
-                    {for nodes[node].iter().map(|one| tab(page, node, one, one.component == command.component))}
+                    {for nodes[node].iter().map(|one| tab(page, node, one, one.component == command.component && !shows_encryption))}
+                    if !state.encryption().0.is_empty() {
+                        <button aria-pressed={shows_encryption.to_string()} onclick={page.on(|_| Action::SelectEncryption)}>{"encryption"}</button>
+                    }
                 </div>
-                <p class="ordering">{&command.ordering}</p>
+            }
+            if shows_encryption {
+                <Chains page={page.clone()} />
+            } else if let Some((_, command)) = selection {
+                <p class="ordering">{prose(&command.ordering)}</p>
                 <FlagList page={page.clone()} />
+                {effective(command)}
                 {copy_bar(page)}
             } else {
                 {empty(page)}
@@ -72,6 +82,29 @@ fn tab(page: &Page, node: usize, command: &Command, is_selected: bool) -> Html {
     }
 }
 
+fn effective(command: &Command) -> Html {
+    const MOST: usize = 50;
+    let entry = |one: &Effective| {
+        html! {
+            <>
+                <p><code>{format!("--{}", one.flag)}</code>{": "}{prose(&one.summary)}</p>
+                <ul>
+                    {for one.values.iter().take(MOST).map(|value| html!(<li><code>{value}</code></li>))}
+                    if one.values.len() > MOST { <li>{"…"}</li> }
+                </ul>
+            </>
+        }
+    };
+    html! {
+        if !command.effective.is_empty() {
+            <div class="effective" tabindex="0" role="group" aria-label="What takes effect">
+                <h3>{"What takes effect"}</h3>
+                {for command.effective.iter().take(MOST).map(entry)}
+            </div>
+        }
+    }
+}
+
 fn copy_bar(page: &Page) -> Html {
     let button = |label: &'static str, what: &'static str, spell: fn(&Command) -> String| {
         let page = page.clone();
@@ -94,7 +127,9 @@ fn empty(page: &Page) -> Html {
     let text = match state.shown() {
         None if state.failure.is_none() => "Checking…",
         Some(report) if !report.documents.is_empty() => "This configuration adds no flags to any component.",
-        _ => "Paste a kubeadm configuration or Cluster API objects. Nothing leaves your browser.",
+        _ => {
+            "Paste a kubeadm configuration, Cluster API objects, an RKE cluster.yml, a rancher2_cluster, an EncryptionConfiguration, a static Pod or a ps line. A fragment is fine. Nothing leaves your browser."
+        }
     };
     html!(<p class="empty">{text}</p>)
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod editor;
+mod encryption;
 mod flag_list;
 mod flags;
 mod problems;

@@ -1,4 +1,4 @@
-use kubeargs_core::{Diagnostic, Report, Severity};
+use kubeargs_core::{Code, Diagnostic, Report, Severity};
 use yew::prelude::*;
 
 use super::widgets::{count, prose, use_paging};
@@ -69,7 +69,32 @@ fn problem(page: &Page, diagnostic: &Diagnostic) -> Html {
                 if let Some(help) = &diagnostic.help {
                     <p><strong>{"Help: "}</strong>{prose(help)}</p>
                 }
+                <About code={diagnostic.code} />
             </div>
         </li>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct AboutProps {
+    code: Code,
+}
+
+#[function_component]
+fn About(AboutProps { code }: &AboutProps) -> Html {
+    let is_open = use_state(|| false);
+    let explanation = is_open.then(|| code.explanation());
+    let expanded = is_open.to_string();
+    html! {
+        <>
+            <button class="link" aria-expanded={expanded} onclick={move |_| is_open.set(!*is_open)}>{format!("About {code}")}</button>
+            if let Some(explanation) = explanation {
+                <div class="about">
+                    <p>{prose(explanation.text)}</p>
+                    <strong>{"Bad"}</strong><pre>{explanation.bad}</pre>
+                    <strong>{"Good"}</strong><pre>{explanation.good}</pre>
+                </div>
+            }
+        </>
     }
 }

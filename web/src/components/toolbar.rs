@@ -39,8 +39,7 @@ fn set_option<Event>(page: &Page, change: impl Fn(&mut Options, Event) + 'static
 
 fn version_picker(page: &Page) -> Html {
     let chosen = page.state.input.options.kubernetes_version;
-    let selection = page.state.selection().map(|(_, command)| &command.release);
-    let release = selection.or_else(|| page.state.shown()?.releases.first());
+    let release = page.state.release();
     let automatic = match release.filter(|_| chosen.is_none()) {
         Some(release) if release.source == VersionSource::Assumed => format!("{} (assumed)", release.version),
         Some(release) => {

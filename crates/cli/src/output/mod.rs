@@ -2,6 +2,7 @@
 
 mod commands;
 mod diagnostics;
+mod encryption;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,13 +19,21 @@ pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 
 /// Colours are taken out unless the output is a terminal that wants them.
 pub fn print(text: &str) -> io::Result<()> {
+    print_to_reader(text).map(drop)
+}
+
+/// Tells whether anyone still reads. A reader that has seen enough, such as `head`, is no failure.
+pub fn print_to_reader(text: &str) -> io::Result<bool> {
     let text = match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never if text.contains('\x1b') => {
             anstream::adapter::strip_str(text).to_string().into()
         }
         _ => Cow::Borrowed(text),
     };
-    crate::unless_pipe_closed(io::stdout().write_all(text.as_bytes()))
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true),
+    }
 }
 
 pub fn complain(message: &str) {
@@ -33,7 +42,15 @@ pub fn complain(message: &str) {
 }
 
 pub fn text(report: &Report, sources: &[Source]) -> String {
-    commands::render(&report.commands) + &diagnostics::render(&report.diagnostics, sources)
+    results(report) + &problems(report, sources)
+}
+
+pub fn results(report: &Report) -> String {
+    commands::render(&report.commands) + &report.encryption.iter().map(encryption::render).collect::<String>()
+}
+
+pub fn problems(report: &Report, sources: &[Source]) -> String {
+    diagnostics::render(&report.diagnostics, sources)
 }
 
 pub fn json(value: &impl Serialize) -> io::Result<String> {

@@ -21,6 +21,7 @@ pub enum Family {
     ClusterApi,
     ComponentConfig,
     StaticPod,
+    ServerFile,
 }
 
 const fn kubeadm(name: &'static str, version_path: &'static str) -> Kind {
@@ -36,6 +37,12 @@ const fn kubeadm(name: &'static str, version_path: &'static str) -> Kind {
 const fn component(name: &'static str, group: &'static str, schema: &'static Schema) -> Kind {
     Kind { name, group, family: Family::ComponentConfig, schema: Some(schema), version_path: "" }
 }
+
+const fn server_file(name: &'static str, group: &'static str) -> Kind {
+    Kind { name, group, family: Family::ServerFile, schema: Some(&schema::API_SERVER), version_path: "" }
+}
+
+const SERVER_GROUP: &str = "apiserver.config.k8s.io";
 
 const fn cluster_api(name: &'static str, group: &'static str, version_path: &'static str) -> Kind {
     Kind { name, group, family: Family::ClusterApi, schema: Some(&schema::CLUSTER_API), version_path }
@@ -61,6 +68,18 @@ static KINDS: &[Kind] = &[
     cluster_api("Cluster", "cluster.x-k8s.io", "spec.topology.version"),
     cluster_api("ClusterClass", "cluster.x-k8s.io", ""),
     Kind { name: "Pod", group: "", family: Family::StaticPod, schema: Some(&schema::POD), version_path: "" },
+    server_file("EncryptionConfiguration", SERVER_GROUP),
+    server_file("EncryptionConfig", ""),
+    server_file("AdmissionConfiguration", SERVER_GROUP),
+    server_file("AuthenticationConfiguration", SERVER_GROUP),
+    server_file("AuthorizationConfiguration", SERVER_GROUP),
+    server_file("TracingConfiguration", SERVER_GROUP),
+    server_file("WebhookAdmissionConfiguration", SERVER_GROUP),
+    server_file("ResourceQuotaConfiguration", SERVER_GROUP),
+    server_file("EgressSelectorConfiguration", "apiserver.k8s.io"),
+    server_file("Policy", "audit.k8s.io"),
+    server_file("PodSecurityConfiguration", "pod-security.admission.config.k8s.io"),
+    server_file("Configuration", "eventratelimit.admission.k8s.io"),
     neighbour("Machine", "spec.version"),
     neighbour("MachineSet", "spec.template.spec.version"),
     neighbour("MachineDeployment", "spec.template.spec.version"),
@@ -85,18 +104,21 @@ impl Kind {
         if self.family == Family::StaticPod {
             return crate::installers::static_pod::components(root).next().is_some();
         }
-        let Some(group) = api_version.map(group_of) else {
-            let spec = root.get("spec");
-            return self.name != "Cluster"
-                || ["clusterNetwork", "controlPlaneRef", "topology"]
-                    .iter()
-                    .any(|field| spec.get(field).is_written());
+        // Many projects have kinds of these names.
+        let telling_fields: &[&str] = match self.name {
+            "Cluster" => &["spec.clusterNetwork", "spec.controlPlaneRef", "spec.topology"],
+            "Policy" => &["rules", "omitStages"],
+            "Configuration" => &["limits"],
+            _ => &[],
         };
-        if group == self.group || group.ends_with("cluster.x-k8s.io") {
+        let is_telling =
+            telling_fields.is_empty() || telling_fields.iter().any(|path| root.at(path).is_written());
+        let Some(group) = api_version.map(group_of) else { return is_telling };
+        if group == self.group || self.family == Family::ClusterApi && group.ends_with("cluster.x-k8s.io") {
             return true;
         }
         let is_kubernetes = group.is_empty() || group.ends_with(".k8s.io");
-        self.name.len() > "Cluster".len() && (is_kubernetes || nearest(group, [self.group]).is_some())
+        is_telling && (is_kubernetes || nearest(group, [self.group]).is_some())
     }
 }
 

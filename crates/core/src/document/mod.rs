@@ -19,6 +19,8 @@ pub struct Document {
     pub partial: bool,
     /// Documents of one unit reach their consumer as one file.
     pub unit: usize,
+    /// Its file starts with `{` and is no strict JSON.
+    pub is_loose_json: bool,
 }
 
 /// Keys of the ConfigMaps in which kubeadm stores a cluster's configuration.
@@ -45,7 +47,19 @@ impl Finder<'_, '_> {
         let parsed = yaml::parse(excerpt, &mut self.analysis.problems);
         self.analysis.unreadable |= !parsed.whole;
         self.unit += 1;
+        let first = self.documents.len();
         parsed.documents.iter().for_each(|root| self.recognise(root));
+        if let Some(document) =
+            self.documents.get_mut(first).filter(|one| one.kind.family == Family::ServerFile)
+        {
+            let text = excerpt.text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);
+            document.is_loose_json = text.starts_with('{')
+                && !crate::read::placeholder::stands_in(text)
+                && serde_json::Deserializer::from_str(text)
+                    .into_iter::<serde::de::IgnoredAny>()
+                    .next()
+                    .is_some_and(|value| value.is_err());
+        }
     }
 
     fn recognise(&mut self, root: &Node) {
@@ -57,10 +71,10 @@ impl Finder<'_, '_> {
         if name == "ConfigMap" && self.read_config_map(root) {
             return;
         }
-        let kind = Kind::named(name).filter(|kind| kind.claims(api_version, root));
-        if let Some(kind) = kind {
-            let partial = header(root, "apiVersion").is_null();
-            self.documents.push(Document { kind, root: root.clone(), partial, unit: self.unit });
+        let document = identify(root);
+        let kind = document.as_ref().map(|document| document.kind);
+        if let Some(document) = document {
+            self.documents.push(Document { unit: self.unit, ..document });
         } else if let Some(near) = api_version.and_then(|api_version| Kind::near(name, api_version)) {
             let message = format!("there is no kind {}, so this document has no effect", quote(name));
             self.analysis
@@ -91,6 +105,14 @@ impl Finder<'_, '_> {
     }
 }
 
+/// The document, if its header names a kind of ours.
+pub fn identify(root: &Node) -> Option<Document> {
+    let api_version = header(root, "apiVersion");
+    let kind = Kind::named(header(root, "kind").text()?)
+        .filter(|kind| kind.claims(api_version.known_text(), root))?;
+    Some(Document { partial: api_version.is_null(), ..Document::new(kind, root.clone()) })
+}
+
 /// Kubernetes finds `apiVersion` and `kind` in any letter case.
 pub fn header<'a>(root: &'a Node, name: &str) -> &'a Node {
     let entry = root.entries().iter().rfind(|entry| entry.name.eq_ignore_ascii_case(name));
@@ -98,6 +120,10 @@ pub fn header<'a>(root: &'a Node, name: &str) -> &'a Node {
 }
 
 impl Document {
+    pub fn new(kind: &'static Kind, root: Node) -> Self {
+        Self { kind, root, partial: false, unit: 0, is_loose_json: false }
+    }
+
     pub fn is(&self, kind: &str) -> bool {
         self.kind.name == kind
     }

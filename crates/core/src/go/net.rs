@@ -111,6 +111,13 @@ impl<'a> Url<'a> {
     }
 }
 
+impl Url<'_> {
+    /// What an OIDC issuer must be.
+    pub fn is_plain_https(&self) -> bool {
+        self.scheme == "https" && self.user.is_none() && self.query.is_empty() && self.fragment.is_empty()
+    }
+}
+
 fn is_scheme(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.chars().all(|character| character.is_ascii_alphanumeric() || "+-.".contains(character))

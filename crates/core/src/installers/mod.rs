@@ -1,7 +1,7 @@
 //! Documents in, commands out. Each installer takes the documents of its own family.
 
 mod cluster_api;
-mod component_config;
+pub mod component_config;
 mod host_file;
 mod kubeadm;
 pub mod static_pod;
@@ -10,6 +10,7 @@ mod written;
 use crate::analysis::Analysis;
 use crate::document::{Document, Family};
 use crate::report::Component;
+pub use host_file::HostFile;
 
 type Installer = fn(&mut Analysis, &[&Document]);
 
@@ -18,6 +19,8 @@ const INSTALLERS: &[(Family, Installer)] = &[
     (Family::ClusterApi, cluster_api::run),
     (Family::StaticPod, static_pod::run),
     (Family::ComponentConfig, component_config::run),
+    // Last, as the API servers of the others tell which gates are on.
+    (Family::ServerFile, crate::server_files::run),
 ];
 
 pub fn run(analysis: &mut Analysis, documents: &[Document]) {

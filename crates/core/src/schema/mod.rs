@@ -22,6 +22,7 @@ schemas! {
     KUBELET "kubelet",
     PROXY "kube-proxy",
     SCHEDULER "kube-scheduler",
+    API_SERVER "kube-apiserver",
     POD "pod",
     CLUSTER_API "cluster-api",
 }

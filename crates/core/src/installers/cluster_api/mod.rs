@@ -7,9 +7,11 @@ use super::host_file::HostFile;
 use super::kubeadm::{self, Installer, Machine, Network, Section};
 use crate::analysis::{Analysis, Target};
 use crate::document::Document;
+use crate::go::text::{below, clean_path};
 use crate::read::Node;
 use crate::report::NodeRole;
 use crate::schema::Consumer;
+use crate::server_files::embedded;
 use neighbours::Neighbours;
 
 /// One use of a Kubeadm object: the nodes that it configures.
@@ -62,6 +64,8 @@ fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, t
     if placement.roles.contains(&NodeRole::ControlPlane) {
         kubeadm::validate::cluster(cluster, &network, target, &mut analysis.problems);
     }
+    let first_invocation = analysis.invocations.len();
+    let mut patch_folders = Vec::new();
     for &role in placement.roles {
         let path = section_path(
             document,
@@ -69,6 +73,7 @@ fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, t
         );
         let node = Section { root: &document.root, path: &path };
         kubeadm::validate::node(node.node(), target, &mut analysis.problems);
+        patch_folders.extend(node.node().at("patches.directory").set_text().map(clean_path));
         let group = placement.group.as_deref();
         let machine = Machine {
             role,
@@ -83,6 +88,9 @@ fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, t
         };
         kubeadm::render(analysis, &machine);
     }
+    let is_patch = |file: &&HostFile| patch_folders.iter().any(|folder| below(&file.path, folder).is_some());
+    let servers = first_invocation..analysis.invocations.len();
+    embedded::check(analysis, files.iter().filter(|file| !is_patch(file)), target, servers);
 }
 
 fn network_of(cluster: &Node) -> Network {

@@ -40,11 +40,7 @@ fn oidc(judge: &mut Judge) {
         let blamed = line.last(missing).or(issuer).or(line.last("oidc-client-id")).or(Some(any));
         judge.refuse(&[blamed], &format!("any `--oidc-*` flag needs `--{missing}` to be set too"));
     }
-    let is_issuer = |text: &str| {
-        Url::parse(text).is_some_and(|url| {
-            url.scheme == "https" && url.user.is_none() && url.query.is_empty() && url.fragment.is_empty()
-        })
-    };
+    let is_issuer = |text: &str| Url::parse(text).is_some_and(|url| url.is_plain_https());
     judge.demand(
         "oidc-issuer-url",
         is_issuer,
