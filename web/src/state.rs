@@ -61,6 +61,11 @@ impl State {
         if self.is_stale() { self.last_readable.as_ref() } else { self.report() }
     }
 
+    pub fn is_hcl(&self) -> bool {
+        self.shown()
+            .is_some_and(|report| report.documents.iter().any(|document| document.kind == "rancher2_cluster"))
+    }
+
     pub fn release(&self) -> Option<&Release> {
         let selected = self.selection().map(|(_, command)| &command.release);
         selected.or_else(|| self.shown()?.releases.first())

@@ -15,11 +15,14 @@ import {
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { assist, type Suggest } from "./assist";
+import { Compartment } from "@codemirror/state";
+import { hclLanguage } from "./hcl";
 import { toMarks } from "./marks";
 import { Positions } from "./positions";
 
 export class Editor {
   private readonly view: EditorView;
+  private readonly language = new Compartment();
 
   constructor(
     parent: Element,
@@ -39,7 +42,7 @@ export class Editor {
         highlightActiveLineGutter(),
         highlightSpecialChars({ addSpecialChars: /\u00a0/g }),
         indentUnit.of("  "),
-        yamlLanguage,
+        this.language.of(yamlLanguage),
         assist(suggest),
         syntaxHighlighting(classHighlighter),
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, { key: "F8", run: nextDiagnostic }]),
@@ -68,6 +71,10 @@ export class Editor {
       annotations: isolateHistory.of("full"),
       scrollIntoView: true,
     });
+  }
+
+  setLanguage(isHcl: boolean): void {
+    this.view.dispatch({ effects: this.language.reconfigure(isHcl ? hclLanguage : yamlLanguage) });
   }
 
   setDiagnostics(json: string): void {

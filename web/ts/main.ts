@@ -2,6 +2,7 @@
 
 import init, { start } from "kubeargs-wasm";
 import { Editor } from "./editor";
+import { chooseFiles, download, onDrop } from "./files";
 
 declare const WASM_FILE: string;
 declare const WORKER_FILE: string;
@@ -16,6 +17,9 @@ async function main(): Promise<void> {
   const module = await compile();
   const kubeargsHost = {
     Editor,
+    chooseFiles,
+    download,
+    onDrop,
     startWorker(): Worker {
       const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
       worker.postMessage(module);

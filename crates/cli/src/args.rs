@@ -3,8 +3,9 @@
 use std::net::IpAddr;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubeargs_core::{Code, Options, Report, Source, Version, analyze};
+use kubeargs_core::{Code, Options, ReadAs, Report, Source, Version, analyze};
 
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
@@ -35,6 +36,9 @@ pub struct CheckArgs {
     pub paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
+    /// Read all files as one set, so that they can refer to each other
+    #[arg(long)]
+    pub together: bool,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
 }
@@ -57,6 +61,12 @@ pub struct AnalysisArgs {
     /// The machine's host name, where the input sets none
     #[arg(long, value_name = "NAME")]
     pub node_name: Option<String>,
+    /// Fill in clusterctl's `${NAME}` or Terraform's `var.NAME`
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// What a fragment is, where the guess is wrong
+    #[arg(long = "as", value_name = "FORMAT", value_parser = one_of(ReadAs::ALL, ReadAs::as_str))]
+    pub read_as: Option<ReadAs>,
     /// Also show what encrypts this resource, such as `deployments.apps`
     #[arg(long, value_name = "NAME")]
     pub resource: Vec<String>,
@@ -85,6 +95,21 @@ impl AnalysisArgs {
         options.kubernetes_version = self.kubernetes_version;
         options.node_ip = self.node_ip.map(|address| address.to_string());
         options.node_name.clone_from(&self.node_name);
+        options.variables = self.set.iter().cloned().collect();
+        options.read_as = self.read_as;
         options
     }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+/// Parses one of the core's named enums, and lists its names in the help.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|one| name(*one)))
+        .try_map(move |text| all.iter().copied().find(|one| name(*one) == text).ok_or("no such name"))
 }

@@ -9,22 +9,24 @@ use crate::{Status, input, output};
 
 pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
     let (mut status, mut all, mut text) = (Status::Clean, Report::default(), String::new());
+    let mut read = Vec::new();
     for path in input::or_stdin(&args.paths)? {
-        let sources = match input::read(&path) {
-            Ok(source) => [source],
+        match input::read(&path) {
+            Ok(source) => read.push(source),
             Err(error) => {
                 output::complain(&error.to_string());
                 status = Status::Trouble;
-                continue;
             }
-        };
-        let mut report = args.analysis.analyze(&sources);
+        }
+    }
+    for sources in read.chunks(if args.together { usize::MAX } else { 1 }) {
+        let mut report = args.analysis.analyze(sources);
         if !with_commands {
             report.commands.clear();
             report.encryption.retain(|_| !args.analysis.resource.is_empty());
         }
         if args.format == Format::Text {
-            text += &output::text(&report, &sources);
+            text += &output::text(&report, sources);
         }
         all.append(report);
     }

@@ -24,7 +24,7 @@ pub fn or_stdin(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
 
 pub fn read(path: &Path) -> io::Result<Source> {
     let name = if is_stdin(path) { "<stdin>".into() } else { path.to_string_lossy() };
-    Ok(Source::new(name, String::from_utf8_lossy(&read_bytes(path)?)))
+    Ok(Source::from_bytes(name, &read_bytes(path)?))
 }
 
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

@@ -1,5 +1,7 @@
 //! The one way through: read, recognise, check, render.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::code::Code;
 use crate::document::{self, Document};
 use crate::encryption::Encryption;
@@ -7,10 +9,12 @@ use crate::input::{Options, Source};
 use crate::invocation::Invocation;
 use crate::problem::Problems;
 use crate::read::Node;
+use crate::read::variables::Variables;
 use crate::report::{Evidence, VersionSource};
 use crate::span::{Sources, Span};
+use crate::template::Budget;
 use crate::version::Version;
-use crate::{catalog, installers, limits, rules};
+use crate::{catalog, excuses, installers, limits, rules};
 
 pub struct Analysis<'a> {
     pub options: &'a Options,
@@ -18,6 +22,11 @@ pub struct Analysis<'a> {
     pub problems: Problems,
     pub invocations: Vec<Invocation>,
     pub encryption: Vec<Encryption>,
+    pub variables: Variables,
+    /// What each call of Terraform's `yamlencode` encoded.
+    pub encoded: HashMap<Span, Node>,
+    pub budget: Budget,
+    pub fragments: HashSet<Span>,
     pub checked: Vec<(String, Span)>,
     pub skipped: Vec<(String, Span)>,
     pub targets: Vec<Target>,
@@ -41,6 +50,10 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
         problems: Problems::default(),
         invocations: Vec::new(),
         encryption: Vec::new(),
+        variables: Variables::default(),
+        encoded: HashMap::new(),
+        budget: Budget::default(),
+        fragments: HashSet::new(),
         checked: Vec::new(),
         skipped: Vec::new(),
         targets: Vec::new(),
@@ -57,6 +70,7 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     analysis.named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
     installers::run(&mut analysis, &documents);
     rules::run(&mut analysis);
+    excuses::apply(&mut analysis);
     if analysis.checked.is_empty() && !analysis.unreadable {
         analysis.report_nothing_recognised();
     }
@@ -66,11 +80,15 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
 impl Analysis<'_> {
     /// The release for a document whose own version, if it has one, is in `field`.
     pub fn target(&mut self, field: &Node) -> Target {
+        self.target_or(field, catalog::newest_measured())
+    }
+
+    /// The same, with the minor that is assumed if nothing names one.
+    pub fn target_or(&mut self, field: &Node, assumed: u16) -> Target {
         let unnamed = |version, source| Target { version, source, span: Span::NONE };
         let chosen = self.options.kubernetes_version.map(|version| unnamed(version, VersionSource::Option));
-        let target = chosen.or_else(|| Target::named_by(field)).or(self.named_version).unwrap_or_else(|| {
-            unnamed(Version::newest_of(catalog::newest_measured()), VersionSource::Assumed)
-        });
+        let named = chosen.or_else(|| Target::named_by(field)).or(self.named_version);
+        let target = named.unwrap_or(unnamed(Version::newest_of(assumed), VersionSource::Assumed));
         if !self.targets.iter().any(|known| known.version == target.version) {
             self.targets.push(target);
             if target.evidence() == Evidence::Unknown {
@@ -106,7 +124,12 @@ impl Target {
     fn named_by(field: &Node) -> Option<Self> {
         let text = field.known_text()?;
         // kubeadm also takes labels such as `stable-1.33` and `ci/v1.33.4`.
-        let text = text.rsplit('/').next()?.trim_start_matches("stable-").trim_start_matches("latest-");
+        let text = text
+            .rsplit('/')
+            .next()?
+            .trim_start_matches("stable-")
+            .trim_start_matches("latest-")
+            .trim_end_matches(".x");
         Some(Self { version: text.parse().ok()?, source: VersionSource::Input, span: field.key })
     }
 

@@ -64,6 +64,8 @@ codes! {
     FlagReordered "flag-reordered" Warning,
     FlagOverridden "flag-overridden" Warning,
     DefaultReplaced "default-replaced" Warning,
+    DefaultKept "default-kept" Warning,
+    UnreleasedField "unreleased-field" Warning,
     UnmountedPath "unmounted-path" Warning,
     SuspiciousValue "suspicious-value" Warning,
     PlaintextProvider "plaintext-provider" Warning,

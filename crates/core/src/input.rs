@@ -1,7 +1,10 @@
 //! What a caller hands in.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use crate::report::{Component, named_enum};
 use crate::version::Version;
 
 /// A named text. The name is only shown: content decides the format.
@@ -14,6 +17,21 @@ pub struct Source {
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into() }
+    }
+
+    /// Decodes UTF-8 or UTF-16. What can't be decoded becomes U+FFFD.
+    pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
+        let utf16 = |unit: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        };
+        Self::new(
+            name,
+            match bytes {
+                [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(u16::from_le_bytes),
+                [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(u16::from_be_bytes),
+                _ => String::from_utf8_lossy(bytes).into_owned(),
+            },
+        )
     }
 
     pub fn name(&self) -> &str {
@@ -42,6 +60,52 @@ pub struct Options {
     pub node_ip: Option<String>,
     /// The machine's host name, where the input sets none.
     pub node_name: Option<String>,
+    /// Values for clusterctl's `${NAME}` and Terraform's `var.NAME`.
+    pub variables: BTreeMap<String, String>,
+    /// What a fragment is, where the guess is wrong. Documents with a `kind` are not affected.
+    pub read_as: Option<ReadAs>,
+}
+
+named_enum! {
+    /// A format, or the component that bare flags belong to.
+    ReadAs {
+        Kubeadm "kubeadm",
+        KubeadmInit "kubeadm-init",
+        KubeadmJoin "kubeadm-join",
+        ClusterApi "cluster-api",
+        ClusterApiWorker "cluster-api-worker",
+        Rke "rke",
+        Encryption "encryption",
+        Pod "pod",
+        KubeletConfiguration "kubelet-configuration",
+        ApiServer "kube-apiserver",
+        ControllerManager "kube-controller-manager",
+        Scheduler "kube-scheduler",
+        Etcd "etcd",
+        Kubelet "kubelet",
+        Proxy "kube-proxy",
+    }
+}
+
+impl ReadAs {
+    pub(crate) fn kind(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Kubeadm => "ClusterConfiguration",
+            Self::KubeadmInit => "InitConfiguration",
+            Self::KubeadmJoin => "JoinConfiguration",
+            Self::ClusterApi => "KubeadmControlPlane",
+            Self::ClusterApiWorker => "KubeadmConfigTemplate",
+            Self::Rke => "cluster.yml",
+            Self::Encryption => "EncryptionConfiguration",
+            Self::Pod => "Pod",
+            Self::KubeletConfiguration => "KubeletConfiguration",
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn component(self) -> Option<Component> {
+        Component::run_by(self.as_str())
+    }
 }
 
 impl Options {

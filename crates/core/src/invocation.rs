@@ -19,6 +19,8 @@ pub struct Invocation {
     pub ordering: &'static str,
     pub args: Vec<Arg>,
     pub dropped: Vec<Lost>,
+    /// Dropped too, where no other problem says so.
+    pub overruled: Vec<Lost>,
     /// The installer's own flags that a written one took the place of.
     pub replaced: Vec<Arg>,
     /// What the container sees. `None` on the host, or where that is not known.
@@ -41,6 +43,7 @@ impl Invocation {
             ordering: "",
             args: Vec::new(),
             dropped: Vec::new(),
+            overruled: Vec::new(),
             replaced: Vec::new(),
             mounts: None,
             partial: false,
@@ -114,6 +117,11 @@ impl Arg {
         let name_end = text.find('=').unwrap_or(text.len());
         let is_blamed = matches!(origin, Origin::Written | Origin::Patch);
         Self { text: text.to_owned(), name_end, origin, is_blamed, ..Self::written("", span, "", span) }
+    }
+
+    /// The user wrote it as a flag, and not as a setting.
+    pub fn is_own(&self) -> bool {
+        matches!(self.origin, Origin::Written | Origin::Patch)
     }
 
     pub fn name(&self) -> &str {

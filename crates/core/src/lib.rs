@@ -18,6 +18,7 @@ mod catalog;
 mod code;
 mod document;
 mod encryption;
+mod excuses;
 mod explain;
 mod go;
 mod input;
@@ -34,6 +35,7 @@ mod schema;
 mod secrets;
 mod server_files;
 mod span;
+mod template;
 mod version;
 mod wording;
 
@@ -41,7 +43,7 @@ pub use assist::{Suggestion, Suggestions, suggest};
 pub use code::{Code, ParseCodeError, Severity};
 pub use encryption::{Chain, Encryption, Provider};
 pub use explain::Explanation;
-pub use input::{Options, Source};
+pub use input::{Options, ReadAs, Source};
 pub use report::*;
 pub use version::{ParseVersionError, Version};
 

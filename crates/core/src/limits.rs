@@ -10,3 +10,7 @@ pub const ALIASED_BYTES: usize = 16 << 20;
 pub const INFLATED_BYTES: usize = 16 << 20;
 /// Resources times keys in one EncryptionConfiguration.
 pub const CHAIN_LINKS: usize = 100_000;
+/// Blocks, brackets and references in HCL.
+pub const HCL_NESTING: usize = 48;
+/// For the HCL of one input, and again for its Go templates. A value, or 32 bytes of text, is a step.
+pub const EVALUATION_STEPS: usize = 2_000_000;

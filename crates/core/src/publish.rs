@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use crate::analysis::{Analysis, Target};
 use crate::invocation::{Arg, Invocation};
 use crate::problem::Problem;
-use crate::report::{Command, Diagnostic, Document, Dropped, Flag, Location, Related, Release, Report};
+use crate::report::{
+    Command, Diagnostic, Document, Dropped, Flag, Location, Related, Release, Report, Variable,
+};
 use crate::secrets::Scrubber;
 use crate::span::{Sources, Span};
 
@@ -14,7 +16,14 @@ pub fn report(analysis: Analysis) -> Report {
     let documents = |mut found: Vec<(String, Span)>| {
         found.sort_by_key(|(_, span)| *span);
         found.dedup();
-        found.into_iter().map(|(kind, span)| Document { kind, location: sources.locate(span) }).collect()
+        found
+            .into_iter()
+            .map(|(kind, span)| Document {
+                kind,
+                location: sources.locate(span),
+                is_fragment: analysis.fragments.contains(&span),
+            })
+            .collect()
     };
     Report {
         diagnostics: diagnostics(analysis.problems.0, sources),
@@ -23,6 +32,7 @@ pub fn report(analysis: Analysis) -> Report {
         documents: documents(analysis.checked),
         skipped: documents(analysis.skipped),
         releases: analysis.targets.iter().map(|target| release(*target, sources)).collect(),
+        variables: variables(analysis.variables.found, sources),
         unreadable: analysis.unreadable,
     }
 }
@@ -49,6 +59,17 @@ fn diagnostics(mut problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic>
     problems.into_iter().map(publish).collect()
 }
 
+fn variables(mut found: Vec<(String, Option<String>, Span)>, sources: &Sources) -> Vec<Variable> {
+    found.sort_by(|a, b| a.0.cmp(&b.0));
+    found.dedup_by(|later, kept| later.0 == kept.0);
+    let variable = |(name, default, span): (String, Option<String>, Span)| Variable {
+        default: default.filter(|_| !crate::secrets::is_secret_name(&name)),
+        name,
+        location: sources.locate(span),
+    };
+    found.into_iter().map(variable).collect()
+}
+
 fn command(invocation: Invocation, sources: &Sources) -> Command {
     let args = invocation.args.iter().map(|arg| arg.text.clone()).collect();
     let flag = |arg: Arg| Flag {
@@ -57,7 +78,7 @@ fn command(invocation: Invocation, sources: &Sources) -> Command {
         origin: arg.origin,
         notes: arg.notes,
     };
-    let dropped = invocation.dropped.into_iter().filter_map(|lost| {
+    let dropped = invocation.dropped.into_iter().chain(invocation.overruled).filter_map(|lost| {
         Some(Dropped { location: place(&lost.arg, sources)?, arg: lost.arg.text, reason: lost.reason })
     });
     Command {

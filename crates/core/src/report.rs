@@ -1,7 +1,5 @@
 //! What an analysis finds. These types are also the CLI's JSON.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::code::{Code, Severity};
@@ -21,6 +19,8 @@ pub struct Report {
     pub skipped: Vec<Document>,
     /// The releases that the documents were held against.
     pub releases: Vec<Release>,
+    /// The variables that the documents use, which `Options::variables` can fill in.
+    pub variables: Vec<Variable>,
     /// Part of the text could not be read, so results may be missing.
     pub unreadable: bool,
 }
@@ -38,6 +38,7 @@ impl Report {
         self.documents.extend(other.documents);
         self.skipped.extend(other.skipped);
         self.releases.extend(other.releases);
+        self.variables.extend(other.variables);
         self.unreadable |= other.unreadable;
     }
 }
@@ -81,6 +82,17 @@ pub struct Related {
 pub struct Document {
     pub kind: String,
     pub location: Location,
+    /// It has no `kind`, so that is a guess.
+    pub is_fragment: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Variable {
+    pub name: String,
+    pub default: Option<String>,
+    /// Its first use.
+    pub location: Location,
 }
 
 /// The Kubernetes version that an answer holds for.
@@ -114,13 +126,15 @@ macro_rules! named_enum {
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 out.write_str(self.as_str())
             }
         }
     };
 }
+
+pub(crate) use named_enum;
 
 named_enum! {
     VersionSource {

@@ -24,6 +24,10 @@ impl Span {
         self == Self::NONE
     }
 
+    pub fn holds(self, other: Self) -> bool {
+        !other.is_none() && self.start <= other.start && other.end <= self.end
+    }
+
     pub fn or(self, other: Self) -> Self {
         if self.is_none() { other } else { self }
     }
@@ -66,6 +70,12 @@ impl<'a> Sources<'a> {
 
     pub fn line(&self, span: Span) -> usize {
         self.file_at(span.start).map_or(1, |file| file.position(span.start).0)
+    }
+
+    pub fn share_line(&self, one: Span, other: Span) -> bool {
+        let line =
+            |span: Span| self.file_at(span.start).map(|file| (file.start, file.position(span.start).0));
+        line(one) == line(other)
     }
 
     pub fn locate(&self, span: Span) -> Location {

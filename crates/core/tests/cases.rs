@@ -65,8 +65,11 @@ fn check_claim(claim: &str, report: &Report) -> Result<(), String> {
             commands.any(|command| match *verb {
                 "is" => command.args == flags,
                 "has" => {
-                    let mut rest = command.args.iter();
-                    flags.iter().all(|flag| rest.any(|arg| arg == flag))
+                    let (mut rest, joined) = (command.args.iter(), format!(" {}", flags.join(" ")));
+                    joined
+                        .split(" --")
+                        .skip(1)
+                        .all(|flag| rest.any(|arg| arg.strip_prefix("--") == Some(flag)))
                 }
                 "lacks" => flags.iter().all(|flag| !command.args.iter().any(|arg| arg.starts_with(flag))),
                 "drops" => command.dropped.iter().map(|dropped| &dropped.arg).eq(flags),

@@ -1,12 +1,14 @@
 use std::collections::BTreeSet;
 
 use js_sys::Function;
-use kubeargs_core::{Document, Report, Version};
+use kubeargs_core::{Document, ReadAs, Report, Version};
 use wasm_bindgen::prelude::{Closure, JsValue};
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::Page;
+use super::files::FileButtons;
+use super::widgets::selected_value;
 use crate::engine;
 use crate::host::Editor;
 use crate::protocol::{Input, Request, to_json};
@@ -45,6 +47,9 @@ pub fn EditorPane(EditorPaneProps { page, on_ready }: &EditorPaneProps) -> Html 
             ));
         }
     });
+    use_effect_with((page.editor.clone(), page.state.is_hcl()), |(editor, is_hcl)| {
+        editor.iter().for_each(|editor| editor.set_language(*is_hcl));
+    });
     let is_blank = page.state.input.text.trim().is_empty();
     use_effect_with((page.editor.clone(), page.state.report().cloned()), move |(editor, report)| {
         if let (Some(editor), Some(report)) = (editor, report) {
@@ -58,6 +63,9 @@ pub fn EditorPane(EditorPaneProps { page, on_ready }: &EditorPaneProps) -> Html 
             <div class="pane-head">
                 <h2>{"Configuration"}</h2>
                 {page.state.report().map(|report| inventory(report)).unwrap_or_default()}
+                <span class="spacer" />
+                {read_as(page)}
+                <FileButtons page={page.clone()} />
             </div>
             <div class="editor" ref={parent} />
         </div>
@@ -71,6 +79,27 @@ fn suggest(text: String, version: Option<Version>, line: usize, column: usize, r
         // Without an answer there is simply nothing to offer.
         let _ = answer.map(|json| reply.call1(&JsValue::NULL, &json.into()));
     });
+}
+
+/// Offered only where there is a guess to correct.
+fn read_as(page: &Page) -> Html {
+    let chosen = page.state.input.options.read_as;
+    let is_guess = page.state.report().is_some_and(|report| {
+        report.documents.iter().any(|document| document.is_fragment)
+            || report.documents.is_empty() && !report.skipped.is_empty()
+    });
+    let onchange = page.set_option(|options, event| {
+        options.read_as = ReadAs::ALL.iter().copied().find(|one| one.as_str() == selected_value(&event));
+    });
+    let option = |one: &ReadAs| html!(<option value={one.as_str()} selected={chosen == Some(*one)}>{format!("as {one}")}</option>);
+    html! {
+        if is_guess || chosen.is_some() {
+            <select aria-label="Read as" {onchange}>
+                <option value="" selected={chosen.is_none()}>{"as guessed"}</option>
+                {for ReadAs::ALL.iter().map(option)}
+            </select>
+        }
+    }
 }
 
 /// What was read, and what was left alone.

@@ -3,13 +3,14 @@
 mod app;
 mod editor;
 mod encryption;
+mod files;
 mod flag_list;
 mod flags;
 mod problems;
 mod toolbar;
 mod widgets;
 
-use kubeargs_core::Location;
+use kubeargs_core::{Location, Options};
 use wasm_bindgen::prelude::Closure;
 use yew::prelude::*;
 
@@ -34,6 +35,15 @@ impl Page {
     pub fn on<Event>(&self, action: impl Fn(Event) -> Action + 'static) -> Callback<Event> {
         let dispatcher = self.state.dispatcher();
         Callback::from(move |event| dispatcher.dispatch(action(event)))
+    }
+
+    pub fn set_option<Event>(&self, change: impl Fn(&mut Options, Event) + 'static) -> Callback<Event> {
+        let options = self.state.input.options.clone();
+        self.on(move |event| {
+            let mut options = options.clone();
+            change(&mut options, event);
+            Action::SetOptions(options)
+        })
     }
 
     pub fn go_to(&self, location: &Location) -> Callback<MouseEvent> {

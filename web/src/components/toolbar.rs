@@ -1,10 +1,9 @@
-use kubeargs_core::{Evidence, Options, Version, VersionSource};
+use kubeargs_core::{Evidence, Variable, Version, VersionSource};
 use yew::prelude::*;
 
 use super::widgets::{Menu, selected_value, typed_value};
 use super::{Page, PageProps};
 use crate::examples::{EXAMPLES, Example};
-use crate::state::Action;
 
 #[function_component]
 pub fn Toolbar(PageProps { page }: &PageProps) -> Html {
@@ -14,6 +13,7 @@ pub fn Toolbar(PageProps { page }: &PageProps) -> Html {
             <Menu label="Examples">{for EXAMPLES.iter().map(|one| example(page, one))}</Menu>
             {version_picker(page)}
             <Menu label="Node">{node_settings(page)}</Menu>
+            {variables(page)}
         </header>
     }
 }
@@ -26,15 +26,6 @@ fn example(page: &Page, example: &'static Example) -> Html {
             <span class="muted">{example.lesson}</span>
         </button>
     }
-}
-
-fn set_option<Event>(page: &Page, change: impl Fn(&mut Options, Event) + 'static) -> Callback<Event> {
-    let options = page.state.input.options.clone();
-    page.on(move |event| {
-        let mut options = options.clone();
-        change(&mut options, event);
-        Action::SetOptions(options)
-    })
 }
 
 fn version_picker(page: &Page) -> Html {
@@ -56,7 +47,7 @@ fn version_picker(page: &Page) -> Html {
         html!(<option {value} selected={chosen == Some(version)}>{label}</option>)
     };
     let onchange =
-        set_option(page, |options, event| options.kubernetes_version = selected_value(&event).parse().ok());
+        page.set_option(|options, event| options.kubernetes_version = selected_value(&event).parse().ok());
     html! {
         <div class="version">
             <label for="version">{"Kubernetes"}</label>
@@ -88,13 +79,35 @@ fn node_settings(page: &Page) -> Html {
     let options = &page.state.input.options;
     let typed =
         |event: InputEvent| Some(typed_value(&event).trim().to_owned()).filter(|text| !text.is_empty());
-    let on_name = set_option(page, move |options, event| options.node_name = typed(event));
-    let on_ip = set_option(page, move |options, event| options.node_ip = typed(event));
+    let on_name = page.set_option(move |options, event| options.node_name = typed(event));
+    let on_ip = page.set_option(move |options, event| options.node_ip = typed(event));
     html! {
         <div class="form">
             <p class="muted">{"These stand in where the configuration names neither."}</p>
             <label>{"Host name"}<input placeholder="<node-name>" value={options.node_name.clone()} oninput={on_name} /></label>
             <label>{"IP address"}<input placeholder="<node-ip>" value={options.node_ip.clone()} oninput={on_ip} /></label>
         </div>
+    }
+}
+
+fn variables(page: &Page) -> Html {
+    const MOST: usize = 200;
+    let found = page.state.shown().map_or(&[][..], |report| &report.variables);
+    let field = |variable: &Variable| {
+        let (name, value) =
+            (variable.name.clone(), page.state.input.options.variables.get(&variable.name).cloned());
+        let oninput = page.set_option(move |options, event| match typed_value(&event) {
+            text if text.is_empty() => _ = options.variables.remove(&name),
+            text => _ = options.variables.insert(name.clone(), text),
+        });
+        let placeholder = variable.default.clone().unwrap_or_else(|| "not set".to_owned());
+        html!(<label key={variable.name.clone()}><code>{&variable.name}</code><input {placeholder} {value} {oninput} /></label>)
+    };
+    html! {
+        if !found.is_empty() {
+            <Menu label={format!("Variables ({})", found.len())}>
+                <div class="form">{for found.iter().take(MOST).map(field)}</div>
+            </Menu>
+        }
     }
 }

@@ -23,14 +23,11 @@ pub fn resolve(
         None => by_shape(document, versions, target, consumer),
     };
     if let Some(version) = version.filter(|_| field.is_null()) {
-        let message = format!(
-            "there is no `apiVersion`, so this is read as a {} of `{}`",
-            document.kind.name, version.name
+        let article = if document.kind.name.starts_with(['A', 'E', 'I', 'U']) { "an" } else { "a" };
+        document.report_fragment(
+            &format!("{article} {} of `{}`", document.kind.name, version.name),
+            &mut analysis.problems,
         );
-        analysis
-            .problems
-            .add(Code::Fragment, document.place(), message)
-            .note("what it leaves out is not checked");
     }
     if version.is_some_and(|version| is_readable(version, target.minor())) {
         return version;

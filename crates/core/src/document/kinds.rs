@@ -22,6 +22,8 @@ pub enum Family {
     ComponentConfig,
     StaticPod,
     ServerFile,
+    Rke,
+    Terraform,
 }
 
 const fn kubeadm(name: &'static str, version_path: &'static str) -> Kind {
@@ -80,6 +82,20 @@ static KINDS: &[Kind] = &[
     server_file("Policy", "audit.k8s.io"),
     server_file("PodSecurityConfiguration", "pod-security.admission.config.k8s.io"),
     server_file("Configuration", "eventratelimit.admission.k8s.io"),
+    Kind {
+        name: "cluster.yml",
+        group: "",
+        family: Family::Rke,
+        schema: Some(&schema::RKE),
+        version_path: "kubernetes_version",
+    },
+    Kind {
+        name: "rancher2_cluster",
+        group: "",
+        family: Family::Terraform,
+        schema: Some(&schema::TERRAFORM),
+        version_path: "",
+    },
     neighbour("Machine", "spec.version"),
     neighbour("MachineSet", "spec.template.spec.version"),
     neighbour("MachineDeployment", "spec.template.spec.version"),
@@ -89,6 +105,10 @@ static KINDS: &[Kind] = &[
 impl Kind {
     pub fn named(name: &str) -> Option<&'static Self> {
         KINDS.iter().find(|kind| kind.name == name)
+    }
+
+    pub fn has_header(&self) -> bool {
+        !matches!(self.family, Family::Rke | Family::Terraform)
     }
 
     /// The known kind that a misspelt name in one of our groups stands for.

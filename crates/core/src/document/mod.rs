@@ -1,14 +1,18 @@
-//! Finds the documents that kubeargs knows among everything that was read.
+//! A document of a kind that kubeargs knows.
 
 mod api_version;
+mod find;
+mod fragment;
 mod kinds;
+mod terraform;
 
 use crate::analysis::{Analysis, Target};
 use crate::code::Code;
-use crate::read::{Excerpt, Node, yaml};
+use crate::problem::Problems;
+use crate::read::Node;
 use crate::schema::{Checker, Consumer, Type};
 use crate::span::Span;
-use crate::wording::quote;
+pub use find::{is_loose_json, read_all};
 pub use kinds::{Family, Kind};
 
 #[derive(Clone)]
@@ -21,88 +25,12 @@ pub struct Document {
     pub unit: usize,
     /// Its file starts with `{` and is no strict JSON.
     pub is_loose_json: bool,
-}
-
-/// Keys of the ConfigMaps in which kubeadm stores a cluster's configuration.
-const STORED_CONFIGS: [&str; 3] = ["ClusterConfiguration", "kubelet", "config.conf"];
-
-pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
-    let mut finder = Finder { analysis, documents: Vec::new(), unit: 0 };
-    for index in 0..finder.analysis.sources.files().len() {
-        let file = &finder.analysis.sources.files()[index];
-        let excerpt = Excerpt::copy(file.source.text(), file.start);
-        finder.read(&excerpt);
-    }
-    finder.documents
-}
-
-struct Finder<'a, 'input> {
-    analysis: &'a mut Analysis<'input>,
-    documents: Vec<Document>,
-    unit: usize,
-}
-
-impl Finder<'_, '_> {
-    fn read(&mut self, excerpt: &Excerpt) {
-        let parsed = yaml::parse(excerpt, &mut self.analysis.problems);
-        self.analysis.unreadable |= !parsed.whole;
-        self.unit += 1;
-        let first = self.documents.len();
-        parsed.documents.iter().for_each(|root| self.recognise(root));
-        if let Some(document) =
-            self.documents.get_mut(first).filter(|one| one.kind.family == Family::ServerFile)
-        {
-            let text = excerpt.text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);
-            document.is_loose_json = text.starts_with('{')
-                && !crate::read::placeholder::stands_in(text)
-                && serde_json::Deserializer::from_str(text)
-                    .into_iter::<serde::de::IgnoredAny>()
-                    .next()
-                    .is_some_and(|value| value.is_err());
-        }
-    }
-
-    fn recognise(&mut self, root: &Node) {
-        let (kind_field, api_version) = (header(root, "kind"), header(root, "apiVersion").known_text());
-        let name = kind_field.text().unwrap_or_default();
-        if name.ends_with("List") && root.get("items").is_list() {
-            return root.get("items").items().iter().for_each(|item| self.recognise(item));
-        }
-        if name == "ConfigMap" && self.read_config_map(root) {
-            return;
-        }
-        let document = identify(root);
-        let kind = document.as_ref().map(|document| document.kind);
-        if let Some(document) = document {
-            self.documents.push(Document { unit: self.unit, ..document });
-        } else if let Some(near) = api_version.and_then(|api_version| Kind::near(name, api_version)) {
-            let message = format!("there is no kind {}, so this document has no effect", quote(name));
-            self.analysis
-                .problems
-                .at(Code::IgnoredField, kind_field, message)
-                .help(format!("did you mean `{near}`?"));
-        }
-        if kind.is_none_or(|kind| kind.schema.is_none()) {
-            let name = if name.is_empty() { "(no kind)" } else { name };
-            self.analysis.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
-        }
-    }
-
-    fn read_config_map(&mut self, root: &Node) -> bool {
-        let is_stored_config = |key: &str, text: &str| {
-            key == "ClusterConfiguration"
-                || ["kind: KubeletConf", "kind: KubeProxyConf"].iter().any(|kind| text.contains(kind))
-        };
-        let mut found = false;
-        for key in STORED_CONFIGS {
-            let stored = root.get("data").get(key);
-            if stored.text().is_some_and(|text| is_stored_config(key, text)) {
-                self.read(&Excerpt::inside(stored, &self.analysis.sources));
-                found = true;
-            }
-        }
-        found
-    }
+    /// For a fragment, where it stands in its kind, such as "`spec` of".
+    pub within: Option<String>,
+    /// A command line, in the shape of a Pod.
+    pub is_command_line: bool,
+    /// The name of a Terraform resource.
+    pub label: Option<String>,
 }
 
 /// The document, if its header names a kind of ours.
@@ -121,7 +49,16 @@ pub fn header<'a>(root: &'a Node, name: &str) -> &'a Node {
 
 impl Document {
     pub fn new(kind: &'static Kind, root: Node) -> Self {
-        Self { kind, root, partial: false, unit: 0, is_loose_json: false }
+        Self {
+            kind,
+            root,
+            partial: false,
+            unit: 0,
+            is_loose_json: false,
+            within: None,
+            is_command_line: false,
+            label: None,
+        }
     }
 
     pub fn is(&self, kind: &str) -> bool {
@@ -145,7 +82,11 @@ impl Document {
     pub fn check(&self, analysis: &mut Analysis, target: Target, consumer: Consumer) -> Option<&'static str> {
         self.kind.schema?;
         analysis.checked.push((self.kind.name.to_owned(), self.place()));
-        let version = api_version::resolve(self, analysis, target, consumer);
+        analysis.fragments.extend(self.within.is_some().then(|| self.place()));
+        let version = match self.kind.has_header() {
+            true => api_version::resolve(self, analysis, target, consumer),
+            false => self.kind.schema?.versions(self.kind.name).first(),
+        };
         self.check_as(
             version.map_or(Type::ANY, |version| &version.of),
             &mut analysis.problems,
@@ -155,13 +96,16 @@ impl Document {
         version.map(|version| version.name)
     }
 
-    fn check_as(
-        &self,
-        of: &'static Type,
-        problems: &mut crate::problem::Problems,
-        target: Target,
-        consumer: Consumer,
-    ) {
+    /// `whole` completes "this is read as …".
+    fn report_fragment(&self, whole: &str, problems: &mut Problems) {
+        let message = match &self.within {
+            Some(within) => format!("this is a fragment, and is read as {within} {whole}"),
+            None => format!("there is no `apiVersion`, so this is read as {whole}"),
+        };
+        problems.add(Code::Fragment, self.place(), message).note("what it leaves out is not checked");
+    }
+
+    fn check_as(&self, of: &'static Type, problems: &mut Problems, target: Target, consumer: Consumer) {
         if let Some(schema) = self.kind.schema {
             Checker { schema, consumer, target, partial: self.partial, problems, path: Vec::new() }.check(
                 self.kind.name,

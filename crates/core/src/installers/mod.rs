@@ -4,6 +4,7 @@ mod cluster_api;
 pub mod component_config;
 mod host_file;
 mod kubeadm;
+pub mod rke;
 pub mod static_pod;
 mod written;
 
@@ -17,6 +18,8 @@ type Installer = fn(&mut Analysis, &[&Document]);
 const INSTALLERS: &[(Family, Installer)] = &[
     (Family::Kubeadm, kubeadm::run),
     (Family::ClusterApi, cluster_api::run),
+    (Family::Rke, rke::run),
+    (Family::Terraform, rke::terraform::run),
     (Family::StaticPod, static_pod::run),
     (Family::ComponentConfig, component_config::run),
     // Last, as the API servers of the others tell which gates are on.
@@ -39,6 +42,10 @@ pub fn component_of_args(owner: &str, args: &str) -> Option<Component> {
         ("scheduler", "extraArgs") => Some(Component::Scheduler),
         ("local", "extraArgs") => Some(Component::Etcd),
         ("nodeRegistration", "kubeletExtraArgs") => Some(Component::Kubelet),
+        (_, "extra_args" | "extra_args_array" | "win_extra_args" | "win_extra_args_array") => rke::SERVICES
+            .iter()
+            .find(|(_, yaml, terraform)| owner == *yaml || owner == *terraform)
+            .map(|(component, ..)| *component),
         _ => None,
     }
 }

@@ -7,6 +7,9 @@ use crate::invocation::{Arg, Invocation, Mount};
 use crate::read::Node;
 use crate::report::{Component, NodeRole, Origin};
 use crate::schema::Consumer;
+use crate::span::Span;
+
+pub const COMMAND_LINE: &str = "a command line";
 
 pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
     for document in documents {
@@ -17,7 +20,6 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
                 image.text().and_then(|image| image.split('@').next()?.rsplit('/').next()?.split_once(':'));
             let tag = Node { key: image.key, ..Node::string(image.span, tag.map_or("", |(_, tag)| tag)) };
             let target = analysis.target(&tag);
-            document.check(analysis, target, Consumer::POD);
             let mut invocation = Invocation::new(component, NodeRole::ControlPlane, "a static Pod", target);
             invocation.ordering = "A Pod's flags arrive as written: `command`, then `args`.";
             invocation.args = items
@@ -27,6 +29,11 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             invocation.mounts = Some(Mount::all_of(container, spec.get("volumes")));
             invocation.partial = document.partial;
             invocation.place = container.get("command").key.or(container.key);
+            if document.is_command_line {
+                as_command_line(analysis, document, &mut invocation);
+            } else {
+                document.check(analysis, target, Consumer::POD);
+            }
             if component == Component::Etcd {
                 invocation.program.etcd = tag
                     .set_text()
@@ -36,6 +43,23 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             analysis.invocations.push(invocation);
         }
     }
+}
+
+/// `ps` cuts long lines, so only one that holds the flags which sort last is taken to be whole.
+fn as_command_line(analysis: &mut Analysis, document: &Document, invocation: &mut Invocation) {
+    let has = |name: &str| invocation.args.iter().any(|arg| arg.name() == name);
+    let is_whole = match invocation.program.component {
+        Component::ApiServer => {
+            has("etcd-servers") && has("service-account-issuer") && has("service-account-signing-key-file")
+        }
+        _ => has("kubeconfig"),
+    };
+    invocation.partial |= !is_whole;
+    (invocation.installer, invocation.ordering) =
+        (COMMAND_LINE, "These are the flags as the command line gives them.");
+    (invocation.mounts, invocation.place) = (None, Span::NONE);
+    analysis.checked.push((format!("{} command line", invocation.program.component), document.place()));
+    analysis.fragments.insert(document.place());
 }
 
 /// Each container that runs a component, with the items after the program's name.

@@ -9,6 +9,8 @@ use crate::span::{Sources, Span};
 pub struct Excerpt<'a> {
     pub text: Cow<'a, str>,
     pieces: Vec<Piece>,
+    /// A file inside a document.
+    pub is_inner: bool,
 }
 
 /// Where the text from `start` up to the next piece comes from.
@@ -23,19 +25,19 @@ struct Piece {
 impl<'a> Excerpt<'a> {
     pub fn copy(text: &'a str, offset: usize) -> Self {
         let origin = Span::new(offset, offset + text.len());
-        Self { text: text.into(), pieces: vec![Piece { start: 0, origin, copied: true }] }
+        Self { text: text.into(), pieces: vec![Piece { start: 0, origin, copied: true }], is_inner: false }
     }
 
     /// A text with no finer places than the whole of `origin`, such as a decoded file.
     pub fn standing_for(text: String, origin: Span) -> Self {
-        Self { text: text.into(), pieces: vec![Piece { start: 0, origin, copied: false }] }
+        Self { text: text.into(), pieces: vec![Piece { start: 0, origin, copied: false }], is_inner: true }
     }
 
     /// The document inside a string.
     pub fn inside(node: &Node, sources: &Sources) -> Self {
         let (value, written) = (node.text().unwrap_or_default(), sources.text(node.span));
-        let mut excerpt = Self::default();
-        if written.starts_with('|') {
+        let mut excerpt = Self { is_inner: true, ..Self::default() };
+        if written.starts_with('|') || written.starts_with("<<") {
             excerpt.align_lines(value, written, node.span.start);
         } else {
             excerpt.align_characters(value, written, node.span);
@@ -85,7 +87,21 @@ impl<'a> Excerpt<'a> {
         }
     }
 
-    fn push(&mut self, text: &str, origin: Span, copied: bool) {
+    /// Adds a range of another excerpt, which keeps its way back.
+    pub fn append(&mut self, from: &Excerpt, range: std::ops::Range<usize>) {
+        let first = from.pieces.partition_point(|piece| piece.start <= range.start).saturating_sub(1);
+        for (index, piece) in
+            from.pieces.iter().enumerate().skip(first).take_while(|(_, piece)| piece.start < range.end)
+        {
+            let end = from.pieces.get(index + 1).map_or(range.end, |next| next.start.min(range.end));
+            let start = piece.start.max(range.start);
+            if start < end {
+                self.push(&from.text[start..end], from.span(start, end), piece.copied);
+            }
+        }
+    }
+
+    pub fn push(&mut self, text: &str, origin: Span, copied: bool) {
         let start = self.text.len();
         self.text.to_mut().push_str(text);
         match self.pieces.last_mut() {

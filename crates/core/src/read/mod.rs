@@ -2,10 +2,16 @@
 
 mod events;
 mod excerpt;
+pub mod hcl;
+pub mod lines;
+mod mask;
 mod node;
+pub mod paste;
 pub mod placeholder;
 pub mod scalar;
+pub mod shell;
 mod syntax_error;
+pub mod variables;
 pub mod yaml;
 
 pub use excerpt::Excerpt;

@@ -45,11 +45,16 @@ pub enum EntryForm {
     Key,
     /// Brought in by the `<<` at this offset.
     Merged(usize),
+    /// HCL's two forms. Only a block may repeat.
+    Attribute,
+    Block,
 }
 
 impl Node {
     /// What a look-up gives when it finds nothing.
     pub const MISSING: &'static Self = &Self { key: Span::NONE, span: Span::NONE, value: Value::Null };
+
+    pub const BYTES_PER_WEIGHT: usize = 32;
 
     pub fn new(span: Span, value: Value) -> Self {
         Self { key: span, span, value }
@@ -66,6 +71,42 @@ impl Node {
     pub fn map<'a>(span: Span, entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
         let entries = entries.into_iter().map(|(name, node)| Entry::new(name, node));
         Self::new(span, Value::Map(Rc::new(entries.collect())))
+    }
+
+    pub fn of_entries(span: Span, entries: Vec<Entry>) -> Self {
+        Self::new(span, Value::Map(Rc::new(entries)))
+    }
+
+    /// Every value of a key, as HCL's blocks repeat.
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &Self> {
+        self.entries().iter().filter(move |entry| &*entry.name == name).map(|entry| &entry.node)
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.entries().iter().map(|entry| &entry.node).chain(self.items())
+    }
+
+    /// A measure of the tree's size. `None` if it is more than `depth` levels deep.
+    pub fn weight(&self, depth: usize) -> Option<usize> {
+        let own = 1 + self.text().map_or(0, str::len) / Self::BYTES_PER_WEIGHT;
+        self.children().try_fold(own, |sum, child| Some(sum + child.weight(depth.checked_sub(1)?)?))
+    }
+
+    pub fn holds_unknown(&self) -> bool {
+        self.is_unknown() || self.children().any(Self::holds_unknown)
+    }
+
+    /// `plain` gives the value of an unquoted scalar.
+    pub fn to_json(&self, plain: &impl Fn(&str) -> serde_json::Value) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Scalar(text, Style::Plain) => plain(text),
+            Value::Scalar(text, Style::Quoted) => (**text).into(),
+            Value::List(items) => items.iter().map(|item| item.to_json(plain)).collect(),
+            Value::Map(entries) => {
+                entries.iter().map(|entry| (entry.name.to_string(), entry.node.to_json(plain))).collect()
+            }
+        }
     }
 
     /// The value of a key. Of duplicates, the last one.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// Whether any part of the text is a placeholder.
 pub fn stands_in(text: &str) -> bool {
-    find(text).is_some()
+    text == "..." || text.starts_with("***") && text.bytes().all(|byte| byte == b'*') || find(text).is_some()
 }
 
 /// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}` or `<REDACTED>`.

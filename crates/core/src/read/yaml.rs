@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::events::{Event, EventKind, Parser, SyntaxError};
+use super::mask::Masked;
 use super::{Entry, EntryForm, Excerpt, Node, Style, Value, scalar, syntax_error};
 use crate::code::Code;
 use crate::limits;
@@ -14,19 +15,34 @@ pub struct Parsed {
     pub documents: Vec<Node>,
     /// False if a document had to be left out.
     pub whole: bool,
+    /// Where a placeholder stands for whole lines.
+    pub omissions: Vec<Span>,
 }
 
 pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
     let text = &*excerpt.text;
-    let mut parsed = Parsed { documents: Vec::new(), whole: true };
+    let mut parsed = Parsed { documents: Vec::new(), whole: true, omissions: Vec::new() };
     let mut aliased = Weight::default();
     let mut start = if text.starts_with('\u{feff}') { 3 } else { 0 };
     while start < text.len() {
         let mut end = document_end(text, start);
-        let mut builder =
-            Builder { excerpt, base: start, open: Vec::new(), anchors: HashMap::new(), aliased };
-        let outcome = builder.build(&text[start..end], &mut parsed.documents);
-        aliased = builder.aliased;
+        let mut attempt = |masked: Option<&Masked>, documents: &mut Vec<Node>| {
+            let (open, anchors) = Default::default();
+            let mut builder = Builder { excerpt, base: start, open, anchors, aliased, masked };
+            let outcome = builder.build(masked.map_or(&text[start..end], |masked| &masked.text), documents);
+            aliased = builder.aliased;
+            outcome
+        };
+        let complete = parsed.documents.len();
+        let mut outcome = attempt(None, &mut parsed.documents);
+        // Most placeholders are plain text to YAML, so they are hidden only when that is needed.
+        if matches!(outcome, Err(Stop::Syntax(_) | Stop::Fault(Code::Syntax, ..)))
+            && let Some(masked) = Masked::new(&text[start..end], excerpt.is_inner)
+        {
+            parsed.documents.truncate(complete);
+            outcome = attempt(Some(&masked), &mut parsed.documents);
+            parsed.omissions.extend(masked.blanked.iter().map(|at| excerpt.span(start + at, start + at + 1)));
+        }
         match outcome {
             Ok(()) => {}
             Err(Stop::NextJson(offset)) => end = start + offset,
@@ -96,6 +112,7 @@ struct Builder<'a> {
     open: Vec<Open>,
     anchors: HashMap<String, (Node, Weight)>,
     aliased: Weight,
+    masked: Option<&'a Masked<'a>>,
 }
 
 impl Builder<'_> {
@@ -121,6 +138,10 @@ impl Builder<'_> {
         let mut anchor = event.anchor;
         let (node, weight) = match event.kind {
             EventKind::Scalar { text, plain, tag } => {
+                let text = match self.masked {
+                    Some(masked) => masked.restore(&text, event.start..event.end).into(),
+                    None => text,
+                };
                 let weight = Weight { nodes: 1, bytes: text.len(), depth: 0 };
                 (Node::new(span, self.scalar(text, plain, tag.as_deref())), weight)
             }

@@ -4,6 +4,7 @@ use super::judge::Judge;
 use super::line::Use;
 use crate::code::Code;
 use crate::go;
+use crate::installers::static_pod::COMMAND_LINE;
 use crate::report::Component;
 use crate::wording::quote;
 
@@ -53,7 +54,7 @@ fn danger(judge: &Judge, one: &Use) -> Option<String> {
         {
             format!("`--{name}` becomes {}, because a leading zero means octal", go::integer(value)?)
         }
-        name if one.facts.kind.starts_with("string") && value.starts_with(['“', '‘', '”']) => {
+        name if line.invocation.installer == COMMAND_LINE && value.starts_with(['“', '‘', '”']) => {
             format!("the curly quotes become part of the value of `--{name}`")
         }
         _ => return None,

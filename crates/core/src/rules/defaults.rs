@@ -4,6 +4,7 @@ use super::judge::Judge;
 use crate::code::Code;
 use crate::problem::Remedy;
 use crate::read::placeholder;
+use crate::report::Origin;
 use crate::wording::{list, quote};
 
 /// The flag, the item, its other name, and what happens without it.
@@ -17,6 +18,7 @@ const RELIED_ON: [(&str, &str, &str, &str); 5] = [
 
 pub fn check(judge: &mut Judge) {
     let line = judge.line;
+    issuer_behind_default(judge);
     for default in &line.invocation.replaced {
         let flag = default.name();
         let first = judge.written().filter(|one| one.name == flag).min_by_key(|one| one.arg.rank);
@@ -47,5 +49,24 @@ pub fn check(judge: &mut Judge) {
         problem
             .help(format!("list {items_text} too", items_text = if lost.len() == 1 { "it" } else { "them" }));
         problem.remedy(Remedy::Restore { name: first.arg.name_span, items });
+    }
+}
+
+/// People expect RKE's array to replace the default, and it only appends.
+fn issuer_behind_default(judge: &mut Judge) {
+    let mut issuers = judge.line.all("service-account-issuer");
+    let (Some(signer), Some(written)) = (issuers.next(), issuers.next()) else { return };
+    if signer.arg.origin == Origin::Default
+        && written.arg.origin == Origin::Written
+        && signer.value != written.value
+    {
+        let message = format!(
+            "this issuer is only accepted: the default {} comes first, and goes on signing",
+            quote(signer.value)
+        );
+        let problem = judge.report(Code::DefaultKept, written, message);
+        problem
+            .help("to sign with it, put it in `extra_args`, and the old issuer in the array")
+            .remedy(Remedy::KeepAll(written.arg.name_span));
     }
 }

@@ -8,7 +8,7 @@ use crate::wording::list;
 
 pub fn check(judge: &mut Judge) {
     let program = judge.line.program;
-    for one in judge.written().filter(|_| program.knows_deprecations()) {
+    for one in judge.written().filter(|one| one.arg.is_own() && program.knows_deprecations()) {
         let Some(replacement) = one.facts.deprecated else { continue };
         let message = format!("`--{}` works, and is deprecated in {}", one.name, program.title());
         let problem = judge.report(Code::DeprecatedFlag, one, message);

@@ -17,6 +17,8 @@ mod unknown;
 mod values;
 
 use crate::analysis::Analysis;
+use crate::invocation::Arg;
+use crate::report::Origin;
 use judge::Judge;
 use line::Line;
 
@@ -38,7 +40,9 @@ const RULES: &[fn(&mut Judge)] = &[
 
 pub fn run(analysis: &mut Analysis) {
     for invocation in &mut analysis.invocations {
-        if !invocation.args.iter().any(|arg| arg.is_blamed || arg.name() == "advertise-address") {
+        let may_be_at_fault =
+            |arg: &Arg| arg.is_blamed || arg.origin == Origin::Setting && arg.name() == "advertise-address";
+        if invocation.overruled.is_empty() && !invocation.args.iter().any(may_be_at_fault) {
             continue;
         }
         let line = Line::parse(invocation);

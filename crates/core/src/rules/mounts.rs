@@ -17,7 +17,7 @@ pub fn check(judge: &mut Judge) {
     let mut judged = std::collections::HashSet::new();
     for one in judge
         .written()
-        .filter(|one| one.is_known && one.facts.is_path())
+        .filter(|one| one.is_known && one.arg.is_own() && one.facts.is_path())
         .collect::<Vec<_>>()
         .into_iter()
         .rev()

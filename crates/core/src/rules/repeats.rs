@@ -21,11 +21,19 @@ fn by_name<'a>(line: &'a Line<'a>) -> Vec<Vec<&'a Use<'a>>> {
 }
 
 pub fn check(judge: &mut Judge) {
+    for lost in &judge.line.invocation.overruled {
+        let message = format!(
+            "this value of {} has no effect, as {}",
+            quote(&lost.arg.text[..lost.arg.name_end]),
+            lost.reason
+        );
+        judge.problems.add(Code::FlagOverridden, lost.arg.name_span, message);
+    }
     for uses in by_name(judge.line) {
         match (uses[0].facts.repeat(), uses.as_slice()) {
             (Repeat::Merges, _) => lost_keys(judge, &uses),
             (Repeat::LastWins, [earlier @ .., winner]) => {
-                for loser in earlier.iter().filter(|one| one.arg.is_blamed && one.value != winner.value) {
+                for loser in earlier.iter().filter(|one| one.arg.is_own() && one.value != winner.value) {
                     overridden(judge, loser, winner, format!("this value of `--{}`", loser.name));
                 }
             }
@@ -54,6 +62,7 @@ fn lost_keys(judge: &mut Judge, uses: &[&Use]) {
 }
 
 fn overridden(judge: &mut Judge, loser: &Use, winner: &Use, what: String) {
+    let ordering = judge.line.invocation.ordering;
     let (installer, component) = (judge.line.invocation.installer, judge.line.program.component);
     let problem = judge.report(
         Code::FlagOverridden,
@@ -64,7 +73,7 @@ fn overridden(judge: &mut Judge, loser: &Use, winner: &Use, what: String) {
     if winner.arg.name_span.is_none() {
         problem.note(format!("{installer} puts {} after it", quote(&winner.arg.text)));
     } else if is_written(winner) && is_written(loser) && winner.arg.rank < loser.arg.rank {
-        problem.note("kubeadm sorts repeats as text, so the one written last need not come last");
+        problem.note(ordering);
     }
     if loser.facts.repeat() == Repeat::LastWins {
         problem.remedy(Remedy::Delete(loser.arg.name_span));
@@ -87,11 +96,10 @@ fn reordered(judge: &mut Judge, uses: &[&Use]) {
             format!("{component} will get the values of `--{}` in another order than written", first.name)
         }
     };
+    let ordering = judge.line.invocation.ordering;
     let reason = judge.line.invocation.target.reason(judge.sources);
     let problem = judge.report(Code::FlagReordered, meant[0], message);
-    problem
-        .related(real.arg.name_span, "this one moves up")
-        .note("this release of kubeadm sorts repeats by value");
+    problem.related(real.arg.name_span, "this one moves up").note(ordering);
     problem.note(reason).remedy(Remedy::KeepAll(meant[0].arg.name_span));
 }
 

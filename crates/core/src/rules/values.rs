@@ -5,12 +5,20 @@ use std::net::IpAddr;
 use super::judge::Judge;
 use super::line::Use;
 use crate::catalog::Program;
+use crate::code::Code;
 use crate::go::net::{self, Cidr, Url, digits};
 use crate::go::{self};
 use crate::report::Component;
 use crate::wording::quote;
 
 pub fn check(judge: &mut Judge) {
+    for one in judge.written().filter(|one| !one.is_known && one.arg.is_own()) {
+        judge.report(
+            Code::Unresolved,
+            one,
+            format!("a placeholder hides the value of `--{}`, so it is not checked", one.name),
+        );
+    }
     for one in judge.written().filter(|one| one.is_known) {
         let Some(wanted) = unmet(one, judge.line.program) else { continue };
         let reason = format!("`--{}` takes {wanted}, not {}", one.name, quote(one.value));

@@ -1,12 +1,12 @@
 //! Walks a tree beside its schema, and reports every fault in one pass.
 
-use super::{Consumer, Field, Schema, Shape, Type};
+use super::{Consumer, Field, Scalars, Schema, Shape, Type};
 use crate::analysis::Target;
 use crate::code::Code;
 use crate::go;
-use crate::problem::{Problem, Problems};
+use crate::problem::{Problem, Problems, Remedy};
 use crate::read::scalar::Scalar;
-use crate::read::{Node, Value, placeholder};
+use crate::read::{EntryForm, Node, Style, Value, placeholder};
 use crate::report::Evidence;
 use crate::wording::quote;
 
@@ -63,9 +63,10 @@ impl<'a> Checker<'a> {
     }
 
     fn check_map(&mut self, node: &'a Node, value: &'static Type) {
-        self.check_duplicates(node);
+        self.check_duplicates(node, &[]);
         for entry in node.entries() {
-            if let Some(coerced) = entry.coerced_name() {
+            if let Some(coerced) = entry.coerced_name().filter(|_| self.consumer.scalars != Scalars::AsTyped)
+            {
                 let message = format!("YAML turns the key {} into {}", quote(&entry.name), quote(&coerced));
                 self.problems.add(Code::ValueCoerced, entry.node.key, message).help("put the key in quotes");
             }
@@ -74,11 +75,19 @@ impl<'a> Checker<'a> {
     }
 
     fn check_object(&mut self, node: &'a Node, fields: &'static [Field]) {
-        self.check_duplicates(node);
+        self.check_duplicates(node, fields);
         let minor = self.target.minor();
         let mut has_unknown_key = false;
         for entry in node.entries() {
             match fields.iter().find(|field| field.name == &*entry.name && field.releases.covers(minor)) {
+                Some(field) if field.of.block().is_some() != (entry.form == EntryForm::Block) => {
+                    let (is, help) = match field.of.block() {
+                        Some(_) => ("a block, and no attribute", "remove the `=`"),
+                        None => ("an attribute, and no block", "add `=` before the brace"),
+                    };
+                    self.refuse(Code::UnknownField, &entry.node, &format!("{} is {is}", quote(&entry.name)))
+                        .help(help);
+                }
                 Some(field) => self.check(&entry.name, &entry.node, &field.of),
                 None if placeholder::stands_in(&entry.name) => has_unknown_key = true,
                 None => self.report_unknown(entry, fields),
@@ -95,14 +104,24 @@ impl<'a> Checker<'a> {
     }
 
     fn check_free_form(&mut self, node: &Node) {
-        self.check_duplicates(node);
-        let children = node.entries().iter().map(|entry| &entry.node).chain(node.items());
-        children.for_each(|child| self.check_free_form(child));
+        self.check_duplicates(node, &[]);
+        node.children().for_each(|child| self.check_free_form(child));
     }
 
     /// Whether the type fits. A fitting type with a bad value is reported here.
     fn check_scalar(&mut self, node: &Node, shape: &Shape) -> bool {
         let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else { return false };
+        if text.starts_with(['“', '‘', '”']) && matches!(node.value, Value::Scalar(_, Style::Plain)) {
+            let problem = self.problems.at(
+                Code::SuspiciousValue,
+                node,
+                "curly quotes are no quotes to YAML, so they become part of this value",
+            );
+            problem.help("replace them with straight quotes").remedy(Remedy::Quote(node.span));
+        }
+        if self.consumer.scalars != Scalars::Kubernetes {
+            return self.check_converted(node, shape);
+        }
         let well_formed = match (shape, scalar) {
             (Shape::String | Shape::IntegerOrString, Scalar::Text) | (Shape::Bool, Scalar::Bool(_)) => true,
             (Shape::Float | Shape::Quantity, Scalar::Int(_) | Scalar::Float(_)) => true,
@@ -133,6 +152,35 @@ impl<'a> Checker<'a> {
         true
     }
 
+    /// For the consumers that convert between types.
+    fn check_converted(&mut self, node: &Node, shape: &Shape) -> bool {
+        let (scalars, typed) = (self.consumer.scalars, node.text_or(""));
+        if let Some(real) = scalars.text(node).filter(|real| real != typed && matches!(shape, Shape::String))
+        {
+            let cause = if scalars == Scalars::Terraform {
+                "Terraform reads it as a number"
+            } else {
+                "a `custom_config` sends the whole file through JSON"
+            };
+            let problem = self.problems.at(
+                Code::ValueCoerced,
+                node,
+                format!("{} becomes {}, because {cause}", quote(typed), quote(&real)),
+            );
+            problem.help("put it in quotes").remedy(Remedy::Quote(node.span));
+        }
+        match shape {
+            Shape::String => true,
+            Shape::Bool if scalars == Scalars::Terraform => {
+                matches!(typed, "true" | "false")
+                    || matches!(node.value, Value::Scalar(_, Style::Quoted)) && matches!(typed, "0" | "1")
+            }
+            Shape::Bool => node.boolean().is_some(),
+            Shape::Integer(..) | Shape::Float => scalars.integer(node).is_some(),
+            _ => false,
+        }
+    }
+
     fn report_wrong_type(&mut self, node: &Node, shape: &Shape) {
         let is_flag_value = self.args_component(1).is_some() || self.args_component(2).is_some();
         let reason = match shape {
@@ -142,28 +190,39 @@ impl<'a> Checker<'a> {
             }
             _ => format!("{} must be {}", self.subject(), shape.noun()),
         };
-        let is_args = self.args_component(0).is_some();
+        let (is_args, is_rke) =
+            (self.args_component(0).is_some(), self.consumer.scalars != Scalars::Kubernetes);
+        let language = if self.consumer.scalars == Scalars::Terraform { "Terraform" } else { "YAML" };
         let problem = self.refuse(Code::WrongType, node, &reason);
         let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else {
             problem.label(if node.is_list() { "this is a list" } else { "this is a map" });
             match shape {
-                Shape::List(_) if is_args => {
-                    problem.help("this API version takes `- name: …` and `value: …` entries")
+                Shape::String if is_rke && is_flag_value => {
+                    problem.help("a list of values belongs in `extra_args_array`")
                 }
-                Shape::Map(_) if is_args => {
-                    problem.help("this API version takes one `name: value` line for each flag")
-                }
+                _ if is_rke => problem,
+                Shape::List(_) if is_args => problem
+                    .help("this API version takes `- name: …` and `value: …` entries")
+                    .remedy(Remedy::SwapArgs(node.key)),
+                Shape::Map(_) if is_args => problem
+                    .help("this API version takes one `name: value` line for each flag")
+                    .remedy(Remedy::SwapArgs(node.key)),
                 _ => problem,
             };
             return;
         };
-        problem.related(node.span, format!("YAML reads this as {}", scalar.noun()));
+        problem.related(node.span, format!("{language} reads this as {}", scalar.noun()));
         match shape {
-            Shape::String => problem.help(format!("write {}", quote(&format!("\"{text}\"")))),
+            Shape::String => problem
+                .help(format!("write {}", quote(&format!("\"{text}\""))))
+                .remedy(Remedy::Quote(node.span)),
+            Shape::List(item) if matches!(item.shape, Shape::String) => {
+                problem.help("put it in brackets").remedy(Remedy::Bracket(node.span))
+            }
             Shape::Bool | Shape::Integer(..) | Shape::Float
                 if crate::read::scalar::resolve(text) != scalar =>
             {
-                problem.help("remove the quotes")
+                problem.help("remove the quotes").remedy(Remedy::Unquote(node.span))
             }
             _ => problem,
         };

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::Checker;
+use super::{Checker, Field, Scalars};
 use crate::code::Code;
+use crate::problem::Remedy;
 use crate::read::{Entry, EntryForm, Node};
 use crate::span::Span;
 use crate::wording::quote;
 
 impl Checker<'_> {
-    pub(super) fn check_duplicates(&mut self, map: &Node) {
+    pub(super) fn check_duplicates(&mut self, map: &Node, fields: &[Field]) {
         let entries = map.entries();
         if entries.len() < 2 {
             return;
@@ -20,7 +21,16 @@ impl Checker<'_> {
             let earlier =
                 if index == winner { previous.get(&winner).copied() } else { previous.insert(winner, entry) };
             let Some(earlier) = earlier else { continue };
-            if self.consumer.strict_merges || (earlier.form, entry.form) == (EntryForm::Key, EntryForm::Key) {
+            let is_single =
+                || fields.iter().any(|field| field.name == &*entry.name && field.of.block() == Some(false));
+            let is_repeat = match (earlier.form, entry.form) {
+                (EntryForm::Key, EntryForm::Key) | (EntryForm::Attribute, EntryForm::Attribute) => true,
+                (EntryForm::Block, EntryForm::Block) => {
+                    is_single() && !entry.node.is_unknown() && !earlier.node.is_unknown()
+                }
+                _ => self.consumer.strict_merges,
+            };
+            if is_repeat {
                 self.report_duplicate(earlier, entry, index == winner);
             }
         }
@@ -32,12 +42,22 @@ impl Checker<'_> {
             EntryForm::Merged(at) => Span::new(at, at + 2),
             _ => later.node.key,
         };
-        let Some(outcome) = self.consumer.on_duplicate else {
+        let Some(outcome) = self
+            .consumer
+            .on_duplicate
+            .filter(|_| !matches!(later.form, EntryForm::Attribute | EntryForm::Block))
+        else {
             let message = format!("{}, because {name} stands twice", self.consumer.refuses);
             let problem = self.problems.add(Code::DuplicateKey, place, message);
             problem.label("again here").related(earlier.node.key, "first here");
             return self.suggest_dash();
         };
+        if self.consumer.scalars == Scalars::AsTyped && earlier.node.is_map() && later.node.is_map() {
+            let problem = self.problems.add(Code::DuplicateKey, place, format!("{name} stands twice"));
+            problem.label("again here").related(earlier.node.key, "first here");
+            problem.note("RKE merges the two, but keeps only the last once the file has a `custom_config`");
+            return;
+        }
         let component = self.args_component(0);
         let is_issuer = component.is_some() && &*later.name == "service-account-issuer";
         let message = match component {
@@ -59,11 +79,10 @@ impl Checker<'_> {
         if earlier.form != later.form {
             problem.note("a key that `<<` brings in counts as written here");
         } else if component.is_some() {
-            problem.help(match (self.consumer.timeless, is_issuer) {
-                (true, true) => "add the second one with a kubeadm patch in `files`; v1beta2 refuses a repeated name too",
-                (false, true) => "move to v1beta4, where this is a list, then check the order of the flags",
-                (_, false) => "a map holds each name once: keep one entry, with the values joined by commas if it is a list",
-            });
+            let join = "a map holds each name once: keep one entry, with the values joined by commas if it is a list";
+            problem
+                .help(if is_issuer { self.consumer.how_to_repeat } else { join })
+                .remedy(Remedy::KeepAll(place));
         }
         self.suggest_dash();
     }

@@ -7,6 +7,7 @@ use regex_lite::Regex;
 use super::table::Limit;
 use super::{Checker, Shape, Type};
 use crate::code::Code;
+use crate::problem::Remedy;
 use crate::read::{Node, Value};
 use crate::wording::{one_of, quote};
 
@@ -53,7 +54,7 @@ impl Checker<'_> {
                 let count = fields.split('|').filter(|field| !node.get(field).is_null()).count();
                 (count != 1).then(|| format!("needs exactly one of {}", one_of(fields.split('|'))))
             }
-            Limit::Required | Limit::Unique(_) => None,
+            Limit::Required | Limit::Unique(_) | Limit::Block(_) => None,
         }
     }
 
@@ -72,7 +73,8 @@ impl Checker<'_> {
             if is_args {
                 problem
                     .note("in v1beta2 the field is a list, but its names must still be unique")
-                    .help("to repeat a flag under Cluster API, add it with a kubeadm patch in `files`");
+                    .help("to repeat a flag under Cluster API, add it with a kubeadm patch in `files`")
+                    .remedy(Remedy::KeepAll(place.span));
             }
         }
     }

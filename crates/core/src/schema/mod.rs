@@ -4,11 +4,13 @@ mod check;
 mod consumer;
 mod duplicates;
 mod limits;
+mod scalars;
 mod table;
 mod unknown;
 
 pub use check::Checker;
 pub use consumer::Consumer;
+pub use scalars::Scalars;
 pub use table::{Field, Schema, Shape, Type};
 
 macro_rules! schemas {
@@ -23,6 +25,8 @@ schemas! {
     PROXY "kube-proxy",
     SCHEDULER "kube-scheduler",
     API_SERVER "kube-apiserver",
+    RKE "rke",
+    TERRAFORM "terraform",
     POD "pod",
     CLUSTER_API "cluster-api",
 }

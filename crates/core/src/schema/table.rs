@@ -60,6 +60,8 @@ pub enum Limit {
     /// No two items may agree in all of these fields.
     Unique(&'static str),
     OneOf(&'static str),
+    /// An HCL block, and whether it may repeat.
+    Block(bool),
 }
 
 impl Schema {
@@ -157,6 +159,13 @@ impl Type {
         values.flat_map(|values| values.split('|')).collect()
     }
 
+    /// For an HCL block, whether it may repeat.
+    pub fn block(&self) -> Option<bool> {
+        self.limits
+            .iter()
+            .find_map(|limit| if let Limit::Block(repeats) = limit { Some(*repeats) } else { None })
+    }
+
     pub fn is_required(&self) -> bool {
         self.limits.iter().any(|limit| matches!(limit, Limit::Required))
     }
@@ -166,6 +175,7 @@ impl Limit {
     fn parse(word: &'static str) -> Option<Self> {
         let (name, value) = word.split_once('=').unwrap_or((word, ""));
         Some(match name {
+            "block" | "blocks" => Self::Block(name == "blocks"),
             "required" => Self::Required,
             "min" => Self::Min(value.parse().ok()?),
             "max" => Self::Max(value.parse().ok()?),

@@ -3,6 +3,7 @@
 use super::{Checker, Field, Shape};
 use crate::catalog;
 use crate::code::Code;
+use crate::problem::Remedy;
 use crate::read::Entry;
 use crate::wording::{self, nearest, quote};
 
@@ -12,12 +13,13 @@ impl Checker<'_> {
         let elsewhen = fields.iter().filter(|field| field.name == &*entry.name).map(|field| field.releases);
         let releases = elsewhen.reduce(catalog::Releases::union);
         let current = fields.iter().filter(|field| field.releases.covers(minor)).map(|field| field.name);
+        let mut remedy = None;
         let advice = match releases {
             Some(releases) if releases.first() > minor => {
                 Some(format!("it needs 1.{} or later", releases.first()))
             }
             Some(releases) => Some(format!("it exists up to 1.{}", releases.last())),
-            None => self.right_place(entry, fields),
+            None => self.right_place(entry, fields, &mut remedy),
         };
         let is_placed = advice.is_some();
         let near = nearest(&entry.name, current);
@@ -40,24 +42,33 @@ impl Checker<'_> {
             self.problems.add(Code::UnknownField, entry.node.key, message)
         };
         problem.help = advice;
+        problem.remedy = remedy
+            .or(near.filter(|_| !is_placed).map(|near| Remedy::replace(entry.node.key, &entry.name, near)));
     }
 
     /// Looks a level down and up for a place where the entry would be valid.
-    fn right_place(&self, entry: &Entry, fields: &'static [Field]) -> Option<String> {
+    fn right_place(
+        &self,
+        entry: &Entry,
+        fields: &'static [Field],
+        remedy: &mut Option<Remedy>,
+    ) -> Option<String> {
         let has_it = |fields: &[Field]| fields.iter().any(|field| field.name == &*entry.name);
-        let mut below: Vec<&str> = fields
+        let mut below: Vec<&'static str> = fields
             .iter()
             .filter(|field| has_it(self.schema.fields_within(&field.of)))
             .map(|field| field.name)
             .collect();
         below.dedup();
         if !below.is_empty() {
+            *remedy = Some(Remedy::Indent(entry.node.key, below.clone()));
             return Some(format!("this belongs under {}: indent it there", wording::one_of(below)));
         }
         let objects =
             self.path.iter().enumerate().filter(|(_, step)| matches!(step.of.shape, Shape::Object(_)));
-        for (index, step) in objects.rev().skip(1).take(2) {
+        for (levels, (index, step)) in objects.rev().enumerate().skip(1).take(2) {
             if has_it(self.schema.fields_within(step.of)) {
+                *remedy = Some(Remedy::Outdent(entry.node.key, levels));
                 return Some(match (index, step.name) {
                     (0, _) => "this belongs at the top level: indent it less".to_owned(),
                     (_, "") => format!(
@@ -74,6 +85,7 @@ impl Checker<'_> {
         let looks_like_flag = entry.node.text().is_some()
             && (entry.name.contains('-') || !entry.name.contains(char::is_uppercase));
         let is_typo = nearest(&entry.name, fields.iter().map(|field| field.name)).is_some();
+        *remedy = (looks_like_flag && !is_typo).then(|| Remedy::Indent(entry.node.key, vec![args.name]));
         (looks_like_flag && !is_typo).then(|| format!("if this is a flag, it belongs under `{}`", args.name))
     }
 

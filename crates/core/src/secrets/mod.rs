@@ -8,6 +8,8 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
+pub use by_name::is_secret_name;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
     /// Never spans a line break.

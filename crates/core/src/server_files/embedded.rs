@@ -42,8 +42,9 @@ pub fn check<'f>(
     let wishes: Vec<Wish> = lines.iter().flat_map(wishes_of).collect();
     for file in files {
         let wish = wishes.iter().find(|wish| wish.host_path.as_ref() == Some(&file.path));
-        let Some(roots) = read(analysis, file, wish.is_some()) else { continue };
-        let documents: Vec<Option<Document>> = roots.iter().map(document::identify).collect();
+        let Some((roots, is_loose_json)) = read(analysis, file, wish.is_some()) else { continue };
+        let documents: Vec<Option<Document>> =
+            roots.iter().map(|root| Some(Document { is_loose_json, ..document::identify(root)? })).collect();
         for (index, document) in
             documents.iter().enumerate().filter_map(|(index, one)| Some((index, one.as_ref()?)))
         {
@@ -80,8 +81,8 @@ fn check_document(
     }
 }
 
-/// The documents of a file that a flag names, or that says it is of a known kind.
-fn read(analysis: &mut Analysis, file: &HostFile, is_named: bool) -> Option<Vec<Node>> {
+/// The documents of a file that a flag names, or that says it is of a known kind, and whether it is loose JSON.
+fn read(analysis: &mut Analysis, file: &HostFile, is_named: bool) -> Option<(Vec<Node>, bool)> {
     let is_wanted = |text: &str| is_named || names_known_kind(text);
     let is_plain = file.item.get("encoding").set_text().is_none();
     if is_plain && !is_wanted(file.item.get("content").text()?) {
@@ -95,7 +96,7 @@ fn read(analysis: &mut Analysis, file: &HostFile, is_named: bool) -> Option<Vec<
         .extend(unpacking.0.into_iter().filter(|problem| is_named || problem.code == Code::LimitExceeded));
     let content = content.filter(|content| is_wanted(&content.text))?;
     let parsed = yaml::parse(&content, &mut analysis.problems);
-    parsed.whole.then_some(parsed.documents)
+    parsed.whole.then_some((parsed.documents, document::is_loose_json(&content.text)))
 }
 
 fn names_known_kind(text: &str) -> bool {

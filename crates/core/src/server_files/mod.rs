@@ -53,7 +53,18 @@ pub fn check(
     servers: Range<usize>,
     is_read: bool,
 ) {
-    let consumer = consumer(modern_name(document), target.minor());
+    check_as(analysis, document, target, servers, is_read, consumer(modern_name(document), target.minor()));
+}
+
+/// The same, where something else decodes the file first.
+pub fn check_as(
+    analysis: &mut Analysis,
+    document: &Document,
+    target: Target,
+    servers: Range<usize>,
+    is_read: bool,
+    consumer: Consumer,
+) {
     let before = analysis.problems.0.len();
     let api_version = document.check(analysis, target, consumer);
     let has_decoding_fault =
@@ -110,13 +121,7 @@ fn modern_name(document: &Document) -> &'static str {
 }
 
 fn consumer(kind: &str, minor: u16) -> Consumer {
-    let strict = Consumer {
-        refuses: REFUSES,
-        on_unknown: None,
-        on_duplicate: None,
-        strict_merges: true,
-        timeless: false,
-    };
+    let strict = Consumer { refuses: REFUSES, on_unknown: None, on_duplicate: None, ..Consumer::KUBEADM };
     let lenient =
         |on_unknown, on_duplicate| Consumer { on_unknown, on_duplicate: Some(on_duplicate), ..strict };
     match (kind, FILES.iter().find(|(name, ..)| *name == kind).map(|(.., from)| *from)) {

@@ -6,6 +6,7 @@ mod go_schemas;
 mod go_types;
 mod names;
 mod reference;
+mod rke;
 mod table;
 
 use std::path::Path;
@@ -45,6 +46,7 @@ pub fn import(reference: &Path, mode: Mode) -> Result<()> {
         reference::documented(&flags)?,
     ];
     tables.extend(reference::etcd(&flags)?);
+    tables.extend(rke::tables(&reference.join("rke"))?);
     tables.iter().try_for_each(|table| table.store(mode, "import"))
 }
 

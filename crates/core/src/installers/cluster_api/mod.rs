@@ -1,5 +1,6 @@
 //! Cluster API: finds each object's Cluster, version and nodes, and hands it on to kubeadm.
 
+mod class;
 mod neighbours;
 mod webhook;
 
@@ -29,13 +30,14 @@ pub const WORKER: &[NodeRole] = &[NodeRole::Worker];
 
 pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
     let neighbours = Neighbours::new(documents);
+    let of_classes = class::run(analysis, documents, &neighbours);
     for &document in documents.iter().filter(|document| document.kind.schema.is_some()) {
         let placements = neighbours.placements(document);
         let target = analysis
             .target(placements.first().map_or(document.version_field(), |placement| placement.version));
         let api_version = document.check(analysis, target, Consumer::CLUSTER_API);
         webhook::check(document, api_version, &mut analysis.problems);
-        for placement in placements {
+        for placement in placements.into_iter().filter(|_| !of_classes.contains(&document.place())) {
             let target = analysis.target(placement.version);
             render(analysis, document, &placement, target);
         }

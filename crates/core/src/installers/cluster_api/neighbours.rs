@@ -35,6 +35,9 @@ impl<'a> Neighbours<'a> {
         let mut neighbours = Self { by_name: Index::default(), referrers: Index::default(), only_cluster };
         for &document in documents {
             neighbours.by_name.add(document.kind.name, document.name().unwrap_or(""), document);
+            if let Some(class) = super::class::class_name(document).text() {
+                neighbours.referrers.add("ClusterClass", class, document);
+            }
             let reference =
                 document.root.at("spec.controlPlaneRef").or(machine_spec(document).at("bootstrap.configRef"));
             if let Some((kind, name)) = reference.get("kind").text().zip(reference.get("name").text()) {
@@ -48,6 +51,16 @@ impl<'a> Neighbours<'a> {
     pub fn find(&self, kind: &str, name: &Node, from: &Document) -> Option<&'a Document> {
         let found = self.by_name.get(kind, name.text()?);
         found.iter().copied().find(|document| share_namespace(document, from))
+    }
+
+    pub fn clusters_of(&self, class: &Document) -> Vec<&'a Document> {
+        let names_namespace = |cluster: &Document| {
+            ["classRef.namespace", "classNamespace"]
+                .iter()
+                .any(|path| cluster.root.at("spec.topology").at(path).is_written())
+        };
+        let named = self.referrers.get("ClusterClass", class.name().unwrap_or("")).iter().copied();
+        named.filter(|cluster| names_namespace(cluster) || share_namespace(cluster, class)).collect()
     }
 
     pub fn placements(&self, document: &'a Document) -> Vec<Placement<'a>> {

@@ -186,12 +186,7 @@ fn read_back(pod: &Node, invocation: &mut Invocation, problems: &mut Problems) {
     let after: HashSet<&str> = invocation.args.iter().map(|arg| &*arg.text).collect();
     for gone in before.iter().filter(|arg| !after.contains(&*arg.text)) {
         match gone.origin {
-            Origin::Written => {
-                let message =
-                    format!("this value of `--{}` has no effect, as a kubeadm patch removes it", gone.name());
-                problems.add(Code::FlagOverridden, gone.name_span, message);
-                invocation.dropped.push(gone.clone().lost("a kubeadm patch removes it"));
-            }
+            Origin::Written => invocation.overruled.push(gone.clone().lost("a kubeadm patch removes it")),
             _ => invocation.replaced.push(gone.clone()),
         }
     }

@@ -1,0 +1,223 @@
+//! ClusterClass: gives the control plane and each worker group its own patched copy of a template.
+
+mod patches;
+mod variables;
+mod webhook;
+
+use std::collections::HashSet;
+
+use super::neighbours::Neighbours;
+use super::{CONTROL_PLANE, Placement, WORKER, config_spec_path, render};
+use crate::analysis::Analysis;
+use crate::code::Code;
+use crate::document::Document;
+use crate::installers::written::Written;
+use crate::read::Node;
+use crate::report::{Component, NodeRole, Origin};
+use crate::schema::Consumer;
+use crate::span::Span;
+use crate::wording::quote;
+
+/// The control plane, a machine deployment or a machine pool.
+pub struct Group<'a> {
+    /// Its name among the builtin variables: `controlPlane`, `machineDeployment` or `machinePool`.
+    sort: &'static str,
+    /// Its entry in the class, and in the Cluster's topology.
+    class: &'a Node,
+    topology: &'a Node,
+}
+
+const WORKER_SORTS: [(&str, &str); 2] =
+    [("machineDeployment", "machineDeployments"), ("machinePool", "machinePools")];
+
+/// Gives the places of the templates that were rendered.
+pub fn run<'a>(
+    analysis: &mut Analysis,
+    documents: &[&'a Document],
+    neighbours: &Neighbours<'a>,
+) -> HashSet<Span> {
+    let (mut rendered, mut with_class) = (HashSet::new(), HashSet::new());
+    for &class in documents.iter().filter(|document| document.is("ClusterClass")) {
+        webhook::check(class, &mut analysis.problems);
+        let clusters = neighbours.clusters_of(class);
+        with_class.extend(clusters.iter().map(|cluster| cluster.place()));
+        for cluster in clusters.iter().copied().map(Some).chain(clusters.is_empty().then_some(None)) {
+            cluster.inspect(|cluster| variables::check(class, cluster, &mut analysis.problems));
+            for group in groups(analysis, class, cluster) {
+                let reference = group.reference();
+                let template = reference
+                    .get("kind")
+                    .text()
+                    .and_then(|kind| neighbours.find(kind, reference.get("name"), class));
+                if let Some(template) = template.filter(|template| config_spec_path(template).is_some()) {
+                    rendered.insert(template.place());
+                    install(analysis, class, cluster, &group, template);
+                } else if reference.get("kind").text_or("").starts_with("Kubeadm") {
+                    analysis.problems.at(
+                        Code::Unresolved,
+                        reference.get("name"),
+                        "this template is not in the input, so its flags can't be shown",
+                    );
+                }
+            }
+        }
+    }
+    for cluster in documents.iter().filter(|document| !with_class.contains(&document.place())) {
+        let name = class_name(cluster);
+        if !name.is_null() {
+            analysis.problems.at(
+                Code::Unresolved,
+                name,
+                "this ClusterClass is not in the input, so its patches are not applied",
+            );
+        }
+    }
+    rendered
+}
+
+pub fn class_name(cluster: &Document) -> &Node {
+    let topology = cluster.root.at("spec.topology");
+    topology.at("classRef.name").or(topology.get("class"))
+}
+
+fn groups<'a>(analysis: &mut Analysis, class: &'a Document, cluster: Option<&'a Document>) -> Vec<Group<'a>> {
+    let topology = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology"));
+    let mut groups = vec![Group {
+        sort: "controlPlane",
+        class: class.root.at("spec.controlPlane"),
+        topology: topology.get("controlPlane"),
+    }];
+    for (sort, list) in WORKER_SORTS {
+        let classes = class.root.at("spec.workers").get(list).items();
+        if cluster.is_none() {
+            groups.extend(classes.iter().map(|class| Group { sort, class, topology: Node::MISSING }));
+        }
+        for topology in topology.get("workers").get(list).items() {
+            let wanted = topology.get("class");
+            match classes.iter().find(|one| one.get("class").text() == wanted.text()) {
+                Some(class) => groups.push(Group { sort, class, topology }),
+                None if class.partial
+                    || wanted.known_text().is_none()
+                    || classes.iter().any(|one| one.get("class").is_unknown()) => {}
+                None => {
+                    _ = super::webhook::refuse(
+                        &mut analysis.problems,
+                        wanted,
+                        &format!("the ClusterClass has no worker class {}", quote(wanted.text_or(""))),
+                    )
+                }
+            }
+        }
+    }
+    groups
+}
+
+fn install(
+    analysis: &mut Analysis,
+    class: &Document,
+    cluster: Option<&Document>,
+    group: &Group,
+    template: &Document,
+) {
+    let version = cluster.map_or(Node::MISSING, Document::version_field);
+    let target = analysis.target(version);
+    let data = variables::of(class, cluster, group, target);
+    let patched = patches::apply(analysis, class, group, template, &data);
+    let is_in_class = |span: Span| class.root.span.holds(span);
+    let before = analysis.problems.0.len();
+    let api_version = patched.check(analysis, target, Consumer::PATCHED);
+    super::webhook::check(&patched, api_version, &mut analysis.problems);
+    // What lies in the template alone is reported on the template, and the rest on its patch.
+    let mut found = analysis.problems.0.split_off(before);
+    for problem in found.iter_mut().filter(|problem| !is_in_class(problem.span)) {
+        if let Some((other, label)) = problem.related.iter_mut().find(|(other, _)| is_in_class(*other)) {
+            std::mem::swap(other, &mut problem.span);
+            problem.label = problem.label.take().map(|own| std::mem::replace(label, own));
+        }
+    }
+    analysis.problems.0.extend(found.into_iter().filter(|problem| is_in_class(problem.span)));
+
+    let is_control_plane = group.sort == "controlPlane";
+    let name = if is_control_plane {
+        cluster.unwrap_or(class).name()
+    } else {
+        group.topology.get("name").or(group.class.get("class")).text()
+    };
+    let roles = if is_control_plane { CONTROL_PLANE } else { WORKER };
+    let first = analysis.invocations.len();
+    render(
+        analysis,
+        &patched,
+        &Placement { roles, group: name.map(str::to_owned), cluster, version, control_plane: None },
+        target,
+    );
+    for invocation in &mut analysis.invocations[first..] {
+        let arrived: HashSet<Span> = invocation
+            .args
+            .iter()
+            .chain(invocation.dropped.iter().map(|lost| &lost.arg))
+            .map(|arg| arg.name_span)
+            .collect();
+        let path = [
+            config_spec_path(template).unwrap_or_default(),
+            args_path(invocation.program.component, invocation.node),
+        ]
+        .join(".");
+        let replaced = Written::at(&template.root, &path)
+            .args
+            .into_iter()
+            .filter(|arg| !arrived.contains(&arg.name_span));
+        invocation
+            .dropped
+            .extend(replaced.map(|arg| arg.lost("a patch of the ClusterClass replaces or removes it")));
+        for arg in invocation
+            .args
+            .iter_mut()
+            .filter(|arg| arg.origin == Origin::Written && is_in_class(arg.name_span))
+        {
+            arg.origin = Origin::Patch;
+        }
+    }
+}
+
+fn args_path(component: Component, node: NodeRole) -> &'static str {
+    match component {
+        Component::ApiServer => "clusterConfiguration.apiServer.extraArgs",
+        Component::ControllerManager => "clusterConfiguration.controllerManager.extraArgs",
+        Component::Scheduler => "clusterConfiguration.scheduler.extraArgs",
+        Component::Etcd => "clusterConfiguration.etcd.local.extraArgs",
+        _ if node == NodeRole::ControlPlane => "initConfiguration.nodeRegistration.kubeletExtraArgs",
+        _ => "joinConfiguration.nodeRegistration.kubeletExtraArgs",
+    }
+}
+
+impl<'a> Group<'a> {
+    fn reference(&self) -> &'a Node {
+        reference_in(if self.sort == "controlPlane" {
+            self.class
+        } else {
+            worker_part(self.class, "bootstrap")
+        })
+    }
+}
+
+/// v1beta1 and v1beta2 differ in these two.
+fn reference_in(owner: &Node) -> &Node {
+    owner.get("templateRef").or(owner.get("ref"))
+}
+
+fn worker_part<'a>(class: &'a Node, part: &str) -> &'a Node {
+    class.get(part).or(class.get("template").get(part))
+}
+
+/// A selector's name may start or end with `*`.
+fn names_class(pattern: &Node, class: &Node) -> bool {
+    let (pattern, name) = (pattern.text_or(""), class.get("class").text_or(""));
+    pattern == name
+        || pattern.strip_prefix('*').is_some_and(|end| name.ends_with(end))
+        || pattern.strip_suffix('*').is_some_and(|start| name.starts_with(start))
+}
+
+fn selects_kind(selector: &Node, reference: &Node) -> bool {
+    ["apiVersion", "kind"].iter().all(|field| selector.get(field).text() == reference.get(field).text())
+}

@@ -1,0 +1,235 @@
+//! Applies a class's inline patches to one template.
+
+use std::rc::Rc;
+
+use super::{Group, names_class, selects_kind, webhook};
+use crate::analysis::Analysis;
+use crate::code::Code;
+use crate::document::{Document, header};
+use crate::limits;
+use crate::patching::json::{self, Operation};
+use crate::problem::Problems;
+use crate::read::{Entry, Excerpt, Node, Value, yaml};
+use crate::span::Span;
+use crate::template::{self, Budget, Failure};
+use crate::wording::quote;
+
+struct Patching<'a> {
+    data: &'a Node,
+    budget: &'a Budget,
+    problems: &'a mut Problems,
+    root: Node,
+    /// A patch could not be decided, so a later one may rely on what is missing here.
+    is_unsure: bool,
+}
+
+pub fn apply(
+    analysis: &mut Analysis,
+    class: &Document,
+    group: &Group,
+    template: &Document,
+    data: &Node,
+) -> Document {
+    let mut patching = Patching {
+        data,
+        budget: &analysis.budget,
+        problems: &mut analysis.problems,
+        root: template.root.clone(),
+        is_unsure: false,
+    };
+    let reference = group.reference();
+    for patch in class.root.at("spec.patches").items() {
+        let definitions = patch
+            .get("definitions")
+            .items()
+            .iter()
+            .filter(|definition| selects(definition.get("selector"), group));
+        let operations: Vec<&Node> =
+            definitions.flat_map(|definition| definition.get("jsonPatches").items()).collect();
+        let external = patch.get("external");
+        let generates = ["generateExtension", "generatePatchesExtension"]
+            .iter()
+            .any(|name| external.get(name).is_written());
+        if operations.is_empty() && !generates || !patching.is_enabled(patch) {
+            continue;
+        }
+        if generates {
+            patching.undecided(patch, patch.get("name"), "it calls a runtime extension");
+        } else if header(&template.root, "apiVersion")
+            .text()
+            .is_some_and(|own| !reference.get("apiVersion").is(own))
+        {
+            patching.undecided(
+                patch,
+                patch.get("name"),
+                "the class asks for the template in another API version",
+            );
+        } else {
+            operations
+                .into_iter()
+                .filter(|operation| webhook::fault_of(operation).is_none())
+                .for_each(|operation| patching.operate(patch, operation));
+        }
+    }
+    Document { root: patching.root, partial: template.partial || patching.is_unsure, ..template.clone() }
+}
+
+fn selects(selector: &Node, group: &Group) -> bool {
+    let wanted = selector.get("matchResources");
+    selects_kind(selector, group.reference())
+        && match group.sort {
+            "controlPlane" => wanted.get("controlPlane").boolean() == Some(true),
+            sort => wanted
+                .get(&format!("{sort}Class"))
+                .get("names")
+                .items()
+                .iter()
+                .any(|name| names_class(name, group.class)),
+        }
+}
+
+impl Patching<'_> {
+    fn is_enabled(&mut self, patch: &Node) -> bool {
+        let condition = patch.get("enabledIf");
+        if condition.is_null() {
+            return true;
+        }
+        let answer = self.rendered(patch, condition).unwrap_or_else(|| Node::MISSING.clone());
+        if answer.is_unknown() {
+            self.undecided(patch, condition, "its condition depends on a value that is not known");
+        }
+        answer.boolean() == Some(true)
+    }
+
+    fn operate(&mut self, patch: &Node, operation: &Node) {
+        let (field, source) = (operation.get("path"), operation.get("valueFrom"));
+        let path = field.text_or("");
+        // Cluster API sets these itself.
+        if ["version", "replicas", "machineTemplate"]
+            .iter()
+            .any(|own| path.strip_prefix("/spec/template/spec/").is_some_and(|rest| rest.starts_with(own)))
+        {
+            return;
+        }
+        let value = match (source.get("template"), source.get("variable")) {
+            (template, _) if !template.is_null() => self.rendered(patch, template),
+            (_, variable) if !variable.is_null() => self.variable(patch, variable),
+            _ => Some(operation.get("value").clone()),
+        };
+        if value.as_ref().is_some_and(Node::is_unknown) && !path.ends_with("/value") && !is_flag_entry(path) {
+            // An unknown list or item may hold any flag.
+            self.is_unsure |=
+                path.contains("xtraArgs") || path.contains("extraVolumes") || path.ends_with("Configuration");
+        }
+        let is_added_key = !path.ends_with("/-") && !path.ends_with("/0");
+        let value = value.map(|value| {
+            if is_added_key { Node { key: field.span, ..value } } else { Node { key: value.span, ..value } }
+        });
+        let change = match (operation.get("op").text_or(""), value) {
+            ("remove", _) => Operation::Remove,
+            (_, None) => return,
+            ("add", Some(value)) => Operation::Add(value),
+            (_, Some(value)) => Operation::Replace(value),
+        };
+        let is_too_deep = matches!(&change, Operation::Add(value) | Operation::Replace(value) if value.weight(limits::NESTING.saturating_sub(path.matches('/').count())).is_none());
+        if is_too_deep {
+            self.problems.at(
+                Code::LimitExceeded,
+                field,
+                "this patch nests the template too deeply, and was not applied",
+            );
+        } else if let Err(reason) = json::apply(&mut self.root, path, change) {
+            if self.is_unsure
+                || field.is_unknown()
+                || template::look_up(&self.root, &path.replace('/', ".")).is_unknown()
+            {
+                return self.undecided(patch, field, "its path lies in a part that is not known");
+            }
+            self.fail(field, &reason)
+                .help("`add` makes no parents, and `replace` and `remove` need the key to exist");
+        }
+    }
+
+    fn variable(&mut self, patch: &Node, field: &Node) -> Option<Node> {
+        let value = template::look_up(self.data, field.text()?);
+        if value.is_unknown() && value.span.is_none() {
+            self.note(patch, field, "leaves a value open", &format!("{} is not known", quote(field.text()?)));
+        } else if !value.is_written() && value.is_null() {
+            self.fail(field, &format!("the variable {} is not set", quote(field.text()?)))
+                .help("give it a default, or guard the patch with `enabledIf`");
+            self.is_unsure = true;
+            return None;
+        }
+        Some(moved(value, field.span))
+    }
+
+    /// A template's output, read as YAML.
+    fn rendered(&mut self, patch: &Node, field: &Node) -> Option<Node> {
+        let outcome = template::render(field.text()?, self.data, self.budget);
+        let mut faults = Problems::default();
+        match outcome.map(|text| yaml::parse(&Excerpt::standing_for(text, field.key), &mut faults)) {
+            Ok(parsed) if parsed.whole => {
+                return Some(
+                    parsed.documents.into_iter().next().unwrap_or(Node::new(field.key, Value::Null)),
+                );
+            }
+            Ok(_) => _ = self.fail(field, "its template gives text that is no valid YAML"),
+            Err(Failure::Broken(_)) if template::check(field.text()?).is_err() => {}
+            Err(Failure::Broken(reason)) => _ = self.fail(field, &reason),
+            Err(Failure::TooMuchWork) => {
+                _ = self.problems.at(
+                    Code::LimitExceeded,
+                    field,
+                    "this template takes too much work, and was not run",
+                )
+            }
+            Err(Failure::Unknown(reason)) if field.key == patch.get("enabledIf").key => {
+                self.undecided(patch, field, &reason)
+            }
+            Err(Failure::Unknown(reason)) => {
+                self.note(patch, field, "leaves a value open", &reason);
+                return Some(Node::string(field.key, "<not known>"));
+            }
+        }
+        self.is_unsure = true;
+        None
+    }
+
+    fn fail(&mut self, field: &Node, reason: &str) -> &mut crate::problem::Problem {
+        self.problems.at(
+            Code::InvalidValue,
+            field,
+            format!("the cluster will not be built, because this patch fails: {reason}"),
+        )
+    }
+
+    fn undecided(&mut self, patch: &Node, field: &Node, reason: &str) {
+        self.is_unsure = true;
+        self.note(patch, field, "could not be decided, and is left out", reason);
+    }
+
+    fn note(&mut self, patch: &Node, field: &Node, outcome: &str, reason: &str) {
+        self.problems.at(
+            Code::Unresolved,
+            field,
+            format!("the patch {} {outcome}: {reason}", quote(patch.get("name").text_or(""))),
+        );
+    }
+}
+
+/// Whether a path ends in a flag's name in a v1beta1 map.
+fn is_flag_entry(path: &str) -> bool {
+    path.rsplit_once('/')
+        .is_some_and(|(parent, name)| parent.ends_with("xtraArgs") && !matches!(name, "-" | "0"))
+}
+
+/// A copy that stands at the patch which brought it in.
+fn moved(node: &Node, span: Span) -> Node {
+    let entry = |entry: &Entry| Entry { node: moved(&entry.node, span), ..entry.clone() };
+    let value = match &node.value {
+        Value::Map(entries) => Value::Map(Rc::new(entries.iter().map(entry).collect())),
+        Value::List(items) => Value::List(Rc::new(items.iter().map(|item| moved(item, span)).collect())),
+        other => other.clone(),
+    };
+    Node::new(span, value)
+}

@@ -1,0 +1,144 @@
+//! Builds each command: RKE's flags, then `extra_args` in their place, then the array behind them.
+
+use super::Cluster;
+use super::nodes::{self, Placement};
+use super::settings::{self, Settings};
+use crate::analysis::Analysis;
+use crate::catalog::EtcdRelease;
+use crate::go::text::clean_path;
+use crate::invocation::{Arg, Invocation, Mount};
+use crate::read::{Entry, Node, placeholder};
+use crate::report::{Component, NodeRole, Origin};
+use crate::span::Span;
+
+const ORDERING: &str = "RKE's order among different flags changes from run to run, so they are sorted here. \
+    What is fixed: the map comes before the array, and one name's values keep their order.";
+
+pub fn all(cluster: &Cluster, analysis: &mut Analysis) {
+    let hosts = nodes::hosts(cluster, analysis.options);
+    for placement in nodes::placements(cluster, &hosts) {
+        for &component in &placement.components {
+            let settings = Settings::new(cluster, &hosts, &placement, component);
+            analysis.invocations.push(one(cluster, &placement, component, settings));
+        }
+    }
+}
+
+fn one(cluster: &Cluster, placement: &Placement, component: Component, settings: Settings) -> Invocation {
+    let installer = if cluster.is_terraform() { "Terraform" } else { "RKE" };
+    let mut invocation = Invocation::new(component, placement.role, installer, cluster.target);
+    let (service, is_windows) = (cluster.service(component), placement.role == NodeRole::WindowsWorker);
+    let chosen = |name: &str| {
+        Some(service.get(&format!("win_{name}")))
+            .filter(|own| is_windows && !own.entries().is_empty())
+            .unwrap_or(service.get(name))
+    };
+    let (map, mut array) =
+        (chosen("extra_args"), array_of(cluster, service, chosen("extra_args_array"), &mut invocation));
+    let array_is_first = service.all("extra_args_array").next().is_some_and(|first| first.key < map.key);
+    let (map_rank, array_rank) = if array_is_first { (array.len(), 0) } else { (0, map.entries().len()) };
+    array.iter_mut().zip(array_rank..).for_each(|(arg, rank)| arg.rank = rank);
+
+    let mut flags = settings.flags;
+    for (index, (entry, winner)) in map.entries().iter().zip(map.winners()).enumerate() {
+        let mut arg = Arg { rank: map_rank + index, ..written(cluster, entry, &entry.node) };
+        if index != winner {
+            invocation.dropped.push(arg.lost("a later key of the same name replaces it"));
+        } else if entry.node.is_null() && cluster.is_terraform() {
+            invocation.dropped.push(arg.lost("it is null, so Terraform leaves it out"));
+        } else if !entry.node.is_list() && !entry.node.is_map() {
+            if let Some(default) = flags.remove(arg.name()) {
+                arg.notes.extend(
+                    (default.text != arg.text).then(|| format!("replaces the default {}", default.value())),
+                );
+                invocation.replaced.push(default);
+            }
+            flags.insert(arg.name().to_owned(), arg);
+        }
+    }
+    invocation.args = flags.into_values().collect();
+    let local_dns = cluster.root.at("dns.nodelocal.ip_address");
+    if let Some(address) = local_dns.set_text().filter(|_| component == Component::Kubelet) {
+        let beaten = invocation
+            .args
+            .extract_if(.., |arg| arg.name() == "cluster-dns")
+            .filter(|arg| arg.origin == Origin::Written);
+        invocation.overruled.extend(beaten.map(|arg| arg.lost("`dns.nodelocal.ip_address` takes its place")));
+        invocation.args.push(Arg::derived("cluster-dns", address, local_dns));
+        invocation.args.sort_by(|a, b| a.name().cmp(b.name()));
+    }
+    array.sort_by(|a, b| a.name().cmp(b.name()));
+    invocation.args.append(&mut array);
+    let hidden = [service, map].into_iter().filter(|node| node.is_unknown());
+    invocation.args.extend(hidden.map(|node| Arg::verbatim(node.text_or(""), Origin::Written, node.span)));
+    if component == Component::ControllerManager
+        && cluster.root.at("authorization.mode").text_or("rbac") == "rbac"
+    {
+        invocation.args.push(Arg::default("use-service-account-credentials", "true"));
+    }
+    let image = service.get("image").or(cluster.root.at("system_images.etcd")).set_text();
+    if let Some(image) = image.filter(|_| component == Component::Etcd) {
+        invocation.program.etcd =
+            Some(EtcdRelease::of_tag(image.rsplit(':').next().unwrap_or_default(), cluster.target.minor()));
+    }
+    Invocation {
+        group: cluster.name.map(str::to_owned),
+        ordering: ORDERING,
+        mounts: (!is_windows).then(|| mounts(component, service)),
+        partial: cluster.partial || invocation.partial || cluster.root.get("services").is_unknown(),
+        ..invocation
+    }
+}
+
+fn written(cluster: &Cluster, entry: &Entry, value: &Node) -> Arg {
+    if placeholder::stands_in(&entry.name) && value.is(&entry.name) {
+        return Arg::verbatim(&entry.name, Origin::Written, value.span);
+    }
+    Arg::written(&entry.name, entry.node.key, &cluster.text(value).unwrap_or_default(), value.span)
+}
+
+fn array_of(cluster: &Cluster, service: &Node, array: &Node, invocation: &mut Invocation) -> Vec<Arg> {
+    let mut entries = array.entries().to_vec();
+    if cluster.is_terraform() {
+        let entry = |block: &Node| {
+            Some(Entry::new(
+                block.get("name").text()?,
+                Node { key: block.get("name").key, ..block.get("value").clone() },
+            ))
+        };
+        entries = service.all("extra_args_array").filter_map(entry).collect();
+    }
+    invocation.partial |= service.all("extra_args_array").any(Node::is_unknown);
+    let map = Node::of_entries(Span::NONE, entries);
+    let mut args = Vec::new();
+    for (index, (entry, winner)) in map.entries().iter().zip(map.winners()).enumerate() {
+        let values = entry.node.items().iter().chain(Some(&entry.node).filter(|node| node.is_unknown()));
+        let own = values.map(|value| written(cluster, entry, value));
+        if index == winner {
+            args.extend(own);
+        } else {
+            invocation.dropped.extend(own.map(|arg| arg.lost("another entry of the same name replaces it")));
+        }
+    }
+    args
+}
+
+fn mounts(component: Component, service: &Node) -> Vec<Mount> {
+    let mount = |host: &str, path: &str, span| Mount {
+        name: String::new(),
+        host_path: clean_path(host),
+        path: clean_path(path),
+        span,
+    };
+    let binds = service.get("extra_binds");
+    let extra = binds.items().iter().chain(Some(binds).filter(|binds| binds.is_unknown())).map(|bind| {
+        let text = bind.text_or("");
+        let mut parts = text.split(':');
+        if bind.is_unknown() {
+            mount("", text, bind.span)
+        } else {
+            mount(parts.next().unwrap_or(text), parts.next().unwrap_or(text), bind.span)
+        }
+    });
+    settings::facts("mount", component).map(|(path, _)| mount("", path, Span::NONE)).chain(extra).collect()
+}

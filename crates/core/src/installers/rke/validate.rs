@@ -1,0 +1,113 @@
+//! What RKE refuses in a `cluster.yml` of the right shape, and what it ignores.
+
+use std::collections::HashMap;
+
+use super::{Cluster, SERVICES};
+use crate::code::Code;
+use crate::problem::{Problem, Problems, Remedy};
+use crate::read::Node;
+use crate::report::Component;
+use crate::schema::Consumer;
+use crate::version::Version;
+use crate::wording::{nearest, one_of, quote};
+
+const ROLES: [&str; 3] = ["controlplane", "etcd", "worker"];
+
+fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
+    problems.at(Code::InvalidValue, node, format!("{}, because {reason}", Consumer::RKE.refuses))
+}
+
+pub fn cluster_yml(cluster: &Cluster, problems: &mut Problems) {
+    let root = cluster.root;
+    nodes(cluster, problems);
+    if !cluster.partial {
+        for node in cluster.nodes().filter(|node| node.is_map()) {
+            let lacks =
+                |field: &&str| node.get(field).set_text().is_none() && node.get(field).items().is_empty();
+            for field in ["address", "user", "role"].into_iter().filter(lacks) {
+                refuse(problems, node, &format!("this node has no `{field}`"));
+            }
+        }
+        etcd(cluster, problems);
+    }
+    let (mode, version) = (root.at("authorization.mode"), root.get("kubernetes_version"));
+    let has_own_admission =
+        cluster.service(Component::ApiServer).at("extra_args.admission-control-config-file").is_written();
+    if mode.known_text().is_some_and(|mode| mode != "rbac") && !has_own_admission {
+        refuse(problems, mode, "`authorization.mode` must be `rbac`");
+    }
+    let is_release =
+        |text: &str| text.starts_with('v') && text.contains("-rancher") && text.parse::<Version>().is_ok();
+    if version.known_text().is_some_and(|text| !is_release(text))
+        && root.get("system_images").entries().is_empty()
+    {
+        refuse(
+            problems,
+            version,
+            "`kubernetes_version` must be a release of RKE's, such as `v1.31.6-rancher1-1`",
+        );
+    }
+    for (component, ..) in &SERVICES[..4] {
+        let fields = cluster.service(*component).entries().iter();
+        for field in fields
+            .filter(|field| field.name.starts_with("win_extra_args") && !field.node.entries().is_empty())
+        {
+            problems.at(
+                Code::IgnoredField,
+                &field.node,
+                format!("`{}` has no effect, as {component} never runs on Windows", field.name),
+            );
+        }
+    }
+}
+
+/// These hold in Terraform too.
+pub fn nodes(cluster: &Cluster, problems: &mut Problems) {
+    let mut seen = HashMap::new();
+    for node in cluster.nodes() {
+        for (role, text) in
+            node.get("role").items().iter().filter_map(|role| Some((role, role.known_text()?)))
+        {
+            if !ROLES.contains(&text) {
+                let problem = refuse(problems, role, &format!("a role must be {}", one_of(ROLES)));
+                problem.remedy = nearest(text, ROLES).map(|near| Remedy::replace(role.span, text, near));
+            }
+        }
+        for name in ["address", "hostname_override"] {
+            let field = node.get(name);
+            if let Some(earlier) =
+                field.known_text().and_then(|text| seen.insert((name, text.to_lowercase()), field.key))
+            {
+                refuse(problems, field, &format!("two nodes have the `{name}` {}", quote(field.text_or(""))))
+                    .related(earlier, "first here");
+            }
+        }
+    }
+}
+
+fn etcd(cluster: &Cluster, problems: &mut Problems) {
+    let (service, nodes) = (cluster.service(Component::Etcd), cluster.root.get("nodes"));
+    let urls = service.get("external_urls");
+    if nodes.holds_unknown() && cluster.nodes().any(|node| node.get("role").holds_unknown())
+        || nodes.is_unknown()
+        || urls.is_unknown()
+    {
+        return;
+    }
+    let has_member = cluster.nodes().any(|node| node.get("role").items().iter().any(|role| role.is("etcd")));
+    match (has_member, urls.items().is_empty()) {
+        (false, true) => {
+            _ = refuse(problems, nodes, "no node has the role `etcd`, and there are no `external_urls`")
+        }
+        (true, false) => _ = refuse(problems, urls, "`external_urls` excludes nodes with the role `etcd`"),
+        (false, false) => {
+            for field in ["ca_cert", "cert", "key", "path"]
+                .into_iter()
+                .filter(|field| service.get(field).set_text().is_none())
+            {
+                refuse(problems, urls, &format!("`external_urls` needs `{field}`"));
+            }
+        }
+        (true, true) => {}
+    }
+}

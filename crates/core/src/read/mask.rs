@@ -1,0 +1,74 @@
+//! Hides placeholders that would break YAML behind plain words of the same length, so that no offset moves.
+
+use std::ops::Range;
+
+use super::lines::lines;
+use super::placeholder;
+
+pub struct Masked<'a> {
+    pub text: String,
+    original: &'a str,
+    hidden: Vec<Range<usize>>,
+    /// Where a placeholder stood for whole lines, which are now blank.
+    pub blanked: Vec<usize>,
+}
+
+impl<'a> Masked<'a> {
+    /// `None` if there is nothing to hide. Cloud-init fills in a file before anything reads it, but
+    /// kubectl gets the objects around it as they are.
+    pub fn new(original: &'a str, is_file: bool) -> Option<Self> {
+        let reaches_kubectl = !is_file
+            && ["cluster.x-k8s.io", "kubeadmConfigSpec", "ds.meta_data", "local_hostname"]
+                .iter()
+                .any(|mark| original.contains(mark));
+        let mut masked = Self {
+            text: String::with_capacity(original.len()),
+            original,
+            hidden: Vec::new(),
+            blanked: Vec::new(),
+        };
+        let mut above = "";
+        for line in lines(original) {
+            let mut rest = line.raw;
+            while let Some(found) = placeholder::find(rest).filter(|_| !line.is_in_block) {
+                let word = &rest[found.clone()];
+                masked.text += &rest[..found.start];
+                let at = masked.text.len();
+                if word.len() < 4 || word.starts_with("{{") && reaches_kubectl && !is_helm(word) {
+                    masked.text += word;
+                } else if word == line.content && (word.starts_with("{{") || !above.ends_with(':')) {
+                    masked.blanked.push(at);
+                    masked.text += &" ".repeat(word.len());
+                } else {
+                    masked.hidden.push(at..at + word.len());
+                    masked.text += &filler(word.len());
+                }
+                rest = &rest[found.end..];
+            }
+            masked.text += rest;
+            above = line.content;
+        }
+        (masked.text != original).then_some(masked)
+    }
+
+    /// The text of the scalar that was read from this range, with its placeholders back in it.
+    pub fn restore(&self, scalar: &str, range: Range<usize>) -> String {
+        let first = self.hidden.partition_point(|hidden| hidden.start < range.start);
+        let (mut restored, mut rest) = (String::new(), scalar);
+        for hidden in self.hidden[first..].iter().take_while(|hidden| hidden.end <= range.end) {
+            let Some((before, after)) = rest.split_once(&filler(hidden.len())) else { break };
+            restored.extend([before, &self.original[hidden.clone()]]);
+            rest = after;
+        }
+        restored + rest
+    }
+}
+
+fn filler(length: usize) -> String {
+    format!("Qz9{}", "_".repeat(length - 3))
+}
+
+/// Go templates reach their data through a dot or a dollar, and Jinja through a bare name.
+fn is_helm(action: &str) -> bool {
+    action.trim_start_matches(['{', '-']).split([' ', '(']).any(|word| word.starts_with(['.', '$']))
+}

@@ -1,0 +1,37 @@
+//! How each consumer turns a scalar into the type that it wants.
+
+use crate::read::scalar::Scalar;
+use crate::read::{Node, Style, Value, hcl};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scalars {
+    /// Nothing is converted.
+    Kubernetes,
+    /// Any scalar is text, as it was typed.
+    AsTyped,
+    /// Any scalar is text, after it was read as YAML and written as JSON.
+    ThroughJson,
+    /// Text, numbers and booleans convert into each other.
+    Terraform,
+}
+
+impl Scalars {
+    pub fn text(self, node: &Node) -> Option<String> {
+        let Value::Scalar(typed, style) = &node.value else { return None };
+        Some(match (self, style) {
+            (Self::ThroughJson, Style::Plain) => {
+                node.scalar()?.printed().unwrap_or_else(|| typed.to_string())
+            }
+            (Self::Terraform, Style::Plain) => hcl::number_text(typed),
+            _ => typed.to_string(),
+        })
+    }
+
+    pub fn integer(self, node: &Node) -> Option<i128> {
+        match (self, node.scalar()?) {
+            (Self::Terraform, _) => node.text()?.parse::<f64>().ok().map(|number| number as i128),
+            (Self::AsTyped | Self::ThroughJson, Scalar::Float(number)) => Some(number as i128),
+            _ => node.integer(),
+        }
+    }
+}

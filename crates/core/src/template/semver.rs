@@ -1,0 +1,89 @@
+//! sprig's `semverCompare`. Its constraints are not Cargo's: they take `||`, spaces, `!=` and a leading `v`.
+
+use std::cmp::Ordering;
+
+use gotmpl::TemplateError;
+
+/// The numbers that are given, and the pre-release.
+fn parse(text: &str) -> Option<(Vec<u64>, Option<&str>)> {
+    let text = text.trim_start_matches('v').split('+').next()?;
+    let (core, pre) = text.split_once('-').map_or((text, None), |(core, pre)| (core, Some(pre)));
+    let numbers =
+        core.split('.').take_while(|part| !matches!(*part, "x" | "X" | "*")).map(|part| part.parse().ok());
+    Some((numbers.collect::<Option<Vec<u64>>>().filter(|numbers| numbers.len() <= 3)?, pre))
+}
+
+pub fn compare(constraint: &str, version: &str) -> Result<bool, TemplateError> {
+    let invalid = || TemplateError::Exec("semverCompare got no valid version or constraint".to_owned());
+    let (mut numbers, pre) = parse(version).ok_or_else(invalid)?;
+    numbers.resize(3, 0);
+    let mut any = false;
+    for alternative in constraint.split("||") {
+        let alternative = alternative
+            .split_once(" - ")
+            .map_or(alternative.to_owned(), |(low, high)| format!(">={low},<={high}"));
+        let (mut all, mut rest) = (true, alternative.trim_matches([' ', ',']));
+        while !rest.is_empty() {
+            let operand = rest.trim_start_matches(['<', '>', '=', '!', '~', '^', ' ']);
+            let (bound, after) = operand.split_once([' ', ',']).unwrap_or((operand, ""));
+            all &= holds(
+                rest[..rest.len() - operand.len()].trim(),
+                parse(bound).ok_or_else(invalid)?,
+                &numbers,
+                pre,
+            )
+            .ok_or_else(invalid)?;
+            rest = after.trim_start_matches([' ', ',']);
+        }
+        any |= all;
+    }
+    Ok(any)
+}
+
+fn holds(
+    operator: &str,
+    (bound, bound_pre): (Vec<u64>, Option<&str>),
+    numbers: &[u64],
+    pre: Option<&str>,
+) -> Option<bool> {
+    // Parts that the bound leaves out match anything.
+    let by_pre = if bound.len() == 3 {
+        (pre.is_none(), pre).cmp(&(bound_pre.is_none(), bound_pre))
+    } else {
+        Ordering::Equal
+    };
+    let order = numbers[..bound.len()].cmp(&bound).then(by_pre);
+    let shares = |parts: usize| numbers.starts_with(&bound[..parts.min(bound.len())]);
+    let holds = match operator {
+        "" | "=" => order.is_eq(),
+        "!=" => return Some(order.is_ne()),
+        ">" => order.is_gt(),
+        "<" => order.is_lt(),
+        ">=" | "=>" => order.is_ge(),
+        "<=" | "=<" => order.is_le(),
+        "~" | "~>" => order.is_ge() && shares(2),
+        "^" => order.is_ge() && shares(1 + bound.iter().take_while(|part| **part == 0).count()),
+        _ => return None,
+    };
+    Some(holds && (pre.is_none() || bound_pre.is_some()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn constraints() {
+        for constraint in
+            [">= 1.33", "<v1.34.0", "~1.33.1", ">=1.30, <1.32 || 1.33.x", "1.29 - 1.33", "^1.2", "<=1.33"]
+        {
+            assert!(compare(constraint, "v1.33.4").unwrap(), "{constraint}");
+        }
+        for constraint in [">1.33", "<1.33", "!=1.33.4", "~1.32", ">=1.30 <1.33.4"] {
+            assert!(!compare(constraint, "v1.33.4").unwrap(), "{constraint}");
+        }
+        assert!(
+            !compare(">=1.33.0", "v1.34.0-rc.1").unwrap() && compare(">=1.33.0-0", "v1.34.0-rc.1").unwrap()
+        );
+    }
+}
