@@ -38,12 +38,17 @@ test("a fragment says what it was taken for, and can be read otherwise", async (
 });
 
 test("several files open as one set, in any encoding", async ({ app, page }) => {
-  const init = "\ufeffapiVersion: kubeadm.k8s.io/v1beta4\r\nkind: InitConfiguration\r\nlocalAPIEndpoint: {bindPort: 7443}";
+  const init =
+    "\ufeffapiVersion: kubeadm.k8s.io/v1beta4\r\nkind: InitConfiguration\r\nlocalAPIEndpoint: {bindPort: 7443}";
   const chooser = page.waitForEvent("filechooser");
   await app.button("Open").click();
   await (await chooser).setFiles([
     { name: "init.yaml", mimeType: "text/plain", buffer: Buffer.from(init, "utf16le") },
-    { name: "cluster.yaml", mimeType: "text/plain", buffer: Buffer.from(kubeadm("networking: {dnsDomain: corp}")) },
+    {
+      name: "cluster.yaml",
+      mimeType: "text/plain",
+      buffer: Buffer.from(kubeadm("networking: {dnsDomain: corp}")),
+    },
   ]);
   await expect(app.flags).toContainText("--secure-port=7443");
   await expect(app.flags).toContainText("kubernetes.default.svc.corp");

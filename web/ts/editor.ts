@@ -5,6 +5,7 @@ import { yamlLanguage } from "@codemirror/lang-yaml";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
+import { Compartment } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -15,7 +16,6 @@ import {
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { assist, type Suggest } from "./assist";
-import { Compartment } from "@codemirror/state";
 import { hclLanguage } from "./hcl";
 import { toMarks } from "./marks";
 import { Positions } from "./positions";

@@ -7,7 +7,14 @@ const MOST_BYTES = 34 << 20;
 
 async function read(list: FileList | null, opened: Opened): Promise<void> {
   const files = [...(list ?? [])];
-  const buffers = await Promise.all(files.map((file) => file.slice(0, MOST_BYTES).arrayBuffer().catch(() => null)));
+  const buffers = await Promise.all(
+    files.map((file) =>
+      file
+        .slice(0, MOST_BYTES)
+        .arrayBuffer()
+        .catch(() => null),
+    ),
+  );
   const readable = files.flatMap((file, index) => {
     const buffer = buffers[index];
     return buffer ? [{ name: file.name, bytes: new Uint8Array(buffer) }] : [];

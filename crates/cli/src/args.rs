@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubeargs_core::{Code, Options, ReadAs, Report, Source, Version, analyze};
+use kubeargs_core::{Code, ConvertTo, Options, ReadAs, Report, Source, Version, analyze};
 
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
@@ -24,6 +24,12 @@ pub enum Task {
     Check(CheckArgs),
     /// Print each component's flags in order, and every problem
     Render(CheckArgs),
+    /// Print the text with its problems fixed
+    Fix(FixArgs),
+    /// Convert to a newer API version, or write your flags for another installer
+    Convert(ConvertArgs),
+    /// Show what changes between two files, or one file on two releases
+    Diff(DiffArgs),
     /// Check a file after each change, and keep showing the last valid result
     Watch(WatchArgs),
     /// Explain a diagnostic code, or list them all
@@ -41,6 +47,67 @@ pub struct CheckArgs {
     pub together: bool,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
+}
+
+#[derive(Args)]
+pub struct FixArgs {
+    /// `-` reads standard input
+    pub path: PathBuf,
+    /// Also apply fixes that change the flags, or what encrypts what
+    #[arg(long = "unsafe")]
+    pub is_unsafe: bool,
+    #[command(flatten)]
+    pub output: EditArgs,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// `-` reads standard input
+    pub path: PathBuf,
+    /// `v1beta4` (kubeadm) and `v1beta2` (Cluster API) convert in place; the others give a snippet
+    #[arg(long, value_name = "TARGET", value_parser = one_of(ConvertTo::ALL, ConvertTo::as_str))]
+    pub to: ConvertTo,
+    #[command(flatten)]
+    pub output: EditArgs,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Args)]
+pub struct EditArgs {
+    /// Print the change instead of the new text
+    #[arg(long)]
+    pub diff: bool,
+    /// Replace the file
+    #[arg(long)]
+    pub write: bool,
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    pub before: PathBuf,
+    /// Another configuration, a static Pod or a `ps` line; without it, give `--to`
+    #[arg(required_unless_present = "to")]
+    pub after: Option<PathBuf>,
+    /// The release of the first side
+    #[arg(long, value_name = "VERSION")]
+    pub from: Option<Version>,
+    /// The release of the second side
+    #[arg(long, value_name = "VERSION")]
+    pub to: Option<Version>,
+    #[arg(long, value_enum, default_value_t = DataFormat::Text)]
+    pub format: DataFormat,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum DataFormat {
+    Text,
+    Json,
+    Yaml,
 }
 
 #[derive(Args)]

@@ -23,8 +23,16 @@ pub fn or_stdin(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
 }
 
 pub fn read(path: &Path) -> io::Result<Source> {
-    let name = if is_stdin(path) { "<stdin>".into() } else { path.to_string_lossy() };
-    Ok(Source::from_bytes(name, &read_bytes(path)?))
+    Ok(Source::from_bytes(name_of(path), &read_bytes(path)?))
+}
+
+pub fn name_of(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".into() } else { path.to_string_lossy().into_owned() }
+}
+
+/// Whether reading stopped before the file did.
+pub fn is_cut(bytes: &[u8]) -> bool {
+    bytes.len() as u64 >= MOST_BYTES
 }
 
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

@@ -2,6 +2,8 @@
 
 mod args;
 mod check;
+mod diff;
+mod edit;
 mod explain;
 mod input;
 mod output;
@@ -34,6 +36,9 @@ fn run(task: Task) -> io::Result<Status> {
     match task {
         Task::Check(args) => check::run(&args, false),
         Task::Render(args) => check::run(&args, true),
+        Task::Fix(args) => edit::fix(&args),
+        Task::Convert(args) => edit::convert(&args),
+        Task::Diff(args) => diff::run(&args),
         Task::Watch(args) => watch::run(&args),
         Task::Explain { code } => explain::run(code),
     }

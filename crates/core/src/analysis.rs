@@ -27,6 +27,10 @@ pub struct Analysis<'a> {
     pub encoded: HashMap<Span, Node>,
     pub budget: Budget,
     pub fragments: HashSet<Span>,
+    /// All that were checked, inner ones after the one that holds them.
+    pub documents: Vec<Document>,
+    /// kubeadm patches that were given as files of their own: each name, and its content.
+    pub patch_files: Vec<(String, Node)>,
     pub checked: Vec<(String, Span)>,
     pub skipped: Vec<(String, Span)>,
     pub targets: Vec<Target>,
@@ -43,23 +47,16 @@ pub struct Target {
     pub span: Span,
 }
 
+/// The documents with their variables left in them. `None` if any of the text can't be read.
+pub fn read_as_written(sources: &[Source], options: &Options) -> Option<Vec<Document>> {
+    let mut analysis = Analysis::new(sources, options);
+    analysis.variables.stay = true;
+    let documents = document::read_all(&mut analysis);
+    (!analysis.unreadable).then_some(documents)
+}
+
 pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
-    let mut analysis = Analysis {
-        options,
-        sources: Sources::new(sources),
-        problems: Problems::default(),
-        invocations: Vec::new(),
-        encryption: Vec::new(),
-        variables: Variables::default(),
-        encoded: HashMap::new(),
-        budget: Budget::default(),
-        fragments: HashSet::new(),
-        checked: Vec::new(),
-        skipped: Vec::new(),
-        targets: Vec::new(),
-        unreadable: false,
-        named_version: None,
-    };
+    let mut analysis = Analysis::new(sources, options);
     if sources.iter().map(|source| source.text().len()).sum::<usize>() > limits::INPUT_BYTES {
         let message = format!("the input is larger than {} MiB, and was not read", limits::INPUT_BYTES >> 20);
         analysis.problems.add(Code::LimitExceeded, Span::NONE, message);
@@ -77,7 +74,28 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     analysis
 }
 
-impl Analysis<'_> {
+impl<'a> Analysis<'a> {
+    fn new(sources: &'a [Source], options: &'a Options) -> Self {
+        Self {
+            options,
+            sources: Sources::new(sources),
+            problems: Problems::default(),
+            invocations: Vec::new(),
+            encryption: Vec::new(),
+            variables: Variables::default(),
+            encoded: HashMap::new(),
+            budget: Budget::default(),
+            fragments: HashSet::new(),
+            documents: Vec::new(),
+            patch_files: Vec::new(),
+            checked: Vec::new(),
+            skipped: Vec::new(),
+            targets: Vec::new(),
+            unreadable: false,
+            named_version: None,
+        }
+    }
+
     /// The release for a document whose own version, if it has one, is in `field`.
     pub fn target(&mut self, field: &Node) -> Target {
         self.target_or(field, catalog::newest_measured())

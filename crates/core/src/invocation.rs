@@ -27,6 +27,12 @@ pub struct Invocation {
     pub mounts: Option<Vec<Mount>>,
     /// An excerpt, or otherwise not all of the flags.
     pub partial: bool,
+    /// A kubeadm patch that the input does not show may change the flags.
+    pub has_unseen_patches: bool,
+    /// A Pod or a command line, which no installer is seen to build.
+    pub is_running: bool,
+    /// Its configuration takes args as a list of names and values.
+    pub takes_list: bool,
     /// Where a missing flag is reported, if the user wrote the whole command.
     pub place: Span,
     pub effective: Vec<Effective>,
@@ -47,6 +53,9 @@ impl Invocation {
             replaced: Vec::new(),
             mounts: None,
             partial: false,
+            has_unseen_patches: false,
+            is_running: false,
+            takes_list: false,
             place: Span::NONE,
             effective: Vec::new(),
         }

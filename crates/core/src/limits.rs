@@ -14,3 +14,6 @@ pub const CHAIN_LINKS: usize = 100_000;
 pub const HCL_NESTING: usize = 48;
 /// For the HCL of one input, and again for its Go templates. A value, or 32 bytes of text, is a step.
 pub const EVALUATION_STEPS: usize = 2_000_000;
+/// Fixes that are looked for at once, and the text that may be checked again to try them.
+pub const FIXES: usize = 50;
+pub const FIX_BYTES: usize = 8 << 20;

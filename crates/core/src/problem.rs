@@ -34,6 +34,8 @@ pub enum Remedy {
     Fill(Span, &'static str),
     Quote(Span),
     Unquote(Span),
+    /// Put a dash before this key.
+    StartItem(Span),
     /// Make a list of one.
     Bracket(Span),
     /// Turn the args under this key from a map into a list, or back.

@@ -37,11 +37,15 @@ pub fn report(analysis: Analysis) -> Report {
     }
 }
 
-fn diagnostics(mut problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
-    // One written value can reach several nodes, and is then found at fault on each.
+/// In the order of the text. One written value can reach several nodes, and is then found at fault on each.
+pub fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
     problems.sort_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
+    problems
+}
+
+fn diagnostics(problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
     let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
     let scrub = |text: String| scrubber.scrub(text);
     let publish = |problem: Problem| Diagnostic {
@@ -56,7 +60,7 @@ fn diagnostics(mut problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic>
         notes: problem.notes.into_iter().map(scrub).collect(),
         help: problem.help.map(scrub),
     };
-    problems.into_iter().map(publish).collect()
+    distinct(problems).into_iter().map(publish).collect()
 }
 
 fn variables(mut found: Vec<(String, Option<String>, Span)>, sources: &Sources) -> Vec<Variable> {

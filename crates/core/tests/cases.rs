@@ -2,7 +2,7 @@
 
 mod support;
 
-use kubeargs_core::{Diagnostic, Report};
+use kubeargs_core::{ConvertTo, Diagnostic, Report, Source, convert};
 use support::Case;
 
 #[test]
@@ -33,7 +33,26 @@ fn faults(case: &Case) -> Vec<String> {
             .map(|one| format!("unexpected {} on line {}: {}", one.code, one.location.line, said(one))),
     );
     faults.extend(case.claims.iter().filter_map(|claim| check_claim(claim, &report).err()));
+    for (word, wanted) in &case.outcomes {
+        let got = outcome(case, word);
+        faults.extend((got != *wanted).then(|| format!(">>> {word} gives\n{got}")));
+    }
     faults
+}
+
+fn outcome(case: &Case, word: &str) -> String {
+    let source = Source::new("case", &case.text);
+    let (text, files, notes) = match ConvertTo::ALL.iter().find(|to| to.as_str() == word) {
+        Some(to) => {
+            convert(&source, &case.options, *to).map(|done| (done.text, done.files, done.notes)).unwrap()
+        }
+        None => {
+            let (text, files) = support::fix_all(&source, &case.options);
+            (text, files, Vec::new())
+        }
+    };
+    let files = files.iter().map(|file| format!("> {}\n{}", file.name(), file.text()));
+    [text].into_iter().chain(files).chain(notes.iter().map(|note| format!("> {note}\n"))).collect()
 }
 
 fn said(diagnostic: &Diagnostic) -> String {

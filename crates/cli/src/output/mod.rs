@@ -1,6 +1,7 @@
 //! Turns reports into what is printed.
 
 mod commands;
+pub mod comparison;
 mod diagnostics;
 mod encryption;
 
@@ -30,7 +31,11 @@ pub fn print_to_reader(text: &str) -> io::Result<bool> {
         }
         _ => Cow::Borrowed(text),
     };
-    match io::stdout().write_all(text.as_bytes()) {
+    print_bytes(text.as_bytes())
+}
+
+pub fn print_bytes(bytes: &[u8]) -> io::Result<bool> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         written => written.map(|()| true),
     }
@@ -39,6 +44,11 @@ pub fn print_to_reader(text: &str) -> io::Result<bool> {
 pub fn complain(message: &str) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", visible(message));
+}
+
+/// For what must not mix with the text on standard output.
+pub fn remark(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", message.lines().map(visible).collect::<Vec<_>>().join("\n"));
 }
 
 pub fn text(report: &Report, sources: &[Source]) -> String {
@@ -81,7 +91,7 @@ pub fn summary(report: &Report) -> String {
     format!("{line}: {style}{}{style:#}, {}\n", count(errors, "error"), count(warnings, "warning"))
 }
 
-fn describe(release: &Release) -> String {
+pub fn describe(release: &Release) -> String {
     let source = match (&release.location, release.source) {
         (Some(location), _) => format!("line {}", location.line),
         (None, VersionSource::Assumed) => "assumed".to_owned(),

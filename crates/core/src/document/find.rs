@@ -17,6 +17,18 @@ pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
     let mut finder = Finder { analysis, documents: Vec::new(), terraform: Vec::new(), unit: 0 };
     for index in 0..finder.analysis.sources.files().len() {
         let file = &finder.analysis.sources.files()[index];
+        let name = file.source.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        // A kubeadm patch is the one thing that only its name explains.
+        if finder.analysis.sources.files().len() > 1
+            && ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark))
+        {
+            let content = Node::string(
+                Span::new(file.start, file.start + file.source.text().len()),
+                file.source.text(),
+            );
+            finder.analysis.patch_files.push((name.to_owned(), content));
+            continue;
+        }
         let mut whole = Excerpt::copy(file.source.text(), file.start);
         paste::normalise(&mut whole);
         match paste::unwrap(&whole) {

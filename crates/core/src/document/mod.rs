@@ -81,6 +81,7 @@ impl Document {
     /// Checks the header and the schema. Gives the `apiVersion` that it was read as, if it has a usable one.
     pub fn check(&self, analysis: &mut Analysis, target: Target, consumer: Consumer) -> Option<&'static str> {
         self.kind.schema?;
+        analysis.documents.push(self.clone());
         analysis.checked.push((self.kind.name.to_owned(), self.place()));
         analysis.fragments.extend(self.within.is_some().then(|| self.place()));
         let version = match self.kind.has_header() {

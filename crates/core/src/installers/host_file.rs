@@ -14,6 +14,14 @@ pub struct HostFile {
 }
 
 impl HostFile {
+    pub fn new(path: &str, content: &Node) -> Self {
+        let item = Node::map(
+            content.span,
+            [("path", Node::string(content.span, path)), ("content", content.clone())],
+        );
+        Self { path: text::clean_path(path), item }
+    }
+
     pub fn all(files: &Node) -> Vec<Self> {
         let file = |item: &Node| {
             Some(Self { path: text::clean_path(item.get("path").set_text()?), item: item.clone() })

@@ -11,7 +11,9 @@ mod written;
 use crate::analysis::Analysis;
 use crate::document::{Document, Family};
 use crate::report::Component;
+pub use cluster_api::config_spec_path;
 pub use host_file::HostFile;
+pub use kubeadm::keeps_written_order;
 
 type Installer = fn(&mut Analysis, &[&Document]);
 

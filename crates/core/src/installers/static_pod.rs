@@ -27,7 +27,7 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
                 .map(|item| Arg::verbatim(item.text_or(""), Origin::Written, item.span))
                 .collect();
             invocation.mounts = Some(Mount::all_of(container, spec.get("volumes")));
-            invocation.partial = document.partial;
+            (invocation.partial, invocation.is_running) = (document.partial, true);
             invocation.place = container.get("command").key.or(container.key);
             if document.is_command_line {
                 as_command_line(analysis, document, &mut invocation);

@@ -11,6 +11,8 @@ pub struct Variables {
     pub found: Vec<(String, Option<String>, Span)>,
     /// The forms that gave their default, which the user may yet replace.
     pub defaulted: Vec<Span>,
+    /// Nothing is filled in, as the text is to be converted.
+    pub stay: bool,
 }
 
 /// `${NAME:=default}` and the like, in pieces.
@@ -30,7 +32,7 @@ impl Variables {
 
     /// A variable with neither a value nor a default stays as it is, and is a placeholder.
     pub fn fill(&mut self, excerpt: &mut Excerpt, given: &BTreeMap<String, String>) {
-        if excerpt.text.contains("${") {
+        if !self.stay && excerpt.text.contains("${") {
             let mut filling =
                 Filling { from: excerpt, to: Excerpt::default(), given, variables: self, copied: 0 };
             filling.run(0, excerpt.text.len(), excerpt.text.contains("cluster.x-k8s.io"), NESTING);

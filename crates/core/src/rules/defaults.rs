@@ -29,7 +29,9 @@ pub fn check(judge: &mut Judge) {
             .filter(|(_, item, ..)| default.value().split(',').any(|own| own == *item))
             .map(|(_, item, _, harm)| (*item, *harm))
             .collect();
+        // A patch is the usual way to add a second issuer.
         if flag == "service-account-issuer"
+            && !line.invocation.has_unseen_patches
             && lacks(default.value())
             && !placeholder::stands_in(default.value())
         {

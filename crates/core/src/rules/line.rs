@@ -1,6 +1,7 @@
 //! A command line as its component reads it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use crate::catalog::{Absence, FlagFacts, Program, Repeat};
 use crate::go;
@@ -42,7 +43,7 @@ pub enum Stray {
 
 impl<'a> Line<'a> {
     pub fn parse(invocation: &'a Invocation) -> Self {
-        let (program, is_whole) = (invocation.program, !invocation.partial);
+        let (program, is_whole) = (invocation.program, !invocation.partial && !invocation.has_unseen_patches);
         let mut line = Self { invocation, program, uses: Vec::new(), strays: Vec::new(), is_whole };
         let mut args = invocation.args.iter().enumerate().peekable();
         while let Some((index, arg)) = args.next() {
@@ -92,6 +93,16 @@ impl<'a> Line<'a> {
             });
         }
         line
+    }
+
+    /// Each flag's values in order, unknown flags included.
+    pub fn values(&self) -> BTreeMap<String, Vec<String>> {
+        let strays = self.strays.iter().map(|(arg, _)| (arg.name(), arg.value()));
+        let mut values: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for (name, value) in self.uses.iter().map(|one| (&*one.name, one.value)).chain(strays) {
+            values.entry(name.to_owned()).or_default().push(value.to_owned());
+        }
+        values
     }
 
     pub fn all<'line>(&'line self, name: &str) -> impl DoubleEndedIterator<Item = &'line Use<'a>> {

@@ -91,7 +91,8 @@ impl Checker<'_> {
         if let (Some(step), Some(problem)) = (self.path.last(), self.problems.0.last_mut())
             && step.name.is_empty()
         {
-            problem.help("if this is meant to be the next item of the list, a `- ` is missing");
+            problem.help("if this is meant to be the next item of the list, a `- ` is missing").remedy =
+                Some(Remedy::StartItem(problem.span));
         }
     }
 }

@@ -166,6 +166,10 @@ impl Type {
             .find_map(|limit| if let Limit::Block(repeats) = limit { Some(*repeats) } else { None })
     }
 
+    pub fn has_minimum(&self) -> bool {
+        self.limits.iter().any(|limit| matches!(limit, Limit::Min(1..)))
+    }
+
     pub fn is_required(&self) -> bool {
         self.limits.iter().any(|limit| matches!(limit, Limit::Required))
     }

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use kubeargs_core::{Options, Report, Source, analyze};
+use kubeargs_core::{Code, Options, Report, Source, analyze, next_fix};
 
 pub struct Case {
     pub name: String,
@@ -14,6 +14,8 @@ pub struct Case {
     /// Line, code, and a part of what the diagnostic says.
     pub diagnostics: Vec<(usize, String, String)>,
     pub claims: Vec<String>,
+    /// After `>>> fixed` or `>>> TARGET`: that word, and the text that it must give.
+    pub outcomes: Vec<(String, String)>,
 }
 
 impl Case {
@@ -39,6 +41,12 @@ pub fn cases() -> Vec<Case> {
 
 fn parse(block: &str) -> Case {
     let (title, body) = block.split_once('\n').unwrap();
+    let mut parts = body.split("\n>>> ");
+    let body = parts.next().unwrap();
+    let outcomes = parts
+        .map(|part| part.split_once('\n').unwrap())
+        .map(|(word, text)| (word.into(), format!("{}\n", text.trim_end())))
+        .collect();
     let mut options = Options::default();
     options.node_ip = Some("192.0.2.10".into());
     options.node_name = Some("cp-1".into());
@@ -49,6 +57,7 @@ fn parse(block: &str) -> Case {
         options,
         diagnostics: Vec::new(),
         claims: Vec::new(),
+        outcomes,
     };
     for (index, line) in body.trim_end().lines().enumerate() {
         if let Some(claim) = line.strip_prefix("=> ") {
@@ -64,4 +73,39 @@ fn parse(block: &str) -> Case {
         }
     }
     case
+}
+
+/// Every input at hand: the cases, the samples, the page's examples, and the files below `KUBEARGS_INPUTS`.
+pub fn inputs() -> Vec<(Source, Options)> {
+    let mut inputs: Vec<_> =
+        cases().into_iter().map(|case| (Source::new(case.name, case.text), case.options)).collect();
+    inputs.extend(
+        Code::ALL.iter().map(|code| (Source::new(code.as_str(), code.explanation().bad), Options::default())),
+    );
+    let mut folders = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/examples")];
+    folders.extend(std::env::var_os("KUBEARGS_INPUTS").iter().flat_map(std::env::split_paths));
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let name = path.to_string_lossy().into_owned();
+            if path.is_dir() {
+                folders.push(path);
+            } else if [".yaml", ".tf", ".json"].iter().any(|end| name.ends_with(end))
+                && !name.ends_with(".expect.json")
+            {
+                inputs.push((Source::from_bytes(name, &fs::read(path).unwrap()), Options::default()));
+            }
+        }
+    }
+    inputs
+}
+
+/// Applies fixes until none is left. Gives the text, and the files that it needs.
+pub fn fix_all(source: &Source, options: &Options) -> (String, Vec<Source>) {
+    let (mut text, mut files) = (source.text().to_owned(), Vec::new());
+    for _ in 0..60 {
+        let Some(fix) = next_fix(&Source::new("", &text), options, |_| true) else { return (text, files) };
+        text = fix.apply(&text).unwrap();
+        files.extend(fix.file);
+    }
+    panic!("the fixes of {} do not settle", source.name())
 }

@@ -1,5 +1,6 @@
 //! Holds kubeargs against the real kubeadm, on generated configurations.
 
+mod edits;
 mod generate;
 mod kubeadm;
 
@@ -13,6 +14,7 @@ use crate::process::{Run, command, root};
 use kubeadm::{Commands, Kubeadm};
 
 const CONFIGS: u64 = 300;
+const CONVERSIONS: u64 = 50;
 
 pub fn run(folders: &[&str]) -> Result<()> {
     command("cargo", &["build", "--locked", "--package", "kubeargs"]).run()?;
@@ -26,6 +28,18 @@ pub fn run(folders: &[&str]) -> Result<()> {
                 let config = generate::config(seed, &version, minor);
                 same(&kubeadm.render(&config)?, &rendered(&kubeadm, &config)?, &config)
             });
+        failures += tally(
+            &version,
+            "repeated flags arrive in written order after the fix",
+            0..edits::REPEATS,
+            |seed| edits::repeated_flag(&kubeadm, seed, &version, minor),
+        );
+        if minor >= 31 {
+            // A configuration for 1.30 is always v1beta3.
+            failures += tally(&version, "conversions to v1beta4 keep the flags", 0..CONVERSIONS, |seed| {
+                edits::conversion(&kubeadm, &generate::config(seed, &version, 30))
+            });
+        }
     }
     ensure!(failures == 0, "{failures} comparisons failed");
     Ok(())

@@ -17,7 +17,7 @@ use crate::document::Document;
 use crate::read::Node;
 use crate::report::NodeRole;
 use crate::schema::Consumer;
-pub use render::render;
+pub use render::{keeps_written_order, render};
 
 /// What kubeadm is given on one machine.
 pub struct Machine<'a> {
@@ -91,6 +91,12 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             _ => continue,
         };
         validate::node(node, target, &mut analysis.problems);
+        let folder = node.at("patches.directory").text_or("");
+        let files: Vec<HostFile> = analysis
+            .patch_files
+            .iter()
+            .map(|(name, content)| HostFile::new(&format!("{folder}/{name}"), content))
+            .collect();
         let machine = Machine {
             role,
             target,
@@ -99,7 +105,7 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             cluster: cluster_section,
             node: Section::whole(node),
             network: &network,
-            files: &[],
+            files: &files,
             partial: cluster
                 .map_or(document.partial || role == NodeRole::ControlPlaneJoin, |cluster| cluster.partial),
         };

@@ -6,6 +6,7 @@ use super::defaults::Defaults;
 use super::{Installer, Machine, mounts, patches};
 use crate::analysis::Analysis;
 use crate::catalog::EtcdRelease;
+use crate::document::header;
 use crate::installers::written::Written;
 use crate::invocation::{Arg, Invocation};
 use crate::read::placeholder;
@@ -32,7 +33,7 @@ pub fn render(analysis: &mut Analysis, machine: &Machine) {
             let mut invocation =
                 merge(component, machine, &defaults, written, machine.cluster.at(path).get("extraArgs"));
             invocation.mounts = Some(mounts);
-            invocation.partial |= !sees_all_patches;
+            invocation.has_unseen_patches = !sees_all_patches;
             if let Some(tag) =
                 machine.cluster.at(path).get("imageTag").set_text().filter(|_| component == Component::Etcd)
             {
@@ -102,6 +103,9 @@ fn merge(
     }
     let installer = if machine.installer == Installer::Kubeadm { "kubeadm" } else { "Cluster API" };
     Invocation {
+        takes_list: header(machine.cluster.root, "apiVersion")
+            .text()
+            .map_or(!written.is_map, |version| version.ends_with("v1beta4") || version.ends_with("v1beta2")),
         group: machine.group.map(str::to_owned),
         partial: machine.partial || field.is_unknown(),
         ordering: match (keeps_order, written.is_map) {

@@ -1,0 +1,101 @@
+use kubeargs_core::{ChangeKind, Code, Comparison, Options, Severity, Source, compare};
+
+const CONFIG: &str = "apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+apiServer:
+  extraArgs:
+  - {name: service-account-issuer, value: https://new.example}
+  - {name: service-account-issuer, value: https://kubernetes.default.svc.cluster.local}
+  - {name: cloud-provider, value: external}
+";
+
+fn between((before, from): (&str, &str), (after, to): (&str, &str)) -> Comparison {
+    let [old, new] = [from, to].map(|version| {
+        let mut options = Options::default();
+        options.kubernetes_version = version.parse().ok();
+        options
+    });
+    compare((&[Source::new("a", before)], &old), (&[Source::new("b", after)], &new))
+}
+
+#[test]
+fn an_upgrade_shows_only_what_is_new() {
+    let comparison = between((CONFIG, "1.32.3"), (CONFIG, "1.33.4"));
+    assert_eq!(comparison.new_problems.iter().map(|one| one.code).collect::<Vec<_>>(), [Code::UnknownFlag]);
+    assert!(comparison.commands.is_empty() && comparison.risks.is_empty());
+}
+
+#[test]
+fn a_patch_release_changes_the_signing_issuer() {
+    let comparison = between((CONFIG, "1.34.3"), (CONFIG, "1.34.4"));
+    assert_eq!(comparison.commands[0].changes[0].kind, ChangeKind::Reordered);
+    assert!(comparison.risks[0].message.starts_with("`https://new.example` will sign tokens"));
+    assert!(comparison.new_problems.is_empty());
+}
+
+#[test]
+fn hand_edits_come_back_as_args() {
+    let config =
+        "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nkubernetesVersion: v1.30.3\n";
+    let running = "kube-scheduler --authentication-kubeconfig=/etc/kubernetes/scheduler.conf --bind-address 0.0.0.0 \
+        --authorization-kubeconfig=/etc/kubernetes/scheduler.conf --kubeconfig=/etc/kubernetes/scheduler.conf -v=4";
+    for comparison in [between((config, ""), (running, "")), between((running, ""), (config, ""))] {
+        let edits = comparison.hand_edits.unwrap();
+        assert!(
+            edits.text.ends_with("scheduler:\n  extraArgs:\n    bind-address: \"0.0.0.0\"\n    v: \"4\"\n"),
+            "{}",
+            edits.text
+        );
+        assert_eq!(
+            edits.notes,
+            ["kube-scheduler runs without `--leader-elect`, and the next upgrade puts it back"]
+        );
+    }
+}
+
+#[test]
+fn sides_with_nothing_in_common_are_not_called_equal() {
+    for other in ["a: [", "kube-proxy --v=2"] {
+        assert!(between((CONFIG, ""), (other, "")).risks[0].message.starts_with("nothing was compared"));
+    }
+}
+
+/// `a1` is the key named `a` with the bytes `1`, and `-` is `identity`.
+fn rotation(before: &str, after: &str) -> Vec<(Severity, String)> {
+    let [before, after] = [before, after].map(|chain| {
+        let provider = |key: &str| match key.split_at(1) {
+            ("-", _) => "{identity: {}}".to_owned(),
+            (name, bytes) => {
+                format!("{{aescbc: {{keys: [{{name: {name}, secret: \"{}\"}}]}}}}", bytes.repeat(32))
+            }
+        };
+        let providers = chain.split(' ').map(provider).collect::<Vec<_>>().join(", ");
+        format!(
+            "kind: EncryptionConfiguration\nresources: [{{resources: [secrets], providers: [{providers}]}}]"
+        )
+    });
+    between((&before, ""), (&after, "")).risks.into_iter().map(|risk| (risk.severity, risk.message)).collect()
+}
+
+#[test]
+fn each_step_of_a_rotation_is_judged() {
+    for (before, after) in [("-", "- a1"), ("- a1", "a1 -"), ("a1 -", "a1 b2 -"), ("a1 b2 -", "b2 a1 -")] {
+        assert_eq!(rotation(before, after), [], "{before} to {after}");
+    }
+    for (before, after, severity, words) in [
+        ("a1", "b2 a1", Severity::Error, "writes before every API server"),
+        ("b2 a1", "b2", Severity::Warning, "`aescbc a` is dropped"),
+        ("a1 b2", "b2", Severity::Error, "while it still writes"),
+        ("b2 a1", "b2 c1", Severity::Error, "renamed to `aescbc c`"),
+        ("a1", "a2", Severity::Error, "has other bytes"),
+        ("a1 -", "a1", Severity::Warning, "`identity` is removed"),
+        ("- a1", "a1", Severity::Error, "plain data can no longer be read"),
+        ("a1 -", "- a1", Severity::Warning, "stored in plain text"),
+    ] {
+        let risks = rotation(before, after);
+        assert!(
+            matches!(&risks[..], [(found, message)] if *found == severity && message.contains(words)),
+            "{before} to {after}: {risks:?}"
+        );
+    }
+}
