@@ -39,6 +39,18 @@ export class Playground {
     return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
   }
 
+  async share() {
+    await this.button("Share").click();
+    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+
+  async choose(menu: string, item: RegExp) {
+    await this.page.locator("summary", { hasText: menu }).click();
+    await this.page.getByRole("button", { name: item }).click();
+  }
+
   clipboard() {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }

@@ -13,10 +13,14 @@ function built(suffix: string): string {
   return name;
 }
 
-function bundle(entry: string, constants: Record<string, unknown> = {}): string {
+function bundle(
+  entry: string,
+  constants: Record<string, unknown> = {},
+  entryNames = "[name]-[hash]",
+): string {
   const { metafile } = buildSync({
     entryPoints: [entry],
-    entryNames: "[name]-[hash]",
+    entryNames,
     outdir: site,
     bundle: true,
     minify: true,
@@ -30,9 +34,11 @@ function bundle(entry: string, constants: Record<string, unknown> = {}): string 
 }
 
 const wasm = built(".wasm");
-const script = bundle("web/ts/main.ts", { WASM_FILE: wasm, WORKER_FILE: bundle("web/ts/worker.ts") });
+const [worker, styles] = [bundle("web/ts/worker.ts"), bundle("web/styles/page.css")];
+const script = bundle("web/ts/main.ts", { WASM_FILE: wasm, WORKER_FILE: worker });
+bundle("web/ts/service-worker.ts", { FILES: [script, worker, styles, wasm], SCRIPT_FILE: script }, "[name]");
 const links = [
-  `<link rel="stylesheet" href="${bundle("web/styles/page.css")}">`,
+  `<link rel="stylesheet" href="${styles}">`,
   `<link rel="preload" href="${wasm}" as="fetch" type="application/wasm" crossorigin>`,
   `<script type="module" src="${script}"></script>`,
 ];

@@ -9,14 +9,18 @@ use std::mem::discriminant;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use kubeargs_core::Snapshot;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
 use web_sys::{MessageEvent, Worker};
 
 use crate::host;
-use crate::protocol::{Request, to_json};
+use crate::protocol::{Task, to_json};
+use crate::state::Shared;
 
 const PATIENCE_MS: u32 = 10_000;
+/// For work on a text that has changed since. A new worker costs less than a longer wait.
+const STALE_PATIENCE_MS: u32 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
@@ -24,12 +28,25 @@ pub enum Failure {
     Hung,
 }
 
+type Request = (Task, Shared<Snapshot>);
 type Reply = Box<dyn FnOnce(Result<String, Failure>)>;
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let what = match self {
+            Self::Crashed => "The checker crashed on this text.",
+            Self::Hung => "The checker took too long on this text, and was stopped.",
+        };
+        write!(out, "{what} Your text is safe, and the next edit is checked afresh.")
+    }
+}
 
 #[derive(Default)]
 struct Engine {
     worker: Option<(Worker, [EventListener; 2])>,
     running: Option<(Reply, Timeout)>,
+    /// Set once the running request is stale.
+    abandonment: Option<Timeout>,
     waiting: VecDeque<(Request, Reply)>,
 }
 
@@ -45,12 +62,23 @@ pub fn ask<T: DeserializeOwned>(request: Request, reply: impl FnOnce(Result<T, F
 }
 
 pub fn ask_json(request: Request, reply: impl FnOnce(Result<String, Failure>) + 'static) {
-    let kind = discriminant(&request);
+    let kind = discriminant(&request.0);
     ENGINE.with_borrow_mut(|engine| {
-        engine.waiting.retain(|(waiting, _)| discriminant(waiting) != kind);
-        engine.waiting.push_back((request, Box::new(reply)));
+        engine.waiting.retain(|(waiting, _)| discriminant(&waiting.0) != kind);
+        // What the user is typing never waits behind anything else.
+        let place = if matches!(request.0, Task::Analyze) { 0 } else { engine.waiting.len() };
+        if matches!(request.0, Task::Analyze) && engine.running.is_some() {
+            engine.abandonment.get_or_insert_with(|| Timeout::new(STALE_PATIENCE_MS, abandon));
+        }
+        engine.waiting.insert(place, (request, Box::new(reply)));
         engine.start_next();
     });
+}
+
+/// Nobody waits for the answer any more, so there is no failure to report.
+fn abandon() {
+    ENGINE.with_borrow_mut(|engine| engine.running = None);
+    finish(Err(Failure::Hung));
 }
 
 fn finish(outcome: Result<String, Failure>) {
@@ -59,6 +87,7 @@ fn finish(outcome: Result<String, Failure>) {
             worker.terminate();
         }
         let running = engine.running.take();
+        engine.abandonment = None;
         engine.start_next();
         running
     });
@@ -75,7 +104,7 @@ impl Engine {
         let Some((request, reply)) = self.waiting.pop_front() else { return };
         let (worker, _) = self.worker.get_or_insert_with(start_worker);
         // If the message can't be sent, the timeout reports it.
-        let _ = worker.post_message(&to_json(&request).into());
+        let _ = worker.post_message(&to_json(&(request.0, &*request.1)).into());
         self.running = Some((reply, Timeout::new(PATIENCE_MS, || finish(Err(Failure::Hung)))));
     }
 }

@@ -27,6 +27,9 @@ extern "C" {
     pub fn set_language(this: &Editor, is_hcl: bool);
 
     #[wasm_bindgen(method)]
+    pub fn focus(this: &Editor);
+
+    #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, location_json: &str);
 
     #[wasm_bindgen(js_name = startWorker)]

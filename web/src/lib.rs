@@ -4,8 +4,10 @@ mod components;
 mod engine;
 mod examples;
 mod host;
+mod markdown;
 mod protocol;
 mod state;
+mod storage;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -1,33 +1,57 @@
 //! What the page asks of its worker.
 
-use kubeargs_core::{Options, Source, analyze, suggest};
+use kubeargs_core::{
+    ConvertTo, LinkError, Replaced, Snapshot, Source, analyze, compare, convert, fixes, suggest,
+};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
-pub enum Request {
+use crate::markdown;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Task {
     /// Gives a `Report`.
-    Analyze(Input),
+    Analyze,
     /// Gives `Suggestions` for a line and a column.
-    Suggest(Input, usize, usize),
+    Suggest(usize, usize),
+    /// Gives a list of `Fix`.
+    Fixes,
+    /// Gives a `Conversion` or a `ConvertError`.
+    Convert(ConvertTo),
+    /// Gives a `Comparison`.
+    Compare,
+    /// Gives a `Sharing`.
+    Share { keeps_secrets: bool },
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Input {
-    pub text: String,
-    pub options: Options,
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sharing {
+    pub fragment: Result<String, LinkError>,
+    pub replaced: Vec<Replaced>,
+    /// For an issue, without the link.
+    pub markdown: String,
 }
 
-impl Input {
-    fn source(&self) -> Source {
-        Source::new("config", &self.text)
-    }
-}
-
-pub fn answer(request: Request) -> String {
-    match request {
-        Request::Analyze(input) => to_json(&analyze(&[input.source()], &input.options)),
-        Request::Suggest(input, line, column) => {
-            to_json(&suggest(&input.source(), &input.options, line, column))
+pub fn answer((task, input): (Task, Snapshot)) -> String {
+    let (source, options) = (Source::new("config", &input.text), &input.options);
+    match task {
+        Task::Analyze => to_json(&analyze(&[source], options)),
+        Task::Suggest(line, column) => to_json(&suggest(&source, options, line, column)),
+        Task::Fixes => to_json(&fixes(&source, options)),
+        Task::Convert(to) => to_json(&convert(&source, options, to)),
+        Task::Compare => {
+            let (side, mut other) = (input.comparison.clone().unwrap_or_default(), options.clone());
+            other.kubernetes_version = side.kubernetes_version.or(options.kubernetes_version);
+            let second = if side.text.trim().is_empty() {
+                source.clone()
+            } else {
+                Source::new("second side", side.text)
+            };
+            to_json(&compare((&[source], options), (&[second], &other)))
+        }
+        Task::Share { keeps_secrets } => {
+            let (shared, replaced) =
+                if keeps_secrets { (input, Vec::new()) } else { input.without_secrets() };
+            to_json(&Sharing { fragment: shared.to_fragment(), replaced, markdown: markdown::of(&shared) })
         }
     }
 }

@@ -3,20 +3,21 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use kubeargs_core::{Command, Component, Encryption, Location, Options, Origin, Release, Report};
+use kubeargs_core::{
+    Command, Component, Encryption, Location, Options, Origin, Release, Report, SecondSide, Snapshot,
+};
 use yew::Reducible;
 
 use crate::engine::Failure;
-use crate::protocol::Input;
 
 /// Compared by identity, as a report can be far too large to compare on each keystroke.
 pub struct Shared<T>(Rc<T>);
 
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
-    pub input: Shared<Input>,
+    pub input: Shared<Snapshot>,
     /// The newest answer, and the input that it is for.
-    pub latest: Option<(Shared<Input>, Shared<Report>)>,
+    pub latest: Option<(Shared<Snapshot>, Shared<Report>)>,
     last_readable: Option<Shared<Report>>,
     /// The newest report whose EncryptionConfiguration an API server would load.
     last_loaded: Option<Shared<Report>>,
@@ -26,25 +27,40 @@ pub struct State {
     selected: Option<(usize, Component)>,
     pub only_mine: bool,
     pub cursor_line: usize,
-    pub notice: Option<Rc<str>>,
+    pub notice: Option<Notice>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Notice {
+    pub text: Rc<str>,
+    pub is_error: bool,
+    /// What was there before the step that it tells of.
+    pub undo: Option<Shared<Snapshot>>,
 }
 
 pub enum Action {
     Edit(String),
     SetOptions(Options),
+    SetComparison(Option<SecondSide>),
     MoveCursor(usize),
-    Receive(Shared<Input>, Result<Report, Failure>),
+    Receive(Shared<Snapshot>, Result<Report, Failure>),
     Select(usize, Component),
     SelectEncryption,
     ToggleOnlyMine,
     /// Another configuration takes the editor's place, so the old results say nothing about it.
-    StartOver,
-    Notify(Option<String>),
+    Replace(Shared<Snapshot>, String),
+    Notify(Option<Notice>),
 }
 
 impl State {
-    pub fn new(input: Input) -> Self {
+    pub fn new(input: Snapshot) -> Self {
         Self { input: Shared::new(input), ..Self::default() }
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Snapshot)) {
+        let mut input = (*self.input).clone();
+        change(&mut input);
+        self.input = Shared::new(input);
     }
 
     pub fn report(&self) -> Option<&Shared<Report>> {
@@ -121,7 +137,7 @@ impl State {
         }
     }
 
-    fn receive(&mut self, input: Shared<Input>, outcome: Result<Report, Failure>) {
+    fn receive(&mut self, input: Shared<Snapshot>, outcome: Result<Report, Failure>) {
         self.failure = outcome.as_ref().err().copied();
         let Ok(report) = outcome.map(Shared::new) else { return };
         if !report.unreadable {
@@ -156,11 +172,18 @@ impl Reducible for State {
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut next = (*self).clone();
         match action {
+            Action::Edit(text) if text == self.input.text => return self,
             Action::Edit(text) => {
-                next.input = Shared::new(Input { text, options: self.input.options.clone() })
+                next.change(|input| input.text = text);
+                // Undoing from the notice would now take this edit with it.
+                next.notice = next.notice.filter(|notice| notice.undo.is_none());
             }
-            Action::SetOptions(options) => {
-                next.input = Shared::new(Input { text: self.input.text.clone(), options })
+            Action::SetOptions(options) => next.change(|input| input.options = options),
+            Action::SetComparison(side) => next.change(|input| input.comparison = side),
+            Action::Replace(input, text) => {
+                next.notice =
+                    Some(Notice { text: text.into(), is_error: false, undo: Some(self.input.clone()) });
+                (next.input, next.last_readable, next.last_loaded, next.selected) = (input, None, None, None);
             }
             Action::MoveCursor(line) if line == self.cursor_line => return self,
             Action::MoveCursor(line) => {
@@ -174,8 +197,7 @@ impl Reducible for State {
             }
             Action::SelectEncryption => next.wants_encryption = true,
             Action::ToggleOnlyMine => next.only_mine ^= true,
-            Action::StartOver => (next.last_readable, next.last_loaded, next.selected) = (None, None, None),
-            Action::Notify(notice) => next.notice = notice.map(Rc::from),
+            Action::Notify(notice) => next.notice = notice,
         }
         Rc::new(next)
     }

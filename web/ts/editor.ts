@@ -13,6 +13,7 @@ import {
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  placeholder,
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { assist, type Suggest } from "./assist";
@@ -38,6 +39,7 @@ export class Editor {
         lineNumbers(),
         lintGutter(),
         history(),
+        placeholder("Paste a configuration here, or drop files."),
         highlightActiveLine(),
         highlightActiveLineGutter(),
         highlightSpecialChars({ addSpecialChars: /\u00a0/g }),
@@ -71,6 +73,11 @@ export class Editor {
       annotations: isolateHistory.of("full"),
       scrollIntoView: true,
     });
+  }
+
+  /** Later, as a dialog that is closing still holds the focus. */
+  focus(): void {
+    setTimeout(() => this.view.focus());
   }
 
   setLanguage(isHcl: boolean): void {

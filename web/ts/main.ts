@@ -3,6 +3,7 @@
 import init, { start } from "kubeargs-wasm";
 import { Editor } from "./editor";
 import { chooseFiles, download, onDrop } from "./files";
+import { enableSplitters } from "./splitters";
 
 declare const WASM_FILE: string;
 declare const WORKER_FILE: string;
@@ -45,6 +46,9 @@ async function main(): Promise<void> {
   Object.assign(globalThis, { kubeargsHost });
   await init({ module_or_path: module });
   start();
+  enableSplitters();
+  // Without TLS, or in some private windows, the page works and is only not kept.
+  navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }
 
 main().catch((error: unknown) => {

@@ -32,6 +32,8 @@ pub enum Task {
     Diff(DiffArgs),
     /// Check a file after each change, and keep showing the last valid result
     Watch(WatchArgs),
+    /// Print a permalink to the page, with secrets replaced
+    Link(LinkArgs),
     /// Explain a diagnostic code, or list them all
     Explain { code: Option<Code> },
 }
@@ -108,6 +110,20 @@ pub enum DataFormat {
     Text,
     Json,
     Yaml,
+}
+
+#[derive(Args)]
+pub struct LinkArgs {
+    /// `-` reads standard input
+    pub path: PathBuf,
+    /// Where the page is hosted
+    #[arg(long, value_name = "URL")]
+    pub base_url: String,
+    /// Leave secrets in the link
+    #[arg(long)]
+    pub keep_secrets: bool,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ mod diff;
 mod edit;
 mod explain;
 mod input;
+mod link;
 mod output;
 mod watch;
 
@@ -39,6 +40,7 @@ fn run(task: Task) -> io::Result<Status> {
         Task::Fix(args) => edit::fix(&args),
         Task::Convert(args) => edit::convert(&args),
         Task::Diff(args) => diff::run(&args),
+        Task::Link(args) => link::run(&args),
         Task::Watch(args) => watch::run(&args),
         Task::Explain { code } => explain::run(code),
     }

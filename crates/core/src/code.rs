@@ -71,6 +71,7 @@ codes! {
     PlaintextProvider "plaintext-provider" Warning,
     NeedsFeatureGate "needs-feature-gate" Warning,
     UnusedFile "unused-file" Warning,
+    StandIn "stand-in" Warning,
     ValueCoerced "value-coerced" Warning,
     Fragment "fragment" Warning,
     Unverified "unverified" Warning,

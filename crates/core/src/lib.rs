@@ -36,6 +36,7 @@ mod rules;
 mod schema;
 mod secrets;
 mod server_files;
+mod share;
 mod span;
 mod template;
 mod version;
@@ -51,6 +52,7 @@ pub use encryption::{Chain, Encryption, Provider};
 pub use explain::Explanation;
 pub use input::{Options, ReadAs, Source};
 pub use report::*;
+pub use share::{LinkError, Replaced, SecondSide, Snapshot};
 pub use version::{ParseVersionError, Version};
 
 /// Checks the sources as one set of documents, and renders every command that they describe.

@@ -17,3 +17,5 @@ pub const EVALUATION_STEPS: usize = 2_000_000;
 /// Fixes that are looked for at once, and the text that may be checked again to try them.
 pub const FIXES: usize = 50;
 pub const FIX_BYTES: usize = 8 << 20;
+/// Browsers take no longer address.
+pub const LINK_BYTES: usize = 2_000_000;

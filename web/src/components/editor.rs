@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use js_sys::Function;
-use kubeargs_core::{Document, ReadAs, Report, Version};
+use kubeargs_core::{Document, ReadAs, Report, Snapshot, Version};
 use wasm_bindgen::prelude::{Closure, JsValue};
 use web_sys::Element;
 use yew::prelude::*;
@@ -11,8 +11,8 @@ use super::files::FileButtons;
 use super::widgets::selected_value;
 use crate::engine;
 use crate::host::Editor;
-use crate::protocol::{Input, Request, to_json};
-use crate::state::Action;
+use crate::protocol::{Task, to_json};
+use crate::state::{Action, Shared};
 
 /// More marks than this slow the editor down, and help nobody.
 const MOST_MARKS: usize = 1000;
@@ -73,9 +73,10 @@ pub fn EditorPane(EditorPaneProps { page, on_ready }: &EditorPaneProps) -> Html 
 }
 
 fn suggest(text: String, version: Option<Version>, line: usize, column: usize, reply: Function) {
-    let mut input = Input { text, ..Input::default() };
+    let mut input = Snapshot::default();
+    input.text = text;
     input.options.kubernetes_version = version;
-    engine::ask_json(Request::Suggest(input, line, column), move |answer| {
+    engine::ask_json((Task::Suggest(line, column), Shared::new(input)), move |answer| {
         // Without an answer there is simply nothing to offer.
         let _ = answer.map(|json| reply.call1(&JsValue::NULL, &json.into()));
     });

@@ -1,7 +1,8 @@
 use kubeargs_core::{Chain, Provider};
 use yew::prelude::*;
 
-use super::widgets::{typed_value, use_paging};
+use super::hooks::use_paging;
+use super::widgets::typed_value;
 use super::{Page, PageProps};
 
 /// More keys than this in one chain are only counted.

@@ -34,7 +34,7 @@ fn opener(page: Page) -> JsValue {
         };
         let sources: Vec<Source> = names.iter().zip(contents.iter()).map(source).collect();
         match sources.is_empty() {
-            true => page.notify("Nothing could be read. Drop files, and not a folder."),
+            true => page.complain("Nothing could be read. Drop files, and not a folder."),
             false => page.load(&as_one_text(&sources), format!("Opened {}.", count(sources.len(), "file"))),
         }
     };

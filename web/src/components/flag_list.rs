@@ -3,7 +3,8 @@ use std::collections::HashMap;
 use kubeargs_core::{Command, Dropped, Flag, Location, Origin};
 use yew::prelude::*;
 
-use super::widgets::{prose, use_paging};
+use super::hooks::use_paging;
+use super::widgets::prose;
 use super::{Page, PageProps};
 use crate::host;
 use crate::state::{covers, is_mine};

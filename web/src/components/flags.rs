@@ -3,7 +3,7 @@ use yew::prelude::*;
 
 use super::encryption::Chains;
 use super::flag_list::FlagList;
-use super::widgets::{prose, selected_value};
+use super::widgets::{CopyButton, prose, selected_value};
 use super::{Page, PageProps};
 use crate::protocol::to_json;
 use crate::state::{Action, is_mine};
@@ -45,7 +45,7 @@ pub fn Flags(PageProps { page }: &PageProps) -> Html {
                 <p class="ordering">{prose(&command.ordering)}</p>
                 <FlagList page={page.clone()} />
                 {effective(command)}
-                {copy_bar(page)}
+                {copy_bar(command)}
             } else {
                 {empty(page)}
             }
@@ -105,19 +105,13 @@ fn effective(command: &Command) -> Html {
     }
 }
 
-fn copy_bar(page: &Page) -> Html {
-    let button = |label: &'static str, what: &'static str, spell: fn(&Command) -> String| {
-        let page = page.clone();
-        let onclick =
-            move |_| page.state.selection().iter().for_each(|(_, command)| page.copy(&spell(command), what));
-        html!(<button aria-label={format!("Copy as {label}")} {onclick}>{label}</button>)
-    };
+fn copy_bar(command: &Command) -> Html {
+    let forms =
+        [("lines", command.args.join("\n")), ("shell", command.to_shell()), ("JSON", to_json(&command.args))];
     html! {
         <div class="pane-foot">
             <span class="muted">{"Copy all as"}</span>
-            {button("lines", "the flags, one on each line", |command| command.args.join("\n"))}
-            {button("shell", "the shell command", Command::to_shell)}
-            {button("JSON", "the flags as a JSON array", |command| to_json(&command.args))}
+            {for forms.map(|(label, text)| html!(<CopyButton {label} name={format!("Copy as {label}")} {text} />))}
         </div>
     }
 }

@@ -1,22 +1,28 @@
 //! The page's parts. The root owns the state, and each part reads it through a `Page`.
 
 mod app;
+mod changes;
+mod compare;
+mod convert;
 mod editor;
 mod encryption;
 mod files;
+mod fix;
 mod flag_list;
 mod flags;
+mod hooks;
 mod problems;
+mod session;
+mod share;
 mod toolbar;
 mod widgets;
 
-use kubeargs_core::{Location, Options};
-use wasm_bindgen::prelude::Closure;
+use kubeargs_core::{Location, Options, Snapshot};
 use yew::prelude::*;
 
 use crate::host;
 use crate::protocol::to_json;
-use crate::state::{Action, State};
+use crate::state::{Action, Notice, Shared, State};
 pub use app::App;
 
 #[derive(Clone, PartialEq)]
@@ -51,30 +57,34 @@ impl Page {
         Callback::from(move |_| editor.iter().for_each(|editor| editor.reveal(&to_json(&location))))
     }
 
-    /// Changes the text as one step that undo takes back.
-    pub fn set_text(&self, text: &str) {
-        self.editor.iter().for_each(|editor| editor.set_text(text));
+    /// Takes the place of what is there, as one step that can be undone.
+    pub fn replace(&self, mut input: Snapshot, notice: impl Into<String>) {
+        // The editor knows only one kind of line end.
+        input.text = input.text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = input.text.clone();
+        self.state.dispatch(Action::Replace(Shared::new(input), notice.into()));
+        self.editor.iter().for_each(|editor| editor.set_text(&text));
     }
 
-    pub fn load(&self, text: &str, notice: String) {
-        self.state.dispatch(Action::StartOver);
-        self.set_text(text);
-        self.notify(notice);
+    /// The same, keeping the options.
+    pub fn replace_text(&self, text: String, notice: impl Into<String>) {
+        let mut input = (*self.state.input).clone();
+        input.text = text;
+        self.replace(input, notice);
     }
 
-    pub fn notify(&self, notice: impl Into<String>) {
-        self.state.dispatch(Action::Notify(Some(notice.into())));
+    /// The same, with no options.
+    pub fn load(&self, text: &str, notice: impl Into<String>) {
+        let mut input = Snapshot::default();
+        input.text = text.to_owned();
+        self.replace(input, notice);
     }
 
-    pub fn copy(&self, text: &str, what: &'static str) {
-        let page = self.clone();
-        let done = move |copied: bool| {
-            page.notify(if copied {
-                format!("Copied {what}.")
-            } else {
-                "The browser refused to copy.".to_owned()
-            });
-        };
-        host::copy(text, Closure::once_into_js(done));
+    pub fn complain(&self, text: impl Into<String>) {
+        self.state.dispatch(Action::Notify(Some(Notice {
+            text: text.into().into(),
+            is_error: true,
+            undo: None,
+        })));
     }
 }

@@ -1,9 +1,12 @@
-use kubeargs_core::{Code, Diagnostic, Report, Severity};
+use gloo::timers::callback::Timeout;
+use kubeargs_core::{Code, Diagnostic, Fix, Report, Severity};
 use yew::prelude::*;
 
-use super::widgets::{count, prose, use_paging};
+use super::fix::FixButton;
+use super::hooks::{use_answer, use_paging};
+use super::widgets::{count, prose};
 use super::{Page, PageProps};
-use crate::engine::Failure;
+use crate::protocol::Task;
 
 #[function_component]
 pub fn Problems(PageProps { page }: &PageProps) -> Html {
@@ -11,15 +14,26 @@ pub fn Problems(PageProps { page }: &PageProps) -> Html {
     let report = state.report().filter(|_| state.failure.is_none() && !state.input.text.trim().is_empty());
     let diagnostics = report.map_or(&[][..], |report| &report.diagnostics);
     let (limit, more) = use_paging(diagnostics.len());
+    let announcement = use_announcement(report.map(|report| &**report));
+    // Trying fixes takes several analyses, so it waits for a pause in the typing.
+    let (fixes, are_current) = use_answer::<Vec<Fix>>(Task::Fixes, state.input.clone(), 250);
+    let fixes = fixes.as_deref().and_then(|answer| answer.as_deref().ok()).unwrap_or_default();
+    let fix_for = |diagnostic: &Diagnostic| {
+        let fix = fixes.iter().find(|fix| fix.code == diagnostic.code && fix.location == diagnostic.location);
+        html!(if let Some(fix) = fix { <FixButton page={page.clone()} fix={fix.clone()} is_current={are_current} /> })
+    };
     html! {
         <section class="pane problems" aria-labelledby="problems-title">
             <div class="pane-head">
                 <h2 id="problems-title">{"Problems"}</h2>
-                <span role="status">{report.map(|report| tally(report)).unwrap_or_default()}</span>
+                <span>{report.map(|report| tally(report)).unwrap_or_default()}</span>
+                <span class="unseen" role="status">{announcement}</span>
             </div>
             <div class="scrolls">
-                {state.failure.map(failure).unwrap_or_default()}
-                <ul>{for diagnostics.iter().take(limit).map(|diagnostic| problem(page, diagnostic))}</ul>
+                if let Some(failure) = state.failure {
+                    <p class="banner error" role="alert">{failure.to_string()}</p>
+                }
+                <ul>{for diagnostics.iter().take(limit).map(|diagnostic| problem(page, diagnostic, fix_for(diagnostic)))}</ul>
                 {more}
             </div>
         </section>
@@ -39,15 +53,28 @@ fn tally(report: &Report) -> Html {
     }
 }
 
-fn failure(failure: Failure) -> Html {
-    let what = match failure {
-        Failure::Crashed => "The checker crashed on this text.",
-        Failure::Hung => "The checker took too long on this text, and was stopped.",
-    };
-    html!(<p class="banner error" role="alert">{what}{" Your text is safe, and the next edit is checked afresh."}</p>)
+/// Speaks once the typing pauses, and only when the counts change.
+#[hook]
+fn use_announcement(report: Option<&Report>) -> String {
+    const PAUSE_MS: u32 = 1000;
+    let spoken = use_state(String::new);
+    let counts = report.map(|report| {
+        format!(
+            "{}, {}",
+            count(report.count(Severity::Error), "error"),
+            count(report.count(Severity::Warning), "warning")
+        )
+    });
+    let setter = spoken.setter();
+    use_effect_with(counts.unwrap_or_default(), move |counts| {
+        let counts = counts.clone();
+        let timeout = Timeout::new(PAUSE_MS, move || setter.set(counts));
+        move || drop(timeout)
+    });
+    (*spoken).clone()
 }
 
-fn problem(page: &Page, diagnostic: &Diagnostic) -> Html {
+fn problem(page: &Page, diagnostic: &Diagnostic, fix: Html) -> Html {
     let Diagnostic { severity, location, .. } = diagnostic;
     let related = diagnostic.related.iter().map(|related| {
         let line = format!("line {}", related.location.line);
@@ -69,6 +96,7 @@ fn problem(page: &Page, diagnostic: &Diagnostic) -> Html {
                 if let Some(help) = &diagnostic.help {
                     <p><strong>{"Help: "}</strong>{prose(help)}</p>
                 }
+                {fix}
                 <About code={diagnostic.code} />
             </div>
         </li>

@@ -1,12 +1,16 @@
-use kubeargs_core::{Evidence, Variable, Version, VersionSource};
+use kubeargs_core::{Evidence, SecondSide, Variable, Version, VersionSource};
 use yew::prelude::*;
 
+use super::convert::Convert;
+use super::share::Share;
 use super::widgets::{Menu, selected_value, typed_value};
 use super::{Page, PageProps};
 use crate::examples::{EXAMPLES, Example};
+use crate::state::Action;
 
 #[function_component]
 pub fn Toolbar(PageProps { page }: &PageProps) -> Html {
+    let is_comparing = page.state.input.comparison.is_some();
     html! {
         <header>
             <h1>{"kube"}<span>{"args"}</span></h1>
@@ -14,6 +18,10 @@ pub fn Toolbar(PageProps { page }: &PageProps) -> Html {
             {version_picker(page)}
             <Menu label="Node">{node_settings(page)}</Menu>
             {variables(page)}
+            <span class="spacer" />
+            <button aria-pressed={is_comparing.to_string()} onclick={page.on(move |_| Action::SetComparison((!is_comparing).then(SecondSide::default)))}>{"Compare"}</button>
+            <Convert page={page.clone()} />
+            <Share page={page.clone()} />
         </header>
     }
 }
@@ -21,7 +29,7 @@ pub fn Toolbar(PageProps { page }: &PageProps) -> Html {
 fn example(page: &Page, example: &'static Example) -> Html {
     let page = page.clone();
     html! {
-        <button class="menu-item" onclick={move |_| page.load(example.text, example.lesson.to_owned())}>
+        <button class="menu-item" onclick={move |_| page.replace(example.snapshot(), example.lesson)}>
             <strong>{example.title}</strong>
             <span class="muted">{example.lesson}</span>
         </button>
@@ -38,6 +46,21 @@ fn version_picker(page: &Page) -> Html {
         }
         None => "As the input says".to_owned(),
     };
+    let onchange =
+        page.set_option(|options, event| options.kubernetes_version = selected_value(&event).parse().ok());
+    html! {
+        <div class="version">
+            <label for="version">{"Kubernetes"}</label>
+            <select id="version" {onchange}>
+                <option value="" selected={chosen.is_none()}>{automatic}</option>
+                {version_options(chosen)}
+            </select>
+            {release.map(|release| evidence(release.evidence)).unwrap_or_default()}
+        </div>
+    }
+}
+
+pub fn version_options(chosen: Option<Version>) -> Html {
     let mut versions = Version::known();
     versions.extend(chosen.filter(|chosen| !versions.contains(chosen)));
     let option = |version: Version| {
@@ -46,18 +69,7 @@ fn version_picker(page: &Page) -> Html {
             if value.matches('.').count() == 1 { format!("{value}, newest patch") } else { value.clone() };
         html!(<option {value} selected={chosen == Some(version)}>{label}</option>)
     };
-    let onchange =
-        page.set_option(|options, event| options.kubernetes_version = selected_value(&event).parse().ok());
-    html! {
-        <div class="version">
-            <label for="version">{"Kubernetes"}</label>
-            <select id="version" {onchange}>
-                <option value="" selected={chosen.is_none()}>{automatic}</option>
-                {for versions.into_iter().map(option)}
-            </select>
-            {release.map(|release| evidence(release.evidence)).unwrap_or_default()}
-        </div>
-    }
+    versions.into_iter().map(option).collect()
 }
 
 fn evidence(evidence: Evidence) -> Html {

@@ -1,9 +1,15 @@
 //! Small pieces that several parts use.
 
 use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDetailsElement, HtmlElement, HtmlInputElement, HtmlSelectElement, Node};
+use wasm_bindgen::prelude::Closure;
+use web_sys::{
+    HtmlDetailsElement, HtmlDialogElement, HtmlElement, HtmlInputElement, HtmlSelectElement, Node,
+};
 use yew::prelude::*;
+
+use crate::host;
 
 /// Text between backticks is code. Nothing is ever read as markup.
 pub fn prose(text: &str) -> Html {
@@ -23,22 +29,6 @@ pub fn selected_value(event: &Event) -> String {
 
 pub fn typed_value(event: &InputEvent) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
-}
-
-/// Shows a long list a page at a time. Gives how many rows to draw, and the button for more.
-#[hook]
-pub fn use_paging(total: usize) -> (usize, Html) {
-    const PAGE: usize = 200;
-    let shown = use_state(|| PAGE);
-    let limit = *shown;
-    let more = html! {
-        if total > limit {
-            <button class="more" onclick={move |_| shown.set(limit + PAGE)}>
-                {format!("Show more ({} left)", total - limit)}
-            </button>
-        }
-    };
-    (limit, more)
 }
 
 #[derive(PartialEq, Properties)]
@@ -83,4 +73,56 @@ fn close(details: &HtmlDetailsElement) {
         // Focus is a courtesy, and failing to move it harms nothing.
         let _ = summary.unchecked_into::<HtmlElement>().focus();
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct DialogProps {
+    pub title: AttrValue,
+    pub on_close: Callback<()>,
+    pub children: Html,
+}
+
+/// Open for as long as it is drawn. The browser keeps the focus inside, and gives it back.
+#[function_component]
+pub fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
+    let dialog = use_node_ref();
+    use_effect_with(dialog.clone(), |dialog| {
+        _ = dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())
+    });
+    let opened = dialog.clone();
+    html! {
+        <dialog ref={dialog} aria-label={title} onclose={on_close.reform(drop)}>
+            <div class="pane-head">
+                <h2>{prose(title)}</h2>
+                <span class="spacer" />
+                <button class="quiet" aria-label="Close" onclick={move |_| opened.cast().iter().for_each(HtmlDialogElement::close)}>{"✕"}</button>
+            </div>
+            <div class="dialog-body">{children.clone()}</div>
+        </dialog>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct CopyButtonProps {
+    pub label: AttrValue,
+    /// For screen readers, where the label alone says too little.
+    #[prop_or_default]
+    pub name: Option<AttrValue>,
+    pub text: AttrValue,
+}
+
+#[function_component]
+pub fn CopyButton(CopyButtonProps { label, name, text }: &CopyButtonProps) -> Html {
+    const SHOWN_MS: u32 = 2000;
+    let outcome = use_state(|| "");
+    let (text, setter) = (text.clone(), outcome.setter());
+    let onclick = move |_| {
+        let setter = setter.clone();
+        let done = move |copied: bool| {
+            setter.set(if copied { "Copied" } else { "The browser refused to copy" });
+            Timeout::new(SHOWN_MS, move || setter.set("")).forget();
+        };
+        host::copy(&text, Closure::once_into_js(done));
+    };
+    html!(<><button aria-label={name} {onclick}>{label}</button><span class="copied" role="status">{*outcome}</span></>)
 }

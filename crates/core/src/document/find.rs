@@ -7,6 +7,7 @@ use crate::installers::rke;
 use crate::problem::{Problems, Remedy};
 use crate::read::shell::{self, CommandLine};
 use crate::read::{Excerpt, Node, hcl, paste, placeholder, yaml};
+use crate::share::stand_in;
 use crate::span::Span;
 use crate::wording::quote;
 
@@ -31,6 +32,7 @@ pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
         }
         let mut whole = Excerpt::copy(file.source.text(), file.start);
         paste::normalise(&mut whole);
+        stand_in::report(&whole, &mut finder.analysis.problems);
         match paste::unwrap(&whole) {
             Some(pieces) => pieces.into_iter().for_each(|piece| finder.read_wrapped(piece)),
             None => finder.read(whole),

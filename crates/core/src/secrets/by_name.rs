@@ -6,7 +6,11 @@ use super::{Secret, lines};
 use crate::read::placeholder;
 use crate::read::scalar::{self, Scalar};
 
-const SECRET_ENDINGS: [&str; 17] = [
+const SECRET_ENDINGS: &[&str] = &[
+    "tokenkey",
+    "authkey",
+    "sharedkey",
+    "pwd",
     "secret",
     "password",
     "passwd",
@@ -26,7 +30,8 @@ const SECRET_ENDINGS: [&str; 17] = [
     "credential",
 ];
 /// Names that end like a secret and hold a switch or a reference.
-const HARMLESS: [&str; 5] = [
+const HARMLESS: &[&str] = &[
+    "initialclustertoken",
     "kubeletclientkey",
     "useserviceaccountcredentials",
     "automountserviceaccounttoken",
@@ -46,8 +51,34 @@ pub fn find(text: &str, found: &mut Vec<Secret>) {
         };
         scan.in_secret_object = document.iter().any(|(_, line)| is_secret_kind(line));
         scan.block = None;
-        document.iter().for_each(|(offset, line)| scan.line(*offset, line));
+        for (index, (offset, line)) in document.iter().enumerate() {
+            scan.name_above |= is_named_below(line, &document[index + 1..]);
+            scan.line(*offset, line);
+        }
     }
+}
+
+/// A `value` before its secret `name`, or a `default` before Terraform's `sensitive`.
+fn is_named_below(line: &str, below: &[(usize, &str)]) -> bool {
+    const NEAR: usize = 8;
+    let content = line.trim_start();
+    let mut lines = [line]
+        .into_iter()
+        .chain(below.iter().take(NEAR).map(|(_, line)| line.trim()))
+        .filter(|line| !line.is_empty());
+    if content.starts_with("variable ") {
+        let mut block =
+            lines.enumerate().take_while(|(index, line)| *index == 0 || !line.starts_with("variable "));
+        return block.any(|(_, line)| {
+            line.split_once("sensitive")
+                .is_some_and(|(_, rest)| rest.trim_start_matches([' ', '=']).starts_with("true"))
+        });
+    }
+    let name = |line: &str| {
+        line.split_once("name:").is_some_and(|(_, rest)| is_secret_name(&rest[value_range(rest, false)]))
+    };
+    content.starts_with("- value:") && lines.nth(1).is_some_and(name)
+        || content.starts_with("- {value:") && name(content)
 }
 
 pub fn is_secret_name(name: &str) -> bool {
@@ -123,7 +154,7 @@ impl Scan<'_> {
     fn assignments(&mut self, offset: usize, line: &str) {
         let is_name_part = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
         if let Some(variable) = line.trim_start().strip_prefix("variable ") {
-            self.name_above = is_secret_name(variable.split('{').next().unwrap_or_default());
+            self.name_above |= is_secret_name(variable.split('{').next().unwrap_or_default());
         }
         let mut done = 0;
         for (at, separator) in line.match_indices([':', '=', ' ']) {
@@ -204,7 +235,18 @@ impl Scan<'_> {
         let value = &line[range.clone()];
         let is_placeholder = placeholder::find(value)
             .is_some_and(|found| found.start == 0 && (found.end == value.len() || value.starts_with("${")));
-        if !is_placeholder && !value.starts_with("-----") {
+        if let Some(default) = [":=", ":-", "="]
+            .into_iter()
+            .find_map(|mark| Some(value.find(mark)? + mark.len()))
+            .filter(|_| is_placeholder && value.starts_with("${"))
+        {
+            let end = value.rfind('}').unwrap_or(value.len()).max(default);
+            let inner = value[default..end].trim_matches('"');
+            let start = range.start
+                + default
+                + usize::from(value[default..end].starts_with('"') && !inner.is_empty());
+            self.add(offset, line, start..start + if inner.contains("${") { 0 } else { inner.len() }, what);
+        } else if !is_placeholder && !value.starts_with("-----") {
             self.found.push(Secret { range: offset + range.start..offset + range.end, what });
         }
     }

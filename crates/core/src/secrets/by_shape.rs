@@ -21,6 +21,18 @@ pub fn find(text: &str, found: &mut Vec<Secret>) {
             found.push(Secret { range, what: "certificate key" });
         }
     }
+    for (at, _) in text
+        .match_indices("eyJ")
+        .filter(|(at, _)| !text[..*at].ends_with(|last: char| last.is_alphanumeric() || "._-".contains(last)))
+    {
+        let token = text[at..]
+            .split(|next: char| !next.is_ascii_alphanumeric() && !"._-".contains(next))
+            .next()
+            .unwrap_or_default();
+        found.extend(
+            token.contains(".eyJ").then(|| Secret { range: at..at + token.len(), what: "JSON web token" }),
+        );
+    }
     base64(text, found);
 }
 

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 pub use by_name::is_secret_name;
+pub use by_shape::{ENCODED_FILE, decode_file};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
@@ -19,11 +20,19 @@ pub struct Secret {
 
 /// In the order of the text, without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
+    find_beside(text, Vec::new())
+}
+
+/// The same, with some that the caller knows of.
+pub fn find_beside(text: &str, known: Vec<Secret>) -> Vec<Secret> {
     let mut found = Vec::new();
     by_shape::find(text, &mut found);
     by_name::find(text, &mut found);
+    found.extend(known);
     found.retain(|secret| !secret.range.is_empty());
-    found.sort_by_key(|secret| (secret.range.start, std::cmp::Reverse(secret.range.end)));
+    found.sort_by_key(|secret| {
+        (secret.range.start, std::cmp::Reverse(secret.range.end), secret.what == ENCODED_FILE)
+    });
     found.dedup_by(|later, kept| {
         let overlaps = later.range.start < kept.range.end;
         if overlaps {
@@ -39,7 +48,7 @@ pub fn mask(text: &str) -> String {
     replace(text, &find(text), |secret| "*".repeat(text[secret.range.clone()].chars().count()))
 }
 
-fn replace(text: &str, secrets: &[Secret], mut stand_in: impl FnMut(&Secret) -> String) -> String {
+pub fn replace(text: &str, secrets: &[Secret], mut stand_in: impl FnMut(&Secret) -> String) -> String {
     let (mut replaced, mut done) = (String::with_capacity(text.len()), 0);
     for secret in secrets {
         replaced += &text[done..secret.range.start];

@@ -14,6 +14,7 @@ use crate::read::{Node, placeholder, yaml};
 use crate::report::Component;
 use crate::rules::line::Line;
 use crate::schema::Consumer;
+use crate::share::stand_in;
 use crate::span::Span;
 use crate::wording::quote;
 
@@ -95,6 +96,9 @@ fn read(analysis: &mut Analysis, file: &HostFile, is_named: bool) -> Option<(Vec
         .0
         .extend(unpacking.0.into_iter().filter(|problem| is_named || problem.code == Code::LimitExceeded));
     let content = content.filter(|content| is_wanted(&content.text))?;
+    if !is_plain {
+        stand_in::report(&content, &mut analysis.problems);
+    }
     let parsed = yaml::parse(&content, &mut analysis.problems);
     parsed.whole.then_some((parsed.documents, document::is_loose_json(&content.text)))
 }

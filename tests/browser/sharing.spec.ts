@@ -1,0 +1,96 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync, inflateSync } from "node:zlib";
+import { encryption, expect, kubeadm, Playground, test } from "./fixtures";
+
+function cases(name: string) {
+  return readFileSync(new URL(`../cases/${name}`, import.meta.url), "utf8");
+}
+
+/** The link's text, and whatever base64 or gzip in it decodes to. */
+function laidOpen(link: string) {
+  const { text } = JSON.parse(inflateSync(Buffer.from(link.split("#v1.")[1] ?? "", "base64url")).toString());
+  const runs = [...text.matchAll(/(?:[A-Za-z0-9+/=]{24,}\s*)+/g)].map(([run]) => Buffer.from(run, "base64"));
+  return [
+    text,
+    ...runs.map((bytes) => (bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes)),
+  ].join("\n");
+}
+
+test("a link gives the same result in a fresh profile", async ({ app, page, browser, site }) => {
+  await app.paste(kubeadm("scheduler:\n  extraArgs:\n  - {name: nope, value: é😀}\n"));
+  await page.getByLabel("Kubernetes").selectOption("1.33.4");
+  await expect(app.problems).toContainText("kube-scheduler 1.33");
+  expect(page.url()).toBe(site.url);
+  const link = await app.share();
+  expect(page.url()).toBe(link);
+  const other = new Playground(await (await browser.newContext()).newPage());
+  await other.open(link);
+  await expect(other.flags).toHaveText((await app.flags.textContent()) ?? "");
+  await expect(other.problems).toContainText("kube-scheduler 1.33");
+  expect(await other.text()).toBe(await app.text());
+});
+
+test("no planted secret is in the link or the Markdown", async ({ app, page }) => {
+  for (const block of cases("secrets.txt").split("=== ").slice(1)) {
+    const [name, planted = "", ...lines] = block.split("\n");
+    await app.paste(lines.join("\n"));
+    await app.button("Share").click();
+    await expect(page.getByRole("dialog"), name).toContainText("replaced by stand-ins");
+    await app.button("Copy as Markdown").click();
+    await expect(page.getByRole("dialog")).toContainText("Copied");
+    const shared =
+      laidOpen(await page.getByRole("textbox", { name: "Link" }).inputValue()) + (await app.clipboard());
+    for (const secret of planted.slice(3).split(" !! ")) expect(shared, name).not.toContain(secret);
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("a reload keeps the real text, and nothing goes into lasting storage", async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.paste(encryption(["one"]));
+  await app.share();
+  await page.reload();
+  await expect.poll(() => app.text()).toBe(encryption(["one"]));
+  await expect(app.problems).toContainText("No problems");
+  const { cookies, origins } = await context.storageState({ indexedDB: true });
+  expect([cookies, origins]).toEqual([[], []]);
+});
+
+test("a draft in the first format still opens", async ({ app, page }) => {
+  const draft =
+    '{"snapshot":{"text":"kube-proxy --v=7","options":{"kubernetes_version":"1.30"}},"fragment":""}';
+  await page.addInitScript((stored) => sessionStorage.setItem("kubeargs.draft.v1", stored), draft);
+  await page.reload();
+  await expect(app.flags).toContainText("--v=7");
+  await expect(page.getByLabel("Kubernetes")).toHaveValue("1.30");
+});
+
+test("a bad link leaves the text alone, and a good one can be undone", async ({ app, page, site }) => {
+  const frozen = cases("links.txt").split(" ")[0] ?? "";
+  await app.paste("kube-proxy --v=1");
+  for (const [fragment, words] of [
+    [frozen.slice(0, -9), "cut off"],
+    ["v1.!!!!", "damaged"],
+    ["v9.AAAA", "newer release"],
+  ]) {
+    await page.goto(`${site.url}#${fragment}`);
+    await expect(page.locator(".notice")).toContainText(words ?? "");
+    expect(await app.text()).toBe("kube-proxy --v=1");
+  }
+  await page.goto(`${site.url}#${frozen}`);
+  await expect.poll(() => app.text()).toContain("ClusterConfiguration");
+  await app.button("Undo").click();
+  await expect.poll(() => app.text()).toBe("kube-proxy --v=1");
+});
+
+test("markup in a flag stays text", async ({ app, page }) => {
+  const markup = '<img src=x onerror="document.title=1"><b>`<i>`';
+  await app.paste(
+    kubeadm(`scheduler:\n  extraArgs:\n  - {name: v, value: '${markup}'}\n  - {name: '<u>a=1', value: b}\n`),
+  );
+  await expect(app.flags).toContainText(markup);
+  await expect(page.locator("#app img:not(.cm-widgetBuffer), #app b, #app i, #app u")).toHaveCount(0);
+});

@@ -1,0 +1,81 @@
+//! What a fix, a conversion or a comparison does, in pieces that they share.
+
+use kubeargs_core::{Change, ChangeKind, CommandChange, Conversion, Source};
+use yew::prelude::*;
+
+use super::widgets::{CopyButton, prose};
+use crate::host;
+
+/// Longer lists are cut, with a count of the rest.
+const MOST: usize = 200;
+
+pub fn capped<T>(items: &[T], draw: impl Fn(&T) -> Html) -> Html {
+    html! {
+        <>
+            {for items.iter().take(MOST).map(draw)}
+            if items.len() > MOST { <p class="muted">{format!("and {} more", items.len() - MOST)}</p> }
+        </>
+    }
+}
+
+pub fn diff_line(is_added: bool, text: &str) -> Html {
+    if is_added { html!(<ins>{"+ "}{text}</ins>) } else { html!(<del>{"− "}{text}</del>) }
+}
+
+/// Nodes with the same changes share one entry.
+pub fn flags(commands: &[CommandChange]) -> Html {
+    let mut sorted: Vec<&CommandChange> = commands.iter().collect();
+    sorted.sort_by_key(|command| command.component);
+    let groups: Vec<_> = sorted
+        .chunk_by(|a, b| (a.component, &a.changes, &a.group) == (b.component, &b.changes, &b.group))
+        .collect();
+    capped(&groups, |group| {
+        let nodes: Vec<&str> = group.iter().map(|command| command.node.as_str()).collect();
+        let of_group = group[0].group.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
+        html! {
+            <div class="change">
+                <h3>{group[0].component.as_str()}<span class="muted">{format!(" on {}{of_group}", nodes.join(" and "))}</span></h3>
+                if !group[0].changes.is_empty() { <pre class="diff">{capped(&group[0].changes, change)}</pre> }
+                if group[0].is_shuffled { <p class="muted">{"Different flags swap places, which has no effect."}</p> }
+            </div>
+        }
+    })
+}
+
+fn change(change: &Change) -> Html {
+    let lines = |is_added, values| {
+        capped(values, |value: &String| diff_line(is_added, &format!("--{}={value}", change.flag)))
+    };
+    html! {
+        <>
+            if change.kind == ChangeKind::Reordered { <span class="muted">{"in another order:"}</span> }
+            {lines(false, &change.before)}{lines(true, &change.after)}
+        </>
+    }
+}
+
+pub fn file(file: &Source) -> Html {
+    let saved = file.clone();
+    let download = move |_| host::download(saved.name().rsplit('/').next().unwrap_or_default(), saved.text());
+    html! {
+        <div class="change">
+            <p>{"Each control-plane node also needs this file, as "}<code>{file.name()}</code>{". "}<button class="link" onclick={download}>{"Download it"}</button></p>
+            <pre>{file.text()}</pre>
+        </div>
+    }
+}
+
+pub fn conversion(conversion: &Conversion) -> Html {
+    const SHOWN_BYTES: usize = 100_000;
+    let text = &conversion.text;
+    html! {
+        <>
+            {capped(&conversion.notes, |note| html!(<p class="banner warning">{prose(note)}</p>))}
+            if !text.is_empty() {
+                <pre class="result" tabindex="0">{&text[..text.floor_char_boundary(SHOWN_BYTES)]}{if text.len() > SHOWN_BYTES { "…" } else { "" }}</pre>
+                <p><CopyButton label="Copy" text={text.clone()} /></p>
+            }
+            {for conversion.files.iter().map(file)}
+        </>
+    }
+}
