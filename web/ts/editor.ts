@@ -69,7 +69,7 @@ export class Editor {
     while (tail < shorter - head && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
     this.view.dispatch({
       changes: { from: head, to: old.length - tail, insert: next.slice(head, next.length - tail) },
-      selection: { anchor: head },
+      selection: { anchor: next.lastIndexOf("\n", head - 1) + 1 },
       annotations: isolateHistory.of("full"),
       scrollIntoView: true,
     });

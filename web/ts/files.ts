@@ -3,7 +3,7 @@
 type Opened = (names: string[], contents: Uint8Array[]) => void;
 
 /** Enough for the core to see that its own limit is passed, even in UTF-16. */
-const MOST_BYTES = 34 << 20;
+const MOST_BYTES = 21 << 20;
 
 async function read(list: FileList | null, opened: Opened): Promise<void> {
   const files = [...(list ?? [])];

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubeargs_core::{Code, ConvertTo, Options, ReadAs, Report, Source, Version, analyze};
+use kubeargs_core::{Code, ConvertTo, Options, ReadAs, Report, Source, Version, analyze, check};
 
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
@@ -34,19 +34,30 @@ pub enum Task {
     Watch(WatchArgs),
     /// Print a permalink to the page, with secrets replaced
     Link(LinkArgs),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
     /// Explain a diagnostic code, or list them all
     Explain { code: Option<Code> },
 }
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// Files to read; `-` or none reads standard input
+    /// Files and folders; `-` or none reads standard input
     pub paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
     /// Read all files as one set, so that they can refer to each other
     #[arg(long)]
     pub together: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Leave out diagnostics of this code
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = ignorable)]
+    pub ignore: Vec<Code>,
+    /// Skip named files that are about something else, as is done in folders
+    #[arg(long)]
+    pub skip_unrelated: bool,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
 }
@@ -160,6 +171,8 @@ pub enum Format {
     Text,
     Json,
     Yaml,
+    Sarif,
+    Github,
 }
 
 impl AnalysisArgs {
@@ -170,6 +183,16 @@ impl AnalysisArgs {
             encryption.chains.retain(|chain| asked.iter().all(|other| other.resource != chain.resource));
             encryption.chains.splice(..0, asked);
         }
+        report
+    }
+
+    /// Without results, unless a resource is asked about.
+    pub fn check(&self, sources: &[Source]) -> Report {
+        if self.resource.is_empty() {
+            return check(sources, &self.options());
+        }
+        let mut report = self.analyze(sources);
+        report.commands.clear();
         report
     }
 
@@ -195,4 +218,11 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.iter().map(|one| name(*one)))
         .try_map(move |text| all.iter().copied().find(|one| name(*one) == text).ok_or("no such name"))
+}
+
+fn ignorable(name: &str) -> Result<Code, String> {
+    let code = name.parse::<Code>().map_err(|error| error.to_string())?;
+    code.can_be_ignored()
+        .then_some(code)
+        .ok_or_else(|| "this code means that text went unchecked, so it can't be ignored".to_owned())
 }

@@ -5,35 +5,84 @@ use std::io;
 use kubeargs_core::{Report, Severity};
 
 use crate::args::{CheckArgs, Format};
-use crate::{Status, input, output};
+use crate::walk::{self, Job};
+use crate::{Status, input, output, parallel};
+
+#[derive(Default)]
+struct Outcome {
+    report: Report,
+    text: String,
+    checked_files: usize,
+    unrelated_files: usize,
+    troubles: Vec<String>,
+}
 
 pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
-    let (mut status, mut all, mut text) = (Status::Clean, Report::default(), String::new());
-    let mut read = Vec::new();
-    for path in input::or_stdin(&args.paths)? {
-        match input::read(&path) {
-            Ok(source) => read.push(source),
-            Err(error) => {
-                output::complain(&error.to_string());
-                status = Status::Trouble;
-            }
-        }
+    let (jobs, troubles) = walk::jobs(&input::or_stdin(&args.paths)?, args.together);
+    let mut all = Outcome { troubles, ..Outcome::default() };
+    for outcome in parallel::map(&jobs, |job| check(job, args, with_commands)) {
+        all.report.append(outcome.report);
+        all.text += &outcome.text;
+        all.checked_files += outcome.checked_files;
+        all.unrelated_files += outcome.unrelated_files;
+        all.troubles.extend(outcome.troubles);
     }
-    for sources in read.chunks(if args.together { usize::MAX } else { 1 }) {
-        let mut report = args.analysis.analyze(sources);
-        if !with_commands {
-            report.commands.clear();
-            report.encryption.retain(|_| !args.analysis.resource.is_empty());
-        }
-        if args.format == Format::Text {
-            text += &output::text(&report, sources);
-        }
-        all.append(report);
+    // Unrelated files are no fault, but a run that checked nothing must not look like a pass.
+    if all.checked_files == 0 && all.troubles.is_empty() && !args.skip_unrelated {
+        let name = args.paths.first().map(|path| input::name_of(path)).unwrap_or_default();
+        let sources = [kubeargs_core::Source::new(name, "")];
+        all.report = args.analysis.analyze(&sources);
+        all.text = output::problems(&all.report, &[]);
     }
+    let summary = output::summary(&all.report) + &files_line(&all);
     output::print(&match args.format {
-        Format::Text => text + &output::summary(&all),
-        Format::Json => output::json(&all)?,
-        Format::Yaml => output::yaml(&all)?,
+        Format::Text => all.text + &summary,
+        Format::Json => output::json(&all.report)?,
+        Format::Yaml => output::yaml(&all.report)?,
+        Format::Sarif => output::json(&output::ci::sarif(&all.report))?,
+        Format::Github => output::ci::github(&all.report) + &summary,
     })?;
-    Ok(status.max(if all.count(Severity::Error) > 0 { Status::Faults } else { Status::Clean }))
+    all.troubles.iter().for_each(|trouble| output::complain(trouble));
+    let fails = all.report.count(Severity::Error) > 0
+        || args.deny_warnings && all.report.count(Severity::Warning) > 0;
+    Ok(if !all.troubles.is_empty() {
+        Status::Trouble
+    } else if fails {
+        Status::Faults
+    } else {
+        Status::Clean
+    })
+}
+
+fn check(job: &Job, args: &CheckArgs, with_commands: bool) -> Outcome {
+    let (mut outcome, mut sources) = (Outcome::default(), Vec::new());
+    for path in &job.paths {
+        match input::read(path) {
+            Ok(source) => sources.push(source),
+            Err(error) => outcome.troubles.push(error.to_string()),
+        }
+    }
+    if sources.is_empty() {
+        return outcome;
+    }
+    let mut report =
+        if with_commands { args.analysis.analyze(&sources) } else { args.analysis.check(&sources) };
+    if report.is_unrelated && (job.was_found || args.skip_unrelated) {
+        return Outcome { unrelated_files: sources.len(), ..outcome };
+    }
+    report.diagnostics.retain(|diagnostic| !args.ignore.contains(&diagnostic.code));
+    let text = if args.format == Format::Text { output::text(&report, &sources) } else { String::new() };
+    Outcome { report, text, checked_files: sources.len(), ..outcome }
+}
+
+fn files_line(all: &Outcome) -> String {
+    if all.checked_files + all.unrelated_files + all.troubles.len() < 2 && all.unrelated_files == 0 {
+        return String::new();
+    }
+    format!(
+        "Files: {} checked, {} unrelated and skipped, {} unreadable\n",
+        all.checked_files,
+        all.unrelated_files,
+        all.troubles.len()
+    )
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use kubeargs_core::Source;
 
 /// Enough for the core to see that its own limit is passed, even in UTF-16.
-const MOST_BYTES: u64 = 34 << 20;
+const MOST_BYTES: u64 = 21 << 20;
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")

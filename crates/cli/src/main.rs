@@ -8,12 +8,14 @@ mod explain;
 mod input;
 mod link;
 mod output;
+mod parallel;
+mod walk;
 mod watch;
 
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use args::{Cli, Task};
 
@@ -42,6 +44,11 @@ fn run(task: Task) -> io::Result<Status> {
         Task::Diff(args) => diff::run(&args),
         Task::Link(args) => link::run(&args),
         Task::Watch(args) => watch::run(&args),
+        Task::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "kubeargs", &mut script);
+            output::print_bytes(&script).map(|_| Status::Clean)
+        }
         Task::Explain { code } => explain::run(code),
     }
 }

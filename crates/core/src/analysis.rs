@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::allowance::Cost;
 use crate::code::Code;
 use crate::document::{self, Document};
 use crate::encryption::Encryption;
@@ -14,7 +15,7 @@ use crate::report::{Evidence, VersionSource};
 use crate::span::{Sources, Span};
 use crate::template::Budget;
 use crate::version::Version;
-use crate::{catalog, excuses, installers, limits, rules};
+use crate::{catalog, excuses, ignores, installers, limits, rules};
 
 pub struct Analysis<'a> {
     pub options: &'a Options,
@@ -67,7 +68,13 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     analysis.named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
     installers::run(&mut analysis, &documents);
     rules::run(&mut analysis);
+    if analysis.problems.is_full() {
+        let message =
+            format!("there are more than {} problems, so the rest was not checked", limits::PROBLEMS);
+        analysis.problems.add(Code::LimitExceeded, Span::NONE, message);
+    }
     excuses::apply(&mut analysis);
+    ignores::apply(&mut analysis);
     if analysis.checked.is_empty() && !analysis.unreadable {
         analysis.report_nothing_recognised();
     }
@@ -114,6 +121,29 @@ impl<'a> Analysis<'a> {
             }
         }
         target
+    }
+
+    pub fn add_invocation(&mut self, invocation: Invocation) {
+        let bytes: usize = invocation.args.iter().map(|arg| arg.text.len()).sum();
+        if self.problems.afford(
+            Cost::Flags,
+            1 + invocation.args.len() + invocation.dropped.len() + bytes / 256,
+            Span::NONE,
+        ) {
+            self.invocations.push(invocation);
+        }
+    }
+
+    /// Whether these trees may be rendered once more.
+    pub fn may_render(&mut self, trees: &[&Node]) -> bool {
+        let has_room = self.problems.left(Cost::Flags) > 0 && self.problems.left(Cost::Rendering) > 0;
+        let weight = trees
+            .iter()
+            .filter(|_| has_room)
+            .map(|tree| tree.weight(2 * limits::NESTING).unwrap_or(usize::MAX / 8));
+        let weight = weight.sum::<usize>() + 1;
+        self.problems.afford(Cost::Flags, 1, Span::NONE)
+            && self.problems.afford(Cost::Rendering, weight, trees[0].key)
     }
 
     fn report_no_facts(&mut self, target: Target) {

@@ -79,6 +79,13 @@ codes! {
     Unresolved "unresolved" Note,
 }
 
+impl Code {
+    /// False for the codes which mean that text went unchecked.
+    pub fn can_be_ignored(self) -> bool {
+        !matches!(self, Self::Syntax | Self::LimitExceeded | Self::NothingRecognised)
+    }
+}
+
 impl fmt::Display for Code {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(self.as_str())

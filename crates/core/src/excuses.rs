@@ -20,7 +20,7 @@ pub fn apply(analysis: &mut Analysis) {
         next.is_some_and(|next| sources.share_line(span, *next))
     };
     let rewritten = LazyCell::new(|| words_of_sed(sources));
-    for problem in analysis.problems.0.iter_mut().filter(|problem| problem.severity == Severity::Error) {
+    for problem in analysis.problems.all.iter_mut().filter(|problem| problem.severity == Severity::Error) {
         let is_about_value =
             matches!(problem.code, Code::WrongType | Code::InvalidValue | Code::InvalidFlagValue);
         let mut places =

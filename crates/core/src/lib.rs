@@ -12,6 +12,7 @@
 //! assert!(report.commands[0].args.contains(&"--secure-port=6443".to_owned()));
 //! ```
 
+mod allowance;
 mod analysis;
 mod assist;
 mod catalog;
@@ -23,6 +24,7 @@ mod encryption;
 mod excuses;
 mod explain;
 mod go;
+mod ignores;
 mod input;
 mod installers;
 mod invocation;
@@ -58,4 +60,12 @@ pub use version::{ParseVersionError, Version};
 /// Checks the sources as one set of documents, and renders every command that they describe.
 pub fn analyze(sources: &[Source], options: &Options) -> Report {
     publish::report(analysis::run(sources, options))
+}
+
+/// The same as `analyze`, without `commands` and `encryption`, and faster for that.
+pub fn check(sources: &[Source], options: &Options) -> Report {
+    let mut analysis = analysis::run(sources, options);
+    analysis.invocations.clear();
+    analysis.encryption.clear();
+    publish::report(analysis)
 }

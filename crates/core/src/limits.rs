@@ -1,21 +1,29 @@
 //! How much an input may ask for. `docs/limits.md` lists these for users.
 
-pub const INPUT_BYTES: usize = 16 << 20;
+pub const INPUT_BYTES: usize = 10 << 20;
+/// Keys and values in the YAML of one input, and expressions in its HCL.
+pub const NODES: usize = 1_500_000;
 /// Keeps every walk over a tree within the small stack of wasm.
 pub const NESTING: usize = 100;
+/// Blocks, brackets and references in HCL.
+pub const HCL_NESTING: usize = 48;
 /// Values that aliases may add to one input.
 pub const ALIASED_NODES: usize = 200_000;
 /// Bytes of text that aliases may add to one input.
-pub const ALIASED_BYTES: usize = 16 << 20;
+pub const ALIASED_BYTES: usize = 10 << 20;
+/// For all gzip files of one input together, and for a link.
 pub const INFLATED_BYTES: usize = 16 << 20;
-/// Resources times keys in one EncryptionConfiguration.
-pub const CHAIN_LINKS: usize = 100_000;
-/// Blocks, brackets and references in HCL.
-pub const HCL_NESTING: usize = 48;
 /// For the HCL of one input, and again for its Go templates. A value, or 32 bytes of text, is a step.
 pub const EVALUATION_STEPS: usize = 2_000_000;
+/// The size of a document, in the same steps, counts each time that it is rendered or patched.
+pub const RENDERING_STEPS: usize = 2_000_000;
+pub const FLAGS: usize = 200_000;
+pub const PROBLEMS: usize = 50_000;
+pub const SUGGESTIONS: usize = 1000;
+/// Resources times keys in the EncryptionConfigurations of one input.
+pub const CHAIN_LINKS: usize = 100_000;
 /// Fixes that are looked for at once, and the text that may be checked again to try them.
 pub const FIXES: usize = 50;
-pub const FIX_BYTES: usize = 8 << 20;
+pub const FIX_BYTES: usize = 2 << 20;
 /// Browsers take no longer address.
 pub const LINK_BYTES: usize = 2_000_000;

@@ -1,6 +1,8 @@
 //! A diagnostic while the analysis runs: it still has spans instead of lines.
 
+use crate::allowance::Allowance;
 use crate::code::{Code, Severity};
+use crate::limits;
 use crate::read::Node;
 use crate::span::Span;
 
@@ -72,7 +74,10 @@ impl Remedy {
 }
 
 #[derive(Default)]
-pub struct Problems(pub Vec<Problem>);
+pub struct Problems {
+    pub all: Vec<Problem>,
+    pub allowance: Allowance,
+}
 
 impl Problems {
     pub fn add(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Problem {
@@ -84,8 +89,19 @@ impl Problems {
         self.push(code, node.key, message.into()).cause(node.span)
     }
 
+    /// With this many problems, looking for a near name for each would take too long.
+    pub fn is_crowded(&self) -> bool {
+        self.all.len() > limits::SUGGESTIONS
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.all.len() > limits::PROBLEMS
+    }
+
     fn push(&mut self, code: Code, span: Span, message: String) -> &mut Problem {
-        self.0.push_mut(Problem {
+        // Past the limit, each new problem takes the place of the one before.
+        self.all.truncate(limits::PROBLEMS);
+        self.all.push_mut(Problem {
             code,
             severity: code.severity(),
             span,

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use crate::analysis::{Analysis, Target};
+use crate::code::Code;
+use crate::document::names_our_kind;
 use crate::invocation::{Arg, Invocation};
 use crate::problem::Problem;
 use crate::report::{
@@ -25,8 +27,16 @@ pub fn report(analysis: Analysis) -> Report {
             })
             .collect()
     };
+    let is_broken = analysis
+        .problems
+        .all
+        .iter()
+        .any(|problem| matches!(problem.code, Code::Syntax | Code::LimitExceeded | Code::IgnoredField));
+    let is_unrelated = analysis.checked.iter().all(|(_, place)| analysis.fragments.contains(place))
+        && !(is_broken && sources.files().iter().any(|file| names_our_kind(file.source.text())));
     Report {
-        diagnostics: diagnostics(analysis.problems.0, sources),
+        is_unrelated,
+        diagnostics: diagnostics(analysis.problems.all, sources),
         commands: analysis.invocations.into_iter().map(|invocation| command(invocation, sources)).collect(),
         encryption: analysis.encryption,
         documents: documents(analysis.checked),

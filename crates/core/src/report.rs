@@ -23,6 +23,8 @@ pub struct Report {
     pub variables: Vec<Variable>,
     /// Part of the text could not be read, so results may be missing.
     pub unreadable: bool,
+    /// The input seems to be about something else: it holds no whole document of ours, nor a broken one.
+    pub is_unrelated: bool,
 }
 
 impl Report {
@@ -39,6 +41,7 @@ impl Report {
         self.skipped.extend(other.skipped);
         self.releases.extend(other.releases);
         self.variables.extend(other.variables);
+        self.is_unrelated &= other.is_unrelated;
         self.unreadable |= other.unreadable;
     }
 }

@@ -20,6 +20,7 @@ pub fn Flags(PageProps { page }: &PageProps) -> Html {
         <section class={classes!("pane", "flags", state.is_stale().then_some("stale"))} aria-labelledby="flags-title">
             <div class="pane-head">
                 <h2 id="flags-title">{"Flags"}</h2>
+                if shows_encryption && selection.is_none() { <span class="muted clipped">{"None here. This is what encrypts what."}</span> }
                 if let Some((node, command)) = selection {
                     {node_picker(page, &nodes, node, command)}
                     <label class="toggle">

@@ -12,7 +12,8 @@ use crate::protocol::Task;
 pub fn Problems(PageProps { page }: &PageProps) -> Html {
     let state = &page.state;
     let report = state.report().filter(|_| state.failure.is_none() && !state.input.text.trim().is_empty());
-    let diagnostics = report.map_or(&[][..], |report| &report.diagnostics);
+    let mut diagnostics: Vec<&Diagnostic> = report.iter().flat_map(|report| &report.diagnostics).collect();
+    diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
     let (limit, more) = use_paging(diagnostics.len());
     let announcement = use_announcement(report.map(|report| &**report));
     // Trying fixes takes several analyses, so it waits for a pause in the typing.

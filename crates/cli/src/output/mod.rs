@@ -1,9 +1,11 @@
 //! Turns reports into what is printed.
 
+pub mod ci;
 mod commands;
 pub mod comparison;
 mod diagnostics;
 mod encryption;
+mod yaml;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -12,6 +14,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use kubeargs_core::{Release, Report, Severity, Source, VersionSource};
 use serde::Serialize;
+pub use yaml::yaml;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -64,17 +67,36 @@ pub fn problems(report: &Report, sources: &[Source]) -> String {
 }
 
 pub fn json(value: &impl Serialize) -> io::Result<String> {
-    Ok(serde_json::to_string_pretty(value)? + "\n")
+    let json = serde_json::to_string_pretty(value)? + "\n";
+    Ok(if let Cow::Owned(safe) = escaped(&json) { safe } else { json })
 }
 
-pub fn yaml(value: &impl Serialize) -> io::Result<String> {
-    serde_yaml::to_string(value).map_err(io::Error::other)
+/// JSON in which the characters that a terminal or a YAML parser would act on are escaped too.
+fn escaped(json: &str) -> Cow<'_, str> {
+    let is_odd = |character: char| {
+        !character.is_ascii() && acts(character)
+            || matches!(character, '\u{7f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !json.contains(is_odd) {
+        return json.into();
+    }
+    json.chars()
+        .map(
+            |character| {
+                if is_odd(character) { format!("\\u{:04x}", character as u32) } else { character.to_string() }
+            },
+        )
+        .collect()
+}
+
+fn acts(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn summary(report: &Report) -> String {
     let mut line = format!("Checked {}", count(report.documents.len(), "document"));
     if let [release, others @ ..] = report.releases.as_slice()
-        && others.iter().all(|other| other == release)
+        && others.iter().all(|other| (other.version, other.source) == (release.version, release.source))
     {
         line += &format!(" against {}", describe(release));
     }
@@ -106,9 +128,6 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// The user's text with nothing in it that a terminal would act on.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    let acts = |character: char| {
-        character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
     if !text.contains(acts) {
         return text.into();
     }

@@ -1,5 +1,8 @@
 //! Why a release lacks a name.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::{Releases, evidence, newest_measured, overlay, rows};
 use crate::report::Evidence;
 
@@ -34,12 +37,16 @@ impl Absence {
 
     /// A removal before or after the measured releases.
     pub(super) fn removal(kind: &str, name: &str) -> Option<Self> {
-        Self::later_removal(kind, name).or_else(|| {
-            rows(include_str!("../../data/removed.tsv")).find_map(|(releases, mut row)| {
-                (row.next()? == kind && row.next()? == name).then_some(())?;
-                Some(Self::Removed { last: releases.last(), gone: row.next()?.parse().ok()? })
-            })
-        })
+        static EARLIER: LazyLock<HashMap<[&str; 2], Absence>> = LazyLock::new(|| {
+            let removed = rows(include_str!("../../data/removed.tsv")).filter_map(|(releases, mut row)| {
+                Some((
+                    [row.next()?, row.next()?],
+                    Absence::Removed { last: releases.last(), gone: row.next()?.parse().ok()? },
+                ))
+            });
+            removed.collect()
+        });
+        Self::later_removal(kind, name).or_else(|| EARLIER.get(&[kind, name]).copied())
     }
 
     pub(super) fn is_gone_by(kind: &str, name: &str, minor: u16) -> bool {

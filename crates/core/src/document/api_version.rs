@@ -91,7 +91,7 @@ fn by_shape(
     versions.iter().rev().min_by_key(|version| {
         let mut problems = Problems::default();
         document.check_as(&version.of, &mut problems, target, consumer);
-        (!is_readable(version, target.minor()), problems.0.len())
+        (!is_readable(version, target.minor()), problems.all.len())
     })
 }
 

@@ -62,7 +62,7 @@ impl Finder<'_, '_> {
     /// A fence may hold anything, such as a log, so only one that looks like ours can be at fault.
     fn read_wrapped(&mut self, piece: Excerpt) {
         let before = (
-            self.analysis.problems.0.len(),
+            self.analysis.problems.all.len(),
             self.analysis.unreadable,
             self.documents.len(),
             self.analysis.skipped.len(),
@@ -71,7 +71,7 @@ impl Finder<'_, '_> {
             && piece.text.lines().any(|line| line.trim_end().ends_with([':', '{']));
         self.read(piece);
         if !is_ours && self.documents.len() == before.2 {
-            self.analysis.problems.0.truncate(before.0);
+            self.analysis.problems.all.truncate(before.0);
             self.analysis.unreadable = before.1;
             self.analysis.skipped.truncate(before.3);
         }

@@ -52,21 +52,18 @@ const TELLING: &[(&str, &str)] = &[
     ("EncryptionConfiguration", "providers.0.aesgcm providers.0.secretbox providers.0.kms"),
 ];
 
-/// Whether a text that can't be parsed looks like one of ours.
+/// Whether a text that can't be parsed looks like a whole document of ours.
+pub fn names_our_kind(text: &str) -> bool {
+    const MARKS: &str = "kubeadm.k8s.io/,controlplane.cluster.x-k8s.io/,bootstrap.cluster.x-k8s.io/,apiserver.config.k8s.io/,apiserver.k8s.io/v,\
+        kubelet.config.k8s.io/,kubeproxy.config.k8s.io/,kubescheduler.config.k8s.io/,audit.k8s.io/,EncryptionConfig,\"rancher2_cluster\",\
+        kube-api:,- kube-apiserver,- kube-controller-manager,- kube-scheduler";
+    MARKS.split(',').any(|mark| text.contains(mark))
+}
+
+/// The same, or like a part of one.
 pub fn is_mentioned(text: &str) -> bool {
-    let marks = [
-        "extraArgs",
-        "ExtraArgs",
-        "extra_args",
-        "kubeadm.k8s.io",
-        "cluster.x-k8s.io",
-        "config.k8s.io",
-        "audit.k8s.io",
-        "rke_config",
-        "providers:",
-        "- kube-",
-    ];
-    marks.iter().any(|mark| text.contains(mark))
+    names_our_kind(text)
+        || ["xtraArgs", "extra_args", "rke_config", "providers:"].iter().any(|mark| text.contains(mark))
 }
 
 pub fn of_yaml(root: &Node, options: &Options, problems: &mut Problems) -> Vec<Document> {

@@ -13,6 +13,7 @@ use crate::read::Node;
 use crate::schema::{Checker, Consumer, Type};
 use crate::span::Span;
 pub use find::{is_loose_json, read_all};
+pub use fragment::names_our_kind;
 pub use kinds::{Family, Kind};
 
 #[derive(Clone)]

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::providers::KINDS;
 use super::resources::split;
+use crate::allowance::Cost;
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::document::Document;
 use crate::go::text::decode_base64;
-use crate::limits;
 use crate::read::Node;
 use crate::report::Location;
 use crate::span::{Sources, Span};
@@ -87,7 +87,7 @@ impl std::fmt::Display for Provider {
 }
 
 pub fn describe(analysis: &mut Analysis, document: &Document, loads: bool) {
-    let (mut chains, mut places, mut size) = (Vec::<Chain>::new(), HashMap::new(), 0);
+    let (mut chains, mut places) = (Vec::<Chain>::new(), HashMap::new());
     for entry in document.root.get("resources").items() {
         let items = entry.get("providers").items().iter();
         let providers: Vec<(Span, Provider)> =
@@ -96,13 +96,7 @@ pub fn describe(analysis: &mut Analysis, document: &Document, loads: bool) {
         for (item, name) in
             entry.get("resources").items().iter().filter_map(|item| Some((item, item.text()?)))
         {
-            size += providers.len() + 1;
-            if size > limits::CHAIN_LINKS {
-                analysis.problems.at(
-                    Code::LimitExceeded,
-                    entry,
-                    "this file has too many resources and keys to show them all",
-                );
+            if !analysis.problems.afford(Cost::ChainLinks, providers.len() + 1, entry.key) {
                 return;
             }
             let index = *places.entry(split(name)).or_insert_with(|| {

@@ -3,8 +3,6 @@
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
-use crate::limits;
-
 /// `path.Clean`.
 pub fn clean_path(path: &str) -> String {
     let absolute = path.starts_with('/');
@@ -39,15 +37,15 @@ pub enum InflateError {
     TooLarge,
 }
 
-pub fn inflate(deflated: &[u8]) -> Result<Vec<u8>, InflateError> {
-    miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, limits::INFLATED_BYTES).map_err(|error| {
+fn inflate(deflated: &[u8], limit: usize) -> Result<Vec<u8>, InflateError> {
+    miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, limit).map_err(|error| {
         let full = error.status == miniz_oxide::inflate::TINFLStatus::HasMoreOutput;
         if full { InflateError::TooLarge } else { InflateError::Damaged }
     })
 }
 
-pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, InflateError> {
-    inflate(gzip_body(bytes).ok_or(InflateError::Damaged)?)
+pub fn gunzip(bytes: &[u8], limit: usize) -> Result<Vec<u8>, InflateError> {
+    inflate(gzip_body(bytes).ok_or(InflateError::Damaged)?, limit)
 }
 
 /// Skips the header of RFC 1952 and its optional parts.

@@ -1,8 +1,8 @@
 //! A file that Cluster API writes to the machine.
 
+use crate::allowance::Cost;
 use crate::code::Code;
 use crate::go::text::{self, InflateError};
-use crate::limits;
 use crate::problem::Problems;
 use crate::read::{Excerpt, Node};
 use crate::span::Sources;
@@ -29,8 +29,13 @@ impl HostFile {
         files.items().iter().filter_map(file).collect()
     }
 
-    /// The decoded content. `None` if the input does not show it.
-    pub fn read(&self, sources: &Sources, problems: &mut Problems) -> Option<Excerpt<'static>> {
+    /// The decoded content. `None` if the input does not show it. A damaged file is a fault only if it `is_needed`.
+    pub fn read(
+        &self,
+        sources: &Sources,
+        problems: &mut Problems,
+        is_needed: bool,
+    ) -> Option<Excerpt<'static>> {
         let content = self.item.get("content");
         let encoding = self.item.get("encoding").text_or("");
         if encoding.is_empty() {
@@ -40,25 +45,21 @@ impl HostFile {
         let decoded = text::decode_base64(&compact);
         let bytes = match (encoding, decoded) {
             ("base64", Some(bytes)) => Ok(bytes),
-            ("gzip" | "gzip+base64", Some(bytes)) => text::gunzip(&bytes),
+            ("gzip" | "gzip+base64", Some(bytes)) => text::gunzip(&bytes, problems.left(Cost::InflatedBytes)),
             ("base64" | "gzip+base64", None) => Err(InflateError::Damaged),
             _ => return None,
         };
-        match bytes {
-            Ok(bytes) => return Some(Excerpt::standing_for(String::from_utf8(bytes).ok()?, content.key)),
-            Err(InflateError::Damaged) => {
-                let message =
-                    format!("this file can't be written, because its content is not valid `{encoding}`");
-                problems.at(Code::InvalidValue, content, message)
-            }
-            Err(InflateError::TooLarge) => {
-                let message = format!(
-                    "this file unpacks to more than {} MiB, and was not read",
-                    limits::INFLATED_BYTES >> 20
-                );
-                problems.at(Code::LimitExceeded, content, message)
-            }
-        };
-        None
+        if bytes == Err(InflateError::Damaged) && is_needed {
+            problems.at(
+                Code::InvalidValue,
+                content,
+                format!("this file can't be written, because its content is not valid `{encoding}`"),
+            );
+        }
+        let size = bytes
+            .as_ref()
+            .map_or_else(|error| if *error == InflateError::TooLarge { usize::MAX } else { 0 }, Vec::len);
+        problems.afford(Cost::InflatedBytes, size, content.key).then_some(())?;
+        Some(Excerpt::standing_for(String::from_utf8(bytes.ok()?).ok()?, content.key))
     }
 }

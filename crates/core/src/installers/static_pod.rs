@@ -15,6 +15,9 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
     for document in documents {
         let spec = document.root.get("spec");
         for (container, component, items) in components(&document.root) {
+            if !analysis.may_render(&[&document.root]) {
+                return;
+            }
             let image = container.get("image");
             let tag =
                 image.text().and_then(|image| image.split('@').next()?.rsplit('/').next()?.split_once(':'));
@@ -40,7 +43,7 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
                     .map(|tag| EtcdRelease::of_tag(tag, target.minor()))
                     .or(invocation.program.etcd);
             }
-            analysis.invocations.push(invocation);
+            analysis.add_invocation(invocation);
         }
     }
 }

@@ -24,6 +24,7 @@ struct Form<'a> {
 }
 
 const NESTING: usize = 8;
+const LONGEST: usize = 512;
 
 impl Variables {
     pub fn note(&mut self, name: &str, default: Option<&str>, span: Span) {
@@ -64,7 +65,10 @@ impl Filling<'_> {
                 continue;
             }
             let Some(form) = Form::parse(&text[at..end]) else {
-                at += 1;
+                // What was searched in vain for a closing brace is not searched again.
+                let unclosed =
+                    text[at..end].bytes().take(LONGEST).take_while(|byte| !b"}\n".contains(byte)).count();
+                at = if unclosed == LONGEST { text.floor_char_boundary(at + LONGEST) } else { at + 1 };
                 continue;
             };
             let (close, span) = (at + form.length - 1, self.from.span(at, at + form.length));
@@ -107,7 +111,6 @@ impl Filling<'_> {
 
 impl<'a> Form<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        const LONGEST: usize = 4096;
         let inner = text.strip_prefix("${")?;
         let mut depth = 1;
         let close = inner.bytes().take(LONGEST).take_while(|byte| *byte != b'\n').position(|byte| {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::events::{Event, EventKind, Parser, SyntaxError};
 use super::mask::Masked;
 use super::{Entry, EntryForm, Excerpt, Node, Style, Value, scalar, syntax_error};
+use crate::allowance::Cost;
 use crate::code::Code;
 use crate::limits;
 use crate::problem::Problems;
@@ -22,16 +23,23 @@ pub struct Parsed {
 pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
     let text = &*excerpt.text;
     let mut parsed = Parsed { documents: Vec::new(), whole: true, omissions: Vec::new() };
-    let mut aliased = Weight::default();
     let mut start = if text.starts_with('\u{feff}') { 3 } else { 0 };
+    let mut limit = 0;
     while start < text.len() {
-        let mut end = document_end(text, start);
+        // Several JSON values can follow each other within one document.
+        if start >= limit {
+            limit = document_end(text, start);
+        }
+        let mut end = limit;
+        // A new parser decodes up to 16 KiB at once, which costs as much as many values.
+        if !problems.afford(Cost::Nodes, 16 + (end - start).min(16 << 10) / 64, excerpt.span(start, start)) {
+            parsed.whole = false;
+            break;
+        }
         let mut attempt = |masked: Option<&Masked>, documents: &mut Vec<Node>| {
             let (open, anchors) = Default::default();
-            let mut builder = Builder { excerpt, base: start, open, anchors, aliased, masked };
-            let outcome = builder.build(masked.map_or(&text[start..end], |masked| &masked.text), documents);
-            aliased = builder.aliased;
-            outcome
+            let mut builder = Builder { excerpt, base: start, open, anchors, problems, masked };
+            builder.build(masked.map_or(&text[start..end], |masked| &masked.text), documents)
         };
         let complete = parsed.documents.len();
         let mut outcome = attempt(None, &mut parsed.documents);
@@ -51,7 +59,7 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
                 match stop {
                     Stop::Syntax(error) => syntax_error::report(&error, excerpt, start, problems),
                     Stop::Fault(code, span, message) => _ = problems.add(code, span, message),
-                    Stop::NextJson(_) => {}
+                    Stop::NextJson(_) | Stop::Spent => break,
                 }
             }
         }
@@ -81,6 +89,8 @@ enum Stop {
     Fault(Code, Span, String),
     /// Another JSON value begins at this offset, as in the output of `jq`.
     NextJson(usize),
+    /// A limit for the whole input is passed, and that is reported.
+    Spent,
 }
 
 /// How much a tree holds once its aliases are followed.
@@ -111,7 +121,7 @@ struct Builder<'a> {
     base: usize,
     open: Vec<Open>,
     anchors: HashMap<String, (Node, Weight)>,
-    aliased: Weight,
+    problems: &'a mut Problems,
     masked: Option<&'a Masked<'a>>,
 }
 
@@ -135,6 +145,11 @@ impl Builder<'_> {
     /// Gives the root once it is complete.
     fn take(&mut self, event: Event) -> Result<Option<Node>, Stop> {
         let span = self.excerpt.span(self.base + event.start, self.base + event.end);
+        if !matches!(event.kind, EventKind::CollectionEnd | EventKind::Other)
+            && !self.problems.afford(Cost::Nodes, 1, span)
+        {
+            return Err(Stop::Spent);
+        }
         let mut anchor = event.anchor;
         let (node, weight) = match event.kind {
             EventKind::Scalar { text, plain, tag } => {
@@ -191,11 +206,10 @@ impl Builder<'_> {
                 "this alias has no anchor above it in the same document; if it is text, put it in quotes";
             return Err(Stop::Fault(Code::Syntax, span, message.into()));
         };
-        self.aliased.nodes = self.aliased.nodes.saturating_add(weight.nodes);
-        self.aliased.bytes = self.aliased.bytes.saturating_add(weight.bytes);
-        if self.aliased.nodes > limits::ALIASED_NODES || self.aliased.bytes > limits::ALIASED_BYTES {
-            let message = "aliases expand to too much, so this document was not read";
-            return Err(Stop::Fault(Code::LimitExceeded, span, message.into()));
+        if !self.problems.afford(Cost::AliasedNodes, weight.nodes, span)
+            || !self.problems.afford(Cost::AliasedBytes, weight.bytes, span)
+        {
+            return Err(Stop::Spent);
         }
         if self.open.len() + weight.depth > limits::NESTING {
             return Err(too_deep(span));

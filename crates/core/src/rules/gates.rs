@@ -61,8 +61,9 @@ pub fn check_map(analysis: &mut Analysis, gates: &Node, component: Component, ta
         let key = gate.node.key;
         match (program.name("gate", &gate.name), gate.node.boolean()) {
             (Err(absence), _) => {
+                let suggests = !analysis.problems.is_crowded();
                 let problem = analysis.problems.add(Code::InvalidValue, key, "").cause(key);
-                describe_unknown(problem, program, "gate", &gate.name, absence);
+                describe_unknown(problem, program, ("gate", &gate.name), absence, suggests);
                 problem.note(target.reason(&analysis.sources));
                 if matches!(absence, Absence::Removed { .. }) {
                     problem.remedy(Remedy::Delete(key));

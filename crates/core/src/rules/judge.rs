@@ -82,9 +82,13 @@ impl<'a> Judge<'a> {
 
     /// Reports an item that is none of the names that the release knows.
     pub fn unknown_item(&mut self, at: &Use, kind: &'static str, item: &str, absence: Absence) {
+        if self.problems.is_full() {
+            return;
+        }
+        let suggests = !self.problems.is_crowded();
         let (program, reason) = (self.line.program, self.line.invocation.target.reason(self.sources));
         let problem = self.report(Code::InvalidFlagValue, at, String::new());
-        describe_unknown(problem, program, kind, item, absence);
+        describe_unknown(problem, program, (kind, item), absence, suggests);
         problem.note(reason);
         if matches!(absence, Absence::Removed { .. }) {
             problem.remedy(Remedy::DropItem { value: at.value_span, item: item.to_owned() });
@@ -100,9 +104,9 @@ pub fn will_not_start(program: Program, reason: &str) -> String {
 pub fn describe_unknown(
     problem: &mut Problem,
     program: Program,
-    kind: &'static str,
-    name: &str,
+    (kind, name): (&'static str, &str),
     absence: Absence,
+    suggests: bool,
 ) {
     let noun = match kind {
         "gate" => "feature gate",
@@ -122,7 +126,9 @@ pub fn describe_unknown(
         problem.label(history);
     } else if name.is_empty() {
         problem.help("remove the extra comma");
-    } else if let Some(near) = nearest(name, program.names(kind).map(|known| known.name)) {
+    } else if let Some(near) =
+        suggests.then(|| nearest(name, program.names(kind).map(|known| known.name))).flatten()
+    {
         let spaced = name.trim() == near;
         problem.help(if spaced {
             "remove the space: items are not trimmed".into()

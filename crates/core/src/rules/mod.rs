@@ -45,6 +45,9 @@ pub fn run(analysis: &mut Analysis) {
         if invocation.overruled.is_empty() && !invocation.args.iter().any(may_be_at_fault) {
             continue;
         }
+        if analysis.problems.is_full() {
+            return;
+        }
         let line = Line::parse(invocation);
         let mut judge = Judge { line: &line, problems: &mut analysis.problems, sources: &analysis.sources };
         RULES.iter().for_each(|rule| rule(&mut judge));

@@ -5,13 +5,14 @@ use super::line::Stray;
 use crate::catalog::{self, Absence, Program};
 use crate::code::Code;
 use crate::invocation::Arg;
+use crate::limits;
 use crate::problem::Remedy;
 use crate::report::{Component, NodeRole};
 use crate::wording::{list, nearest, quote};
 
 pub fn check(judge: &mut Judge) {
     let program = judge.line.program;
-    for (arg, stray) in judge.line.strays.iter().filter(|(arg, _)| arg.is_blamed) {
+    for (arg, stray) in judge.line.strays.iter().filter(|(arg, _)| arg.is_blamed).take(limits::PROBLEMS + 1) {
         let (bare, shown) = (arg.name().trim_start_matches('-'), quote(&arg.text[..arg.name_end]));
         let mut refuse =
             |code, reason: &str| _ = judge.problems.add(code, arg.name_span, will_not_start(program, reason));
@@ -43,7 +44,7 @@ pub fn check(judge: &mut Judge) {
                 ("add `=` and the value".to_owned(), None)
             }
         };
-        if let Some(problem) = judge.problems.0.last_mut() {
+        if let Some(problem) = judge.problems.all.last_mut() {
             problem.help(help).remedy = remedy;
         }
     }
@@ -55,7 +56,7 @@ fn unknown_flag(judge: &mut Judge, arg: &Arg, name: &str, absence: Absence) {
     if program.component == Component::Kubelet && may_be_windows && catalog::is_windows_only(name) {
         return;
     }
-    let shown = quote(&format!("--{name}"));
+    let (shown, suggests) = (quote(&format!("--{name}")), !judge.problems.is_crowded());
     let absence = if invocation.node == NodeRole::WindowsWorker && absence == Absence::Never {
         Absence::Unsure
     } else {
@@ -88,7 +89,9 @@ fn unknown_flag(judge: &mut Judge, arg: &Arg, name: &str, absence: Absence) {
         problem.help(format!("no shell splits this item: join `--{flag}` and its value with `=`"));
     } else if !owners.is_empty() {
         problem.label("no such flag").help(format!("this is a flag of {}", list(owners, "and")));
-    } else if let Some(near) = nearest(name, program.flags().map(|flag| flag.name)) {
+    } else if let Some(near) =
+        suggests.then(|| nearest(name, program.flags().map(|flag| flag.name))).flatten()
+    {
         problem.label("no such flag").help(format!("did you mean `{near}`?"));
         problem.remedy(Remedy::replace(arg.name_span, arg.name(), near));
     } else {

@@ -30,7 +30,7 @@ pub struct Step<'a> {
 
 impl<'a> Checker<'a> {
     pub fn check(&mut self, name: &'a str, node: &'a Node, of: &'static Type) {
-        if node.is_null() || node.is_unknown() {
+        if node.is_null() || node.is_unknown() || self.problems.is_full() {
             return;
         }
         self.path.push(Step { name, of });
@@ -89,6 +89,7 @@ impl<'a> Checker<'a> {
                         .help(help);
                 }
                 Some(field) => self.check(&entry.name, &entry.node, &field.of),
+                None if self.problems.is_full() => return,
                 None if placeholder::stands_in(&entry.name) => has_unknown_key = true,
                 None => self.report_unknown(entry, fields),
             }

@@ -88,7 +88,7 @@ impl Checker<'_> {
     }
 
     fn suggest_dash(&mut self) {
-        if let (Some(step), Some(problem)) = (self.path.last(), self.problems.0.last_mut())
+        if let (Some(step), Some(problem)) = (self.path.last(), self.problems.all.last_mut())
             && step.name.is_empty()
         {
             problem.help("if this is meant to be the next item of the list, a `- ` is missing").remedy =

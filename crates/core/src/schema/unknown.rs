@@ -19,10 +19,11 @@ impl Checker<'_> {
                 Some(format!("it needs 1.{} or later", releases.first()))
             }
             Some(releases) => Some(format!("it exists up to 1.{}", releases.last())),
+            None if self.problems.is_crowded() => None,
             None => self.right_place(entry, fields, &mut remedy),
         };
         let is_placed = advice.is_some();
-        let near = nearest(&entry.name, current);
+        let near = nearest(&entry.name, current.filter(|_| !self.problems.is_crowded()));
         let differs_in_case = near.is_some_and(|near| near.eq_ignore_ascii_case(&entry.name));
         let advice = advice
             .or_else(|| near.map(|near| format!("did you mean `{near}`?")))

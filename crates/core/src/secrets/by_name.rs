@@ -266,7 +266,11 @@ fn value_range(rest: &str, to_line_end: bool) -> Range<usize> {
         let start = start + quote.len();
         return start..start + unescaped.map_or(inner.len(), |(at, _)| at);
     }
-    let length = match placeholder::find(value).filter(|found| found.start == 0) {
+    let length = match placeholder::find(
+        &value[..value.floor_char_boundary(if value.starts_with(['$', '{', '<']) { 512 } else { 0 })],
+    )
+    .filter(|found| found.start == 0)
+    {
         Some(found) => found.end,
         None if value.starts_with(['{', '[']) => 1,
         None if to_line_end => value.split(" #").next().unwrap_or_default().trim_end().len(),

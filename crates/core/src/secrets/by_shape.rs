@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{Secret, lines};
-use crate::go::text::{decode_base64, gunzip, is_bootstrap_token};
+use crate::go::text::{InflateError, decode_base64, gunzip, is_bootstrap_token};
+use crate::limits;
 use crate::read::placeholder;
 
 pub const ENCODED_FILE: &str = "encoded file with a secret";
@@ -96,7 +97,7 @@ fn url_passwords(text: &str, found: &mut Vec<Secret>) {
 
 /// Keys of the lengths that encryption takes, and encoded files that hold a secret.
 fn base64(text: &str, found: &mut Vec<Secret>) {
-    let mut done = 0;
+    let (mut done, mut room) = (0, limits::INFLATED_BYTES.min(text.len().saturating_mul(64)));
     for run in runs(text, is_base64_digit, 22) {
         if run.start < done {
             continue;
@@ -116,7 +117,7 @@ fn base64(text: &str, found: &mut Vec<Secret>) {
         };
         if is_key {
             found.push(Secret { range: run.start..done, what: "key" });
-        } else if decode_file(&joined).is_some_and(|(content, _)| holds_secret(&content, joined.len())) {
+        } else if may_hold_secret(&joined, &mut room) {
             found.extend(pieces.into_iter().map(|range| Secret { range, what: ENCODED_FILE }));
         }
     }
@@ -125,6 +126,23 @@ fn base64(text: &str, found: &mut Vec<Secret>) {
 /// Names such as `IPv6DualStackServiceAllocations1` have long stretches of lower case, and keys rarely do.
 fn is_words(text: &str) -> bool {
     runs(text, |byte| byte.is_ascii_lowercase(), 4).map(|run| run.len()).sum::<usize>() > 18
+}
+
+/// A packed file that is too large to look into is taken to hold one.
+fn may_hold_secret(encoded: &str, room: &mut usize) -> bool {
+    let Some(bytes) = decode_base64(encoded) else { return false };
+    let content = match gunzip(&bytes, *room) {
+        Ok(content) => {
+            *room -= content.len();
+            content
+        }
+        Err(InflateError::TooLarge) => {
+            *room = 0;
+            return true;
+        }
+        Err(InflateError::Damaged) => bytes,
+    };
+    std::str::from_utf8(&content).is_ok_and(|content| holds_secret(content, encoded.len()))
 }
 
 fn holds_secret(content: &str, encoded_length: usize) -> bool {
@@ -147,7 +165,7 @@ fn holds_secret(content: &str, encoded_length: usize) -> bool {
 /// The text in base64, and whether it was gzipped too.
 pub fn decode_file(encoded: &str) -> Option<(String, bool)> {
     let bytes = decode_base64(encoded)?;
-    let unpacked = gunzip(&bytes).ok();
+    let unpacked = gunzip(&bytes, bytes.len().saturating_mul(64)).ok();
     let is_packed = unpacked.is_some();
     Some((String::from_utf8(unpacked.unwrap_or(bytes)).ok()?, is_packed))
 }

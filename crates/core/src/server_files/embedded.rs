@@ -89,12 +89,7 @@ fn read(analysis: &mut Analysis, file: &HostFile, is_named: bool) -> Option<(Vec
     if is_plain && !is_wanted(file.item.get("content").text()?) {
         return None;
     }
-    let mut unpacking = Problems::default();
-    let content = file.read(&analysis.sources, &mut unpacking);
-    analysis
-        .problems
-        .0
-        .extend(unpacking.0.into_iter().filter(|problem| is_named || problem.code == Code::LimitExceeded));
+    let content = file.read(&analysis.sources, &mut analysis.problems, is_named);
     let content = content.filter(|content| is_wanted(&content.text))?;
     if !is_plain {
         stand_in::report(&content, &mut analysis.problems);

@@ -65,10 +65,10 @@ pub fn check_as(
     is_read: bool,
     consumer: Consumer,
 ) {
-    let before = analysis.problems.0.len();
+    let before = analysis.problems.all.len();
     let api_version = document.check(analysis, target, consumer);
     let has_decoding_fault =
-        analysis.problems.0[before..].iter().any(|problem| problem.severity == Severity::Error);
+        analysis.problems.all[before..].iter().any(|problem| problem.severity == Severity::Error);
     let schema = document
         .kind
         .schema
@@ -88,7 +88,7 @@ pub fn check_as(
                 consumer.on_unknown.is_some() && matches!(code, Code::UnknownField | Code::DuplicateKey)
             };
             let refusals =
-                analysis.problems.0[before..].iter().filter(|problem| problem.severity == Severity::Error);
+                analysis.problems.all[before..].iter().filter(|problem| problem.severity == Severity::Error);
             let loads = refusals.into_iter().all(|problem| is_tolerated(problem.code));
             if is_read {
                 encryption::describe(analysis, document, loads);

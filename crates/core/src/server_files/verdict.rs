@@ -72,7 +72,7 @@ impl Verdict<'_> {
         self.is_quiet_on_gaps
             && self
                 .problems
-                .0
+                .all
                 .iter()
                 .rev()
                 .take(RECENT)

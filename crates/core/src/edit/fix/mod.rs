@@ -91,7 +91,7 @@ fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: i
     let sources = std::slice::from_ref(source);
     let before = analysis::run(sources, options);
     let scrubber = Scrubber::new([source.text()].into_iter());
-    let mut problems = publish::distinct(before.problems.0.clone());
+    let mut problems = publish::distinct(before.problems.all.clone());
     // A value is judged only once its shape is right, so errors go first.
     problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
     for (problem, remedy) in problems.iter().filter_map(|problem| Some((problem, problem.remedy.as_ref()?))) {
@@ -132,7 +132,7 @@ fn args_of<'a>(analysis: &'a Analysis) -> Vec<Vec<&'a str>> {
 }
 
 fn cures(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
-    let found = publish::distinct(after.problems.0.clone());
+    let found = publish::distinct(after.problems.all.clone());
     let mut balance: HashMap<(Code, &str), isize> = HashMap::new();
     for (problems, step) in [(before, 1), (&found[..], -1)] {
         let counted =

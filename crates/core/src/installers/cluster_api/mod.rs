@@ -56,6 +56,9 @@ pub fn config_spec_path(document: &Document) -> Option<&'static str> {
 }
 
 fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, target: Target) {
+    if !analysis.may_render(&[&document.root]) {
+        return;
+    }
     let section_path =
         |owner: &Document, name: &str| [config_spec_path(owner).unwrap_or_default(), ".", name].concat();
     let files = HostFile::all(document.root.at(&section_path(document, "files")));

@@ -7,7 +7,7 @@ mod patches;
 mod render;
 pub mod validate;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::host_file::HostFile;
 use super::written::Written;
@@ -61,7 +61,7 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
         of_kind("ClusterConfiguration").map(|one| (one.unit, one)).collect();
     let only_cluster = clusters.values().next().filter(|_| clusters.len() == 1);
     let cluster_of = |document: &Document| clusters.get(&document.unit).or(only_cluster).copied();
-    let has_init: Vec<usize> =
+    let has_init: HashSet<usize> =
         of_kind("InitConfiguration").filter_map(cluster_of).map(|one| one.unit).collect();
 
     for &document in documents {

@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Machine;
+use crate::allowance::Cost;
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::go::text::{below, clean_path};
 use crate::installers::host_file::HostFile;
 use crate::invocation::{Arg, Invocation, Mount};
+use crate::limits;
 use crate::patching::json::{self, Operation};
 use crate::patching::merge::{self, Lists};
 use crate::problem::Problems;
@@ -63,7 +65,7 @@ fn read(analysis: &mut Analysis, file: &HostFile) -> Option<Vec<Patch>> {
             return None;
         }
     };
-    let Some(content) = file.read(&analysis.sources, &mut analysis.problems) else {
+    let Some(content) = file.read(&analysis.sources, &mut analysis.problems, true) else {
         let message =
             format!("this patch's content can't be seen from here, and may change the flags of {component}");
         analysis.problems.at(Code::Unresolved, path, message);
@@ -93,6 +95,8 @@ pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Prob
                 format!("{FAILS} a patch of this type must be {shape}"),
             );
             problem.help("the file's name gives the type: `+json`, `+merge`, or else strategic");
+        } else if !problems.afford(Cost::Rendering, work(&pod, patch), patch.body.key) {
+            break;
         } else if let Some(lists) = patch.lists {
             merge::apply(&mut pod, &patch.body, lists);
         } else {
@@ -100,6 +104,19 @@ pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Prob
         }
     }
     read_back(&pod, invocation, problems);
+}
+
+/// Each key of a patch may be looked for among all others. Appending to a list looks for nothing.
+fn work(pod: &Node, patch: &Patch) -> usize {
+    let weight = |tree: &Node| tree.weight(2 * limits::NESTING).unwrap_or(limits::RENDERING_STEPS);
+    let searches = patch
+        .body
+        .items()
+        .iter()
+        .filter(|operation| !operation.get("path").text_or("").ends_with("/-"))
+        .count();
+    let (own, there) = (weight(&patch.body), weight(pod));
+    own + there + (if patch.lists.is_some() { own } else { searches }).saturating_mul(own + there) / 256
 }
 
 fn apply_operation(pod: &mut Node, operation: &Node, problems: &mut Problems) {

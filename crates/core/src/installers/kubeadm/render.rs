@@ -21,6 +21,9 @@ const SECTIONS: [(Component, &str); 4] = [
 ];
 
 pub fn render(analysis: &mut Analysis, machine: &Machine) {
+    if !analysis.may_render(&[machine.node.node(), machine.cluster.node()]) {
+        return;
+    }
     let defaults = Defaults::new(machine, analysis.options);
     if machine.role != NodeRole::Worker {
         let (patches, sees_all_patches) = patches::find(analysis, machine);
@@ -40,14 +43,14 @@ pub fn render(analysis: &mut Analysis, machine: &Machine) {
                 invocation.program.etcd = Some(EtcdRelease::of_tag(tag, machine.target.minor()));
             }
             patches::apply(&patches, &mut invocation, &mut analysis.problems);
-            analysis.invocations.push(invocation);
+            analysis.add_invocation(invocation);
         }
     }
     let path = "nodeRegistration.kubeletExtraArgs";
     let mut kubelet =
         merge(Component::Kubelet, machine, &defaults, machine.node.written(path), machine.node.at(path));
     kubelet.args = kubelet.args.into_iter().flat_map(split_into_words).collect();
-    analysis.invocations.push(kubelet);
+    analysis.add_invocation(kubelet);
 }
 
 /// From the patch releases of February 2026, written flags follow the defaults in written order.

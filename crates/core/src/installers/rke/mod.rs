@@ -120,6 +120,9 @@ fn merge_sections(node: &Node) -> Node {
 
 impl<'a> Cluster<'a> {
     fn install(&self, analysis: &mut Analysis) {
+        if !analysis.may_render(&[self.root]) {
+            return;
+        }
         let first = analysis.invocations.len();
         render::all(self, analysis);
         files::check(self, analysis, first..analysis.invocations.len());

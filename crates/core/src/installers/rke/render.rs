@@ -19,7 +19,7 @@ pub fn all(cluster: &Cluster, analysis: &mut Analysis) {
     for placement in nodes::placements(cluster, &hosts) {
         for &component in &placement.components {
             let settings = Settings::new(cluster, &hosts, &placement, component);
-            analysis.invocations.push(one(cluster, &placement, component, settings));
+            analysis.add_invocation(one(cluster, &placement, component, settings));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, Parsed};
 use super::syntax::{Content, Item};
+use crate::allowance::Cost;
 use crate::code::Code;
 use crate::problem::Problems;
 use crate::read::Excerpt;
@@ -15,11 +16,12 @@ pub struct File {
 
 /// Blocks that the text leaves open are closed at its end, and reported. `None` if it can't be read.
 pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Option<File> {
-    let (mut cursor, mut open) = (Cursor::new(excerpt), Vec::new());
+    let (mut cursor, mut open) = (Cursor::new(excerpt, problems.left(Cost::Nodes)), Vec::new());
     let items = body(&mut cursor, &mut open).and_then(|items| match cursor.rest() {
         "" => Ok(items),
         _ => Err(cursor.fault("this `}` closes no block")),
     });
+    problems.afford(Cost::Nodes, problems.left(Cost::Nodes) - cursor.room, Span::NONE);
     if let Some((name, span)) = open.first() {
         let problem = problems.add(
             Code::Syntax,
@@ -47,6 +49,7 @@ fn body(cursor: &mut Cursor, open: &mut Vec<(String, Span)>) -> Parsed<Vec<Item>
         if cursor.rest().is_empty() || cursor.rest().starts_with('}') {
             return Ok(items);
         }
+        cursor.count_node()?;
         let start = cursor.at;
         let name = cursor.name()?.to_owned();
         let name_span = cursor.since(start);

@@ -9,6 +9,8 @@ pub struct Cursor<'a> {
     excerpt: &'a Excerpt<'a>,
     pub at: usize,
     depth: usize,
+    /// How many more expressions and blocks the input may hold.
+    pub room: usize,
     /// Inside brackets, a line break is only a space.
     pub ignores_breaks: bool,
     /// A line of dots was passed, so the text is an excerpt.
@@ -28,9 +30,9 @@ pub fn is_name_part(character: char) -> bool {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(excerpt: &'a Excerpt<'a>) -> Self {
+    pub fn new(excerpt: &'a Excerpt<'a>, room: usize) -> Self {
         let at = if excerpt.text.starts_with('\u{feff}') { 3 } else { 0 };
-        Self { excerpt, at, depth: 0, ignores_breaks: false, saw_omission: false }
+        Self { excerpt, at, depth: 0, room, ignores_breaks: false, saw_omission: false }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -105,6 +107,13 @@ impl<'a> Cursor<'a> {
         let length = rest.len() - rest.trim_start_matches(is_name_part).len();
         self.at += length;
         Ok(&rest[..length])
+    }
+
+    /// HCL's syntax takes about three times the memory of a YAML value.
+    pub fn count_node(&mut self) -> Parsed<()> {
+        let reason = || Fault { code: Code::LimitExceeded, ..self.fault("it holds too many values") };
+        self.room = self.room.checked_sub(3).ok_or_else(reason)?;
+        Ok(())
     }
 
     /// Runs a part of the grammar one level deeper.

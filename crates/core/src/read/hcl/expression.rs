@@ -45,6 +45,7 @@ impl Cursor<'_> {
     }
 
     fn unary(&mut self) -> Parsed<Expr> {
+        self.count_node()?;
         self.skip_space();
         let start = self.at;
         if let Some(operator) = ["-", "!"].into_iter().find(|operator| self.eat(operator)) {
@@ -69,6 +70,7 @@ impl Cursor<'_> {
     }
 
     fn attribute_name(&mut self) -> Parsed<Expr> {
+        self.count_node()?;
         let (start, rest) = (self.at, self.rest());
         let digits = rest.len() - rest.trim_start_matches(|next: char| next.is_ascii_digit()).len();
         self.at += digits;

@@ -42,6 +42,9 @@ pub fn run<'a>(
         let clusters = neighbours.clusters_of(class);
         with_class.extend(clusters.iter().map(|cluster| cluster.place()));
         for cluster in clusters.iter().copied().map(Some).chain(clusters.is_empty().then_some(None)) {
+            if !analysis.may_render(&[&class.root]) {
+                break;
+            }
             cluster.inspect(|cluster| variables::check(class, cluster, &mut analysis.problems));
             for group in groups(analysis, class, cluster) {
                 let reference = group.reference();
@@ -119,23 +122,27 @@ fn install(
     group: &Group,
     template: &Document,
 ) {
+    let variables = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology.variables"));
+    if !analysis.may_render(&[&class.root, &template.root, variables]) {
+        return;
+    }
     let version = cluster.map_or(Node::MISSING, Document::version_field);
     let target = analysis.target(version);
     let data = variables::of(class, cluster, group, target);
     let patched = patches::apply(analysis, class, group, template, &data);
     let is_in_class = |span: Span| class.root.span.holds(span);
-    let before = analysis.problems.0.len();
+    let before = analysis.problems.all.len();
     let api_version = patched.check(analysis, target, Consumer::PATCHED);
     super::webhook::check(&patched, api_version, &mut analysis.problems);
     // What lies in the template alone is reported on the template, and the rest on its patch.
-    let mut found = analysis.problems.0.split_off(before);
+    let mut found = analysis.problems.all.split_off(before);
     for problem in found.iter_mut().filter(|problem| !is_in_class(problem.span)) {
         if let Some((other, label)) = problem.related.iter_mut().find(|(other, _)| is_in_class(*other)) {
             std::mem::swap(other, &mut problem.span);
             problem.label = problem.label.take().map(|own| std::mem::replace(label, own));
         }
     }
-    analysis.problems.0.extend(found.into_iter().filter(|problem| is_in_class(problem.span)));
+    analysis.problems.all.extend(found.into_iter().filter(|problem| is_in_class(problem.span)));
 
     let is_control_plane = group.sort == "controlPlane";
     let name = if is_control_plane {

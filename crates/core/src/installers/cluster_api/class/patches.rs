@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Group, names_class, selects_kind, webhook};
+use crate::allowance::Cost;
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::document::{Document, header};
@@ -102,6 +103,9 @@ impl Patching<'_> {
     }
 
     fn operate(&mut self, patch: &Node, operation: &Node) {
+        if self.problems.left(Cost::Rendering) == 0 {
+            return;
+        }
         let (field, source) = (operation.get("path"), operation.get("valueFrom"));
         let path = field.text_or("");
         // Cluster API sets these itself.
@@ -131,8 +135,18 @@ impl Patching<'_> {
             ("add", Some(value)) => Operation::Add(value),
             (_, Some(value)) => Operation::Replace(value),
         };
-        let is_too_deep = matches!(&change, Operation::Add(value) | Operation::Replace(value) if value.weight(limits::NESTING.saturating_sub(path.matches('/').count())).is_none());
-        if is_too_deep {
+        let weight = match &change {
+            Operation::Add(value) | Operation::Replace(value) => {
+                value.weight(limits::NESTING.saturating_sub(path.matches('/').count()))
+            }
+            Operation::Remove => Some(1),
+        };
+        // Adding a key looks at each one beside it, and a variable may be large.
+        let siblings = json::get(&self.root, path.rsplit_once('/').map_or("", |(parent, _)| parent))
+            .map_or(0, |parent| parent.entries().len());
+        if !self.problems.afford(Cost::Rendering, siblings / 64 + weight.unwrap_or(0), field.key) {
+            self.is_unsure = true;
+        } else if weight.is_none() {
             self.problems.at(
                 Code::LimitExceeded,
                 field,
