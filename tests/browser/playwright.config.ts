@@ -2,6 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   outputDir: "../../test-results",
+  testMatch: process.env.KUBEARGS_BENCH ? "*.bench.ts" : "*.spec.ts",
   reporter: "list",
   fullyParallel: true,
   workers: 2,

@@ -26,13 +26,13 @@ pub fn apply(analysis: &mut Analysis) {
         let mut places =
             [problem.span, problem.cause].into_iter().chain(problem.related.iter().map(|(span, _)| *span));
         let value = Some(sources.text(problem.cause)).filter(|value| is_about_value && value.len() < 200);
-        if let Some(word) = value.and_then(|value| capital_words(value).find(|word| rewritten.contains(word)))
-        {
+        if value.is_some_and(|value| capital_words(value).any(|word| rewritten.contains(word))) {
             (problem.code, problem.severity) = (Code::Unresolved, Severity::Note);
-            problem.message = format!(
-                "a `sed` command seems to replace `{word}` on the machine, so this value is not checked"
-            );
-            (problem.help, problem.remedy) = (None, None);
+            problem.message =
+                "a `sed` command seems to replace part of this value on the machine, so it is not checked"
+                    .to_owned();
+            (problem.help, problem.remedy, problem.label) = (None, None, None);
+            (problem.notes, problem.related) = Default::default();
         } else if problem.code != Code::Syntax && in_default(problem.span)
             || is_about_value && places.any(|span| in_default(span) || before_default(span))
         {

@@ -57,18 +57,21 @@ pub fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
 
 fn diagnostics(problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
     let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
-    let scrub = |text: String| scrubber.scrub(text);
-    let publish = |problem: Problem| Diagnostic {
-        code: problem.code,
-        severity: problem.severity,
-        location: sources.locate(problem.span),
-        message: scrub(problem.message),
-        label: problem.label.map(scrub),
-        related: (problem.related.into_iter())
-            .map(|(span, label)| Related { location: sources.locate(span), label: scrub(label) })
-            .collect(),
-        notes: problem.notes.into_iter().map(scrub).collect(),
-        help: problem.help.map(scrub),
+    let publish = |problem: Problem| {
+        // These two quote only names, and are common enough for the search to show.
+        let quotes_values = !matches!(problem.code, Code::Unresolved | Code::DeprecatedFlag);
+        let scrub = |text: String| if quotes_values { scrubber.scrub(text) } else { text };
+        let related = |(span, label)| Related { location: sources.locate(span), label: scrub(label) };
+        Diagnostic {
+            code: problem.code,
+            severity: problem.severity,
+            location: sources.locate(problem.span),
+            message: scrub(problem.message),
+            label: problem.label.map(scrub),
+            related: problem.related.into_iter().map(related).collect(),
+            notes: problem.notes.into_iter().map(scrub).collect(),
+            help: problem.help.map(scrub),
+        }
     };
     distinct(problems).into_iter().map(publish).collect()
 }

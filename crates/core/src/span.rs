@@ -111,7 +111,7 @@ const BLOCK: usize = 256;
 impl LineIndex {
     fn new(text: &str) -> Self {
         let mut starts = vec![if text.starts_with('\u{feff}') { 3 } else { 0 }];
-        starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
+        starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1));
         if text.contains('\r') {
             let lone =
                 text.match_indices('\r').map(|(at, _)| at + 1).filter(|&at| !text[at..].starts_with('\n'));

@@ -40,22 +40,31 @@ pub fn one_of<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
 
 /// The candidate that the user most likely meant.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written = letters(written);
-    let allowed = match written.len() {
+    let (length, kinds) = outline(written);
+    let allowed = match length {
         0..=2 => 0,
         3..=5 => 1,
         6..=14 => 2,
         _ => 3,
     };
     let scored = candidates.into_iter().filter_map(|candidate| {
-        let length = candidate.bytes().filter(u8::is_ascii_alphanumeric).count();
-        (length.abs_diff(written.len()) <= allowed)
-            .then(|| (strsim::osa_distance(&written, &letters(candidate)), candidate))
+        let (own_length, own_kinds) = outline(candidate);
+        // Each edit brings in at most one letter and takes away at most one.
+        let may_be_near = own_length.abs_diff(length) <= allowed
+            && (own_kinds & !kinds).count_ones().max((kinds & !own_kinds).count_ones()) as usize <= allowed;
+        may_be_near.then(|| (strsim::osa_distance(&letters(written), &letters(candidate)), candidate))
     });
     scored
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, name)| name)
+}
+
+/// How many letters and digits a name has, and which, as bits.
+fn outline(name: &str) -> (usize, u64) {
+    let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
+    letters
+        .fold((0, 0), |(length, kinds), letter| (length + 1, kinds | 1 << (letter.to_ascii_lowercase() % 64)))
 }
 
 /// Case and separators are the commonest slips, so they cost nothing.

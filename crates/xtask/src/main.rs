@@ -1,5 +1,6 @@
 //! The project's chores. `cargo xtask` lists them.
 
+mod bench;
 mod conformance;
 mod data;
 mod process;
@@ -18,6 +19,8 @@ usage: cargo xtask TASK
   test                     install what is missing, then run linters and all tests
   dist                     write the release site to dist/
   setup                    only install what is missing
+  bench SHARED DIR [KUBECONFORM]
+                           measure the speed targets; DIR holds kubeadm
   conformance DIR...       compare seeded configs with the kubeadm in each DIR
   measure [--check] DIR    regenerate one release's tables from the binaries in DIR
   import [--check] DIR     regenerate the tables that come from the reference files in DIR";
@@ -30,6 +33,9 @@ fn main() -> Result<()> {
         ["test"] => test::run(),
         ["dist"] => site::dist(&tools::install()?),
         ["setup"] => tools::install().map(drop),
+        ["bench", shared, binaries, peer @ ..] if peer.len() < 2 => {
+            bench::run(shared, binaries, peer.first().copied())
+        }
         ["conformance", folders @ ..] if !folders.is_empty() => conformance::run(folders),
         ["measure", folder] => data::measure(Path::new(folder), data::Mode::Write),
         ["measure", "--check", folder] => data::measure(Path::new(folder), data::Mode::Check),

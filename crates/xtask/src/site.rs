@@ -1,8 +1,8 @@
 //! Serves and builds the page.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::process::Run;
+use crate::process::{Run, root};
 use crate::tools::{self, Tools};
 
 pub fn serve(trunk_args: &[&str]) -> Result<()> {
@@ -11,4 +11,17 @@ pub fn serve(trunk_args: &[&str]) -> Result<()> {
 
 pub fn dist(tools: &Tools) -> Result<()> {
     tools.command("trunk", &["build", "--release", "--public-url", "./"]).run()
+}
+
+/// All that a visit loads, as a host would send it.
+pub fn check_size() -> Result<()> {
+    const BUDGET: usize = 750_000;
+    const GZIP_FRAME: usize = 18;
+    let mut total = 0;
+    for entry in std::fs::read_dir(root().join("dist"))? {
+        total += GZIP_FRAME + miniz_oxide::deflate::compress_to_vec(&std::fs::read(entry?.path())?, 6).len();
+    }
+    println!("the page: {} KB gzipped, target at most {}", total / 1000, BUDGET / 1000);
+    ensure!(total <= BUDGET, "the page is over its budget");
+    Ok(())
 }

@@ -12,6 +12,7 @@ pub fn run() -> Result<()> {
 
     step("rustfmt");
     command("cargo", &["fmt", "--all", "--check"]).run()?;
+    command("cargo", &["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]).run()?;
     step("clippy, native");
     command("cargo", &["clippy", "--workspace", "--all-targets", "--locked"]).args(deny_warnings).run()?;
     step("clippy, wasm");
@@ -23,6 +24,7 @@ pub fn run() -> Result<()> {
     command("cargo", &["test", "--workspace", "--locked"]).run()?;
     step("release site");
     site::dist(&tools)?;
+    site::check_size()?;
     step("browser tests");
     command("npx", &["playwright", "test", "--config", "tests/browser"])
         .envs(chromium.map(|path| ("KUBEARGS_CHROMIUM", path)))

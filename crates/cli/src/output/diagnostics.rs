@@ -1,6 +1,7 @@
 //! Diagnostics in the style of rustc.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use kubeargs_core::{Diagnostic, Location, Severity, Source};
@@ -17,16 +18,38 @@ pub fn render(diagnostics: &[Diagnostic], sources: &[Source]) -> String {
         return String::new();
     }
     let masked: Vec<(&str, String)> =
-        sources.iter().map(|source| (source.name(), printable(source.masked().text()))).collect();
+        sources.iter().map(|source| (source.name(), quotable(source, diagnostics))).collect();
     let files: HashMap<&str, Vec<&str>> =
         masked.iter().map(|(name, text)| (*name, text.split('\n').collect())).collect();
     let renderer = Renderer::styled();
     diagnostics.iter().map(|diagnostic| renderer.render(&[group(diagnostic, &files)]) + "\n\n").collect()
 }
 
+/// The text with its secrets masked. Documents that no diagnostic points into are left blank, which saves searching them.
+fn quotable(source: &Source, diagnostics: &[Diagnostic]) -> String {
+    let places = diagnostics
+        .iter()
+        .flat_map(|one| one.related.iter().map(|related| &related.location).chain([&one.location]));
+    let shown: BTreeSet<usize> =
+        places.filter(|place| place.file == source.name()).map(|place| place.line).collect();
+    let text = source.text().trim_start_matches('\u{feff}');
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        Cow::Borrowed(text)
+    };
+    let mut line = 1;
+    let document = |document: &str| {
+        let (first, breaks) = (line, document.bytes().filter(|byte| *byte == b'\n').count());
+        line += breaks;
+        let is_shown = shown.range(first.saturating_sub(NEAR_LINES)..=line + NEAR_LINES).next().is_some();
+        if is_shown { printable(Source::new("", document).masked().text()) } else { "\n".repeat(breaks) }
+    };
+    text.split_inclusive("\n---\n").map(document).collect()
+}
+
 /// One character for each character, so that columns hold.
 fn printable(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     text.replace(|character: char| character.is_control() && !"\n\t".contains(character), "\u{fffd}")
 }
 

@@ -11,6 +11,8 @@ pub struct Written {
     pub is_map: bool,
 }
 
+/// These differ from each other by no more than a typo would.
+const SECTIONS: [&str; 2] = ["initConfiguration", "joinConfiguration"];
 const REPEATED: &str = "a later key of the same name replaces it";
 
 impl Written {
@@ -41,7 +43,10 @@ impl Written {
                     rest,
                     loss.or(Some(&format!("a later `{wanted}` replaces this whole block"))),
                 );
-            } else if entry.node.text().is_none() && nearest(&entry.name, [wanted]).is_some() {
+            } else if entry.node.text().is_none()
+                && !SECTIONS.contains(&&*entry.name)
+                && nearest(&entry.name, [wanted]).is_some()
+            {
                 self.descend(
                     &entry.node,
                     rest,

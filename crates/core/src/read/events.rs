@@ -1,4 +1,4 @@
-//! A safe face for libyaml's parser. All of the project's `unsafe` is in this file.
+//! A safe face for libyaml's parser. All of the product's `unsafe` is in this file.
 //!
 //! Kubernetes reads YAML with a port of libyaml, so this parser accepts what the cluster accepts.
 

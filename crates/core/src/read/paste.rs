@@ -16,7 +16,17 @@ pub fn unwrap(excerpt: &Excerpt) -> Option<Vec<Excerpt<'static>>> {
 
 fn unwrap_layers(excerpt: &Excerpt, layers: usize) -> Option<Vec<Excerpt<'static>>> {
     let text = &*excerpt.text;
-    if layers == 0 || !["```", "~~~", "<<"].iter().any(|mark| text.contains(mark)) {
+    // In the usual case, a script inside YAML, every mark stands far to the right.
+    let is_near_margin = |at: usize| {
+        let lead = &text.as_bytes()[at.saturating_sub(512)..at];
+        !lead.rsplit(|byte| *byte == b'\n').next().unwrap_or_default().starts_with(b"      ")
+            || !text.trim_start_matches(['-', '\n']).starts_with("apiVersion:")
+    };
+    if layers == 0
+        || !["```", "~~~", "<<"]
+            .iter()
+            .any(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).any(is_near_margin))
+    {
         return None;
     }
     let (mut found, takes_here_documents) = (Vec::new(), !hcl::is_hcl(text));

@@ -9,9 +9,9 @@ pub fn stands_in(text: &str) -> bool {
 
 /// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}` or `<REDACTED>`.
 pub fn find(text: &str) -> Option<Range<usize>> {
-    let starts = text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'$' | b'{' | b'<'));
+    let starts = memchr::memchr3_iter(b'$', b'{', b'<', text.as_bytes());
     // An opening that is never closed ends the search, which keeps it linear.
-    for (start, _) in starts {
+    for start in starts {
         let rest = &text[start..];
         let length = match rest.as_bytes() {
             [b'$', b'{', ..] => rest.find('}')? + 1,

@@ -57,7 +57,7 @@ struct Filling<'a> {
 impl Filling<'_> {
     fn run(&mut self, mut at: usize, end: usize, is_clusterctl: bool, depth: usize) {
         let text = &*self.from.text;
-        while let Some(found) = text[at..end].find(['$', '\\']) {
+        while let Some(found) = memchr::memchr2(b'$', b'\\', &text.as_bytes()[at..end]) {
             at += found;
             if is_clusterctl && self.is_escape(at, end) {
                 self.skip(at, at + 1);

@@ -71,9 +71,8 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
 /// Kubernetes cuts a stream at `---` lines before it parses anything.
 fn document_end(text: &str, start: usize) -> usize {
     let rest = &text[start..];
-    let mut markers = rest
-        .match_indices("\n---")
-        .map(|(at, _)| at + 1)
+    let mut markers = memchr::memmem::find_iter(rest.as_bytes(), "\n---")
+        .map(|at| at + 1)
         .filter(|&at| rest[at + 3..].chars().next().is_none_or(char::is_whitespace));
     let mut end = markers.next();
     // A directive belongs to the document after its marker.

@@ -44,10 +44,11 @@ pub fn find(text: &str, found: &mut Vec<Secret>) {
     let all: Vec<(usize, &str)> = lines(text).collect();
     for document in all.split(|(_, line)| line.trim_start().starts_with("---") && !line.contains("-----")) {
         let is_secret_kind = |line: &str| {
-            line.match_indices("Secret").any(|(at, _)| {
-                let before = line[..at].trim_end_matches([' ', '"', '\'', ':', '=', '\\']);
-                before.ends_with("kind") && !line[at + 6..].starts_with(char::is_alphabetic)
-            })
+            line.contains("Secret")
+                && line.match_indices("Secret").any(|(at, _)| {
+                    let before = line[..at].trim_end_matches([' ', '"', '\'', ':', '=', '\\']);
+                    before.ends_with("kind") && !line[at + 6..].starts_with(char::is_alphabetic)
+                })
         };
         scan.in_secret_object = document.iter().any(|(_, line)| is_secret_kind(line));
         scan.block = None;
@@ -85,8 +86,12 @@ pub fn is_secret_name(name: &str) -> bool {
     let mut letters: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
     letters.make_ascii_lowercase();
     let letters = letters.trim_end_matches("b64").trim_end_matches("base64");
-    let is_misspelt =
-        |word: &str| letters.len().abs_diff(word.len()) <= 1 && strsim::osa_distance(letters, word) <= 1;
+    // One slip leaves the first two letters, or the last two, as they were.
+    let is_close = |word: &str| {
+        letters.len().abs_diff(word.len()) <= 1
+            && (letters.starts_with(&word[..2]) || letters.ends_with(&word[word.len() - 2..]))
+    };
+    let is_misspelt = |word: &str| is_close(word) && strsim::osa_distance(letters, word) <= 1;
     let ends_like_one =
         SECRET_ENDINGS.iter().any(|ending| letters.ends_with(ending)) && !HARMLESS.contains(&letters);
     ends_like_one

@@ -3,13 +3,13 @@
 
 mod by_name;
 mod by_shape;
+mod scrubber;
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
 use std::ops::Range;
 
 pub use by_name::is_secret_name;
 pub use by_shape::{ENCODED_FILE, decode_file};
+pub use scrubber::Scrubber;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
@@ -56,40 +56,6 @@ pub fn replace(text: &str, secrets: &[Secret], mut stand_in: impl FnMut(&Secret)
         done = secret.range.end;
     }
     replaced + &text[done..]
-}
-
-/// Keeps the input's secrets out of messages, which quote the user's text between backticks.
-pub struct Scrubber<'a> {
-    texts: Vec<&'a str>,
-    secrets: OnceCell<HashSet<&'a str>>,
-}
-
-impl<'a> Scrubber<'a> {
-    pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
-        Self { texts: texts.collect(), secrets: OnceCell::new() }
-    }
-
-    pub fn scrub(&self, message: String) -> String {
-        if !message.contains('`') {
-            return message;
-        }
-        let secrets = self.secrets.get_or_init(|| {
-            self.texts
-                .iter()
-                .flat_map(|text| find(text).into_iter().map(|secret| &text[secret.range]))
-                .collect()
-        });
-        let is_secret = |quoted: &str| {
-            let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
-            after_name.chain([quoted]).any(|part| secrets.contains(part.trim_matches('"')))
-                || by_shape::is_in(quoted)
-        };
-        let parts = message.split('`').enumerate();
-        parts
-            .map(|(index, part)| if index % 2 == 1 && is_secret(part) { "***" } else { part })
-            .collect::<Vec<_>>()
-            .join("`")
-    }
 }
 
 /// Each line with its offset, without its line break.

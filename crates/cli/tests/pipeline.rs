@@ -1,0 +1,140 @@
+mod support;
+
+use std::fs;
+
+use serde_json::Value;
+use support::{DUPLICATE, kubeargs};
+
+const DEPRECATED: &str = "kube-apiserver --enable-logs-handler=false\n";
+
+fn repository(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    }
+    folder
+}
+
+const UNRELATED: [(&str, &str); 5] = [
+    ("chart/values.yaml", "apiServer:\n  replicas: 3\n"),
+    ("chart/templates/cp.yaml", "{{- if .Values.a }}\napiVersion: kubeadm.k8s.io/v1beta4\n{{- end }}\n"),
+    ("broken.json", "{"),
+    ("service.yml", "apiVersion: v1\nkind: Service\n"),
+    ("notes.txt", DUPLICATE),
+];
+
+#[test]
+fn unrelated_and_ignored_files_do_not_fail_a_folder() {
+    let cluster = "resource \"rancher2_cluster\" \"a\" {\n rke_config {\n services {\n scheduler { extra_args = { v = var.level } }\n }\n }\n}\n";
+    let own = [
+        (".gitignore", "out/\n"),
+        ("out/bad.yaml", DUPLICATE),
+        ("tf/main.tf", cluster),
+        ("tf/variables.tf", "variable \"level\" { default = 7 }\n"),
+    ];
+    let folder = repository(&[&UNRELATED[..], &own].concat());
+    let run = kubeargs(&["render", folder.path().to_str().unwrap()], "");
+    assert_eq!(run.status, 0, "{}", run.stdout);
+    assert!(
+        run.stdout.contains("--v=7")
+            && run.stdout.ends_with("Files: 2 checked, 4 unrelated and skipped, 0 unreadable\n"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn a_folder_with_nothing_of_ours_is_no_pass() {
+    let folder = repository(&UNRELATED);
+    assert_eq!(kubeargs(&["check", folder.path().to_str().unwrap()], "").status, 1);
+    assert_eq!(
+        kubeargs(&["check", "--skip-unrelated", folder.path().join("service.yml").to_str().unwrap()], "")
+            .status,
+        0
+    );
+}
+
+#[test]
+fn the_order_is_stable_and_an_unreadable_file_stops_nothing() {
+    let names: Vec<String> = (10..50).map(|number| format!("{number}.yaml")).collect();
+    let broken = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: [";
+    let folder = repository(
+        &names
+            .iter()
+            .zip([DUPLICATE, broken].into_iter().cycle())
+            .map(|(name, text)| (name.as_str(), text))
+            .collect::<Vec<_>>(),
+    );
+    let run = kubeargs(&["check", "--format=json", "missing.yaml", folder.path().to_str().unwrap()], "");
+    assert!(run.status == 2 && run.stderr.contains("can't read missing.yaml"));
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let files = report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| one["file"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap());
+    assert_eq!(files.collect::<Vec<_>>(), names);
+}
+
+#[test]
+fn warnings_can_fail_a_run_and_codes_can_be_ignored() {
+    assert_eq!(kubeargs(&["check"], DEPRECATED).status, 0);
+    assert_eq!(kubeargs(&["check", "--deny-warnings"], DEPRECATED).status, 1);
+    assert_eq!(kubeargs(&["check", "--deny-warnings", "--ignore", "deprecated-flag"], DEPRECATED).status, 0);
+    assert_eq!(kubeargs(&["check", "--ignore", "syntax"], "a: [").status, 2);
+}
+
+#[test]
+fn text_stays_text_in_annotations_and_yaml() {
+    let config = "kind: ClusterConfiguration\nclusterName: \"on\"\n\"a%0A\\n::error::b\": 1\nscheduler: {extraArgs: {\"on\": \"\\u0085\"}}\n";
+    let annotations = kubeargs(&["check", "--format=github"], config).stdout;
+    assert!(
+        annotations.contains(
+            "::error file=<stdin>,line=3,col=1,endColumn=19,title=unknown-field::`a%250A\\n::error::b`"
+        ),
+        "{annotations}"
+    );
+    assert_eq!(annotations.lines().filter(|line| line.starts_with("::")).count(), 3);
+    let [yaml, json] = ["--format=yaml", "--format=json"]
+        .map(|format| kubeargs(&["render", format, "--resource=on"], config).stdout);
+    assert_eq!(serde_yaml::from_str::<Value>(&yaml).unwrap(), serde_json::from_str::<Value>(&json).unwrap());
+    assert!(yaml.contains("version: \"1.34\""));
+}
+
+#[test]
+fn sarif_names_the_rule_and_both_places() {
+    let sarif: Value =
+        serde_json::from_str(&kubeargs(&["check", "--format=sarif"], DUPLICATE).stdout).unwrap();
+    let result = &sarif["runs"][0]["results"][0];
+    assert_eq!(result["ruleId"], "duplicate-key");
+    assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], 7);
+    assert_eq!(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 6);
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let folder =
+        repository(&[("a.yaml", &format!("{DUPLICATE}---\n").replace("apiVersion", "#").repeat(500))]);
+    let mut child =
+        support::command(&["render", folder.path().join("a.yaml").to_str().unwrap()]).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
+}
+
+#[test]
+fn the_small_commands_answer() {
+    assert!(kubeargs(&["completions", "bash"], "").stdout.contains("--deny-warnings"));
+    assert!(kubeargs(&["explain", "flag-reordered"], "").stdout.contains("Good:"));
+    assert!(kubeargs(&["explain", "flag-reorderd"], "").stderr.contains("did you mean `flag-reordered`"));
+    let link = kubeargs(
+        &["link", "-", "--base-url", "https://tools.example/k/#old"],
+        "token: abcdef.0123456789abcdef\n",
+    );
+    let fragment = link.stdout.strip_prefix("https://tools.example/k/#").unwrap();
+    assert_eq!(
+        kubeargs_core::Snapshot::from_fragment(fragment).unwrap().text,
+        "token: standi.n000000000000001\n"
+    );
+}

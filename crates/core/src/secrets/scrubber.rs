@@ -1,0 +1,67 @@
+//! Keeps the input's secrets out of messages, which quote the user's text between backticks.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
+
+use memchr::memmem;
+
+use super::{by_shape, find};
+
+/// For this many quotes, only the documents that hold the quote are searched for secrets. After that, all are.
+const FEW: usize = 100;
+
+pub struct Scrubber<'a> {
+    texts: Vec<&'a str>,
+    documents: OnceCell<Vec<(&'a str, OnceCell<Vec<&'a str>>)>>,
+    all: OnceCell<HashSet<&'a str>>,
+    asked: Cell<usize>,
+}
+
+impl<'a> Scrubber<'a> {
+    pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
+        Self { texts: texts.collect(), documents: OnceCell::new(), all: OnceCell::new(), asked: Cell::new(0) }
+    }
+
+    pub fn scrub(&self, message: String) -> String {
+        let hides = |(index, part): &(usize, &str)| index % 2 == 1 && self.holds_secret(part);
+        if !message.split('`').enumerate().any(|part| hides(&part)) {
+            return message;
+        }
+        message
+            .split('`')
+            .enumerate()
+            .map(|part| if hides(&part) { "***" } else { part.1 })
+            .collect::<Vec<_>>()
+            .join("`")
+    }
+
+    fn holds_secret(&self, quoted: &str) -> bool {
+        let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
+        after_name.chain([quoted]).any(|part| self.is_secret(part.trim_matches('"')))
+            || by_shape::is_in(quoted)
+    }
+
+    fn is_secret(&self, part: &str) -> bool {
+        let documents = self.documents.get_or_init(|| {
+            self.texts.iter().flat_map(|text| documents(text)).map(|one| (one, OnceCell::new())).collect()
+        });
+        let secrets_of = |(text, found): &'_ (&'a str, OnceCell<Vec<&'a str>>)| {
+            found.get_or_init(|| find(text).into_iter().map(|secret| &text[secret.range]).collect()).clone()
+        };
+        if self.asked.replace(self.asked.get() + 1) >= FEW {
+            return self.all.get_or_init(|| documents.iter().flat_map(secrets_of).collect()).contains(part);
+        }
+        let finder = memmem::Finder::new(part);
+        let mut holding =
+            documents.iter().filter(|(text, _)| !part.is_empty() && finder.find(text.as_bytes()).is_some());
+        holding.any(|document| secrets_of(document).contains(&part))
+    }
+}
+
+/// No secret reaches across a `---` line.
+fn documents(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    memmem::find_iter(text.as_bytes(), "\n---\n")
+        .chain([text.len()])
+        .map(move |end| &text[std::mem::replace(&mut start, end)..end])
+}

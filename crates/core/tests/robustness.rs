@@ -1,0 +1,59 @@
+//! No input causes a panic, and every place that is reported lies in the text.
+
+#[path = "support/hostile.rs"]
+mod hostile;
+#[path = "support/invariants.rs"]
+mod invariants;
+mod support;
+
+use kubeargs_core::{Code, Options, Source, analyze};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+#[test]
+fn every_prefix_of_every_case_analyses() {
+    // The shared files are many and long, so they are cut only at every few characters.
+    for (source, options) in support::inputs() {
+        let step = if source.name().contains("shared") { 1 + source.text().len() / 25 } else { 1 };
+        for (end, _) in source.text().char_indices().step_by(step) {
+            invariants::analysis(&source.text()[..end], &options);
+        }
+    }
+}
+
+#[test]
+fn hostile_inputs_meet_their_limit_within_a_small_stack() {
+    let check = || {
+        for (name, outcome, text) in hostile::inputs() {
+            let report = analyze(&[Source::new("", text)], &Options::default());
+            let is_limited = report.diagnostics.iter().any(|one| one.code == Code::LimitExceeded);
+            assert!(outcome == "any" || is_limited == (outcome == "limit"), "{name}");
+        }
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+const SPLICES: &[&str] = &[
+    "\n", "\r\n", "\r", "\t", " ", "  ", ": ", "- ", "---\n", "...\n", "```\n", "<<", "<<EOF\n", "&a ", "*a",
+    "|", "#", "\"", "'", "\\", "{", "}", "[", "]", ",", "=", "${A}", "${A:=é}", "{{ .x }}", "%{", "$$", "é",
+    "😀", "\u{a0}", "\u{feff}", "\u{2028}", "“", "\0", "null", "010",
+];
+
+proptest! {
+    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn damaged_cases_hold_every_invariant(
+        text in prop::sample::select(support::cases().into_iter().map(|case| case.text).collect::<Vec<_>>()),
+        changes in prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, prop::sample::select(SPLICES)), 1..4),
+    ) {
+        let mut text = text;
+        for (place, cut, splice) in changes {
+            let start = text.floor_char_boundary(place.index(text.len() + 1));
+            text.replace_range(start..text.ceil_char_boundary(start + cut), splice);
+        }
+        invariants::analysis(&text, &Options::default());
+        invariants::edits(&text);
+        invariants::links(&text);
+    }
+}

@@ -1,0 +1,65 @@
+//! What must hold for any text at all. The property tests and the fuzz targets share it.
+
+#![allow(dead_code, reason = "each fuzz target uses its own part")]
+
+use kubeargs_core::{
+    ConvertTo, Location, Options, Severity, Snapshot, Source, analyze, compare, convert, fixes, suggest,
+};
+
+pub fn analysis(text: &str, options: &Options) {
+    let report = analyze(&[Source::new("", text)], options);
+    let bare = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
+    // A column counts whole characters, so one that lies in its line is on a boundary in UTF-8 and in UTF-16.
+    let widths: Vec<usize> = bare.split(['\n', '\r']).map(|line| line.chars().count()).collect();
+    let is_inside = |place: &Location| {
+        let (start, end) = ((place.line, place.column), (place.end_line, place.end_column));
+        // An end may lie between the two halves of a CR LF.
+        start <= end
+            && [start, end].iter().all(|(line, column)| {
+                widths.get(line - 1).is_some_and(|width| (1..=width + 2).contains(column))
+            })
+    };
+    let related =
+        report.diagnostics.iter().flat_map(|one| one.related.iter().map(|related| &related.location));
+    let flags =
+        report.commands.iter().flat_map(|one| one.flags.iter().filter_map(|flag| flag.location.as_ref()));
+    for place in report.diagnostics.iter().map(|one| &one.location).chain(related).chain(flags) {
+        assert!(is_inside(place), "{place:?} lies outside {text:?}");
+    }
+    assert!(
+        !report.documents.is_empty() || report.count(Severity::Error) > 0,
+        "nothing was checked, and that passes: {text:?}"
+    );
+}
+
+pub fn edits(text: &str) {
+    let (source, options) = (Source::new("", text), Options::default());
+    let errors = |sources: &[Source]| analyze(sources, &options).count(Severity::Error);
+    let before = errors(std::slice::from_ref(&source));
+    for fix in fixes(&source, &options) {
+        let fixed = Source::new("", fix.apply(text).expect("a fix fits its text"));
+        assert!(
+            errors(&[fixed].into_iter().chain(fix.file).collect::<Vec<_>>()) <= before,
+            "{}: {text:?}",
+            fix.title
+        );
+    }
+    for to in [ConvertTo::V1beta4, ConvertTo::V1beta2, ConvertTo::ALL[2 + text.len() % 4]] {
+        if let Ok(converted) = convert(&source, &options, to) {
+            compare(
+                (std::slice::from_ref(&source), &options),
+                (&[Source::new("", converted.text)], &options),
+            );
+        }
+    }
+    suggest(&source, &options, 1 + text.len() % 13, 1 + text.len() % 29);
+}
+
+pub fn links(text: &str) {
+    let _ = Snapshot::from_fragment(text);
+    let mut snapshot = Snapshot::default();
+    snapshot.text = text.to_owned();
+    let clean = snapshot.without_secrets().0;
+    assert_eq!(Snapshot::from_fragment(&clean.to_fragment().expect("a small text fits a link")), Ok(clean));
+    assert_eq!(Source::new("", text).masked().text().chars().count(), text.chars().count());
+}

@@ -1,0 +1,34 @@
+//! Measures each speed target in one run, as a ratio to a peer or to itself.
+
+mod peers;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::process::{Run, command};
+use crate::{site, tools};
+
+/// `shared` holds `corpus/capi` and `reference/crds`, and `binaries` holds kubeadm.
+pub fn run(shared: &str, binaries: &str, kubeconform: Option<&str>) -> Result<()> {
+    let shared = Path::new(shared).canonicalize()?;
+    let corpus = shared.join("corpus/capi");
+    ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
+    let (tools, chromium) = (tools::install()?, tools::chromium()?);
+    site::dist(&tools)?;
+    command("cargo", &["build", "--release", "--locked", "--package", "kubeargs"]).run()?;
+
+    peers::one_file(&Path::new(binaries).canonicalize()?)?;
+    peers::many_files(&corpus, &shared.join("reference/crds"), kubeconform)?;
+    command(
+        "cargo",
+        &["bench", "--quiet", "--locked", "--package", "kubeargs-core", "--bench", "analysis", "--"],
+    )
+    .arg(&corpus)
+    .run()?;
+    command("npx", &["playwright", "test", "--config", "tests/browser", "--workers=1", "--reporter=dot"])
+        .env("KUBEARGS_BENCH", "1")
+        .envs(chromium.map(|path| ("KUBEARGS_CHROMIUM", path)))
+        .run()?;
+    site::check_size()
+}

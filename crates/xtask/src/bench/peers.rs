@@ -1,0 +1,117 @@
+//! The CLI against kubeadm and kubeconform, as whole processes.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::data::release_of;
+use crate::process::{Run, command, root};
+
+const COPIES: usize = 24;
+
+/// The median of the times, in seconds.
+fn median(rounds: usize, command: &mut Command) -> Result<f64> {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let mut times = Vec::new();
+    for _ in 0..rounds {
+        let start = Instant::now();
+        let status = command.status()?;
+        times.push(start.elapsed().as_secs_f64());
+        ensure!(matches!(status.code(), Some(0 | 1)), "{:?} ended with {status}", command.get_program());
+    }
+    times.sort_by(f64::total_cmp);
+    Ok(times[rounds / 2])
+}
+
+pub fn one_file(binaries: &Path) -> Result<()> {
+    const RUNS: usize = 50;
+    let (version, folder) = (release_of(binaries)?.0, TempDir::new()?);
+    let example =
+        fs::read_to_string(root().join("web/examples/sorted-issuers.yaml"))?.replace("1.34.3", &version);
+    let init = "---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\nlocalAPIEndpoint: {advertiseAddress: 192.0.2.10}\n\
+        nodeRegistration: {criSocket: \"unix:///run/c.sock\"}\n";
+    let file = folder.path().join("kubeadm.yaml");
+    fs::write(&file, example + init)?;
+    // Both run in a loop inside one network namespace, whose set-up would otherwise count against each run.
+    let script = format!(r#"i=0; while [ $i -lt {RUNS} ]; do "$@" || exit 9; i=$((i + 1)); done"#);
+    let time = |program: &Path, args: &[&str]| {
+        median(
+            5,
+            command("unshare", &["--net", "--map-root-user", "sh", "-c", &script, "sh"])
+                .arg(program)
+                .args(args)
+                .arg(&file),
+        )
+        .map(|all| all / RUNS as f64)
+    };
+    let own = time(&root().join("target/release/kubeargs"), &["check"])?;
+    let peer = time(&binaries.join("kubeadm"), &["config", "validate", "--config"])?;
+    println!(
+        "one kubeadm file: {:.1} times faster than kubeadm {version} ({:.1} ms), target 10",
+        peer / own,
+        peer * 1e3
+    );
+    Ok(())
+}
+
+pub fn many_files(corpus: &Path, crds: &Path, kubeconform: Option<&str>) -> Result<()> {
+    let Some(kubeconform) = kubeconform else {
+        println!("the corpus against kubeconform: not measured, as no path to it was given");
+        return Ok(());
+    };
+    let (copies, schemas) = (TempDir::new()?, TempDir::new()?);
+    for (index, entry) in fs::read_dir(corpus)?.enumerate() {
+        let path = entry?.path();
+        for copy in (0..COPIES).filter(|_| path.extension().is_some_and(|extension| extension == "yaml")) {
+            fs::copy(&path, copies.path().join(format!("{copy}-{index}.yaml")))?;
+        }
+    }
+    for entry in fs::read_dir(crds)? {
+        let (path, name) =
+            entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().to_lowercase()))?;
+        if let Ok(mut schema) = serde_json::from_slice(&fs::read(path)?) {
+            close_objects(&mut schema);
+            fs::write(schemas.path().join(name), serde_json::to_vec(&schema)?)?;
+        }
+    }
+    let location =
+        format!("{}/{{{{.ResourceKind}}}}.{{{{.ResourceAPIVersion}}}}.json", schemas.path().display());
+    let measure = |program: &Path, args: &[&str]| -> Result<(f64, f64)> {
+        let (_, said) = command("time", &["--format=%M"])
+            .arg(program)
+            .args(args)
+            .arg(copies.path())
+            .capture()
+            .context("this needs GNU time")?;
+        let kilobytes: f64 = said.lines().last().unwrap_or_default().parse()?;
+        Ok((median(7, command(program, args).arg(copies.path()))?, kilobytes / 1024.0))
+    };
+    let own = measure(&root().join("target/release/kubeargs"), &["check"])?;
+    let peer = measure(
+        Path::new(kubeconform),
+        &["-strict", "-ignore-missing-schemas", "-schema-location", &location],
+    )?;
+    let files = fs::read_dir(copies.path())?.count();
+    println!(
+        "{files} files: {:.1} times faster than kubeconform ({:.2} s), target 5; {:.0} MB against {:.0} MB",
+        peer.0 / own.0,
+        peer.0,
+        own.1,
+        peer.1
+    );
+    Ok(())
+}
+
+/// What `-strict` means for a schema of one's own.
+fn close_objects(schema: &mut Value) {
+    let Some(members) = schema.as_object_mut() else { return };
+    members.values_mut().for_each(close_objects);
+    if members.get("type").is_some_and(|kind| kind == "object") && members.contains_key("properties") {
+        members.entry("additionalProperties").or_insert(false.into());
+    }
+}
