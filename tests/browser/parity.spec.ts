@@ -41,8 +41,7 @@ test("native and wasm give identical reports", async ({ app }) => {
   expect(own.length).toBeGreaterThan(40);
   for (const text of [...own, ...shared].filter((one) => !one.includes("\0"))) {
     const native = spawnSync(join(ROOT, "target/debug/kubeargs"), ["render", "--format=json"], { input: text, encoding: "utf8" });
-    const wanted = { ...JSON.parse(native.stdout.replaceAll('"<stdin>"', '"config"')), is_unrelated: null };
-    expect(JSON.stringify({ ...JSON.parse(await analyse(text)), is_unrelated: null })).toBe(JSON.stringify(wanted));
+    expect(JSON.parse(await analyse(text))).toEqual(JSON.parse(native.stdout.replaceAll('"<stdin>"', '"config"')));
   }
 });
 

@@ -44,7 +44,7 @@ impl std::fmt::Display for Failure {
 #[derive(Default)]
 struct Engine {
     worker: Option<(Worker, [EventListener; 2])>,
-    running: Option<(Reply, Timeout)>,
+    running: Option<(Shared<Snapshot>, Reply, Timeout)>,
     /// Set once the running request is stale.
     abandonment: Option<Timeout>,
     waiting: VecDeque<(Request, Reply)>,
@@ -67,18 +67,12 @@ pub fn ask_json(request: Request, reply: impl FnOnce(Result<String, Failure>) + 
         engine.waiting.retain(|(waiting, _)| discriminant(&waiting.0) != kind);
         // What the user is typing never waits behind anything else.
         let place = if matches!(request.0, Task::Analyze) { 0 } else { engine.waiting.len() };
-        if matches!(request.0, Task::Analyze) && engine.running.is_some() {
-            engine.abandonment.get_or_insert_with(|| Timeout::new(STALE_PATIENCE_MS, abandon));
+        if matches!(request.0, Task::Analyze) && engine.running.as_ref().is_some_and(|(input, ..)| *input != request.1) {
+            engine.abandonment.get_or_insert_with(|| Timeout::new(STALE_PATIENCE_MS, || finish(Err(Failure::Hung))));
         }
         engine.waiting.insert(place, (request, Box::new(reply)));
         engine.start_next();
     });
-}
-
-/// Nobody waits for the answer any more, so there is no failure to report.
-fn abandon() {
-    ENGINE.with_borrow_mut(|engine| engine.running = None);
-    finish(Err(Failure::Hung));
 }
 
 fn finish(outcome: Result<String, Failure>) {
@@ -86,12 +80,13 @@ fn finish(outcome: Result<String, Failure>) {
         if let Some((worker, _)) = engine.worker.take_if(|_| outcome.is_err()) {
             worker.terminate();
         }
-        let running = engine.running.take();
-        engine.abandonment = None;
+        // A stale answer may be large, and reading it would only hold up the typing.
+        let is_stale = engine.abandonment.take().is_some();
+        let running = engine.running.take().filter(|_| !is_stale);
         engine.start_next();
         running
     });
-    if let Some((reply, _)) = running {
+    if let Some((_, reply, _)) = running {
         reply(outcome);
     }
 }
@@ -105,7 +100,7 @@ impl Engine {
         let (worker, _) = self.worker.get_or_insert_with(start_worker);
         // If the message can't be sent, the timeout reports it.
         let _ = worker.post_message(&to_json(&(request.0, &*request.1)).into());
-        self.running = Some((reply, Timeout::new(PATIENCE_MS, || finish(Err(Failure::Hung)))));
+        self.running = Some((request.1, reply, Timeout::new(PATIENCE_MS, || finish(Err(Failure::Hung)))));
     }
 }
 

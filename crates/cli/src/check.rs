@@ -20,6 +20,7 @@ struct Outcome {
 pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
     let (jobs, troubles) = walk::jobs(&input::or_stdin(&args.paths)?, args.together);
     let mut all = Outcome { troubles, ..Outcome::default() };
+    all.report.is_unrelated = true;
     for outcome in parallel::map(&jobs, |job| check(job, args, with_commands)) {
         all.report.append(outcome.report);
         all.text += &outcome.text;

@@ -38,6 +38,8 @@ fn fields_follow_the_schema() {
     assert!(offers(&format!("{CLUSTER}networking:\n  po^"), "", "podSubnet"));
     assert!(offers(&format!("{CLUSTER}apiServer:\n  extraVolumes:\n  - name: a\n    mo^"), "", "mountPath"));
     assert!(offers("kind: KubeadmConfig\nspec:\n  format: ^", "", "ignition"));
+    assert!(offers("services:\n  kube-api:\n    ex^", "", "extra_args_array"));
+    assert!(offers("resource \"rancher2_cluster\" \"a\" {\n  rke_config {\n    ser^", "", "services"));
 }
 
 #[test]

@@ -109,12 +109,19 @@ fn values_of(program: Program, flag: &str) -> Vec<Suggestion> {
 }
 
 fn fields_at(place: &Place, minor: u16) -> Option<Vec<Suggestion>> {
-    let schema = Kind::named(place.kind)?.schema?;
-    let newest = || schema.versions(place.kind).last().map(|version| &version.of);
-    let mut of = schema.root(place.kind, place.api_version).or_else(newest)?;
-    for name in place.path.iter().chain(&place.key) {
-        of = &schema.fields_within(of).iter().find(|field| field.name == *name)?.of;
-    }
+    let is_resource = place.path.first().is_some_and(|first| first.contains("\"rancher2_cluster"));
+    let (kinds, path): (&[&str], _) = match place.kind {
+        _ if is_resource => (&["rancher2_cluster"], &place.path[1..]),
+        "" if place.path.is_empty() => return None,
+        "" => (&["ClusterConfiguration", "InitConfiguration", "cluster.yml", "EncryptionConfiguration"], &place.path[..]),
+        _ => (std::slice::from_ref(&place.kind), &place.path[..]),
+    };
+    let (schema, of) = kinds.iter().find_map(|kind| {
+        let schema = Kind::named(kind)?.schema?;
+        let root = schema.root(kind, place.api_version).or_else(|| schema.versions(kind).last().map(|version| &version.of))?;
+        let step = |of, name: &&str| Some(&schema.fields_within(of).iter().find(|field| field.name == *name)?.of);
+        Some((schema, path.iter().chain(&place.key).try_fold(root, step)?))
+    })?;
     if place.key.is_some() {
         return Some(
             if matches!(of.shape, Shape::Bool) { vec!["true", "false"] } else { of.choices() }

@@ -10,9 +10,12 @@ use super::{by_shape, find};
 /// For this many quotes, only the documents that hold the quote are searched for secrets. After that, all are.
 const FEW: usize = 100;
 
+/// Its text, and its secrets once they are needed.
+type Document<'a> = (&'a str, OnceCell<Vec<&'a str>>);
+
 pub struct Scrubber<'a> {
     texts: Vec<&'a str>,
-    documents: OnceCell<Vec<(&'a str, OnceCell<Vec<&'a str>>)>>,
+    documents: OnceCell<Vec<Document<'a>>>,
     all: OnceCell<HashSet<&'a str>>,
     asked: Cell<usize>,
 }
@@ -45,7 +48,7 @@ impl<'a> Scrubber<'a> {
         let documents = self.documents.get_or_init(|| {
             self.texts.iter().flat_map(|text| documents(text)).map(|one| (one, OnceCell::new())).collect()
         });
-        let secrets_of = |(text, found): &'_ (&'a str, OnceCell<Vec<&'a str>>)| {
+        let secrets_of = |(text, found): &Document<'a>| {
             found.get_or_init(|| find(text).into_iter().map(|secret| &text[secret.range]).collect()).clone()
         };
         if self.asked.replace(self.asked.get() + 1) >= FEW {
