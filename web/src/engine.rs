@@ -67,8 +67,12 @@ pub fn ask_json(request: Request, reply: impl FnOnce(Result<String, Failure>) + 
         engine.waiting.retain(|(waiting, _)| discriminant(&waiting.0) != kind);
         // What the user is typing never waits behind anything else.
         let place = if matches!(request.0, Task::Analyze) { 0 } else { engine.waiting.len() };
-        if matches!(request.0, Task::Analyze) && engine.running.as_ref().is_some_and(|(input, ..)| *input != request.1) {
-            engine.abandonment.get_or_insert_with(|| Timeout::new(STALE_PATIENCE_MS, || finish(Err(Failure::Hung))));
+        if matches!(request.0, Task::Analyze)
+            && engine.running.as_ref().is_some_and(|(input, ..)| *input != request.1)
+        {
+            engine
+                .abandonment
+                .get_or_insert_with(|| Timeout::new(STALE_PATIENCE_MS, || finish(Err(Failure::Hung))));
         }
         engine.waiting.insert(place, (request, Box::new(reply)));
         engine.start_next();

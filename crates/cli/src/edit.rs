@@ -26,7 +26,7 @@ pub fn fix(args: &FixArgs) -> io::Result<Status> {
         let why = if fix.is_safe || args.is_unsafe {
             "run again for this one"
         } else {
-            "changes the flags or the encryption, so it needs --unsafe"
+            "changes what runs, so it needs --unsafe"
         };
         output::remark(&format!(
             "not fixed, {} on line {}: {} ({why})",

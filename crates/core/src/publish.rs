@@ -77,10 +77,11 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
 }
 
 fn variables(mut found: Vec<(String, Option<String>, Span)>, sources: &Sources) -> Vec<Variable> {
+    let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found.dedup_by(|later, kept| later.0 == kept.0);
     let variable = |(name, default, span): (String, Option<String>, Span)| Variable {
-        default: default.filter(|_| !crate::secrets::is_secret_name(&name)),
+        default: default.filter(|value| !crate::secrets::is_secret_name(&name) && !scrubber.holds_secret(value)),
         name,
         location: sources.locate(span),
     };

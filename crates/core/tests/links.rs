@@ -43,8 +43,8 @@ fn no_planted_secret_survives_and_the_verdict_stays() {
         for text in [text.to_owned(), text.replace('\n', "\r\n")] {
             let clean = snapshot(&text).without_secrets().0.text;
             let (before, after) = (report(&text, &Options::default()), report(&clean, &Options::default()));
-            let said =
-                serde_json::to_string(&before.diagnostics).unwrap() + Source::new("", &text).masked().text();
+            let said = serde_json::to_string(&(&before.diagnostics, &before.variables)).unwrap()
+                + Source::new("", &text).masked().text();
             for secret in planted.split(" !! ") {
                 assert!(laid_open(&text).contains(secret), "{name}: {secret} is not planted");
                 faults.extend(

@@ -43,7 +43,7 @@ pub fn FixButton(FixProps { page, fix, is_current }: &FixProps) -> Html {
                     if fix.is_safe {
                         <p class="banner fine">{"No flag changes."}</p>
                     } else {
-                        <p class="banner warning">{if fix.changes.is_empty() { "This changes what encrypts what, or the order of the flags." } else { "This changes the flags." }}</p>
+                        <p class="banner warning">{if fix.changes.is_empty() { "This changes more than the text: the encryption, the order of the flags, or what may be written to." } else { "This changes the flags." }}</p>
                         {changes::flags(&fix.changes)}
                     }
                     <p class="actions"><button class="primary" onclick={apply}>{"Apply"}</button></p>

@@ -113,13 +113,19 @@ fn fields_at(place: &Place, minor: u16) -> Option<Vec<Suggestion>> {
     let (kinds, path): (&[&str], _) = match place.kind {
         _ if is_resource => (&["rancher2_cluster"], &place.path[1..]),
         "" if place.path.is_empty() => return None,
-        "" => (&["ClusterConfiguration", "InitConfiguration", "cluster.yml", "EncryptionConfiguration"], &place.path[..]),
+        "" => (
+            &["ClusterConfiguration", "InitConfiguration", "cluster.yml", "EncryptionConfiguration"],
+            &place.path[..],
+        ),
         _ => (std::slice::from_ref(&place.kind), &place.path[..]),
     };
     let (schema, of) = kinds.iter().find_map(|kind| {
         let schema = Kind::named(kind)?.schema?;
-        let root = schema.root(kind, place.api_version).or_else(|| schema.versions(kind).last().map(|version| &version.of))?;
-        let step = |of, name: &&str| Some(&schema.fields_within(of).iter().find(|field| field.name == *name)?.of);
+        let root = schema
+            .root(kind, place.api_version)
+            .or_else(|| schema.versions(kind).last().map(|version| &version.of))?;
+        let step =
+            |of, name: &&str| Some(&schema.fields_within(of).iter().find(|field| field.name == *name)?.of);
         Some((schema, path.iter().chain(&place.key).try_fold(root, step)?))
     })?;
     if place.key.is_some() {

@@ -101,6 +101,15 @@ impl Program {
             .filter_map(move |rows| self.flag(rows[0].name).ok())
     }
 
+    /// What a flag that is gone is called now.
+    pub fn new_name(self, old: &str) -> Option<&'static str> {
+        let listed = overlay::of_kind("renamed").find(|row| row.column(0) == old).map(|row| row.column(1));
+        self.flag(listed.or(old.strip_prefix("experimental-"))?)
+            .ok()
+            .map(|flag| flag.name)
+            .filter(|name| !name.is_empty())
+    }
+
     /// The values of an enum, and the flag without which they are not checked.
     pub fn allowed(self, flag: &str) -> Option<(Vec<&'static str>, &'static str)> {
         let row = overlay::of_kind("enum")

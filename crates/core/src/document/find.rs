@@ -85,13 +85,13 @@ impl Finder<'_, '_> {
             self.analysis.unreadable |= file.is_none();
             return self.terraform.extend(file);
         }
-        if let Some(span) = paste::helm_chart(&excerpt) {
+        if let Some((span, advice)) = paste::unrendered(&excerpt) {
             let problem = problems.add(
                 Code::NothingRecognised,
                 span,
-                "nothing was checked: this is a Helm chart that is not rendered yet",
+                "nothing was checked: this is a template that is not rendered yet",
             );
-            problem.help("run `helm template` first, and check its output");
+            problem.help(advice);
             self.analysis.unreadable = true;
             return;
         }
@@ -150,7 +150,7 @@ impl Finder<'_, '_> {
             }
         };
         if found.iter().all(|document| document.kind.schema.is_none()) {
-            let name = if name.is_empty() { "(no kind)" } else { name };
+            let name = if name.is_empty() { "no kind" } else { name };
             self.analysis.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
         }
         self.documents.extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));

@@ -4,7 +4,7 @@ use crate::analysis::Analysis;
 use crate::catalog::EtcdRelease;
 use crate::document::Document;
 use crate::invocation::{Arg, Invocation, Mount};
-use crate::read::Node;
+use crate::read::{Excerpt, Node, shell};
 use crate::report::{Component, NodeRole, Origin};
 use crate::schema::Consumer;
 use crate::span::Span;
@@ -66,10 +66,14 @@ fn as_command_line(analysis: &mut Analysis, document: &Document, invocation: &mu
 }
 
 /// Each container that runs a component, with the items after the program's name.
-pub fn components(pod: &Node) -> impl Iterator<Item = (&Node, Component, Vec<&Node>)> {
+pub fn components(pod: &Node) -> impl Iterator<Item = (&Node, Component, Vec<Node>)> {
     pod.at("spec.containers").items().iter().filter_map(|container| {
         let command = container.get("command").items();
-        let mut items: Vec<&Node> = command.iter().chain(container.get("args").items()).collect();
+        let mut items: Vec<Node> = command.iter().chain(container.get("args").items()).cloned().collect();
+        if let Some(script) = items.iter().skip_while(|item| !item.is("-c")).nth(1) {
+            let lines = shell::find(&Excerpt::standing_for(script.text_or("").to_owned(), script.span));
+            items = lines.into_iter().next().map_or(items, |line| line.words);
+        }
         let program = items
             .iter()
             .enumerate()

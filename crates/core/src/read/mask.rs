@@ -30,6 +30,11 @@ impl<'a> Masked<'a> {
         let mut above = "";
         for line in lines(original) {
             let mut rest = line.raw;
+            if !line.is_in_block && line.content.starts_with("$(") && line.content.ends_with(')') {
+                masked.blanked.push(masked.text.len());
+                masked.text += &" ".repeat(line.indent + line.content.len());
+                rest = &rest[line.indent + line.content.len()..];
+            }
             while let Some(found) = placeholder::find(rest).filter(|_| !line.is_in_block) {
                 let word = &rest[found.clone()];
                 masked.text += &rest[..found.start];

@@ -47,6 +47,9 @@ fn unwrap_layers(excerpt: &Excerpt, layers: usize) -> Option<Vec<Excerpt<'static
                 if strips_tabs { inner.raw.len() - inner.raw.trim_start_matches('\t').len() } else { 0 };
             body.append(excerpt, inner.start + tabs..inner.end());
         }
+        if matches!(line.content.strip_prefix(closer), Some("diff" | "patch")) {
+            body = Excerpt::default();
+        }
         found.extend(unwrap_layers(&body, layers - 1).unwrap_or_else(|| vec![body]));
     }
     (!found.is_empty()).then_some(found)
@@ -78,7 +81,8 @@ pub fn tidy(excerpt: &mut Excerpt) -> Vec<Span> {
     let text = &*excerpt.text;
     let bom = if text.starts_with('\u{feff}') { 3 } else { 0 };
     let is_indented = text[bom..].trim_start_matches(['\r', '\n']).starts_with([' ', '\t']);
-    if !is_indented && !text.contains("...") && !text.contains('…') {
+    let has_prompt = text[bom..].trim_start().lines().next().is_some_and(is_prompt);
+    if !is_indented && !has_prompt && !text.contains("...") && !text.contains('…') {
         return Vec::new();
     }
     let all: Vec<Line> = lines(&text[bom..]).collect();
@@ -99,19 +103,29 @@ pub fn tidy(excerpt: &mut Excerpt) -> Vec<Span> {
         .map(|line| line.indent)
         .min()
         .unwrap_or(0);
-    if margin == 0 && !omits.contains(&true) {
+    if margin == 0 && !has_prompt && !omits.contains(&true) {
         return Vec::new();
     }
     let (mut tidied, mut omissions) = (Excerpt::default(), Vec::new());
     for (line, omits) in all.iter().zip(omits) {
         if omits {
             omissions.push(excerpt.span(bom + line.start, bom + line.end()));
+        } else if has_prompt && is_prompt(line.raw) {
+            tidied.push("---\n", excerpt.span(bom + line.start, bom + line.end()), false);
         } else {
             tidied.append(excerpt, bom + line.start + margin.min(line.indent)..bom + line.end());
         }
     }
     *excerpt = tidied;
     omissions
+}
+
+/// Such as `$ cat a.yaml` or `root@cp1:~# cat a.yaml`.
+fn is_prompt(line: &str) -> bool {
+    let lead =
+        line.split_inclusive(['$', '#']).next().filter(|lead| lead.ends_with(['$', '#'])).unwrap_or_default();
+    let is_shell = lead == "$" || lead.contains('@') && !lead.contains(": ") && !lead.starts_with([' ', '-']);
+    is_shell && line[lead.len()..].chars().next().is_none_or(char::is_whitespace)
 }
 
 /// Reports the first no-break space that stands where YAML needs a plain one.
@@ -134,26 +148,41 @@ pub fn refuse_no_break_space(excerpt: &Excerpt, problems: &mut Problems) -> bool
     true
 }
 
-/// The first line of Helm's control flow, if the text is an unrendered chart.
-pub fn helm_chart(excerpt: &Excerpt) -> Option<Span> {
+/// The first line of a template's control flow, and what to do about it.
+pub fn unrendered(excerpt: &Excerpt) -> Option<(Span, &'static str)> {
     let text = &*excerpt.text;
     let is_helm =
         text.contains("{{") && [".Values", ".Release", "include \""].iter().any(|mark| text.contains(mark));
     let is_flow = |line: &Line| {
-        let word = line
-            .content
-            .strip_prefix("{{")
-            .and_then(|action| action.trim_start_matches(['-', ' ']).split(' ').next());
-        !line.is_in_block && matches!(word, Some("if" | "range" | "with" | "define"))
+        let action = ["{%", "%{"]
+            .into_iter()
+            .chain(is_helm.then_some("{{"))
+            .find_map(|mark| line.content.strip_prefix(mark));
+        let word = action.and_then(|action| action.trim_start_matches(['-', '~', ' ']).split(' ').next());
+        !line.is_in_block && matches!(word, Some("if" | "for" | "range" | "with" | "define"))
     };
-    let line = is_helm.then(|| lines(text).find(is_flow))??;
-    Some(excerpt.span(line.start + line.indent, line.start + line.indent + line.content.len()))
+    let line =
+        (is_helm || text.contains("{%") || text.contains("%{")).then(|| lines(text).find(is_flow))??;
+    let advice = if is_helm {
+        "run `helm template` first, and check its output"
+    } else {
+        "render it first, and check the output"
+    };
+    Some((excerpt.span(line.start + line.indent, line.start + line.indent + line.content.len()), advice))
 }
 
-/// Evens out what only the parser minds: lone carriage returns, and JSON's surrogate pairs.
+/// Evens out what only the parser minds: lone carriage returns, Markdown's quote marks, and JSON's surrogate pairs.
 pub fn normalise(excerpt: &mut Excerpt) {
     if excerpt.text.contains('\r') && !excerpt.text.contains('\n') {
         excerpt.text = excerpt.text.replace('\r', "\n").into();
+    }
+    if excerpt.text.starts_with("> ") {
+        let mut unquoted = Excerpt::default();
+        for line in lines(&excerpt.text) {
+            let mark = if line.raw.starts_with("> ") { 2 } else { usize::from(line.raw.starts_with('>')) };
+            unquoted.append(excerpt, line.start + mark..line.end());
+        }
+        *excerpt = unquoted;
     }
     let text = &*excerpt.text;
     if !text.trim_start_matches(['\u{feff}', ' ', '\n']).starts_with('{') {

@@ -87,7 +87,7 @@ fn command(excerpt: &Excerpt, at: &mut usize) -> (Vec<Node>, bool) {
                 *at += text[*at..].find('\n').unwrap_or(text.len() - *at);
             }
             return (words, is_excerpt);
-        } else if is_omission(&word) {
+        } else if is_omission(&word) || is_cut_off(&word, &text[*at..]) {
             is_excerpt = true;
         } else if !is_continued {
             words.push(Node::string(
@@ -96,6 +96,14 @@ fn command(excerpt: &Excerpt, at: &mut usize) -> (Vec<Node>, bool) {
             ));
         }
     }
+}
+
+/// `ps` and `systemctl status` mark where they cut a long line.
+fn is_cut_off(word: &str, after: &str) -> bool {
+    word.starts_with('-')
+        && word.ends_with(['+', '>', '…'])
+        && !word.contains('<')
+        && after.chars().next().is_none_or(|next| "\r\n".contains(next))
 }
 
 /// One word without its quotes. A quote that is not closed on its line is an ordinary character.
@@ -107,8 +115,18 @@ fn word(text: &str, at: &mut usize) -> String {
             .then(|| after.find([next, '\n']))
             .flatten()
             .filter(|&end| after[end..].starts_with(next));
+        let closer =
+            if next == '`' { Some('`') } else { (next == '$' && after.starts_with('(')).then_some(')') };
+        let substituted = closer.and_then(|closer| {
+            after[..after.floor_char_boundary(256)]
+                .find([closer, '\n'])
+                .filter(|&end| after[end..].starts_with(closer))
+        });
         *at += next.len_utf8();
-        if let Some(end) = quoted {
+        if let Some(end) = substituted {
+            word += &format!("$({})", after[..end].trim_start_matches('('));
+            *at += end + 1;
+        } else if let Some(end) = quoted {
             word += &after[..end];
             *at += end + 1;
         } else if next == '\\' {

@@ -56,6 +56,7 @@ pub fn check(judge: &mut Judge) {
                     problem.help(format!("in the container the file is {}", quote(&inside)));
                     problem.remedy(Remedy::replace(one.value_span, path, &inside))
                 }
+                None if !path.trim().starts_with('/') => problem.help("give an absolute path"),
                 None => {
                     let is_folder = one.name.ends_with("-dir");
                     problem.help("add a volume that mounts its folder");

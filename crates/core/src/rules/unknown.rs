@@ -82,7 +82,13 @@ fn unknown_flag(judge: &mut Judge, arg: &Arg, name: &str, absence: Absence) {
     let owners: Vec<_> = Component::ALL.iter().filter(has_it).collect();
     if let Some(history) = absence.history(|release| program.spell(release)) {
         problem.label(history);
-        if matches!(absence, Absence::Removed { .. }) {
+        if let Some(new) = program.new_name(name) {
+            problem.help(format!("it is now `{new}`")).remedy(Remedy::replace(
+                arg.name_span,
+                arg.name(),
+                new,
+            ));
+        } else if matches!(absence, Absence::Removed { .. }) {
             problem.help("delete this entry").remedy(Remedy::Delete(arg.name_span));
         }
     } else if let Some((flag, _)) = name.split_once(' ').filter(|(flag, _)| program.flag(flag).is_ok()) {

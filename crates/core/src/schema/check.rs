@@ -100,7 +100,13 @@ impl<'a> Checker<'a> {
         for field in fields.iter().filter(|field| field.of.is_required() && node.get(field.name).is_null()) {
             let key = node.get(field.name).key.or(node.key);
             let reason = format!("{} lacks the required field `{}`", self.subject(), field.name);
-            self.refuse(Code::InvalidValue, node, &reason).span = key;
+            let may_be_patch = self.path.len() == 2
+                && self.consumer.timeless
+                && self.consumer.scalars == Scalars::Kubernetes;
+            let problem = self.refuse(Code::InvalidValue, node, &reason);
+            problem.span = key;
+            problem.help = may_be_patch
+                .then(|| "if this is a kustomize patch, check the output of `kustomize build`".to_owned());
         }
     }
 

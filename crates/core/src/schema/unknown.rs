@@ -84,7 +84,8 @@ impl Checker<'_> {
         let args =
             fields.iter().find(|field| crate::installers::component_of_args(owner, field.name).is_some())?;
         let looks_like_flag = entry.node.text().is_some()
-            && (entry.name.contains('-') || !entry.name.contains(char::is_uppercase));
+            && (entry.name.contains('-')
+                || !entry.name.contains(|next: char| next.is_uppercase() || next == '_'));
         let is_typo = nearest(&entry.name, fields.iter().map(|field| field.name)).is_some();
         *remedy = (looks_like_flag && !is_typo).then(|| Remedy::Indent(entry.node.key, vec![args.name]));
         (looks_like_flag && !is_typo).then(|| format!("if this is a flag, it belongs under `{}`", args.name))

@@ -8,6 +8,8 @@ use crate::read::scalar::{self, Scalar};
 
 const SECRET_ENDINGS: &[&str] = &[
     "tokenkey",
+    "activationkey",
+    "authpass",
     "authkey",
     "sharedkey",
     "pwd",
@@ -95,6 +97,7 @@ pub fn is_secret_name(name: &str) -> bool {
     let ends_like_one =
         SECRET_ENDINGS.iter().any(|ending| letters.ends_with(ending)) && !HARMLESS.contains(&letters);
     ends_like_one
+        || matches!(letters, "auth" | "pass")
         || letters != "secrets"
             && letters.len() >= 5
             && ["secret", "password", "token", "certificatekey"].into_iter().any(is_misspelt)
@@ -169,7 +172,9 @@ impl Scan<'_> {
             let before = line[..at].trim_end_matches([' ', '"', '\'', '\\']);
             let name_start = before.trim_end_matches(is_name_part).len();
             let (name, rest) = (&before[name_start..], &line[at + 1..]);
-            if name.len() < 4 || separator == " " && (!name.starts_with("--") || rest.starts_with(['-', '=']))
+            if name.len() < 4
+                || separator == " "
+                    && (!name.starts_with("--") && name != "auth_pass" || rest.starts_with(['-', '=']))
             {
                 continue;
             }
@@ -263,6 +268,10 @@ fn value_range(rest: &str, to_line_end: bool) -> Range<usize> {
     if value.starts_with('&') || value.starts_with("!!") {
         value = value.split_once(' ').map_or(value, |(_, after)| after.trim_start());
     }
+    // In `base64encode("…")` the secret is the argument.
+    value = ["base64encode(", "sensitive("]
+        .iter()
+        .fold(value, |value, call| value.strip_prefix(call).unwrap_or(value));
     let start = rest.len() - value.len();
     if let Some(quote) = ["\\\"", "\"", "'", "“"].into_iter().find(|quote| value.starts_with(quote)) {
         let (inner, closing) = (&value[quote.len()..], if quote == "“" { "”" } else { quote });

@@ -12,6 +12,7 @@ pub const ENCODED_FILE: &str = "encoded file with a secret";
 pub fn find(text: &str, found: &mut Vec<Secret>) {
     private_keys(text, found);
     url_passwords(text, found);
+    logins(text, found);
     for word in runs(text, |byte| byte.is_ascii_alphanumeric() || byte == b'.', 23) {
         let trimmed = text[word.clone()].trim_end_matches('.');
         let range = word.start..word.start + trimmed.len();
@@ -91,6 +92,37 @@ fn url_passwords(text: &str, found: &mut Vec<Secret>) {
         {
             let start = at + 3 + user.len() + 1;
             found.push(Secret { range: start..start + password.len(), what: "password in a URL" });
+        }
+    }
+}
+
+/// `user:password` after `-u` or `--user`, before `@host`, or on its way to `chpasswd`.
+fn logins(text: &str, found: &mut Vec<Secret>) {
+    let is_edge = |next: char| next.is_whitespace() || "\"'=".contains(next);
+    let may_hold_one = |line: &str| ["@", "-u ", "--user", "chpasswd"].iter().any(|mark| line.contains(mark));
+    for (offset, line) in lines(text).filter(|(_, line)| may_hold_one(line)) {
+        let (mut start, mut before, sets_password) = (offset, "", line.contains("chpasswd"));
+        for piece in line.split_inclusive(is_edge) {
+            let word = piece.trim_end_matches(is_edge);
+            let (login, host) = word
+                .rsplit_once('@')
+                .filter(|_| !sets_password && !matches!(before, "-u" | "--user"))
+                .unwrap_or((word, ""));
+            let is_login = sets_password
+                || matches!(before, "-u" | "--user")
+                || !host.is_empty() && !host.starts_with("sha");
+            if let Some((user, password)) = login.split_once(':').filter(|(user, password)| {
+                is_login
+                    && !user.is_empty()
+                    && !user.contains(['/', '$'])
+                    && !password.starts_with("//")
+                    && !placeholder::stands_in(password)
+            }) {
+                let from = start + user.len() + 1;
+                found.push(Secret { range: from..from + password.len(), what: "password" });
+            }
+            start += piece.len();
+            before = if word.is_empty() { before } else { word };
         }
     }
 }

@@ -38,7 +38,7 @@ impl<'a> Scrubber<'a> {
             .join("`")
     }
 
-    fn holds_secret(&self, quoted: &str) -> bool {
+    pub fn holds_secret(&self, quoted: &str) -> bool {
         let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
         after_name.chain([quoted]).any(|part| self.is_secret(part.trim_matches('"')))
             || by_shape::is_in(quoted)

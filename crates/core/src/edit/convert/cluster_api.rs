@@ -170,6 +170,12 @@ fn remove_old(pass: &mut Pass) -> Option<()> {
 fn prune(pass: &mut Pass) -> Option<()> {
     for document in pass.documents {
         let root = schema::CLUSTER_API.root(document.kind.name, &format!("{}/v1beta2", document.kind.group));
+        let is_hollow = |(entry, of): (&crate::read::Entry, &'static Type)| {
+            &*entry.name == "spec" && is_refused(&entry.node, of)
+        };
+        if typed_entries(&document.root, root.unwrap_or(Type::ANY)).any(is_hollow) {
+            pass.notes.push(format!("a {} sets nothing, and v1beta2 refuses empty sections, so its `spec` is left out; a patch must now add its own parents", document.kind.name));
+        }
         prune_within(pass, &document.root, root.unwrap_or(Type::ANY))?;
     }
     Some(())
@@ -178,6 +184,11 @@ fn prune(pass: &mut Pass) -> Option<()> {
 fn prune_within(pass: &mut Pass, node: &Node, of: &'static Type) -> Option<()> {
     if let Shape::List(item) = &of.shape {
         return node.items().iter().try_for_each(|one| prune_within(pass, one, item));
+    }
+    // A key without a value would be null, and `controlPlane: {}` means more than that.
+    if !node.entries().is_empty() && holds_only_refused(node, of) {
+        pass.edits.push(pass.text.rewrite(node, &map([])));
+        return Some(());
     }
     for (entry, of) in typed_entries(node, of) {
         if is_refused(&entry.node, of) {
@@ -203,13 +214,15 @@ fn typed_entries<'a>(
 fn is_refused(node: &Node, of: &'static Type) -> bool {
     let is_empty = match node.text() {
         Some(text) => text.is_empty() || node.integer() == Some(0),
-        None => {
-            node.items().is_empty()
-                && typed_entries(node, of).filter(|(entry, of)| is_refused(&entry.node, of)).count()
-                    == node.entries().len()
-        }
+        None => node.items().is_empty() && holds_only_refused(node, of),
     };
-    is_empty && of.has_minimum()
+    let needs_fields =
+        node.is_map() && schema::CLUSTER_API.fields_within(of).iter().any(|field| field.of.is_required());
+    is_empty && (of.has_minimum() || needs_fields)
+}
+
+fn holds_only_refused(node: &Node, of: &'static Type) -> bool {
+    typed_entries(node, of).filter(|(entry, of)| is_refused(&entry.node, of)).count() == node.entries().len()
 }
 
 fn version(pass: &mut Pass) -> Option<()> {

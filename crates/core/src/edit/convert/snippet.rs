@@ -166,7 +166,10 @@ impl Snippet {
                 }
                 _ => single.extend(values.iter().map(|value| (name, value.clone()))),
             }
-            if facts.is_some_and(|facts| facts.is_path()) && component != Component::Kubelet {
+            if facts.is_some_and(|facts| facts.is_path())
+                && values.iter().any(|path| path.starts_with('/'))
+                && component != Component::Kubelet
+            {
                 self.result
                     .notes
                     .push(format!("the path of `--{name}` needs a mount, which is not carried over"));

@@ -23,6 +23,7 @@ use crate::read::Node;
 use crate::report::Location;
 use crate::secrets::Scrubber;
 use crate::span::Span;
+use crate::wording::quote;
 pub(super) use keep_all::{PATCH_FOLDER, appending_patch, splits_on_commas};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ pub struct Fix {
     pub edits: Vec<Edit>,
     /// A file that the fixed text needs beside it. Its name is its path on the machine.
     pub file: Option<Source>,
-    /// It changes neither a flag nor what encrypts what.
+    /// It changes neither a flag nor what encrypts what, and opens no shared folder to writing.
     pub is_safe: bool,
     pub changes: Vec<CommandChange>,
 }
@@ -75,6 +76,7 @@ struct Attempt {
     title: String,
     edits: Vec<Edit>,
     file: Option<Source>,
+    is_bold: bool,
     /// A flag, and the values that every node must then get, in order.
     promise: Option<keep_all::Promise>,
 }
@@ -108,7 +110,8 @@ fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: i
                 continue;
             }
             let changes = compare::flags(&before.invocations, &after.invocations);
-            let is_safe = args_of(&before) == args_of(&after)
+            let is_safe = !attempt.is_bold
+                && args_of(&before) == args_of(&after)
                 && compare::same_encryption(&before.encryption, &after.encryption);
             let (location, title) = (before.sources.locate(problem.span), scrubber.scrub(attempt.title));
             if !goes_on(Fix {
@@ -151,7 +154,10 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
         Remedy::Bracket(span) => values::bracket(&site(*span)?, *span),
         Remedy::Fill(key, value) => values::fill(&site(*key)?, value),
         Remedy::DropItem { value, item } => values::drop_item(&site(*value)?, item),
-        Remedy::Delete(span) => Some(moves::delete(&site(*span)?, "Delete this entry")),
+        Remedy::Delete(span) => Some(moves::delete(
+            &site(*span)?,
+            &format!("Delete {}", quote(Text::new(raw, false).of(*span).trim_matches('"'))),
+        )),
         Remedy::StartItem(key) => moves::start_item(&site(*key)?),
         Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),
         Remedy::Indent(key, parents) => moves::indent(&site(*key)?, parents),
@@ -166,7 +172,7 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
 
 impl Attempt {
     fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { title: title.into(), edits, file: None, promise: None }
+        Self { title: title.into(), edits, file: None, is_bold: false, promise: None }
     }
 }
 

@@ -50,5 +50,8 @@ pub fn attempts(site: &Site, path: &str, is_folder: bool, is_output: bool) -> Op
             text.add(owner, &map([("extraVolumes", list([volume]))]))?
         }
     };
-    Some(vec![Attempt::new(format!("Mount {}", quote(mounted)), edits)])
+    // A folder such as `/var/log` holds much that is not the component's.
+    let is_bold = is_output && mounted.matches('/').count() <= 2;
+    let title = format!("Mount {}{}", quote(mounted), if is_output { " for writing" } else { "" });
+    Some(vec![Attempt { is_bold, ..Attempt::new(title, edits) }])
 }

@@ -1,6 +1,7 @@
 //! Fixes within one scalar.
 
 use super::{Attempt, Site, moves};
+use crate::code::Code;
 use crate::edit::spell;
 use crate::edit::text::Text;
 use crate::span::Span;
@@ -20,9 +21,18 @@ pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attem
 pub fn quote(site: &Site, span: Span) -> Option<Vec<Attempt>> {
     let bare =
         site.up(0)?.text().filter(|text| *text == site.text.of(span))?.trim_matches(['“', '”', '‘', '’']);
+    // A boolean flag refuses `yes` and `no`, in quotes or not.
+    let is_refused = site
+        .analysis
+        .problems
+        .all
+        .iter()
+        .any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
+    let meant = site.up(0)?.boolean().filter(|_| is_refused).map(|value| value.to_string());
+    let value = spell::quoted(meant.as_deref().unwrap_or(bare));
     Some(vec![Attempt::new(
-        "Put the value in straight quotes",
-        vec![site.text.replace(span, &spell::quoted(bare))],
+        format!("Write it as {}", wording::quote(&value)),
+        vec![site.text.replace(span, &value)],
     )])
 }
 

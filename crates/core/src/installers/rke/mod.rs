@@ -48,7 +48,9 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
         let consumer = if is_through_json { Consumer::RKE_THROUGH_JSON } else { Consumer::RKE };
         let root = if is_through_json { document.root.clone() } else { merge_sections(&document.root) };
         let target = target_of(analysis, root.get("kubernetes_version"));
-        document.check(analysis, target, consumer);
+        // Older releases of RKE had fields that are gone by now.
+        let is_old = target.minor() < *RELEASES.start();
+        document.check(analysis, target, Consumer { timeless: !is_old, ..consumer });
         let services = root.get("services").entries().iter();
         let has_windows = services
             .flat_map(|service| service.node.entries())
