@@ -12,7 +12,7 @@ const TYPES: Record<string, string> = {
   ".js": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
+  ".xz": "application/x-xz",
 };
 
 export interface Site {
@@ -35,9 +35,7 @@ export async function serve(): Promise<Site> {
     );
     if (isGone || !body) return response.writeHead(404).end();
     const renamed =
-      prefix && extname(name) !== ".wasm"
-        ? String(body).replace(new RegExp(HASHED, "g"), `${prefix}$&`)
-        : body;
+      prefix && extname(name) !== ".xz" ? String(body).replace(new RegExp(HASHED, "g"), `${prefix}$&`) : body;
     response
       .writeHead(200, { "content-type": TYPES[extname(name)] })
       .end(site.rewrite?.(name, body) ?? renamed);

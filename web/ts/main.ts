@@ -1,6 +1,7 @@
 // Starts the page, and offers the Rust side what web/src/host.rs declares.
 
 import init, { start } from "kubeargs-wasm";
+import { XzReadableStream } from "xz-decompress";
 import { Editor } from "./editor";
 import { chooseFiles, download, onDrop } from "./files";
 import { enableSplitters } from "./splitters";
@@ -9,9 +10,13 @@ declare const WASM_FILE: string;
 declare const WORKER_FILE: string;
 
 async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch(new URL(WASM_FILE, import.meta.url));
-  // Not `compileStreaming`: some static hosts send the wrong media type.
-  return WebAssembly.compile(await response.arrayBuffer());
+  const { ok, status, body } = await fetch(new URL(WASM_FILE, import.meta.url));
+  if (!ok || !body) throw new Error(`the host answered ${status} for ${WASM_FILE}`);
+  const bytes = WASM_FILE.endsWith(".xz") ? new XzReadableStream(body) : body;
+  // The media type is set here, as some static hosts send the wrong one.
+  return WebAssembly.compileStreaming(
+    new Response(bytes, { headers: { "content-type": "application/wasm" } }),
+  );
 }
 
 async function main(): Promise<void> {

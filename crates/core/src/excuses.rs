@@ -5,11 +5,12 @@ use std::collections::HashSet;
 
 use crate::analysis::Analysis;
 use crate::code::{Code, Severity};
+use crate::ordering::Order;
 use crate::span::{Sources, Span};
 
 pub fn apply(analysis: &mut Analysis) {
     let (sources, defaulted) = (&analysis.sources, &mut analysis.variables.defaulted);
-    defaulted.sort();
+    defaulted.order_by(Ord::cmp);
     let in_default = |span: Span| {
         defaulted[..defaulted.partition_point(|one| one.start <= span.start)]
             .last()

@@ -29,6 +29,7 @@ mod input;
 mod installers;
 mod invocation;
 mod limits;
+mod ordering;
 mod patching;
 mod problem;
 mod publish;

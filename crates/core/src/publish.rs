@@ -6,6 +6,7 @@ use crate::analysis::{Analysis, Target};
 use crate::code::Code;
 use crate::document::names_our_kind;
 use crate::invocation::{Arg, Invocation};
+use crate::ordering::Order;
 use crate::problem::Problem;
 use crate::report::{
     Command, Diagnostic, Document, Dropped, Flag, Location, Related, Release, Report, Variable,
@@ -16,7 +17,7 @@ use crate::span::{Sources, Span};
 pub fn report(analysis: Analysis) -> Report {
     let sources = &analysis.sources;
     let documents = |mut found: Vec<(String, Span)>| {
-        found.sort_by_key(|(_, span)| *span);
+        found.order_by_key(|(_, span)| *span);
         found.dedup();
         found
             .into_iter()
@@ -51,7 +52,7 @@ pub fn report(analysis: Analysis) -> Report {
 pub fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
-    problems.sort_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
+    problems.order_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
     problems
 }
 
@@ -78,10 +79,11 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
 
 fn variables(mut found: Vec<(String, Option<String>, Span)>, sources: &Sources) -> Vec<Variable> {
     let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
-    found.sort_by(|a, b| a.0.cmp(&b.0));
+    found.order_by(|a, b| a.0.cmp(&b.0));
     found.dedup_by(|later, kept| later.0 == kept.0);
     let variable = |(name, default, span): (String, Option<String>, Span)| Variable {
-        default: default.filter(|value| !crate::secrets::is_secret_name(&name) && !scrubber.holds_secret(value)),
+        default: default
+            .filter(|value| !crate::secrets::is_secret_name(&name) && !scrubber.holds_secret(value)),
         name,
         location: sources.locate(span),
     };

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::input::Source;
+use crate::ordering::Order;
 use crate::report::Location;
 
 /// Bytes of the text as the user wrote it.
@@ -116,7 +117,7 @@ impl LineIndex {
             let lone =
                 text.match_indices('\r').map(|(at, _)| at + 1).filter(|&at| !text[at..].starts_with('\n'));
             starts.extend(lone);
-            starts.sort_unstable();
+            starts.order_by(Ord::cmp);
         }
         let mut blocks = Vec::new();
         if !text.is_ascii() {

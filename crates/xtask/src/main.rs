@@ -32,6 +32,8 @@ fn main() -> Result<()> {
         ["serve", trunk_args @ ..] => site::serve(trunk_args),
         ["test"] => test::run(),
         ["dist"] => site::dist(&tools::install()?),
+        // For web/build/bundle.ts.
+        ["pack", file] => site::pack(file),
         ["setup"] => tools::install().map(drop),
         ["bench", shared, binaries, peer @ ..] if peer.len() < 2 => {
             bench::run(shared, binaries, peer.first().copied())

@@ -106,7 +106,8 @@ fn read_as(page: &Page) -> Html {
 /// What was read, and what was left alone.
 fn inventory(report: &Report) -> Html {
     let kinds = |documents: &[Document]| {
-        let kinds: BTreeSet<&str> = documents.iter().map(|document| &*document.kind).collect();
+        let mut kinds = BTreeSet::new();
+        kinds.extend(documents.iter().map(|document| &*document.kind));
         kinds.into_iter().take(20).collect::<Vec<_>>().join(", ")
     };
     let checked = kinds(&report.documents);

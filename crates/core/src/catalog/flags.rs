@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::{
     Absence, EtcdRelease, NEWEST_DOCUMENTED, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
 };
+use crate::ordering::Order;
 use crate::report::Component;
 
 pub struct FlagFacts {
@@ -58,7 +59,7 @@ fn table(component: Component) -> &'static [FlagFacts] {
             .filter_map(|(releases, row)| FlagFacts::parse(releases, row)))
         .chain(documented.filter_map(|row| FlagFacts::parse(row.releases, row.columns_from(1))))
         .collect();
-        flags.sort_by_key(|flag| flag.name);
+        flags.order_by_key(|flag| flag.name);
         flags
     })
 }

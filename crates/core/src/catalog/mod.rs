@@ -9,6 +9,7 @@ mod table;
 
 use std::sync::LazyLock;
 
+use crate::ordering::Order;
 use crate::report::Evidence;
 use crate::version::Version;
 pub use absence::Absence;
@@ -23,7 +24,7 @@ static MEASURED: LazyLock<Vec<Version>> = LazyLock::new(|| {
     let mut versions: Vec<Version> = rows(include_str!("../../data/releases.tsv"))
         .filter_map(|(_, mut row)| row.next()?.parse().ok())
         .collect();
-    versions.sort_by_key(|version| version.minor);
+    versions.order_by_key(|version| version.minor);
     versions
 });
 

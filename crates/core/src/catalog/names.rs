@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::{
     Absence, NEWEST_DOCUMENTED, Program, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
 };
+use crate::ordering::Order;
 
 #[derive(Clone, Copy)]
 pub struct Name {
@@ -29,7 +30,7 @@ static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
     });
     let of_etcd = etcd::facts("gate").map(|(releases, name)| bare("etcd-gate", name, releases));
     let mut names: Vec<Name> = by_hand.chain(generated).chain(of_etcd).collect();
-    names.sort_by_key(|name| (name.kind, name.name));
+    names.order_by_key(|name| (name.kind, name.name));
     names
 });
 

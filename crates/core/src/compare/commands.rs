@@ -6,6 +6,7 @@ use super::{Change, ChangeKind, CommandChange, Risk};
 use crate::code::Severity;
 use crate::edit::convert::snippet::OF_THE_UNIT;
 use crate::invocation::Invocation;
+use crate::ordering::tree;
 use crate::read::placeholder;
 use crate::report::Component;
 use crate::rules::line::Line;
@@ -61,7 +62,7 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
         && [old, new].iter().flatten().any(|one| matches!(one.installer, "kubeadm" | "Cluster API"));
     let change = |flag: &String| {
         let [before, after] = [&before, &after].map(|side| side.get(flag).cloned().unwrap_or_default());
-        let sorted = |values: &[String]| values.iter().cloned().collect::<BTreeSet<_>>();
+        let sorted = |values: &[String]| tree::<_, BTreeSet<_>>(values.iter().cloned());
         // A placeholder may well be the value that is running.
         let agrees = |(one, other): (&String, &String)| {
             one == other || is_mixed && (placeholder::stands_in(one) || placeholder::stands_in(other))
@@ -77,7 +78,7 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
         Some(Change { flag: flag.clone(), kind, before, after })
     };
     let changes: Vec<Change> =
-        before.keys().chain(after.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(change).collect();
+        tree::<_, BTreeSet<_>>(before.keys().chain(after.keys())).into_iter().filter_map(change).collect();
     let shared_order = |side: Option<&Invocation>| {
         let names = side.into_iter().flat_map(|one| &one.args).map(|arg| arg.name().to_owned());
         let mut names: Vec<String> =

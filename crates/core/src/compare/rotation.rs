@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::Risk;
 use crate::code::Severity::{self, Error, Warning};
 use crate::encryption::{Chain, Encryption, Provider};
+use crate::ordering::tree;
 use crate::wording::{list, quote};
 
 /// Past this, a file is no rotation by hand, and each look-up walks all names.
@@ -43,8 +44,7 @@ pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
         );
         return vec![Risk { severity: Error, message }];
     }
-    let resources: BTreeSet<&str> =
-        old.chains.iter().chain(&new.chains).map(|chain| &*chain.resource).collect();
+    let resources: BTreeSet<&str> = tree(old.chains.iter().chain(&new.chains).map(|chain| &*chain.resource));
     let mut found: BTreeMap<(std::cmp::Reverse<Severity>, String), Vec<String>> = BTreeMap::new();
     for resource in resources.iter().take(MOST_RESOURCES) {
         for (severity, message) in of_chain(&old.chain_for(resource), &new.chain_for(resource)) {

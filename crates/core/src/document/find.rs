@@ -4,6 +4,7 @@ use super::{Document, Family, Kind, fragment, header, identify, terraform};
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::installers::rke;
+use crate::ordering::Order;
 use crate::problem::{Problems, Remedy};
 use crate::read::shell::{self, CommandLine};
 use crate::read::{Excerpt, Node, hcl, paste, placeholder, yaml};
@@ -40,7 +41,7 @@ pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
     }
     let Finder { mut documents, terraform, .. } = finder;
     let mut ranges: Vec<Span> = documents.iter().map(|document| document.root.span).collect();
-    ranges.sort();
+    ranges.order_by(Ord::cmp);
     let is_ours = |span: Span| {
         ranges[..ranges.partition_point(|range| range.start <= span.start)]
             .last()
@@ -112,7 +113,7 @@ impl Finder<'_, '_> {
         let parsed = yaml::parse(excerpt, &mut self.analysis.problems);
         self.analysis.unreadable |= !parsed.whole;
         omissions.extend(parsed.omissions);
-        omissions.sort();
+        omissions.order_by(Ord::cmp);
         let first = self.documents.len();
         for (index, root) in parsed.documents.iter().enumerate() {
             // An omission between two documents may belong to either.

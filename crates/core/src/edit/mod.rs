@@ -7,6 +7,7 @@ pub mod fix;
 pub mod spell;
 mod text;
 
+use crate::ordering::Order;
 use serde::{Deserialize, Serialize};
 
 /// Replaces the bytes from `start` up to `end`.
@@ -20,7 +21,7 @@ pub struct Edit {
 
 /// Sorts the edits and drops repeats, which an alias causes. `None` if two overlap, or one is out of place.
 fn apply(text: &str, edits: &mut Vec<Edit>) -> Option<String> {
-    edits.sort_by_key(|edit| (edit.start, edit.end));
+    edits.order_by_key(|edit| (edit.start, edit.end));
     edits.dedup();
     let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
     for edit in edits {

@@ -6,6 +6,7 @@ use super::Servers;
 use crate::code::Code;
 use crate::go::net::Url;
 use crate::go::{self, text::decode_base64};
+use crate::ordering::Order;
 use crate::problem::Remedy;
 use crate::read::Node;
 use crate::server_files::{Verdict, text_of};
@@ -40,7 +41,7 @@ pub fn validate(verdict: &mut Verdict, entries: &[Node], servers: &Servers) {
 fn exactly_one(verdict: &mut Verdict, item: &Node) {
     let mut given: Vec<&Node> =
         KINDS.iter().map(|kind| item.get(kind)).filter(|node| !node.is_null()).collect();
-    given.sort_by_key(|node| node.key);
+    given.order_by_key(|node| node.key);
     let identity = item.get("identity");
     match given[..] {
         [] if identity.is_written() => {

@@ -6,6 +6,7 @@ use super::judge::Judge;
 use super::line::{Line, Use};
 use crate::catalog::Repeat;
 use crate::code::Code;
+use crate::ordering::{Order, tree};
 use crate::problem::Remedy;
 use crate::report::{Effective, Origin};
 use crate::wording::{list, quote};
@@ -15,7 +16,7 @@ const ISSUER: &str = "service-account-issuer";
 /// The uses of each flag that the user had a hand in.
 fn by_name<'a>(line: &'a Line<'a>) -> Vec<Vec<&'a Use<'a>>> {
     let mut uses: Vec<&Use> = line.uses.iter().collect();
-    uses.sort_by_key(|one| &one.name);
+    uses.order_by(|a, b| a.name.cmp(&b.name));
     let groups = uses.chunk_by(|a, b| a.name == b.name);
     groups.filter(|group| group.iter().any(|one| one.arg.is_blamed)).map(<[_]>::to_vec).collect()
 }
@@ -87,7 +88,7 @@ fn is_written(one: &Use) -> bool {
 fn reordered(judge: &mut Judge, uses: &[&Use]) {
     let given: Vec<&Use> = uses.iter().copied().filter(|one| is_written(one)).collect();
     let mut meant = given.clone();
-    meant.sort_by_key(|one| one.arg.rank);
+    meant.order_by_key(|one| one.arg.rank);
     let Some((first, real)) = meant.iter().zip(&given).find(|(a, b)| a.value != b.value) else { return };
     let component = judge.line.program.component;
     let message = match first.arg.rank == meant[0].arg.rank && first.name == ISSUER {
@@ -151,7 +152,7 @@ pub fn effects(line: &Line) -> (Vec<Effective>, Vec<(usize, &'static str)>) {
 }
 
 fn merged(uses: &[&Use]) -> Vec<String> {
-    let pairs: BTreeMap<String, Option<String>> = uses.iter().flat_map(|one| one.pairs()).collect();
+    let pairs: BTreeMap<String, Option<String>> = tree(uses.iter().flat_map(|one| one.pairs()));
     let separator = uses[0].pair_separator();
     let spell = |(key, value): (String, Option<String>)| {
         value.map_or(key.clone(), |value| format!("{key}{separator}{value}"))

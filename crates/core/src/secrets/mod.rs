@@ -5,6 +5,7 @@ mod by_name;
 mod by_shape;
 mod scrubber;
 
+use crate::ordering::Order;
 use std::ops::Range;
 
 pub use by_name::is_secret_name;
@@ -30,7 +31,7 @@ pub fn find_beside(text: &str, known: Vec<Secret>) -> Vec<Secret> {
     by_name::find(text, &mut found);
     found.extend(known);
     found.retain(|secret| !secret.range.is_empty());
-    found.sort_by_key(|secret| {
+    found.order_by_key(|secret| {
         (secret.range.start, std::cmp::Reverse(secret.range.end), secret.what == ENCODED_FILE)
     });
     found.dedup_by(|later, kept| {

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 
 use super::{Budget, semver};
 use crate::limits;
+use crate::ordering::Order;
 use crate::read::Node;
 
 const FUNCTIONS: &str = "add append b64dec b64enc cat coalesce compact concat contains default dict dig div empty first get has hasKey \
@@ -66,7 +67,7 @@ fn call(name: &str, arguments: &[Value], budget: &Budget) -> Result<Value, Templ
         let size =
             |value: &Value| if let Value::List(items) = value { items.len() } else { text(value).len() };
         let mut sizes: Vec<usize> = arguments.iter().map(size).collect();
-        sizes.sort_unstable();
+        sizes.order_by(Ord::cmp);
         let factors = if name == "uniq" { sizes.repeat(2) } else { sizes };
         budget.spend(
             factors.iter().rev().take(2).fold(1, |product: usize, size| product.saturating_mul(*size))
@@ -176,7 +177,7 @@ fn on_lists(name: &str, arguments: &[Value]) -> Option<Value> {
         ("toStrings" | "sortAlpha", [Value::List(items)]) => {
             let mut texts: Vec<String> = items.iter().filter(is_set).map(text).collect();
             if name == "sortAlpha" {
-                texts.sort();
+                texts.order_by(Ord::cmp);
             }
             list(texts.iter().map(string).collect())
         }

@@ -11,6 +11,7 @@ use crate::edit::{Edit, convert};
 use crate::input::Source;
 use crate::installers::config_spec_path;
 use crate::invocation::{Arg, Invocation};
+use crate::ordering::Order;
 use crate::read::Node;
 use crate::report::{Component, Origin};
 use crate::rules::line::Line;
@@ -46,7 +47,7 @@ pub fn attempts(site: &Site, at: Span, defaults: &[String]) -> Option<Vec<Attemp
     let owner = site.up(site.flag_level() + 2)?;
     let mut entries: Vec<&Arg> =
         written(invocation).filter(|arg| arg.name() == name && owner.span.holds(arg.name_span)).collect();
-    entries.sort_by_key(|arg| (arg.name_span, arg.value_span));
+    entries.order_by_key(|arg| (arg.name_span, arg.value_span));
     // Rewriting a value that came from a variable would freeze it.
     let is_literal = |arg: &&Arg| {
         site.text.of(arg.value_span).contains(arg.value())

@@ -17,6 +17,7 @@ use crate::compare::{self, CommandChange};
 use crate::document::{Document, Family};
 use crate::input::{Options, Source};
 use crate::limits;
+use crate::ordering::Order;
 use crate::problem::{Problem, Remedy};
 use crate::publish;
 use crate::read::Node;
@@ -95,7 +96,7 @@ fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: i
     let scrubber = Scrubber::new([source.text()].into_iter());
     let mut problems = publish::distinct(before.problems.all.clone());
     // A value is judged only once its shape is right, so errors go first.
-    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+    problems.order_by_key(|problem| std::cmp::Reverse(problem.severity));
     for (problem, remedy) in problems.iter().filter_map(|problem| Some((problem, problem.remedy.as_ref()?))) {
         for mut attempt in attempts(&before, source.text(), remedy).unwrap_or_default() {
             let Some(left) = budget.checked_sub(source.text().len()) else { return };

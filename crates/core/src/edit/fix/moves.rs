@@ -2,6 +2,7 @@
 
 use super::{Attempt, Site};
 use crate::edit::text::{name_in, shifted};
+use crate::ordering::Order;
 use crate::read::Node;
 use crate::span::Span;
 
@@ -38,7 +39,7 @@ pub fn indent(site: &Site, parents: &[&str]) -> Option<Vec<Attempt>> {
     let mut siblings: Vec<&Node> =
         parents.iter().map(|name| owner.get(name)).filter(|sibling| sibling.is_written()).collect();
     // The nearest one above is the likeliest.
-    siblings.sort_by_key(|sibling| (sibling.key > node.key, sibling.key.start.abs_diff(node.key.start)));
+    siblings.order_by_key(|sibling| (sibling.key > node.key, sibling.key.start.abs_diff(node.key.start)));
     let (name, edits) = match (siblings.first(), parents) {
         (Some(sibling), _) => {
             let inner = sibling.items().last().unwrap_or(sibling);

@@ -5,6 +5,7 @@ use super::defaults::{Defaults, FLEX_VOLUME_DIR};
 use crate::go::text::clean_path;
 use crate::installers::written::Written;
 use crate::invocation::Mount;
+use crate::ordering::Order;
 use crate::read::Node;
 use crate::report::Component;
 use crate::span::Span;
@@ -46,7 +47,7 @@ pub fn of(
     }));
     // A volume replaces an earlier one of its name, even a built-in one.
     mounts.reverse();
-    mounts.sort_by(|a, b| a.name.cmp(&b.name));
+    mounts.order_by(|a, b| a.name.cmp(&b.name));
     mounts.dedup_by(|later, kept| later.name == kept.name);
     mounts
 }

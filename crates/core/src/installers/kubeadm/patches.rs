@@ -10,6 +10,7 @@ use crate::go::text::{below, clean_path};
 use crate::installers::host_file::HostFile;
 use crate::invocation::{Arg, Invocation, Mount};
 use crate::limits;
+use crate::ordering::Order;
 use crate::patching::json::{self, Operation};
 use crate::patching::merge::{self, Lists};
 use crate::problem::Problems;
@@ -33,7 +34,7 @@ pub fn find(analysis: &mut Analysis, machine: &Machine) -> (Vec<Patch>, bool) {
     let Some(directory) = field.set_text().map(clean_path) else { return (Vec::new(), true) };
     let mut files: Vec<&HostFile> =
         machine.files.iter().filter(|file| below(&file.path, &directory).is_some()).collect();
-    files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+    files.order_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     if files.is_empty() {
         let message = format!(
             "the patches in {} can't be seen from here, and may change these flags",

@@ -9,6 +9,7 @@ use crate::catalog::EtcdRelease;
 use crate::document::header;
 use crate::installers::written::Written;
 use crate::invocation::{Arg, Invocation};
+use crate::ordering::Order;
 use crate::read::placeholder;
 use crate::report::{Component, NodeRole};
 use crate::version::Version;
@@ -94,7 +95,7 @@ fn merge(
         }
     }
 
-    let sort = |args: &mut Vec<Arg>| args.sort_by(|a, b| (a.name(), a.value()).cmp(&(b.name(), b.value())));
+    let sort = |args: &mut Vec<Arg>| args.order_by(|a, b| (a.name(), a.value()).cmp(&(b.name(), b.value())));
     let keeps_order = keeps_written_order(machine.target.version);
     if written.is_map {
         sort(&mut written.args);

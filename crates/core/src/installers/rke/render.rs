@@ -7,6 +7,7 @@ use crate::analysis::Analysis;
 use crate::catalog::EtcdRelease;
 use crate::go::text::clean_path;
 use crate::invocation::{Arg, Invocation, Mount};
+use crate::ordering::Order;
 use crate::read::{Entry, Node, placeholder};
 use crate::report::{Component, NodeRole, Origin};
 use crate::span::Span;
@@ -65,9 +66,9 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
             .filter(|arg| arg.origin == Origin::Written);
         invocation.overruled.extend(beaten.map(|arg| arg.lost("`dns.nodelocal.ip_address` takes its place")));
         invocation.args.push(Arg::derived("cluster-dns", address, local_dns));
-        invocation.args.sort_by(|a, b| a.name().cmp(b.name()));
+        invocation.args.order_by(|a, b| a.name().cmp(b.name()));
     }
-    array.sort_by(|a, b| a.name().cmp(b.name()));
+    array.order_by(|a, b| a.name().cmp(b.name()));
     invocation.args.append(&mut array);
     let hidden = [service, map].into_iter().filter(|node| node.is_unknown());
     invocation.args.extend(hidden.map(|node| Arg::verbatim(node.text_or(""), Origin::Written, node.span)));

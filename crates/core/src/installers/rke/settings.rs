@@ -7,6 +7,7 @@ use super::nodes::{Host, Placement};
 use crate::catalog::rows;
 use crate::go::net::sloppy_ip;
 use crate::invocation::Arg;
+use crate::ordering::Order;
 use crate::read::{Node, placeholder};
 use crate::report::{Component, NodeRole};
 
@@ -133,7 +134,7 @@ impl<'a> Settings<'a> {
         let external = etcd.get("external_urls");
         if external.items().is_empty() {
             let mut members: Vec<&Host> = self.hosts.iter().filter(|host| host.is_etcd).collect();
-            members.sort_by_key(|member| member.address != self.host.address);
+            members.order_by_key(|member| member.address != self.host.address);
             let urls: Vec<String> =
                 members.iter().map(|member| format!("https://{}:2379", member.address)).collect();
             return self.default("etcd-servers", &urls.join(","));

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::functions;
 use super::syntax::{Content, Expr, For, Form, Item, Loop, Part, attribute};
 use crate::limits;
+use crate::ordering::tree;
 use crate::read::{Entry, EntryForm, Node, Style, Value};
 use crate::span::{Sources, Span};
 
@@ -278,7 +279,7 @@ fn truth(node: &Node) -> Option<bool> {
 fn pairs(collection: &Node) -> Option<Vec<(Node, Node)>> {
     if collection.is_map() {
         let sorted: BTreeMap<&str, &Node> =
-            collection.entries().iter().map(|entry| (&*entry.name, &entry.node)).collect();
+            tree(collection.entries().iter().map(|entry| (&*entry.name, &entry.node)));
         return Some(
             sorted.into_iter().map(|(name, node)| (Node::string(node.key, name), node.clone())).collect(),
         );

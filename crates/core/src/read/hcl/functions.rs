@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::number_text;
 use crate::limits;
+use crate::ordering::{Order, tree};
 use crate::read::{Entry, Node, Style, Value};
 use crate::span::Span;
 
@@ -112,7 +113,7 @@ fn format(pattern: &str, values: &[Node]) -> Option<String> {
 fn on_collections(name: &str, arguments: &[Node], span: Span) -> Option<Node> {
     let list = |items: Vec<Node>| Node::list(span, items);
     let sorted_entries = |map: &Node| {
-        map.entries().iter().map(|entry| (entry.name.clone(), entry.node.clone())).collect::<BTreeMap<_, _>>()
+        tree::<_, BTreeMap<_, _>>(map.entries().iter().map(|entry| (entry.name.clone(), entry.node.clone())))
     };
     let is_sure = arguments.iter().all(|argument| !argument.holds_unknown());
     Some(match (name, arguments) {
@@ -140,7 +141,7 @@ fn on_collections(name: &str, arguments: &[Node], span: Span) -> Option<Node> {
         ("distinct" | "sort" | "toset", [items]) if items.is_list() => {
             let (mut items, mut seen) = (items.items().to_vec(), HashSet::new());
             items.retain(|item| name == "sort" || seen.insert(to_json(item).to_string()));
-            items.sort_by_cached_key(|item| text(item).filter(|_| name != "distinct"));
+            items.order_by_key(|item| text(item).filter(|_| name != "distinct"));
             list(items)
         }
         ("keys", [map]) if map.is_map() => {
