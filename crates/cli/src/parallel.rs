@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::channel;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,24 +12,23 @@ pub fn map<Job: Sync, Outcome: Send>(jobs: &[Job], work: impl Fn(&Job) -> Outcom
     if let [only] = jobs {
         return vec![work(only)];
     }
-    let (next, (sender, finished)) = (AtomicUsize::new(0), channel());
-    let mut outcomes = thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(jobs.len()) {
-            let (sender, next, work) = (sender.clone(), &next, &work);
-            scope.spawn(move || {
-                let mut own = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                    .take_while(|index| *index < jobs.len());
-                own.try_for_each(|index| sender.send((index, work(&jobs[index]))))
-            });
-        }
-        drop(sender);
-        let mut progress = Progress { next_at: Instant::now() + QUIET, is_shown: false };
-        finished
-            .iter()
-            .zip(1..)
-            .inspect(|(_, done)| progress.show(*done, jobs.len()))
-            .map(|(outcome, _)| outcome)
+    let next = AtomicUsize::new(0);
+    let share = |taken: &mut dyn FnMut(usize)| {
+        std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+            .take_while(|index| *index < jobs.len())
+            .inspect(|index| taken(*index))
+            .map(|index| (index, work(&jobs[index])))
             .collect::<Vec<_>>()
+    };
+    let mut outcomes = thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+        let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(|| share(&mut |_| ()))).collect();
+        let mut progress = Progress { next_at: Instant::now() + QUIET, is_shown: false };
+        let mut outcomes = share(&mut |index| progress.show(index + 1, jobs.len()));
+        for helper in helpers {
+            outcomes.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        outcomes
     });
     outcomes.sort_by_key(|(index, _)| *index);
     outcomes.into_iter().map(|(_, outcome)| outcome).collect()

@@ -29,7 +29,9 @@ impl Source {
             match bytes {
                 [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(u16::from_le_bytes),
                 [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(u16::from_be_bytes),
-                _ => String::from_utf8_lossy(bytes).into_owned(),
+                // The strict check is much the faster one.
+                _ => str::from_utf8(bytes)
+                    .map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned),
             },
         )
     }

@@ -16,6 +16,7 @@ use crate::span::{Sources, Span};
 
 pub fn report(analysis: Analysis) -> Report {
     let sources = &analysis.sources;
+    let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
     let documents = |mut found: Vec<(String, Span)>| {
         found.order_by_key(|(_, span)| *span);
         found.dedup();
@@ -37,13 +38,13 @@ pub fn report(analysis: Analysis) -> Report {
         && !(is_broken && sources.files().iter().any(|file| names_our_kind(file.source.text())));
     Report {
         is_unrelated,
-        diagnostics: diagnostics(analysis.problems.all, sources),
+        diagnostics: diagnostics(analysis.problems.all, sources, &scrubber),
         commands: analysis.invocations.into_iter().map(|invocation| command(invocation, sources)).collect(),
         encryption: analysis.encryption,
         documents: documents(analysis.checked),
         skipped: documents(analysis.skipped),
         releases: analysis.targets.iter().map(|target| release(*target, sources)).collect(),
-        variables: variables(analysis.variables.found, sources),
+        variables: variables(analysis.variables.found, sources, &scrubber),
         unreadable: analysis.unreadable,
     }
 }
@@ -53,11 +54,11 @@ pub fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
     problems.order_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
+    problems.shrink_to_fit();
     problems
 }
 
-fn diagnostics(problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
-    let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
+fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -> Vec<Diagnostic> {
     let publish = |problem: Problem| {
         // These two quote only names, and are common enough for the search to show.
         let quotes_values = !matches!(problem.code, Code::Unresolved | Code::DeprecatedFlag);
@@ -77,8 +78,11 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
     distinct(problems).into_iter().map(publish).collect()
 }
 
-fn variables(mut found: Vec<(String, Option<String>, Span)>, sources: &Sources) -> Vec<Variable> {
-    let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
+fn variables(
+    mut found: Vec<(String, Option<String>, Span)>,
+    sources: &Sources,
+    scrubber: &Scrubber,
+) -> Vec<Variable> {
     found.order_by(|a, b| a.0.cmp(&b.0));
     found.dedup_by(|later, kept| later.0 == kept.0);
     let variable = |(name, default, span): (String, Option<String>, Span)| Variable {

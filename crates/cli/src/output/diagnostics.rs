@@ -40,17 +40,18 @@ fn quotable(source: &Source, diagnostics: &[Diagnostic]) -> String {
     };
     let mut line = 1;
     let document = |document: &str| {
-        let (first, breaks) = (line, document.bytes().filter(|byte| *byte == b'\n').count());
+        let (first, breaks) = (line, memchr::memchr_iter(b'\n', document.as_bytes()).count());
         line += breaks;
         let is_shown = shown.range(first.saturating_sub(NEAR_LINES)..=line + NEAR_LINES).next().is_some();
         if is_shown { printable(Source::new("", document).masked().text()) } else { "\n".repeat(breaks) }
     };
-    text.split_inclusive("\n---\n").map(document).collect()
+    let (ends, mut start) = (memchr::memmem::find_iter(text.as_bytes(), "\n---\n").map(|at| at + 5), 0);
+    ends.chain([text.len()]).map(|end| &text[std::mem::replace(&mut start, end)..end]).map(document).collect()
 }
 
 /// One character for each character, so that columns hold.
 fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && !"\n\t".contains(character), "\u{fffd}")
+    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
 }
 
 fn group<'a>(diagnostic: &'a Diagnostic, files: &HashMap<&str, Vec<&str>>) -> Group<'a> {

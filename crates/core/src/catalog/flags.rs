@@ -167,7 +167,8 @@ impl Program {
 
     fn rows_of(self, name: &str) -> &'static [FlagFacts] {
         let table = table(self.component);
-        let rest = &table[table.partition_point(|flag| flag.name < name)..];
+        // Names differ early, so going byte by byte beats a call of `memcmp`.
+        let rest = &table[table.partition_point(|flag| flag.name.bytes().lt(name.bytes()))..];
         &rest[..rest.iter().take_while(|flag| flag.name == name).count()]
     }
 

@@ -111,12 +111,20 @@ impl Node {
 
     /// The value of a key. Of duplicates, the last one.
     pub fn get(&self, name: &str) -> &Self {
-        self.entries().iter().rfind(|entry| &*entry.name == name).map_or(Self::MISSING, |entry| &entry.node)
+        self.get_bytes(name.as_bytes())
+    }
+
+    fn get_bytes(&self, name: &[u8]) -> &Self {
+        self.entries()
+            .iter()
+            .rfind(|entry| entry.name.as_bytes() == name)
+            .map_or(Self::MISSING, |entry| &entry.node)
     }
 
     /// Follows a dotted path.
     pub fn at(&self, path: &str) -> &Self {
-        path.split('.').filter(|name| !name.is_empty()).fold(self, Self::get)
+        let steps = path.as_bytes().split(|byte| *byte == b'.').filter(|name| !name.is_empty());
+        steps.fold(self, Self::get_bytes)
     }
 
     /// This node, unless it is null.

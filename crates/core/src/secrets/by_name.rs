@@ -44,6 +44,7 @@ const HARMLESS: &[&str] = &[
 pub fn find(text: &str, found: &mut Vec<Secret>) {
     let mut scan = Scan { found, block: None, name_above: false, in_secret_object: false };
     let all: Vec<(usize, &str)> = lines(text).collect();
+    let names_secret = memchr::memmem::find(text.as_bytes(), b"Secret").is_some();
     for document in all.split(|(_, line)| line.trim_start().starts_with("---") && !line.contains("-----")) {
         let is_secret_kind = |line: &str| {
             line.contains("Secret")
@@ -52,7 +53,7 @@ pub fn find(text: &str, found: &mut Vec<Secret>) {
                     before.ends_with("kind") && !line[at + 6..].starts_with(char::is_alphabetic)
                 })
         };
-        scan.in_secret_object = document.iter().any(|(_, line)| is_secret_kind(line));
+        scan.in_secret_object = names_secret && document.iter().any(|(_, line)| is_secret_kind(line));
         scan.block = None;
         for (index, (offset, line)) in document.iter().enumerate() {
             scan.name_above |= is_named_below(line, &document[index + 1..]);
@@ -85,7 +86,8 @@ fn is_named_below(line: &str, below: &[(usize, &str)]) -> bool {
 }
 
 pub fn is_secret_name(name: &str) -> bool {
-    let mut letters: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+    let mut letters = String::with_capacity(name.len());
+    letters.extend(name.chars().filter(char::is_ascii_alphanumeric));
     letters.make_ascii_lowercase();
     let letters = letters.trim_end_matches("b64").trim_end_matches("base64");
     // One slip leaves the first two letters, or the last two, as they were.
@@ -94,8 +96,10 @@ pub fn is_secret_name(name: &str) -> bool {
             && (letters.starts_with(&word[..2]) || letters.ends_with(&word[word.len() - 2..]))
     };
     let is_misspelt = |word: &str| is_close(word) && strsim::osa_distance(letters, word) <= 1;
-    let ends_like_one =
-        SECRET_ENDINGS.iter().any(|ending| letters.ends_with(ending)) && !HARMLESS.contains(&letters);
+    let ends_like_one = SECRET_ENDINGS
+        .iter()
+        .any(|ending| ending.bytes().last() == letters.bytes().last() && letters.ends_with(ending))
+        && !HARMLESS.contains(&letters);
     ends_like_one
         || matches!(letters, "auth" | "pass")
         || letters != "secrets"
@@ -136,7 +140,7 @@ impl Scan<'_> {
             return;
         }
         let block = self.block.take().filter(|block| indent > block.indent);
-        let is_entry = content.contains(": ") || content.trim_end().ends_with(':');
+        let is_entry = block.is_some() && (content.contains(": ") || content.trim_end().ends_with(':'));
         match block {
             Some(Block { holds: Holds::Entries, .. }) => {
                 self.block = block;
@@ -160,12 +164,15 @@ impl Scan<'_> {
 
     /// Each `name: value`, `name = value`, `--name=value` and `--name value` on a line.
     fn assignments(&mut self, offset: usize, line: &str) {
-        let is_name_part = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
+        let is_name_part =
+            |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-' | '.');
         if let Some(variable) = line.trim_start().strip_prefix("variable ") {
             self.name_above |= is_secret_name(variable.split('{').next().unwrap_or_default());
         }
         let mut done = 0;
-        for (at, separator) in line.match_indices([':', '=', ' ']) {
+        let indent = line.bytes().take_while(|&byte| byte == b' ').count();
+        for at in (indent..line.len()).filter(|&at| matches!(line.as_bytes()[at], b':' | b'=' | b' ')) {
+            let separator = &line[at..=at];
             if at < done || at == 0 || separator == " " && !line[..at].ends_with(is_name_part) {
                 continue;
             }

@@ -23,9 +23,8 @@ pub fn find(text: &str, found: &mut Vec<Secret>) {
             found.push(Secret { range, what: "certificate key" });
         }
     }
-    for (at, _) in text
-        .match_indices("eyJ")
-        .filter(|(at, _)| !text[..*at].ends_with(|last: char| last.is_alphanumeric() || "._-".contains(last)))
+    for at in places(text, "eyJ")
+        .filter(|at| !text[..*at].ends_with(|last: char| last.is_alphanumeric() || "._-".contains(last)))
     {
         let token = text[at..]
             .split(|next: char| !next.is_ascii_alphanumeric() && !"._-".contains(next))
@@ -52,17 +51,24 @@ fn is_base64_digit(byte: u8) -> bool {
 fn runs(text: &str, fits: impl Fn(u8) -> bool, shortest: usize) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(|&byte| fits(byte))?;
-        at = start + bytes[start..].iter().take_while(|&&byte| fits(byte)).count();
+        // Looking back from the end of the shortest run leaps over most text.
+        while let Some(misfit) = bytes.get(at..at + shortest)?.iter().rposition(|&byte| !fits(byte)) {
+            at += misfit + 1;
+        }
+        let start = at;
+        at += bytes[start..].iter().take_while(|&&byte| fits(byte)).count();
         Some(start..at)
     })
-    .filter(move |run| run.len() >= shortest)
+}
+
+fn places<'a>(text: &'a str, mark: &'static str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(text.as_bytes(), mark)
 }
 
 /// Everything that looks like base64 after a PEM header, up to the footer or the first line of other text.
 fn private_keys(text: &str, found: &mut Vec<Secret>) {
     const MARK: &str = "PRIVATE KEY-----";
-    for (at, _) in text.match_indices(MARK) {
+    for at in places(text, MARK) {
         if text[..at].rsplit("-----").next().is_some_and(|label| label.starts_with("END")) {
             continue;
         }
@@ -81,7 +87,7 @@ fn private_keys(text: &str, found: &mut Vec<Secret>) {
 }
 
 fn url_passwords(text: &str, found: &mut Vec<Secret>) {
-    for (at, _) in text.match_indices("://") {
+    for at in places(text, "://") {
         let authority = text[at + 3..]
             .split(|c: char| c.is_whitespace() || "/\"'".contains(c))
             .next()
@@ -99,8 +105,11 @@ fn url_passwords(text: &str, found: &mut Vec<Secret>) {
 /// `user:password` after `-u` or `--user`, before `@host`, or on its way to `chpasswd`.
 fn logins(text: &str, found: &mut Vec<Secret>) {
     let is_edge = |next: char| next.is_whitespace() || "\"'=".contains(next);
-    let may_hold_one = |line: &str| ["@", "-u ", "--user", "chpasswd"].iter().any(|mark| line.contains(mark));
-    for (offset, line) in lines(text).filter(|(_, line)| may_hold_one(line)) {
+    let marks: Vec<&str> = ["@", "-u ", "--user", "chpasswd"]
+        .into_iter()
+        .filter(|mark| places(text, mark).next().is_some())
+        .collect();
+    for (offset, line) in lines(text).filter(|(_, line)| marks.iter().any(|mark| line.contains(mark))) {
         let (mut start, mut before, sets_password) = (offset, "", line.contains("chpasswd"));
         for piece in line.split_inclusive(is_edge) {
             let word = piece.trim_end_matches(is_edge);

@@ -5,8 +5,9 @@ mod by_name;
 mod by_shape;
 mod scrubber;
 
-use crate::ordering::Order;
 use std::ops::Range;
+
+use crate::ordering::Order;
 
 pub use by_name::is_secret_name;
 pub use by_shape::{ENCODED_FILE, decode_file};
@@ -61,6 +62,8 @@ pub fn replace(text: &str, secrets: &[Secret], mut stand_in: impl FnMut(&Secret)
 
 /// Each line with its offset, without its line break.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split(['\n', '\r'])
-        .scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len() + 1), line)))
+    memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]).scan(0, |next, end| {
+        let start = std::mem::replace(next, end + 1);
+        Some((start, &text[start..end]))
+    })
 }

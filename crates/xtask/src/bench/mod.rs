@@ -20,12 +20,9 @@ pub fn run(shared: &str, binaries: &str, kubeconform: Option<&str>) -> Result<()
 
     peers::one_file(&Path::new(binaries).canonicalize()?)?;
     peers::many_files(&corpus, &shared.join("reference/crds"), kubeconform)?;
-    command(
-        "cargo",
-        &["bench", "--quiet", "--locked", "--package", "kubeargs-core", "--bench", "analysis", "--"],
-    )
-    .arg(&corpus)
-    .run()?;
+    command("cargo", &["bench", "--quiet", "--locked", "--package", "kubeargs-core", "--bench", "*", "--"])
+        .arg(&corpus)
+        .run()?;
     command("npx", &["playwright", "test", "--config", "tests/browser", "--workers=1", "--reporter=dot"])
         .env("KUBEARGS_BENCH", "1")
         .envs(chromium.map(|path| ("KUBEARGS_CHROMIUM", path)))

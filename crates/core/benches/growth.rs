@@ -1,0 +1,76 @@
+//! Time and memory of large and hostile inputs. Counting memory slows allocation, so this has its own process.
+
+#[path = "../tests/support/hostile.rs"]
+mod hostile;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use kubeargs_core::{Options, Source, analyze};
+
+#[global_allocator]
+static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+const KUBEADM: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
+const CLASS: &str = "kind: KubeadmControlPlaneTemplate
+metadata: {name: t}
+spec: {template: {spec: {kubeadmConfigSpec: {clusterConfiguration: {apiServer: {extraArgs: {}}}, preKubeadmCommands: [a]}}}}
+---
+kind: ClusterClass
+spec:
+  controlPlane: {ref: {kind: KubeadmControlPlaneTemplate, name: t}}
+  patches:
+«N:  - name: p§
+    definitions:
+    - selector: {kind: KubeadmControlPlaneTemplate, matchResources: {controlPlane: true}}
+      jsonPatches: [{op: add, path: /spec/template/spec/kubeadmConfigSpec/preKubeadmCommands/-, valueFrom: {template: '{{ upper \"a\" }}'}}]
+»";
+
+fn main() {
+    // `cargo test` runs this too, without the flag.
+    if !std::env::args().any(|arg| arg == "--bench") {
+        return;
+    }
+    let documents = "«N:kind: KubeadmConfigTemplate\nmetadata: {name: w§}\nspec: {template: {spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {v: \"2\"}}}}}}\n---\n»";
+    growth("documents", documents);
+    growth(
+        "flags",
+        &format!("{KUBEADM}apiServer:\n  extraArgs:\n«N:  - {{name: api-audiences, value: a§}}\n»"),
+    );
+    growth("duplicates", &format!("{KUBEADM}«N:clusterName: a§\n»"));
+    growth("patches", CLASS);
+    let costs = hostile::inputs().map(|(name, _, text)| (name, cost(&Source::new("", text))));
+    let costs: Vec<_> = costs.collect();
+    let slowest = costs.iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap();
+    let largest = costs.iter().max_by_key(|(_, (_, bytes))| *bytes).unwrap();
+    println!(
+        "{} hostile inputs: slowest {:.2} s ({}), most heap {} MB ({})",
+        costs.len(),
+        slowest.1.0,
+        slowest.0,
+        largest.1.1 >> 20,
+        largest.0
+    );
+}
+
+/// Seconds, and the most bytes on the heap.
+fn cost(source: &Source) -> (f64, usize) {
+    MEMORY.reset_peak_usage();
+    let before = MEMORY.current_usage();
+    let start = Instant::now();
+    black_box(analyze(std::slice::from_ref(source), &Options::default()));
+    (start.elapsed().as_secs_f64(), MEMORY.peak_usage() - before)
+}
+
+fn growth(what: &str, pattern: &str) {
+    let sources = [1000, 10_000]
+        .map(|count| Source::new("", hostile::expand(&pattern.replace("«N", &format!("«{count}")))));
+    let mut rounds: Vec<_> = (0..31).map(|_| sources.each_ref().map(cost)).collect();
+    rounds.sort_by(|a, b| (a[1].0 / a[0].0).total_cmp(&(b[1].0 / b[0].0)));
+    let [small, large] = rounds[rounds.len() / 2];
+    println!(
+        "ten times the {what}: {:.1} times the time, {:.1} times the memory, target at most 12",
+        large.0 / small.0,
+        large.1 as f64 / small.1 as f64
+    );
+}
