@@ -7,7 +7,7 @@ use crate::code::Code;
 use crate::document::{self, Document};
 use crate::encryption::Encryption;
 use crate::input::{Options, Source};
-use crate::invocation::Invocation;
+use crate::invocation::{Arg, Invocation};
 use crate::problem::Problems;
 use crate::read::Node;
 use crate::read::variables::Variables;
@@ -124,10 +124,11 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn add_invocation(&mut self, invocation: Invocation) {
-        let bytes: usize = invocation.args.iter().map(|arg| arg.text.len()).sum();
+        let weight =
+            |arg: &Arg| 1 + memchr::memchr_iter(b',', arg.text.as_bytes()).count() + arg.text.len() / 256;
         if self.problems.afford(
             Cost::Flags,
-            1 + invocation.args.len() + invocation.dropped.len() + bytes / 256,
+            1 + invocation.args.iter().map(weight).sum::<usize>() + invocation.dropped.len(),
             Span::NONE,
         ) {
             self.invocations.push(invocation);

@@ -2,11 +2,13 @@
 
 pub const INPUT_BYTES: usize = 10 << 20;
 /// Keys and values in the YAML of one input, and expressions in its HCL.
-pub const NODES: usize = 1_500_000;
+pub const NODES: usize = 1_000_000;
 /// Keeps every walk over a tree within the small stack of wasm.
 pub const NESTING: usize = 100;
 /// Blocks, brackets and references in HCL.
 pub const HCL_NESTING: usize = 48;
+/// Markdown fences and here-documents in one file.
+pub const WRAPPED_PIECES: usize = 10_000;
 /// Values that aliases may add to one input.
 pub const ALIASED_NODES: usize = 200_000;
 /// Bytes of text that aliases may add to one input.
@@ -17,8 +19,9 @@ pub const INFLATED_BYTES: usize = 16 << 20;
 pub const EVALUATION_STEPS: usize = 2_000_000;
 /// The size of a document, in the same steps, counts each time that it is rendered or patched.
 pub const RENDERING_STEPS: usize = 2_000_000;
+/// Each comma in a value counts as one more.
 pub const FLAGS: usize = 200_000;
-pub const PROBLEMS: usize = 50_000;
+pub const PROBLEMS: usize = 32_000;
 pub const SUGGESTIONS: usize = 1000;
 /// Resources times keys in the EncryptionConfigurations of one input.
 pub const CHAIN_LINKS: usize = 100_000;

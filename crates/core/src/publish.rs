@@ -85,9 +85,11 @@ fn variables(
 ) -> Vec<Variable> {
     found.order_by(|a, b| a.0.cmp(&b.0));
     found.dedup_by(|later, kept| later.0 == kept.0);
+    // A count or a switch is no secret, and stands in so many documents that the search would show.
+    let holds_secret =
+        |value: &str| value.len() > 3 && !matches!(value, "true" | "false") && scrubber.holds_secret(value);
     let variable = |(name, default, span): (String, Option<String>, Span)| Variable {
-        default: default
-            .filter(|value| !crate::secrets::is_secret_name(&name) && !scrubber.holds_secret(value)),
+        default: default.filter(|value| !crate::secrets::is_secret_name(&name) && !holds_secret(value)),
         name,
         location: sources.locate(span),
     };

@@ -4,6 +4,7 @@ use super::{Document, Family, Kind, fragment, header, identify, terraform};
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::installers::rke;
+use crate::limits;
 use crate::ordering::Order;
 use crate::problem::{Problems, Remedy};
 use crate::read::shell::{self, CommandLine};
@@ -35,6 +36,11 @@ pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
         paste::normalise(&mut whole);
         stand_in::report(&whole, &mut finder.analysis.problems);
         match paste::unwrap(&whole) {
+            Some(pieces) if pieces.len() > limits::WRAPPED_PIECES => {
+                let message = "the text holds too many fences or here-documents, and was not read";
+                finder.analysis.problems.add(Code::LimitExceeded, whole.span(0, 0), message);
+                finder.analysis.unreadable = true;
+            }
             Some(pieces) => pieces.into_iter().for_each(|piece| finder.read_wrapped(piece)),
             None => finder.read(whole),
         }

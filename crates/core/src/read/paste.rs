@@ -3,13 +3,14 @@
 use super::lines::{Line, is_omission, lines};
 use super::{Excerpt, hcl};
 use crate::code::Code;
+use crate::limits;
 use crate::problem::Problems;
 use crate::span::Span;
 
 /// A fence can hold a here-document, and that is as deep as it goes.
 const LAYERS: usize = 2;
 
-/// The fences or here-documents of a text. `None` if it has neither.
+/// The fences or here-documents of a text. `None` if it has neither. It stops just past the limit.
 pub fn unwrap(excerpt: &Excerpt) -> Option<Vec<Excerpt<'static>>> {
     unwrap_layers(excerpt, LAYERS)
 }
@@ -31,7 +32,7 @@ fn unwrap_layers(excerpt: &Excerpt, layers: usize) -> Option<Vec<Excerpt<'static
     }
     let (mut found, takes_here_documents) = (Vec::new(), !hcl::is_hcl(text));
     let mut all = lines(text);
-    while let Some(line) = all.next() {
+    while let Some(line) = all.next().filter(|_| found.len() <= limits::WRAPPED_PIECES) {
         let opened =
             fence(line.content).or_else(|| here_document(line.content).filter(|_| takes_here_documents));
         let Some((closer, strips_tabs)) = opened.filter(|_| !line.is_in_block) else { continue };

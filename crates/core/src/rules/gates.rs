@@ -32,6 +32,9 @@ pub(super) fn check(judge: &mut Judge) {
     let winners: HashMap<&str, usize> = pairs.iter().map(|(_, name, _)| name.as_str()).zip(0..).collect();
     for (index, (one, written, value)) in pairs.iter().enumerate().filter(|(_, (one, ..))| one.arg.is_blamed)
     {
+        if judge.problems.is_full() {
+            return;
+        }
         let name = bare(written);
         let Some(on) = value.as_deref().and_then(go::boolean) else {
             judge.refuse(&[Some(one)], &format!("the gate {} needs `=true` or `=false`", quote(&name)));

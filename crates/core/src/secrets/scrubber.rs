@@ -7,8 +7,8 @@ use memchr::memmem;
 
 use super::{by_shape, find};
 
-/// For this many quotes, only the documents that hold the quote are searched for secrets. After that, all are.
-const FEW: usize = 100;
+/// Only the documents that hold a quote are searched for secrets, until looking for them has read this much.
+const PATIENCE_BYTES: usize = 8 << 20;
 
 /// Its text, and its secrets once they are needed.
 type Document<'a> = (&'a str, OnceCell<Vec<&'a str>>);
@@ -17,12 +17,12 @@ pub struct Scrubber<'a> {
     texts: Vec<&'a str>,
     documents: OnceCell<Vec<Document<'a>>>,
     all: OnceCell<HashSet<&'a str>>,
-    asked: Cell<usize>,
+    read: Cell<usize>,
 }
 
 impl<'a> Scrubber<'a> {
     pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
-        Self { texts: texts.collect(), documents: OnceCell::new(), all: OnceCell::new(), asked: Cell::new(0) }
+        Self { texts: texts.collect(), documents: OnceCell::new(), all: OnceCell::new(), read: Cell::new(0) }
     }
 
     pub fn scrub(&self, message: String) -> String {
@@ -51,7 +51,8 @@ impl<'a> Scrubber<'a> {
         let secrets_of = |(text, found): &Document<'a>| {
             found.get_or_init(|| find(text).into_iter().map(|secret| &text[secret.range]).collect()).clone()
         };
-        if self.asked.replace(self.asked.get() + 1) >= FEW {
+        let cost = || documents.iter().map(|(text, _)| 256 + text.len()).sum::<usize>();
+        if self.all.get().is_some() || self.read.replace(self.read.get() + cost()) >= PATIENCE_BYTES {
             return self.all.get_or_init(|| documents.iter().flat_map(secrets_of).collect()).contains(part);
         }
         let finder = memmem::Finder::new(part);

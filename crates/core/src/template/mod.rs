@@ -43,6 +43,16 @@ impl Budget {
 
 /// Only parses.
 pub fn check(source: &str) -> Result<(), Failure> {
+    let is_name =
+        |step: &str| step.starts_with(char::is_alphabetic) && step.chars().all(char::is_alphanumeric);
+    let prints_variable = |rest: &str| {
+        let path = rest.split_once("}}").and_then(|(action, _)| action.trim_matches(' ').strip_prefix('.'));
+        path.is_some_and(|path| path.split('.').all(is_name))
+    };
+    // Most templates only print variables, and setting up the engine costs more than all the rest.
+    if source.split("{{").skip(1).all(prints_variable) && !source.contains("{{{") {
+        return Ok(());
+    }
     compile(source, &Budget::default()).map(drop)
 }
 
