@@ -5,6 +5,7 @@ use std::io;
 use kubeargs_core::{Report, Severity};
 
 use crate::args::{CheckArgs, Format};
+use crate::kustomize::Patches;
 use crate::walk::{self, Job};
 use crate::{Status, input, output, parallel};
 
@@ -19,9 +20,10 @@ struct Outcome {
 
 pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
     let (jobs, troubles) = walk::jobs(&input::or_stdin(&args.paths)?, args.together);
+    let patches = Patches::among(jobs.iter().flat_map(|job| &job.paths));
     let mut all = Outcome { troubles, ..Outcome::default() };
     all.report.is_unrelated = true;
-    for outcome in parallel::map(&jobs, |job| check(job, args, with_commands)) {
+    for outcome in parallel::map(&jobs, |job| check(job, &patches, args, with_commands)) {
         all.report.append(outcome.report);
         all.text += &outcome.text;
         all.checked_files += outcome.checked_files;
@@ -55,10 +57,11 @@ pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
     })
 }
 
-fn check(job: &Job, args: &CheckArgs, with_commands: bool) -> Outcome {
+fn check(job: &Job, patches: &Patches, args: &CheckArgs, with_commands: bool) -> Outcome {
     let (mut outcome, mut sources) = (Outcome::default(), Vec::new());
     for path in &job.paths {
         match input::read(path) {
+            Ok(source) if patches.holds(path) => sources.push(source.into_partial()),
             Ok(source) => sources.push(source),
             Err(error) => outcome.troubles.push(error.to_string()),
         }

@@ -45,6 +45,30 @@ fn unrelated_and_ignored_files_do_not_fail_a_folder() {
 }
 
 #[test]
+fn a_kustomize_patch_may_leave_fields_out_but_not_misspell_them() {
+    let patch =
+        "apiVersion: controlplane.cluster.x-k8s.io/v1beta1\nkind: KubeadmControlPlane\nspec: {replicas: 3}\n";
+    let lists = "patches: [{path: a.yaml}, {path: sub/typo.yaml}]\npatchesStrategicMerge: [../base/b.yaml]\n";
+    let folder = repository(&[
+        ("prod/kustomization.yaml", lists),
+        ("prod/a.yaml", patch),
+        ("prod/sub/typo.yaml", &patch.replace("replicas", "replica")),
+        ("base/b.yaml", patch),
+        ("base/whole.yaml", patch),
+    ]);
+    let faulted = |path: &str| {
+        let run = kubeargs(&["check", "--format=json", folder.path().join(path).to_str().unwrap()], "");
+        let report: Value = serde_json::from_str(&run.stdout).unwrap();
+        let name = |one: &Value| one["file"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+        let mut names: Vec<String> = report["diagnostics"].as_array().unwrap().iter().map(name).collect();
+        names.dedup();
+        names
+    };
+    assert_eq!(faulted("."), ["whole.yaml", "typo.yaml"]);
+    assert!(faulted("prod/a.yaml").is_empty());
+}
+
+#[test]
 fn a_folder_with_nothing_of_ours_is_no_pass() {
     let folder = repository(&UNRELATED);
     assert_eq!(kubeargs(&["check", folder.path().to_str().unwrap()], "").status, 1);

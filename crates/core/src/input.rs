@@ -12,11 +12,18 @@ use crate::version::Version;
 pub struct Source {
     name: String,
     text: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_partial: bool,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), is_partial: false }
+    }
+
+    /// Marks the text as a part, such as a kustomize patch, so that what it leaves out is no fault.
+    pub fn into_partial(self) -> Self {
+        Self { is_partial: true, ..self }
     }
 
     /// Decodes UTF-8 or UTF-16. What can't be decoded becomes U+FFFD.

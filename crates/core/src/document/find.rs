@@ -32,6 +32,7 @@ pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
             finder.analysis.patch_files.push((name.to_owned(), content));
             continue;
         }
+        let (first, is_partial) = (finder.documents.len(), file.source.is_partial);
         let mut whole = Excerpt::copy(file.source.text(), file.start);
         paste::normalise(&mut whole);
         stand_in::report(&whole, &mut finder.analysis.problems);
@@ -44,6 +45,7 @@ pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
             Some(pieces) => pieces.into_iter().for_each(|piece| finder.read_wrapped(piece)),
             None => finder.read(whole),
         }
+        finder.documents[first..].iter_mut().for_each(|document| document.partial |= is_partial);
     }
     let Finder { mut documents, terraform, .. } = finder;
     let mut ranges: Vec<Span> = documents.iter().map(|document| document.root.span).collect();
