@@ -1,5 +1,7 @@
 //! etcd's releases, which are numbered by their place in `data/etcd.tsv`.
 
+use std::sync::LazyLock;
+
 use super::{Releases, newest_measured, oldest_measured, rows};
 use crate::go::net::digits;
 
@@ -18,8 +20,12 @@ pub(super) enum Fit {
 }
 
 pub(super) fn facts(kind: &str) -> impl Iterator<Item = (Releases, &'static str)> {
-    rows(include_str!("../../data/etcd.tsv"))
-        .filter_map(move |(releases, mut row)| (row.next()? == kind).then_some((releases, row.next()?)))
+    static FACTS: LazyLock<Vec<(&str, Releases, &str)>> = LazyLock::new(|| {
+        rows(include_str!("../../data/etcd.tsv"))
+            .filter_map(|(releases, mut row)| Some((row.next()?, releases, row.next()?)))
+            .collect()
+    });
+    FACTS.iter().filter(move |(own, ..)| *own == kind).map(|&(_, releases, value)| (releases, value))
 }
 
 /// `3.5.21-0` and the like, as three numbers.

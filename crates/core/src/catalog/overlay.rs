@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Releases, rows};
+use crate::ordering::Order;
 
 pub struct Row {
     pub releases: Releases,
@@ -10,15 +11,18 @@ pub struct Row {
     columns: Vec<&'static str>,
 }
 
+/// By kind, and within a kind as written.
 static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
     let row = |(releases, mut columns): (_, std::str::Split<'static, char>)| {
         Some(Row { releases, kind: columns.next()?, columns: columns.collect() })
     };
-    rows(include_str!("../../data/overlay.tsv")).filter_map(row).collect()
+    let mut rows: Vec<Row> = rows(include_str!("../../data/overlay.tsv")).filter_map(row).collect();
+    rows.order_by_key(|row| row.kind);
+    rows
 });
 
 pub fn of_kind(kind: &str) -> impl Iterator<Item = &'static Row> {
-    ROWS.iter().filter(move |row| row.kind == kind)
+    ROWS[ROWS.partition_point(|row| row.kind < kind)..].iter().take_while(move |row| row.kind == kind)
 }
 
 /// Whether the first column of any row of this kind lists the word.

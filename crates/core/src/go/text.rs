@@ -6,6 +6,11 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 /// `path.Clean`.
 pub fn clean_path(path: &str) -> String {
     let absolute = path.starts_with('/');
+    if absolute
+        && path.as_bytes()[1..].split(|byte| *byte == b'/').all(|part| !matches!(part, b"" | b"." | b".."))
+    {
+        return path.to_owned();
+    }
     let mut parts: Vec<&str> = Vec::new();
     for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
         if part != ".." || !absolute && parts.last().is_none_or(|last| *last == "..") {

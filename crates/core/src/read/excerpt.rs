@@ -116,13 +116,14 @@ impl<'a> Excerpt<'a> {
 
     /// Where a range of this text stands in the input.
     pub fn span(&self, start: usize, end: usize) -> Span {
-        let piece = |offset: usize| {
-            let index = self.pieces.partition_point(|piece| piece.start <= offset);
-            self.pieces.get(index.saturating_sub(1))
+        let index = self.pieces.partition_point(|piece| piece.start <= start).saturating_sub(1);
+        let Some((first, later)) = self.pieces[index..].split_first() else { return Span::NONE };
+        // Most ranges lie within one piece.
+        let reached = match later.first() {
+            Some(next) if next.start < end => later.partition_point(|piece| piece.start < end),
+            _ => 0,
         };
-        let (Some(first), Some(last)) = (piece(start), piece(end.saturating_sub(1).max(start))) else {
-            return Span::NONE;
-        };
+        let last = &self.pieces[index + reached];
         let within =
             |piece: &Piece, offset: usize| (piece.origin.start + offset - piece.start).min(piece.origin.end);
         Span::new(

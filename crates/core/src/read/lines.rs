@@ -20,7 +20,9 @@ impl Line<'_> {
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let (mut start, mut block) = (0, None);
-    text.split_inclusive('\n').map(move |raw| {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    ends.chain((!text.is_empty() && !text.ends_with('\n')).then_some(text.len())).map(move |end| {
+        let raw = &text[start..end];
         let content = raw.trim_start_matches([' ', '\t']);
         let (indent, content) = (raw.len() - content.len(), content.trim_ascii_end());
         block = block.filter(|&parent| content.is_empty() || indent > parent);
@@ -29,7 +31,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             let key = content.trim_start_matches(['-', ' ']);
             block = Some(if key.contains(':') { indent + content.len() - key.len() } else { indent });
         }
-        start += raw.len();
+        start = end;
         line
     })
 }
