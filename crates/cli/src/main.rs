@@ -20,6 +20,10 @@ use clap::{CommandFactory, Parser};
 
 use args::{Cli, Task};
 
+/// The YAML parser allocates for each token.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Clean = 0,
