@@ -20,7 +20,8 @@ pub fn App() -> Html {
     use_session(page.clone());
 
     let dispatcher = state.dispatcher();
-    use_effect_with(state.input.clone(), move |input| {
+    // Not an effect, which would wait for the render. This way the worker runs beside it.
+    use_memo(state.input.clone(), move |input| {
         let asked = input.clone();
         engine::ask((Task::Analyze, input.clone()), move |outcome| {
             dispatcher.dispatch(Action::Receive(asked, outcome))
