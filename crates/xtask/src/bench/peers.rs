@@ -14,18 +14,30 @@ use crate::process::{Run, command, root};
 
 const COPIES: usize = 24;
 
-/// The median of the times, in seconds.
-fn median(rounds: usize, command: &mut Command) -> Result<f64> {
-    command.stdout(Stdio::null()).stderr(Stdio::null());
+/// Runs the two in turn, so that a busy moment falls on both. Gives the seconds of the round with the median ratio.
+fn race(rounds: usize, mut commands: [Command; 2]) -> Result<[f64; 2]> {
     let mut times = Vec::new();
     for _ in 0..rounds {
-        let start = Instant::now();
-        let status = command.status()?;
-        times.push(start.elapsed().as_secs_f64());
-        ensure!(matches!(status.code(), Some(0 | 1)), "{:?} ended with {status}", command.get_program());
+        times.push([seconds(&mut commands[0])?, seconds(&mut commands[1])?]);
     }
-    times.sort_by(f64::total_cmp);
+    times.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
     Ok(times[rounds / 2])
+}
+
+fn seconds(command: &mut Command) -> Result<f64> {
+    let start = Instant::now();
+    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    ensure!(matches!(status.code(), Some(0 | 1)), "{:?} ended with {status}", command.get_program());
+    Ok(start.elapsed().as_secs_f64())
+}
+
+fn peak_megabytes(measured: &Command) -> Result<f64> {
+    let (_, said) = command("time", &["--format=%M"])
+        .arg(measured.get_program())
+        .args(measured.get_args())
+        .capture()
+        .context("this needs GNU time")?;
+    Ok(said.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0)
 }
 
 pub fn one_file(binaries: &Path) -> Result<()> {
@@ -39,18 +51,16 @@ pub fn one_file(binaries: &Path) -> Result<()> {
     fs::write(&file, example + init)?;
     // Both run in a loop inside one network namespace, whose set-up would otherwise count against each run.
     let script = format!(r#"i=0; while [ $i -lt {RUNS} ]; do "$@" || exit 9; i=$((i + 1)); done"#);
-    let time = |program: &Path, args: &[&str]| {
-        median(
-            5,
-            command("unshare", &["--net", "--map-root-user", "sh", "-c", &script, "sh"])
-                .arg(program)
-                .args(args)
-                .arg(&file),
-        )
-        .map(|all| all / RUNS as f64)
+    let looped = |program: &Path, args: &[&str]| {
+        let mut looped = command("unshare", &["--net", "--map-root-user", "sh", "-c", &script, "sh"]);
+        looped.arg(program).args(args).arg(&file);
+        looped
     };
-    let own = time(&root().join("target/release/kubeargs"), &["check"])?;
-    let peer = time(&binaries.join("kubeadm"), &["config", "validate", "--config"])?;
+    let commands = [
+        looped(&root().join("target/release/kubeargs"), &["check"]),
+        looped(&binaries.join("kubeadm"), &["config", "validate", "--config"]),
+    ];
+    let [own, peer] = race(5, commands)?.map(|all| all / RUNS as f64);
     println!(
         "one kubeadm file: {:.1} times faster than kubeadm {version} ({:.1} ms), target 10",
         peer / own,
@@ -81,28 +91,17 @@ pub fn many_files(corpus: &Path, crds: &Path, kubeconform: Option<&str>) -> Resu
     }
     let location =
         format!("{}/{{{{.ResourceKind}}}}.{{{{.ResourceAPIVersion}}}}.json", schemas.path().display());
-    let measure = |program: &Path, args: &[&str]| -> Result<(f64, f64)> {
-        let (_, said) = command("time", &["--format=%M"])
-            .arg(program)
-            .args(args)
-            .arg(copies.path())
-            .capture()
-            .context("this needs GNU time")?;
-        let kilobytes: f64 = said.lines().last().unwrap_or_default().parse()?;
-        Ok((median(7, command(program, args).arg(copies.path()))?, kilobytes / 1024.0))
-    };
-    let own = measure(&root().join("target/release/kubeargs"), &["check"])?;
-    let peer = measure(
-        Path::new(kubeconform),
-        &["-strict", "-ignore-missing-schemas", "-schema-location", &location],
-    )?;
+    let mut commands = [
+        command(root().join("target/release/kubeargs"), &["check"]),
+        command(kubeconform, &["-strict", "-ignore-missing-schemas", "-schema-location", &location]),
+    ];
+    commands.iter_mut().for_each(|command| _ = command.arg(copies.path()));
+    let (own_memory, peer_memory) = (peak_megabytes(&commands[0])?, peak_megabytes(&commands[1])?);
+    let [own, peer] = race(11, commands)?;
     let files = fs::read_dir(copies.path())?.count();
     println!(
-        "{files} files: {:.1} times faster than kubeconform ({:.2} s), target 5; {:.0} MB against {:.0} MB",
-        peer.0 / own.0,
-        peer.0,
-        own.1,
-        peer.1
+        "{files} files: {:.1} times faster than kubeconform ({peer:.2} s), target 5; {own_memory:.0} MB against {peer_memory:.0} MB",
+        peer / own
     );
     Ok(())
 }
