@@ -1,7 +1,7 @@
 //! How much an input may ask for. `docs/limits.md` lists these for users.
 
 pub const INPUT_BYTES: usize = 10 << 20;
-/// Keys and values in the YAML of one input, and expressions in its HCL.
+/// Keys and values in the YAML of one input, expressions in its HCL, and words in its command lines.
 pub const NODES: usize = 1_000_000;
 /// Keeps every walk over a tree within the small stack of wasm.
 pub const NESTING: usize = 100;

@@ -1,9 +1,10 @@
 //! Finds the documents that kubeargs knows among everything that was pasted.
 
 use super::{Document, Family, Kind, fragment, header, identify, terraform};
+use crate::allowance::Cost;
 use crate::analysis::Analysis;
 use crate::code::Code;
-use crate::installers::rke;
+use crate::installers::{rke, static_pod};
 use crate::limits;
 use crate::ordering::Order;
 use crate::problem::{Problems, Remedy};
@@ -105,7 +106,11 @@ impl Finder<'_, '_> {
             return;
         }
         self.analysis.variables.fill(&mut excerpt, &self.analysis.options.variables);
-        let commands = shell::find(&excerpt);
+        let Some(commands) = shell::find(&excerpt, problems.left(Cost::Nodes)) else {
+            problems.afford(Cost::Nodes, usize::MAX, excerpt.span(0, 0));
+            self.analysis.unreadable = true;
+            return;
+        };
         if !commands.is_empty() {
             return commands.into_iter().for_each(|command| self.add_command(command));
         }
@@ -148,6 +153,12 @@ impl Finder<'_, '_> {
             return root.get("items").items().iter().for_each(|item| self.recognise(item));
         }
         if name == "ConfigMap" && self.read_config_map(root) {
+            return;
+        }
+        if name == "Pod"
+            && !self.analysis.problems.afford(Cost::Nodes, static_pod::words(root), kind_field.key)
+        {
+            self.analysis.unreadable = true;
             return;
         }
         let found = match identify(root) {

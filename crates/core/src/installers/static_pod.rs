@@ -4,6 +4,7 @@ use crate::analysis::Analysis;
 use crate::catalog::EtcdRelease;
 use crate::document::Document;
 use crate::invocation::{Arg, Invocation, Mount};
+use crate::limits;
 use crate::read::{Excerpt, Node, shell};
 use crate::report::{Component, NodeRole, Origin};
 use crate::schema::Consumer;
@@ -65,14 +66,24 @@ fn as_command_line(analysis: &mut Analysis, document: &Document, invocation: &mu
     analysis.fragments.insert(document.place());
 }
 
+/// At least as many as reading the Pod's scripts gives.
+pub fn words(pod: &Node) -> usize {
+    let containers = pod.at("spec.containers").items().iter();
+    let items = containers.flat_map(|one| one.get("command").items().iter().chain(one.get("args").items()));
+    items.map(|item| item.text_or("").split_whitespace().count()).sum()
+}
+
 /// Each container that runs a component, with the items after the program's name.
 pub fn components(pod: &Node) -> impl Iterator<Item = (&Node, Component, Vec<Node>)> {
     pod.at("spec.containers").items().iter().filter_map(|container| {
         let command = container.get("command").items();
         let mut items: Vec<Node> = command.iter().chain(container.get("args").items()).cloned().collect();
         if let Some(script) = items.iter().skip_while(|item| !item.is("-c")).nth(1) {
-            let lines = shell::find(&Excerpt::standing_for(script.text_or("").to_owned(), script.span));
-            items = lines.into_iter().next().map_or(items, |line| line.words);
+            let lines = shell::find(
+                &Excerpt::standing_for(script.text_or("").to_owned(), script.span),
+                limits::NODES,
+            );
+            items = lines.into_iter().flatten().next().map_or(items, |line| line.words);
         }
         let program = items
             .iter()

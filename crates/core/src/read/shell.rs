@@ -10,8 +10,8 @@ pub struct CommandLine {
     pub is_excerpt: bool,
 }
 
-/// Nothing if the text starts as YAML does.
-pub fn find(excerpt: &Excerpt) -> Vec<CommandLine> {
+/// Empty if the text starts as YAML does. `None` if it has more words than `most_words`.
+pub fn find(excerpt: &Excerpt, mut most_words: usize) -> Option<Vec<CommandLine>> {
     let text = &*excerpt.text;
     let first = lines(text)
         .map(|line| line.content.trim_start_matches('\u{feff}'))
@@ -21,11 +21,12 @@ pub fn find(excerpt: &Excerpt) -> Vec<CommandLine> {
         || first.starts_with(['{', '%'])
         || first.split(' ').next().is_some_and(|word| word == "-" || word.ends_with(':'))
     {
-        return Vec::new();
+        return Some(Vec::new());
     }
     let (mut found, mut at) = (Vec::new(), if text.starts_with('\u{feff}') { 3 } else { 0 });
     while at < text.len() {
-        let (mut words, is_excerpt) = command(excerpt, &mut at);
+        let (mut words, is_excerpt) = command(excerpt, &mut at, most_words);
+        most_words = most_words.checked_sub(words.len())?;
         let start = (0..words.len()).find(|&index| starts_command(&words, index));
         if let Some(start) =
             start.or(words.first().filter(|word| is_flag(word) && found.is_empty()).map(|_| 0))
@@ -33,7 +34,7 @@ pub fn find(excerpt: &Excerpt) -> Vec<CommandLine> {
             found.push(CommandLine { words: words.split_off(start), is_excerpt });
         }
     }
-    found
+    Some(found)
 }
 
 fn is_flag(word: &Node) -> bool {
@@ -56,7 +57,7 @@ fn starts_command(words: &[Node], index: usize) -> bool {
 }
 
 /// The words up to the end of a command. A line that starts with a flag continues it, as a wrapped paste does.
-fn command(excerpt: &Excerpt, at: &mut usize) -> (Vec<Node>, bool) {
+fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> (Vec<Node>, bool) {
     let text = &*excerpt.text;
     let (mut words, mut is_excerpt, mut is_continued) = (Vec::<Node>::new(), false, false);
     loop {
@@ -74,7 +75,7 @@ fn command(excerpt: &Excerpt, at: &mut usize) -> (Vec<Node>, bool) {
             }
             return (words, is_excerpt);
         }
-        if rest.is_empty() {
+        if rest.is_empty() || words.len() > most_words {
             return (words, is_excerpt);
         }
         let word = word(text, at);
