@@ -48,18 +48,21 @@ impl<'a> Scrubber<'a> {
         let documents = self.documents.get_or_init(|| {
             self.texts.iter().flat_map(|text| documents(text)).map(|one| (one, OnceCell::new())).collect()
         });
-        let secrets_of = |(text, found): &Document<'a>| {
-            found.get_or_init(|| find(text).into_iter().map(|secret| &text[secret.range]).collect()).clone()
-        };
         let cost = || documents.iter().map(|(text, _)| 256 + text.len()).sum::<usize>();
         if self.all.get().is_some() || self.read.replace(self.read.get() + cost()) >= PATIENCE_BYTES {
-            return self.all.get_or_init(|| documents.iter().flat_map(secrets_of).collect()).contains(part);
+            // Whole texts, as starting a search costs more than a tiny document does.
+            let all = self.all.get_or_init(|| self.texts.iter().copied().flat_map(secrets_in).collect());
+            return all.contains(part);
         }
         let finder = memmem::Finder::new(part);
         let mut holding =
             documents.iter().filter(|(text, _)| !part.is_empty() && finder.find(text.as_bytes()).is_some());
-        holding.any(|document| secrets_of(document).contains(&part))
+        holding.any(|(text, found)| found.get_or_init(|| secrets_in(text)).contains(&part))
     }
+}
+
+fn secrets_in(text: &str) -> Vec<&str> {
+    find(text).into_iter().map(|secret| &text[secret.range]).collect()
 }
 
 /// No secret reaches across a `---` line.
