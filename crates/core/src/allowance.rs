@@ -39,6 +39,10 @@ impl Problems {
         cost.terms().0.saturating_sub(self.allowance.0[cost as usize])
     }
 
+    pub fn has_passed(&self, cost: Cost) -> bool {
+        self.allowance.0[cost as usize] > cost.terms().0
+    }
+
     /// Whether the work may be done. The first refusal is reported.
     pub fn afford(&mut self, cost: Cost, amount: usize, span: Span) -> bool {
         let ((limit, meaning), spent) = (cost.terms(), &mut self.allowance.0[cost as usize]);

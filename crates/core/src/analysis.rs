@@ -58,8 +58,8 @@ pub fn read_as_written(sources: &[Source], options: &Options) -> Option<Vec<Docu
 
 pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     let mut analysis = Analysis::new(sources, options);
-    if sources.iter().map(|source| source.text().len()).sum::<usize>() > limits::INPUT_BYTES {
-        let message = format!("the input is larger than {} MiB, and was not read", limits::INPUT_BYTES >> 20);
+    if let Some(excess) = excess(sources) {
+        let message = format!("the input is {excess}, and was not read");
         analysis.problems.add(Code::LimitExceeded, Span::NONE, message);
         analysis.unreadable = true;
         return analysis;
@@ -67,6 +67,9 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     let documents = document::read_all(&mut analysis);
     analysis.named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
     installers::run(&mut analysis, &documents);
+    if analysis.problems.has_passed(Cost::Flags) {
+        analysis.invocations.truncate(limits::COMMANDS_OF_A_CUT_LIST);
+    }
     rules::run(&mut analysis);
     if analysis.problems.is_full() {
         let message =
@@ -79,6 +82,19 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
         analysis.report_nothing_recognised();
     }
     analysis
+}
+
+fn excess(sources: &[Source]) -> Option<String> {
+    let bytes: usize = sources.iter().map(|source| source.text().len()).sum();
+    let count = |end| -> usize {
+        let ends = |source: &Source| memchr::memchr_iter(end, source.text().as_bytes()).count();
+        sources.iter().map(ends).sum()
+    };
+    if bytes > limits::INPUT_BYTES {
+        return Some(format!("larger than {} MiB", limits::INPUT_BYTES >> 20));
+    }
+    (bytes > limits::LINES && count(b'\n').max(count(b'\r')) > limits::LINES)
+        .then(|| format!("longer than {} lines", limits::LINES))
 }
 
 impl<'a> Analysis<'a> {

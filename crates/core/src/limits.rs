@@ -1,6 +1,7 @@
 //! How much an input may ask for. `docs/limits.md` lists these for users.
 
 pub const INPUT_BYTES: usize = 10 << 20;
+pub const LINES: usize = 1_500_000;
 /// Keys and values in the YAML of one input, expressions in its HCL, and words in its command lines.
 pub const NODES: usize = 1_000_000;
 /// Keeps every walk over a tree within the small stack of wasm.
@@ -21,7 +22,11 @@ pub const EVALUATION_STEPS: usize = 2_000_000;
 pub const RENDERING_STEPS: usize = 2_000_000;
 /// Each comma in a value counts as one more.
 pub const FLAGS: usize = 200_000;
+/// What is kept once `FLAGS` is passed. Judging and sending the rest would only delay the refusal.
+pub const COMMANDS_OF_A_CUT_LIST: usize = 1000;
 pub const PROBLEMS: usize = 32_000;
+/// For keeping secrets out of messages. A line or a name is one step, and a secret is six more.
+pub const SECRET_SEARCH_STEPS: usize = 800_000;
 pub const SUGGESTIONS: usize = 1000;
 /// Resources times keys in the EncryptionConfigurations of one input.
 pub const CHAIN_LINKS: usize = 100_000;

@@ -60,8 +60,8 @@ pub fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
 
 fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -> Vec<Diagnostic> {
     let publish = |problem: Problem| {
-        // These two quote only names, and are common enough for the search to show.
-        let quotes_values = !matches!(problem.code, Code::Unresolved | Code::DeprecatedFlag);
+        // These quote only names, and are common enough for the search to show.
+        let quotes_values = !matches!(problem.code, Code::Unresolved | Code::DeprecatedFlag | Code::Fragment);
         let scrub = |text: String| if quotes_values { scrubber.scrub(text) } else { text };
         let related = |(span, label)| Related { location: sources.locate(span), label: scrub(label) };
         Diagnostic {

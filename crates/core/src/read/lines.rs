@@ -23,7 +23,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
     ends.chain((!text.is_empty() && !text.ends_with('\n')).then_some(text.len())).map(move |end| {
         let raw = &text[start..end];
-        let content = raw.trim_start_matches([' ', '\t']);
+        let content = without_start(raw, |byte| matches!(byte, b' ' | b'\t'));
         let (indent, content) = (raw.len() - content.len(), content.trim_ascii_end());
         block = block.filter(|&parent| content.is_empty() || indent > parent);
         let line = Line { start, raw, content, indent, is_in_block: block.is_some() };
@@ -37,14 +37,33 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 fn opens_block(content: &str) -> bool {
-    let bare = content.trim_end_matches(['-', '+', '1', '2', '3', '4']);
-    bare.strip_suffix(['|', '>'])
-        .is_some_and(|before| before.ends_with(' ') && before.trim_end().ends_with([':', '-']))
+    let bare = without_end(content, |byte| matches!(byte, b'-' | b'+' | b'1'..=b'4'));
+    matches!(bare.as_bytes(), [.., b' ', b'|' | b'>'])
+        && bare[..bare.len() - 1].trim_end().ends_with([':', '-'])
 }
 
 /// A line that stands for text that was left out.
 pub fn is_omission(content: &str) -> bool {
-    let bare = content.strip_prefix("- ").unwrap_or(content).trim_end_matches(['\\', ' ']);
-    let dots = bare.trim_start_matches(['[', '(', '<']).trim_end_matches([']', ')', '>']);
-    dots == "…" || dots.len() >= 3 && dots.bytes().all(|byte| byte == b'.')
+    let bare = if matches!(content.as_bytes(), [b'-', b' ', ..]) { &content[2..] } else { content };
+    let bare = without_end(bare, |byte| matches!(byte, b'\\' | b' '));
+    let opened = without_start(bare, |byte| matches!(byte, b'[' | b'(' | b'<'));
+    let dots = without_end(opened, |byte| matches!(byte, b']' | b')' | b'>'));
+    dots.len() >= 3 && (without_start(dots, |byte| byte == b'.').is_empty() || dots == "…")
+}
+
+/// For ASCII only. `str`'s own trimming decodes each character, which is slow in wasm that is built for size.
+fn without_start(text: &str, goes: impl Fn(u8) -> bool) -> &str {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    while start < bytes.len() && goes(bytes[start]) {
+        start += 1;
+    }
+    if start == 0 { text } else { &text[start..] }
+}
+
+fn without_end(text: &str, goes: impl Fn(u8) -> bool) -> &str {
+    let (bytes, mut end) = (text.as_bytes(), text.len());
+    while end > 0 && goes(bytes[end - 1]) {
+        end -= 1;
+    }
+    if end == text.len() { text } else { &text[..end] }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Secret, lines};
+use super::{Secret, lines, spend};
 use crate::read::placeholder;
 use crate::read::scalar::{self, Scalar};
 
@@ -41,9 +41,10 @@ const HARMLESS: &[&str] = &[
     "lockpassword",
 ];
 
-pub fn find(text: &str, found: &mut Vec<Secret>) {
-    let mut scan = Scan { found, block: None, name_above: false, in_secret_object: false };
-    let all: Vec<(usize, &str)> = lines(text).collect();
+pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
+    let counted = lines(text).take_while(|_| spend(steps, 1));
+    let all: Vec<(usize, &str)> = counted.filter(|(_, line)| !line.is_empty()).collect();
+    let mut scan = Scan { found, steps, block: None, name_above: false, in_secret_object: false };
     let names_secret = memchr::memmem::find(text.as_bytes(), b"Secret").is_some();
     for document in all.split(|(_, line)| line.trim_start().starts_with("---") && !line.contains("-----")) {
         let is_secret_kind = |line: &str| {
@@ -56,6 +57,9 @@ pub fn find(text: &str, found: &mut Vec<Secret>) {
         scan.in_secret_object = names_secret && document.iter().any(|(_, line)| is_secret_kind(line));
         scan.block = None;
         for (index, (offset, line)) in document.iter().enumerate() {
+            if *scan.steps == 0 {
+                return;
+            }
             scan.name_above |= is_named_below(line, &document[index + 1..]);
             scan.line(*offset, line);
         }
@@ -109,6 +113,7 @@ pub fn is_secret_name(name: &str) -> bool {
 
 struct Scan<'a> {
     found: &'a mut Vec<Secret>,
+    steps: &'a mut usize,
     /// A secret value that goes on over the next lines.
     block: Option<Block>,
     /// The line above was `name: SOMETHING_SECRET`, or opened such a variable.
@@ -176,6 +181,9 @@ impl Scan<'_> {
             if at < done || at == 0 || separator == " " && !line[..at].ends_with(is_name_part) {
                 continue;
             }
+            if !spend(self.steps, 1) {
+                return;
+            }
             let before = line[..at].trim_end_matches([' ', '"', '\'', '\\']);
             let name_start = before.trim_end_matches(is_name_part).len();
             let (name, rest) = (&before[name_start..], &line[at + 1..]);
@@ -220,6 +228,9 @@ impl Scan<'_> {
         let mut at = start;
         while let Some(next) = line[at..].find([':', '}']).filter(|&next| line[at + next..].starts_with(':'))
         {
+            if *self.steps == 0 {
+                break;
+            }
             at += next + 1;
             self.value(offset, line, at, "Secret data", false);
             at += value_range(&line[at..], false).end;
@@ -228,6 +239,7 @@ impl Scan<'_> {
     }
 
     fn value(&mut self, offset: usize, line: &str, start: usize, what: &'static str, to_line_end: bool) {
+        spend(self.steps, 6);
         let range = value_range(&line[start..], to_line_end);
         let value = &line[start..][range.clone()];
         let is_reference =

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Secret, lines};
+use super::{Secret, lines, spend};
 use crate::go::text::{InflateError, decode_base64, gunzip, is_bootstrap_token};
 use crate::limits;
 use crate::read::placeholder;
 
 pub const ENCODED_FILE: &str = "encoded file with a secret";
 
-pub fn find(text: &str, found: &mut Vec<Secret>) {
+pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
     private_keys(text, found);
     url_passwords(text, found);
     logins(text, found);
@@ -34,12 +34,16 @@ pub fn find(text: &str, found: &mut Vec<Secret>) {
             token.contains(".eyJ").then(|| Secret { range: at..at + token.len(), what: "JSON web token" }),
         );
     }
-    base64(text, found);
+    // Encoded files can hide any amount of text, so they are held to the limit even where the search is not.
+    let granted = limits::SECRET_SEARCH_STEPS.min(*steps);
+    let mut left = granted;
+    base64(text, found, &mut left);
+    *steps -= granted - left;
 }
 
 pub fn is_in(text: &str) -> bool {
-    let mut found = Vec::new();
-    find(text, &mut found);
+    let (mut found, mut steps) = (Vec::new(), usize::MAX);
+    find(text, &mut found, &mut steps);
     !found.is_empty()
 }
 
@@ -109,6 +113,9 @@ fn logins(text: &str, found: &mut Vec<Secret>) {
         .into_iter()
         .filter(|mark| places(text, mark).next().is_some())
         .collect();
+    if marks.is_empty() {
+        return;
+    }
     for (offset, line) in lines(text).filter(|(_, line)| marks.iter().any(|mark| line.contains(mark))) {
         let (mut start, mut before, sets_password) = (offset, "", line.contains("chpasswd"));
         for piece in line.split_inclusive(is_edge) {
@@ -137,7 +144,7 @@ fn logins(text: &str, found: &mut Vec<Secret>) {
 }
 
 /// Keys of the lengths that encryption takes, and encoded files that hold a secret.
-fn base64(text: &str, found: &mut Vec<Secret>) {
+fn base64(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
     let (mut done, mut room) = (0, limits::INFLATED_BYTES.min(text.len().saturating_mul(64)));
     for run in runs(text, is_base64_digit, 22) {
         if run.start < done {
@@ -158,7 +165,7 @@ fn base64(text: &str, found: &mut Vec<Secret>) {
         };
         if is_key {
             found.push(Secret { range: run.start..done, what: "key" });
-        } else if may_hold_secret(&joined, &mut room) {
+        } else if may_hold_secret(&joined, &mut room, steps) {
             found.extend(pieces.into_iter().map(|range| Secret { range, what: ENCODED_FILE }));
         }
     }
@@ -169,8 +176,8 @@ fn is_words(text: &str) -> bool {
     runs(text, |byte| byte.is_ascii_lowercase(), 4).map(|run| run.len()).sum::<usize>() > 18
 }
 
-/// A packed file that is too large to look into is taken to hold one.
-fn may_hold_secret(encoded: &str, room: &mut usize) -> bool {
+/// A file that is too large to look into is taken to hold one.
+fn may_hold_secret(encoded: &str, room: &mut usize, steps: &mut usize) -> bool {
     let Some(bytes) = decode_base64(encoded) else { return false };
     let content = match gunzip(&bytes, *room) {
         Ok(content) => {
@@ -183,16 +190,18 @@ fn may_hold_secret(encoded: &str, room: &mut usize) -> bool {
         }
         Err(InflateError::Damaged) => bytes,
     };
-    std::str::from_utf8(&content).is_ok_and(|content| holds_secret(content, encoded.len()))
+    std::str::from_utf8(&content).is_ok_and(|content| {
+        !spend(steps, content.len() / 16) || holds_secret(content, encoded.len(), steps) || *steps == 0
+    })
 }
 
-fn holds_secret(content: &str, encoded_length: usize) -> bool {
+fn holds_secret(content: &str, encoded_length: usize, steps: &mut usize) -> bool {
     // Only a shrinking text is searched in full, so that packed files can't nest without end.
     if content.len() < encoded_length {
-        return !super::find(content).is_empty();
+        return !super::search(content, Vec::new(), steps).is_empty();
     }
     let mut found = Vec::new();
-    super::by_name::find(content, &mut found);
+    super::by_name::find(content, &mut found, steps);
     private_keys(content, &mut found);
     url_passwords(content, &mut found);
     !found.is_empty()

@@ -27,9 +27,25 @@ pub fn find(text: &str) -> Vec<Secret> {
 
 /// The same, with some that the caller knows of.
 pub fn find_beside(text: &str, known: Vec<Secret>) -> Vec<Secret> {
-    let mut found = Vec::new();
-    by_shape::find(text, &mut found);
-    by_name::find(text, &mut found);
+    let mut steps = usize::MAX;
+    search(text, known, &mut steps)
+}
+
+/// Whether any steps are left after these.
+fn spend(steps: &mut usize, cost: usize) -> bool {
+    *steps = steps.saturating_sub(cost);
+    *steps > 0
+}
+
+/// If it uses up the steps, the search is incomplete.
+fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
+    let (mut found, mut named) = (Vec::new(), Vec::new());
+    by_name::find(text, &mut named, steps);
+    if *steps == 0 {
+        return found;
+    }
+    by_shape::find(text, &mut found, steps);
+    found.extend(named);
     found.extend(known);
     found.retain(|secret| !secret.range.is_empty());
     found.order_by_key(|secret| {

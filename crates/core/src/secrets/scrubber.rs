@@ -5,10 +5,11 @@ use std::collections::HashSet;
 
 use memchr::memmem;
 
-use super::{by_shape, find};
+use super::{by_shape, search};
+use crate::limits;
 
 /// Only the documents that hold a quote are searched for secrets, until looking for them has read this much.
-const PATIENCE_BYTES: usize = 8 << 20;
+const PATIENCE_BYTES: usize = 4 << 20;
 
 /// Its text, and its secrets once they are needed.
 type Document<'a> = (&'a str, OnceCell<Vec<&'a str>>);
@@ -18,11 +19,19 @@ pub struct Scrubber<'a> {
     documents: OnceCell<Vec<Document<'a>>>,
     all: OnceCell<HashSet<&'a str>>,
     read: Cell<usize>,
+    /// With none left, anything may be a secret.
+    steps: Cell<usize>,
 }
 
 impl<'a> Scrubber<'a> {
     pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
-        Self { texts: texts.collect(), documents: OnceCell::new(), all: OnceCell::new(), read: Cell::new(0) }
+        Self {
+            texts: texts.collect(),
+            documents: OnceCell::new(),
+            all: OnceCell::new(),
+            read: Cell::new(0),
+            steps: Cell::new(limits::SECRET_SEARCH_STEPS),
+        }
     }
 
     pub fn scrub(&self, message: String) -> String {
@@ -41,28 +50,39 @@ impl<'a> Scrubber<'a> {
     pub fn holds_secret(&self, quoted: &str) -> bool {
         let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
         after_name.chain([quoted]).any(|part| self.is_secret(part.trim_matches('"')))
+            || self.steps.get() == 0
             || by_shape::is_in(quoted)
     }
 
     fn is_secret(&self, part: &str) -> bool {
+        if self.steps.get() == 0 {
+            return true;
+        }
         let documents = self.documents.get_or_init(|| {
             self.texts.iter().flat_map(|text| documents(text)).map(|one| (one, OnceCell::new())).collect()
         });
-        let cost = || documents.iter().map(|(text, _)| 256 + text.len()).sum::<usize>();
-        if self.all.get().is_some() || self.read.replace(self.read.get() + cost()) >= PATIENCE_BYTES {
+        if self.read.get() < PATIENCE_BYTES {
+            self.read
+                .set(self.read.get() + documents.iter().map(|(text, _)| 256 + text.len()).sum::<usize>());
+        }
+        if self.read.get() >= PATIENCE_BYTES {
             // Whole texts, as starting a search costs more than a tiny document does.
-            let all = self.all.get_or_init(|| self.texts.iter().copied().flat_map(secrets_in).collect());
+            let all =
+                self.all.get_or_init(|| self.texts.iter().flat_map(|text| self.secrets_in(text)).collect());
             return all.contains(part);
         }
         let finder = memmem::Finder::new(part);
         let mut holding =
             documents.iter().filter(|(text, _)| !part.is_empty() && finder.find(text.as_bytes()).is_some());
-        holding.any(|(text, found)| found.get_or_init(|| secrets_in(text)).contains(&part))
+        holding.any(|(text, found)| found.get_or_init(|| self.secrets_in(text)).contains(&part))
     }
-}
 
-fn secrets_in(text: &str) -> Vec<&str> {
-    find(text).into_iter().map(|secret| &text[secret.range]).collect()
+    fn secrets_in(&self, text: &'a str) -> Vec<&'a str> {
+        let mut steps = self.steps.get();
+        let found = search(text, Vec::new(), &mut steps);
+        self.steps.set(steps);
+        found.into_iter().map(|secret| &text[secret.range]).collect()
+    }
 }
 
 /// No secret reaches across a `---` line.
