@@ -63,6 +63,10 @@ impl State {
         self.input = Shared::new(input);
     }
 
+    pub fn is_same_but_for_input(&self, other: &Self) -> bool {
+        *self == Self { input: self.input.clone(), ..other.clone() }
+    }
+
     pub fn report(&self) -> Option<&Shared<Report>> {
         self.latest.as_ref().map(|(_, report)| report)
     }

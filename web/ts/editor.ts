@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { yamlLanguage } from "@codemirror/lang-yaml";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment } from "@codemirror/state";
 import {
@@ -85,7 +85,9 @@ export class Editor {
   }
 
   setDiagnostics(json: string): void {
-    this.view.dispatch(setDiagnostics(this.view.state, toMarks(JSON.parse(json), this.view.state.doc)));
+    const { state } = this.view;
+    const marks = toMarks(JSON.parse(json), state.doc);
+    if (marks.length > 0 || diagnosticCount(state) > 0) this.view.dispatch(setDiagnostics(state, marks));
   }
 
   reveal(locationJson: string): void {

@@ -39,7 +39,7 @@ pub fn App() -> Html {
                     <Problems page={page.clone()} />
                 </div>
                 {splitter("vertical", "Width of the editor", 50)}
-                if state.input.comparison.is_some() { <Compare {page} /> } else { <Flags {page} /> }
+                if state.input.comparison.is_some() { <Compare {page} /> } else { <Flags {page} state={(*state).clone()} /> }
             </main>
         </>
     }

@@ -1,19 +1,32 @@
 use kubeargs_core::{Command, Effective, NodeRole};
 use yew::prelude::*;
 
+use super::Page;
 use super::encryption::Chains;
 use super::flag_list::FlagList;
 use super::widgets::{CopyButton, prose, selected_value};
-use super::{Page, PageProps};
 use crate::protocol::to_json;
-use crate::state::{Action, is_mine};
+use crate::state::{Action, State, is_mine};
 
 /// A select with more entries than this is of no use, and slow to draw.
 const MOST_NODES: usize = 300;
 
+#[derive(Properties)]
+pub struct FlagsProps {
+    pub page: Page,
+    /// A copy to compare, as the page's own handle always gives the newest state.
+    pub state: State,
+}
+
+/// Nothing here reads the input, so a keystroke is drawn once, when its result arrives.
+impl PartialEq for FlagsProps {
+    fn eq(&self, other: &Self) -> bool {
+        self.page.editor == other.page.editor && self.state.is_same_but_for_input(&other.state)
+    }
+}
+
 #[function_component]
-pub fn Flags(PageProps { page }: &PageProps) -> Html {
-    let state = &page.state;
+pub fn Flags(FlagsProps { page, state }: &FlagsProps) -> Html {
     let (nodes, selection) = (state.nodes(), state.selection());
     let shows_encryption = state.shows_encryption();
     html! {
