@@ -12,61 +12,42 @@
 //! assert!(report.commands[0].args.contains(&"--secure-port=6443".to_owned()));
 //! ```
 
-mod allowance;
-mod analysis;
-mod assist;
-mod catalog;
-mod code;
-mod compare;
-mod document;
-mod edit;
-mod encryption;
-mod excuses;
-mod explain;
-mod go;
-mod ignores;
-mod input;
-mod installers;
-mod invocation;
-mod limits;
-mod ordering;
-mod patching;
-mod problem;
-mod publish;
-mod read;
-mod report;
-mod rules;
-mod schema;
+// The layers, from the bottom up. Each imports only from those listed before it.
+mod base;
+
+mod diagnostic;
+
+mod syntax;
+
 mod secrets;
-mod server_files;
-mod share;
-mod span;
-mod template;
-mod version;
-mod wording;
 
-pub use assist::{Suggestion, Suggestions, suggest};
-pub use code::{Code, ParseCodeError, Severity};
-pub use compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
-pub use edit::Edit;
-pub use edit::convert::{Conversion, ConvertError, ConvertTo, convert};
-pub use edit::fix::{Fix, fixes, next_fix};
-pub use encryption::{Chain, Encryption, Provider};
-pub use explain::Explanation;
-pub use input::{Options, ReadAs, Source};
-pub use report::*;
-pub use share::{LinkError, Replaced, SecondSide, Snapshot};
-pub use version::{ParseVersionError, Version};
+mod catalog;
 
-/// Checks the sources as one set of documents, and renders every command that they describe.
-pub fn analyze(sources: &[Source], options: &Options) -> Report {
-    publish::report(analysis::run(sources, options))
-}
+mod schema;
 
-/// The same as `analyze`, without `commands` and `encryption`, and faster for that.
-pub fn check(sources: &[Source], options: &Options) -> Report {
-    let mut analysis = analysis::run(sources, options);
-    analysis.invocations.clear();
-    analysis.encryption.clear();
-    publish::report(analysis)
-}
+mod model;
+
+mod rules;
+
+mod installers;
+
+mod pipeline;
+
+mod api;
+
+mod features;
+
+pub use api::{
+    Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Variable, analyze, check,
+};
+pub use base::{Component, Location, NodeRole, ParseVersionError, Source, Version};
+pub use catalog::{Evidence, VersionSource};
+pub use diagnostic::{Code, Explanation, ParseCodeError, Severity};
+pub use features::assist::{Suggestion, Suggestions, suggest};
+pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
+pub use features::convert::{Conversion, ConvertError, ConvertTo, convert};
+pub use features::fix::{Fix, fixes, next_fix};
+pub use features::share::{LinkError, Replaced, SecondSide, Snapshot};
+pub use model::{Effective, Options, Origin, ReadAs};
+pub use rules::files::encryption::{Chain, Encryption, Provider};
+pub use syntax::edit::Edit;

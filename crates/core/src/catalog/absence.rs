@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::{Releases, evidence, newest_measured, overlay, rows};
-use crate::report::Evidence;
+use super::{Evidence, Releases, evidence, newest_measured, overlay, rows};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Absence {

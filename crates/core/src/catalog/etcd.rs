@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Releases, newest_measured, oldest_measured, rows};
-use crate::go::net::digits;
+use crate::base::go::net::digits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EtcdRelease {

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use super::{
     Absence, EtcdRelease, NEWEST_DOCUMENTED, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
 };
-use crate::ordering::Order;
-use crate::report::Component;
+use crate::base::Component;
 
 pub struct FlagFacts {
     pub name: &'static str,
@@ -59,7 +58,7 @@ fn table(component: Component) -> &'static [FlagFacts] {
             .filter_map(|(releases, row)| FlagFacts::parse(releases, row)))
         .chain(documented.filter_map(|row| FlagFacts::parse(row.releases, row.columns_from(1))))
         .collect();
-        flags.order_by_key(|flag| flag.name);
+        flags.sort_by_key(|flag| flag.name);
         flags
     })
 }

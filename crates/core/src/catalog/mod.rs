@@ -6,17 +6,18 @@ mod flags;
 mod names;
 pub mod overlay;
 mod table;
+mod target;
 
 use std::sync::LazyLock;
 
-use crate::ordering::Order;
-use crate::report::Evidence;
-use crate::version::Version;
+use crate::base::Version;
+
 pub use absence::Absence;
 pub use etcd::{EtcdRelease, semantic_version};
 pub use flags::{FlagFacts, Program, Repeat, is_windows_only};
 pub use names::kind_of_items;
 pub use table::{Releases, rows};
+pub use target::{Evidence, Target, VersionSource};
 
 pub const NEWEST_DOCUMENTED: u16 = 37;
 
@@ -24,7 +25,7 @@ static MEASURED: LazyLock<Vec<Version>> = LazyLock::new(|| {
     let mut versions: Vec<Version> = rows(include_str!("../../data/releases.tsv"))
         .filter_map(|(_, mut row)| row.next()?.parse().ok())
         .collect();
-    versions.order_by_key(|version| version.minor);
+    versions.sort_by_key(|version| version.minor);
     versions
 });
 

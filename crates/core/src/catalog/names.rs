@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use super::{
     Absence, NEWEST_DOCUMENTED, Program, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
 };
-use crate::ordering::Order;
 
 #[derive(Clone, Copy)]
 pub struct Name {
@@ -30,7 +29,7 @@ static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
     });
     let of_etcd = etcd::facts("gate").map(|(releases, name)| bare("etcd-gate", name, releases));
     let mut names: Vec<Name> = by_hand.chain(generated).chain(of_etcd).collect();
-    names.order_by_key(|name| (name.kind, name.name));
+    names.sort_by_key(|name| (name.kind, name.name));
     names
 });
 
@@ -72,7 +71,7 @@ impl Program {
     }
 
     /// What only another project's tables say against setting a gate, to complete "it is said to be …".
-    pub fn hearsay(self, gate: &str, value: bool) -> Option<String> {
+    pub fn unverified_claim(self, gate: &str, value: bool) -> Option<String> {
         let said = |kind| {
             rows_of(kind, gate)
                 .iter()

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use super::{Releases, rows};
-use crate::ordering::Order;
 
 pub struct Row {
     pub releases: Releases,
@@ -17,7 +16,7 @@ static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
         Some(Row { releases, kind: columns.next()?, columns: columns.collect() })
     };
     let mut rows: Vec<Row> = rows(include_str!("../../data/overlay.tsv")).filter_map(row).collect();
-    rows.order_by_key(|row| row.kind);
+    rows.sort_by_key(|row| row.kind);
     rows
 });
 

@@ -1,11 +1,12 @@
 //! The configuration files of the kubelet, kube-proxy and the scheduler. They add no flag.
 
-use crate::analysis::{Analysis, Target};
-use crate::document::Document;
-use crate::read::Node;
-use crate::report::Component;
-use crate::rules::gates;
+use crate::base::Component;
+use crate::catalog::Target;
+use crate::model::Document;
+use crate::pipeline::Analysis;
+use crate::rules::flags::gates;
 use crate::schema::{self, Checker, Consumer, Type};
+use crate::syntax::Node;
 
 pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
     for document in documents {

@@ -1,11 +1,9 @@
 //! A file that Cluster API writes to the machine.
 
-use crate::allowance::Cost;
-use crate::code::Code;
-use crate::go::text::{self, InflateError};
-use crate::problem::Problems;
-use crate::read::{Excerpt, Node};
-use crate::span::Sources;
+use crate::base::go::text::{self, InflateError};
+use crate::base::{Cost, Sources};
+use crate::diagnostic::{Code, Problems};
+use crate::syntax::{Excerpt, Node};
 
 pub struct HostFile {
     pub path: String,
@@ -45,7 +43,9 @@ impl HostFile {
         let decoded = text::decode_base64(&compact);
         let bytes = match (encoding, decoded) {
             ("base64", Some(bytes)) => Ok(bytes),
-            ("gzip" | "gzip+base64", Some(bytes)) => text::gunzip(&bytes, problems.left(Cost::InflatedBytes)),
+            ("gzip" | "gzip+base64", Some(bytes)) => {
+                text::gunzip(&bytes, problems.budget.left(Cost::InflatedBytes))
+            }
             ("base64" | "gzip+base64", None) => Err(InflateError::Damaged),
             _ => return None,
         };
@@ -59,7 +59,7 @@ impl HostFile {
         let size = bytes
             .as_ref()
             .map_or_else(|error| if *error == InflateError::TooLarge { usize::MAX } else { 0 }, Vec::len);
-        problems.afford(Cost::InflatedBytes, size, content.key).then_some(())?;
+        problems.try_spend(Cost::InflatedBytes, size, content.key).then_some(())?;
         Some(Excerpt::standing_for(String::from_utf8(bytes.ok()?).ok()?, content.key))
     }
 }

@@ -1,6 +1,6 @@
 //! Documents in, commands out. Each installer takes the documents of its own family.
 
-mod cluster_api;
+pub mod cluster_api;
 pub mod component_config;
 mod host_file;
 mod kubeadm;
@@ -8,9 +8,10 @@ pub mod rke;
 pub mod static_pod;
 mod written;
 
-use crate::analysis::Analysis;
-use crate::document::{Document, Family};
-use crate::report::Component;
+use crate::base::Component;
+use crate::model::{Document, Family};
+use crate::pipeline::Analysis;
+
 pub use cluster_api::config_spec_path;
 pub use host_file::HostFile;
 pub use kubeadm::keeps_written_order;
@@ -25,7 +26,7 @@ const INSTALLERS: &[(Family, Installer)] = &[
     (Family::StaticPod, static_pod::run),
     (Family::ComponentConfig, component_config::run),
     // Last, as the API servers of the others tell which gates are on.
-    (Family::ServerFile, crate::server_files::run),
+    (Family::ServerFile, crate::rules::files::run),
 ];
 
 pub fn run(analysis: &mut Analysis, documents: &[Document]) {

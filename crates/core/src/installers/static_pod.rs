@@ -1,14 +1,11 @@
 //! A Pod that runs one of the components, as in `/etc/kubernetes/manifests`.
 
-use crate::analysis::Analysis;
+use crate::base::{Component, NodeRole, Span, limits};
 use crate::catalog::EtcdRelease;
-use crate::document::Document;
-use crate::invocation::{Arg, Invocation, Mount};
-use crate::limits;
-use crate::read::{Excerpt, Node, shell};
-use crate::report::{Component, NodeRole, Origin};
+use crate::model::{Arg, Document, Invocation, Mount, Origin};
+use crate::pipeline::Analysis;
 use crate::schema::Consumer;
-use crate::span::Span;
+use crate::syntax::{Excerpt, Node, shell};
 
 pub const COMMAND_LINE: &str = "a command line";
 

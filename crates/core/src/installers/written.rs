@@ -1,13 +1,13 @@
 //! Collects the flags that a user wrote for one component, and those that are lost on the way.
 
-use crate::invocation::{Arg, Lost};
-use crate::read::{Entry, Node};
-use crate::wording::{nearest, quote};
+use crate::diagnostic::wording::{nearest, quote};
+use crate::model::{Arg, DroppedArg};
+use crate::syntax::{Entry, Node};
 
 #[derive(Default)]
 pub struct Written {
     pub args: Vec<Arg>,
-    pub dropped: Vec<Lost>,
+    pub dropped: Vec<DroppedArg>,
     pub is_map: bool,
 }
 
@@ -86,7 +86,7 @@ impl Written {
 
     fn keep(&mut self, arg: Arg, loss: Option<&str>) {
         match loss {
-            Some(reason) => self.dropped.push(arg.lost(reason)),
+            Some(reason) => self.dropped.push(arg.dropped(reason)),
             None => self.args.push(Arg { rank: self.args.len(), ..arg }),
         }
     }

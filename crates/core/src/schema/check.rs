@@ -1,14 +1,12 @@
 //! Walks a tree beside its schema, and reports every fault in one pass.
 
 use super::{Consumer, Field, Scalars, Schema, Shape, Type};
-use crate::analysis::Target;
-use crate::code::Code;
-use crate::go;
-use crate::problem::{Problem, Problems, Remedy};
-use crate::read::scalar::Scalar;
-use crate::read::{EntryForm, Node, Style, Value, placeholder};
-use crate::report::Evidence;
-use crate::wording::quote;
+use crate::base::go;
+use crate::catalog::{Evidence, Target};
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problem, Problems, Remedy};
+use crate::syntax::scalar::Scalar;
+use crate::syntax::{EntryForm, Node, Style, Value, placeholder};
 
 pub struct Checker<'a> {
     pub schema: &'static Schema,
@@ -90,7 +88,7 @@ impl<'a> Checker<'a> {
                 }
                 Some(field) => self.check(&entry.name, &entry.node, &field.of),
                 None if self.problems.is_full() => return,
-                None if placeholder::stands_in(&entry.name) => has_unknown_key = true,
+                None if placeholder::is_in(&entry.name) => has_unknown_key = true,
                 None => self.report_unknown(entry, fields),
             }
         }
@@ -101,7 +99,7 @@ impl<'a> Checker<'a> {
             let key = node.get(field.name).key.or(node.key);
             let reason = format!("{} lacks the required field `{}`", self.subject(), field.name);
             let may_be_patch = self.path.len() == 2
-                && self.consumer.timeless
+                && self.consumer.has_fixed_schema
                 && self.consumer.scalars == Scalars::Kubernetes;
             let problem = self.refuse(Code::InvalidValue, node, &reason);
             problem.span = key;
@@ -227,7 +225,7 @@ impl<'a> Checker<'a> {
                 problem.help("put it in brackets").remedy(Remedy::Bracket(node.span))
             }
             Shape::Bool | Shape::Integer(..) | Shape::Float
-                if crate::read::scalar::resolve(text) != scalar =>
+                if crate::syntax::scalar::resolve(text) != scalar =>
             {
                 problem.help("remove the quotes").remedy(Remedy::Unquote(node.span))
             }
@@ -258,6 +256,6 @@ impl<'a> Checker<'a> {
 
     /// Whether a field that the tables lack can be called a fault.
     pub(super) fn knows_all_fields(&self) -> bool {
-        self.consumer.timeless || self.target.evidence() == Evidence::Measured
+        self.consumer.has_fixed_schema || self.target.evidence() == Evidence::Measured
     }
 }

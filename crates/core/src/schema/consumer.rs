@@ -13,7 +13,7 @@ pub struct Consumer {
     /// Whether a key that overrides one merged with `<<` counts as repeated.
     pub strict_merges: bool,
     /// Whether its schema is known for every release, as a CRD does not change with Kubernetes.
-    pub timeless: bool,
+    pub has_fixed_schema: bool,
     pub scalars: Scalars,
     /// How to give a flag twice.
     pub how_to_repeat: &'static str,
@@ -25,7 +25,7 @@ impl Consumer {
         on_unknown: Some("kubeadm will ignore it and go on"),
         on_duplicate: Some("kubeadm only warns, and keeps the last"),
         strict_merges: true,
-        timeless: false,
+        has_fixed_schema: false,
         scalars: Scalars::Kubernetes,
         how_to_repeat: "move to v1beta4, where this is a list, then check the order of the flags",
     };
@@ -59,7 +59,7 @@ impl Consumer {
         on_unknown: None,
         on_duplicate: Some("kubectl keeps the last without a word, even with `--validate=strict`"),
         strict_merges: false,
-        timeless: true,
+        has_fixed_schema: true,
         scalars: Scalars::Kubernetes,
         how_to_repeat: "add the second one with a kubeadm patch in `files`; v1beta2 refuses a repeated name too",
     };
@@ -73,7 +73,7 @@ impl Consumer {
         on_unknown: Some("RKE drops it without a word"),
         on_duplicate: Some("RKE keeps the last without a word"),
         strict_merges: false,
-        timeless: true,
+        has_fixed_schema: true,
         scalars: Scalars::AsTyped,
         how_to_repeat: "keep the first one here, and put the others into `extra_args_array`",
     };
@@ -85,7 +85,7 @@ impl Consumer {
     pub const RKE_FILE: Self = Self {
         refuses: "the cluster will not come up",
         scalars: Scalars::Kubernetes,
-        timeless: false,
+        has_fixed_schema: false,
         ..Self::RKE
     };
 

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Checker, Field, Scalars};
-use crate::code::Code;
-use crate::problem::Remedy;
-use crate::read::{Entry, EntryForm, Node};
-use crate::span::Span;
-use crate::wording::quote;
+use crate::base::Span;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Remedy};
+use crate::syntax::{Entry, EntryForm, Node};
 
 impl Checker<'_> {
     pub(super) fn check_duplicates(&mut self, map: &Node, fields: &[Field]) {

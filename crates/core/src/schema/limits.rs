@@ -6,10 +6,9 @@ use regex_lite::Regex;
 
 use super::table::Limit;
 use super::{Checker, Shape, Type};
-use crate::code::Code;
-use crate::problem::Remedy;
-use crate::read::{Node, Value};
-use crate::wording::{one_of, quote};
+use crate::diagnostic::wording::{one_of, quote};
+use crate::diagnostic::{Code, Remedy};
+use crate::syntax::{Node, Value};
 
 impl Checker<'_> {
     pub(super) fn check_limits(&mut self, node: &Node, of: &Type) {

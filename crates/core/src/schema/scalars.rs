@@ -1,7 +1,7 @@
 //! How each consumer turns a scalar into the type that it wants.
 
-use crate::read::scalar::Scalar;
-use crate::read::{Node, Style, Value, hcl};
+use crate::syntax::scalar::Scalar;
+use crate::syntax::{Node, Style, Value, hcl};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scalars {

@@ -2,10 +2,9 @@
 
 use super::{Checker, Field, Shape};
 use crate::catalog;
-use crate::code::Code;
-use crate::problem::Remedy;
-use crate::read::Entry;
-use crate::wording::{self, nearest, quote};
+use crate::diagnostic::wording::{self, nearest, quote};
+use crate::diagnostic::{Code, Remedy};
+use crate::syntax::Entry;
 
 impl Checker<'_> {
     pub(super) fn report_unknown(&mut self, entry: &Entry, fields: &'static [Field]) {
@@ -19,11 +18,11 @@ impl Checker<'_> {
                 Some(format!("it needs 1.{} or later", releases.first()))
             }
             Some(releases) => Some(format!("it exists up to 1.{}", releases.last())),
-            None if self.problems.is_crowded() => None,
+            None if self.problems.skips_suggestions() => None,
             None => self.right_place(entry, fields, &mut remedy),
         };
         let is_placed = advice.is_some();
-        let near = nearest(&entry.name, current.filter(|_| !self.problems.is_crowded()));
+        let near = nearest(&entry.name, current.filter(|_| !self.problems.skips_suggestions()));
         let differs_in_case = near.is_some_and(|near| near.eq_ignore_ascii_case(&entry.name));
         let advice = advice
             .or_else(|| near.map(|near| format!("did you mean `{near}`?")))

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Secret, lines, spend};
-use crate::read::placeholder;
-use crate::read::scalar::{self, Scalar};
+use crate::syntax::placeholder;
+use crate::syntax::scalar::{self, Scalar};
 
 const SECRET_ENDINGS: &[&str] = &[
     "tokenkey",

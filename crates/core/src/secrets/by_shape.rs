@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{Secret, lines, spend};
-use crate::go::text::{InflateError, decode_base64, gunzip, is_bootstrap_token};
-use crate::limits;
-use crate::read::placeholder;
+use crate::base::go::text::{InflateError, decode_base64, gunzip, is_bootstrap_token};
+use crate::base::limits;
+use crate::syntax::placeholder;
 
 pub const ENCODED_FILE: &str = "encoded file with a secret";
 
@@ -98,7 +98,7 @@ fn url_passwords(text: &str, found: &mut Vec<Secret>) {
             .unwrap_or_default();
         if let Some((user, password)) =
             authority.rsplit_once('@').and_then(|(login, _)| login.split_once(':'))
-            && !placeholder::stands_in(password)
+            && !placeholder::is_in(password)
         {
             let start = at + 3 + user.len() + 1;
             found.push(Secret { range: start..start + password.len(), what: "password in a URL" });
@@ -132,7 +132,7 @@ fn logins(text: &str, found: &mut Vec<Secret>) {
                     && !user.is_empty()
                     && !user.contains(['/', '$'])
                     && !password.starts_with("//")
-                    && !placeholder::stands_in(password)
+                    && !placeholder::is_in(password)
             }) {
                 let from = start + user.len() + 1;
                 found.push(Secret { range: from..from + password.len(), what: "password" });

@@ -4,10 +4,9 @@
 mod by_name;
 mod by_shape;
 mod scrubber;
+pub mod stand_in;
 
 use std::ops::Range;
-
-use crate::ordering::Order;
 
 pub use by_name::is_secret_name;
 pub use by_shape::{ENCODED_FILE, decode_file};
@@ -48,7 +47,7 @@ fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
     found.extend(named);
     found.extend(known);
     found.retain(|secret| !secret.range.is_empty());
-    found.order_by_key(|secret| {
+    found.sort_by_key(|secret| {
         (secret.range.start, std::cmp::Reverse(secret.range.end), secret.what == ENCODED_FILE)
     });
     found.dedup_by(|later, kept| {

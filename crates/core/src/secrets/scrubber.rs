@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use memchr::memmem;
 
 use super::{by_shape, search};
-use crate::limits;
+use crate::base::limits;
 
 /// Only the documents that hold a quote are searched for secrets, until looking for them has read this much.
 const PATIENCE_BYTES: usize = 4 << 20;

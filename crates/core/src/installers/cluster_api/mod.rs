@@ -2,17 +2,19 @@
 
 mod class;
 mod neighbours;
+pub mod template;
 mod webhook;
 
 use super::host_file::HostFile;
 use super::kubeadm::{self, Installer, Machine, Network, Section};
-use crate::analysis::{Analysis, Target};
-use crate::document::Document;
-use crate::go::text::{below, clean_path};
-use crate::read::Node;
-use crate::report::NodeRole;
+use crate::base::NodeRole;
+use crate::base::go::text::{below, clean_path};
+use crate::catalog::Target;
+use crate::model::Document;
+use crate::pipeline::Analysis;
+use crate::rules::files::embedded;
 use crate::schema::Consumer;
-use crate::server_files::embedded;
+use crate::syntax::Node;
 use neighbours::Neighbours;
 
 /// One use of a Kubeadm object: the nodes that it configures.

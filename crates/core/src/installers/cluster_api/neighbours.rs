@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{CONTROL_PLANE, Placement, WORKER};
-use crate::document::Document;
-use crate::read::Node;
-use crate::report::NodeRole;
+use crate::base::NodeRole;
+use crate::model::Document;
+use crate::syntax::Node;
 
 pub struct Neighbours<'a> {
     by_name: Index<'a>,

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use super::config_spec_path;
-use crate::code::Code;
-use crate::document::Document;
-use crate::problem::{Problem, Problems};
-use crate::read::Node;
+use crate::base::Version;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problem, Problems};
+use crate::model::Document;
 use crate::schema::Consumer;
-use crate::version::Version;
-use crate::wording::quote;
+use crate::syntax::Node;
 
 pub fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
     problems.at(Code::InvalidValue, node, format!("{}, because {reason}", Consumer::CLUSTER_API.refuses))

@@ -3,13 +3,12 @@
 use std::net::IpAddr;
 
 use super::{Installer, Machine, gates};
+use crate::base::go::{net, text};
+use crate::base::{Component, NodeRole};
 use crate::catalog::semantic_version;
-use crate::go::{net, text};
-use crate::input::Options;
 use crate::installers::written::Written;
-use crate::invocation::Arg;
-use crate::read::Node;
-use crate::report::{Component, NodeRole};
+use crate::model::{Arg, Options};
+use crate::syntax::Node;
 
 pub struct Defaults<'a> {
     machine: &'a Machine<'a>,

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::read::Node;
+use crate::syntax::Node;
 
 pub const GATES: [(&str, RangeInclusive<u16>); 7] = [
     ("ControlPlaneKubeletLocalMode", 31..=35),

@@ -11,12 +11,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::host_file::HostFile;
 use super::written::Written;
-use crate::analysis::{Analysis, Target};
-use crate::code::Code;
-use crate::document::Document;
-use crate::read::Node;
-use crate::report::NodeRole;
+use crate::base::NodeRole;
+use crate::catalog::Target;
+use crate::diagnostic::Code;
+use crate::model::Document;
+use crate::pipeline::Analysis;
 use crate::schema::Consumer;
+use crate::syntax::Node;
+
 pub use render::{keeps_written_order, render};
 
 /// What kubeadm is given on one machine.

@@ -2,13 +2,11 @@
 
 use super::Machine;
 use super::defaults::{Defaults, FLEX_VOLUME_DIR};
-use crate::go::text::clean_path;
+use crate::base::go::text::clean_path;
+use crate::base::{Component, Span};
 use crate::installers::written::Written;
-use crate::invocation::Mount;
-use crate::ordering::Order;
-use crate::read::Node;
-use crate::report::Component;
-use crate::span::Span;
+use crate::model::Mount;
+use crate::syntax::Node;
 
 /// `section` is the component's own part of the ClusterConfiguration.
 pub fn of(
@@ -47,7 +45,7 @@ pub fn of(
     }));
     // A volume replaces an earlier one of its name, even a built-in one.
     mounts.reverse();
-    mounts.order_by(|a, b| a.name.cmp(&b.name));
+    mounts.sort_by(|a, b| a.name.cmp(&b.name));
     mounts.dedup_by(|later, kept| later.name == kept.name);
     mounts
 }

@@ -3,21 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Machine;
-use crate::allowance::Cost;
-use crate::analysis::Analysis;
-use crate::code::Code;
-use crate::go::text::{below, clean_path};
+use crate::base::go::text::{below, clean_path};
+use crate::base::{Component, Cost, Span, limits};
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problems};
 use crate::installers::host_file::HostFile;
-use crate::invocation::{Arg, Invocation, Mount};
-use crate::limits;
-use crate::ordering::Order;
-use crate::patching::json::{self, Operation};
-use crate::patching::merge::{self, Lists};
-use crate::problem::Problems;
-use crate::read::{Node, scalar::Scalar, yaml};
-use crate::report::{Component, Origin};
-use crate::span::Span;
-use crate::wording::quote;
+use crate::model::{Arg, Invocation, Mount, Origin};
+use crate::pipeline::Analysis;
+use crate::syntax::patch::json::{self, Operation};
+use crate::syntax::patch::merge::{self, Lists};
+use crate::syntax::scalar::Scalar;
+use crate::syntax::{Node, yaml};
 
 pub struct Patch {
     component: Component,
@@ -34,7 +30,7 @@ pub fn find(analysis: &mut Analysis, machine: &Machine) -> (Vec<Patch>, bool) {
     let Some(directory) = field.set_text().map(clean_path) else { return (Vec::new(), true) };
     let mut files: Vec<&HostFile> =
         machine.files.iter().filter(|file| below(&file.path, &directory).is_some()).collect();
-    files.order_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+    files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     if files.is_empty() {
         let message = format!(
             "the patches in {} can't be seen from here, and may change these flags",
@@ -96,7 +92,7 @@ pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Prob
                 format!("{FAILS} a patch of this type must be {shape}"),
             );
             problem.help("the file's name gives the type: `+json`, `+merge`, or else strategic");
-        } else if !problems.afford(Cost::Rendering, work(&pod, patch), patch.body.key) {
+        } else if !problems.try_spend(Cost::Rendering, work(&pod, patch), patch.body.key) {
             break;
         } else if let Some(lists) = patch.lists {
             merge::apply(&mut pod, &patch.body, lists);
@@ -204,7 +200,7 @@ fn read_back(pod: &Node, invocation: &mut Invocation, problems: &mut Problems) {
     let after: HashSet<&str> = invocation.args.iter().map(|arg| &*arg.text).collect();
     for gone in before.iter().filter(|arg| !after.contains(&*arg.text)) {
         match gone.origin {
-            Origin::Written => invocation.overruled.push(gone.clone().lost("a kubeadm patch removes it")),
+            Origin::Written => invocation.overridden.push(gone.clone().dropped("a kubeadm patch removes it")),
             _ => invocation.replaced.push(gone.clone()),
         }
     }

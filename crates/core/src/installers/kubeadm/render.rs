@@ -4,15 +4,12 @@ use std::collections::HashSet;
 
 use super::defaults::Defaults;
 use super::{Installer, Machine, mounts, patches};
-use crate::analysis::Analysis;
+use crate::base::{Component, NodeRole, Version};
 use crate::catalog::EtcdRelease;
-use crate::document::header;
 use crate::installers::written::Written;
-use crate::invocation::{Arg, Invocation};
-use crate::ordering::Order;
-use crate::read::placeholder;
-use crate::report::{Component, NodeRole};
-use crate::version::Version;
+use crate::model::{Arg, Invocation, header};
+use crate::pipeline::Analysis;
+use crate::syntax::placeholder;
 
 const SECTIONS: [(Component, &str); 4] = [
     (Component::ApiServer, "apiServer"),
@@ -71,7 +68,7 @@ fn merge(
     machine: &Machine,
     defaults: &Defaults,
     mut written: Written,
-    field: &crate::read::Node,
+    field: &crate::syntax::Node,
 ) -> Invocation {
     if machine.installer == Installer::ClusterApi {
         let nulls: HashSet<_> =
@@ -79,7 +76,7 @@ fn merge(
         let pruned = written.args.extract_if(.., |arg| nulls.contains(&arg.name_span));
         written
             .dropped
-            .extend(pruned.map(|arg| arg.lost("it has no value, so the management cluster removes it")));
+            .extend(pruned.map(|arg| arg.dropped("it has no value, so the management cluster removes it")));
     }
     if component == Component::ApiServer && machine.target.minor() < 30 {
         remove_unknown_modes(&mut written);
@@ -95,7 +92,7 @@ fn merge(
         }
     }
 
-    let sort = |args: &mut Vec<Arg>| args.order_by(|a, b| (a.name(), a.value()).cmp(&(b.name(), b.value())));
+    let sort = |args: &mut Vec<Arg>| args.sort_by(|a, b| (a.name(), a.value()).cmp(&(b.name(), b.value())));
     let keeps_order = keeps_written_order(machine.target.version);
     if written.is_map {
         sort(&mut written.args);
@@ -136,17 +133,17 @@ fn remove_unknown_modes(written: &mut Written) {
     let Some(arg) = written.args.iter_mut().rfind(|arg| arg.name() == "authorization-mode") else { return };
     let known: Vec<&str> = arg.value().split(',').filter(|mode| MODES.contains(mode)).collect();
     let value = if known.is_empty() { "Node,RBAC".to_owned() } else { known.join(",") };
-    if value != arg.value() && !placeholder::stands_in(arg.value()) {
+    if value != arg.value() && !placeholder::is_in(arg.value()) {
         let filtered = arg.with_value(&value);
         written.dropped.push(
-            std::mem::replace(arg, filtered).lost("kubeadm 1.29 removes the modes that it does not know"),
+            std::mem::replace(arg, filtered).dropped("kubeadm 1.29 removes the modes that it does not know"),
         );
     }
 }
 
 /// The kubelet's flags travel as one string, which is cut at each space.
 fn split_into_words(arg: Arg) -> Vec<Arg> {
-    if !arg.text.contains(char::is_whitespace) || placeholder::stands_in(&arg.text) {
+    if !arg.text.contains(char::is_whitespace) || placeholder::is_in(&arg.text) {
         return vec![arg];
     }
     let word = |word| Arg {

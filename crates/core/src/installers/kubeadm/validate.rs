@@ -2,37 +2,34 @@
 
 use super::gates::GATES;
 use super::{Network, Section};
-use crate::analysis::Target;
-use crate::catalog;
-use crate::code::Code;
-use crate::go::net::{self, Cidr, Url};
-use crate::go::text::is_bootstrap_token;
-use crate::problem::{Problem, Problems};
-use crate::read::Node;
-use crate::read::scalar::Scalar;
-use crate::report::Evidence;
-use crate::wording::{nearest, one_of, quote};
+use crate::base::go::net::{self, Cidr, Url};
+use crate::base::go::text::is_bootstrap_token;
+use crate::catalog::{self, Evidence, Target};
+use crate::diagnostic::wording::{nearest, one_of, quote};
+use crate::diagnostic::{Code, Problem, Problems};
+use crate::syntax::Node;
+use crate::syntax::scalar::Scalar;
 
 fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
     problems.at(Code::InvalidValue, node, format!("kubeadm will reject this configuration, because {reason}"))
 }
 
 /// Judges a text field, if it is set and known. A wrong type is reported elsewhere.
-fn demand(problems: &mut Problems, node: &Node, holds: impl Fn(&str) -> bool, reason: &str) {
+fn require(problems: &mut Problems, node: &Node, holds: impl Fn(&str) -> bool, reason: &str) {
     if node.scalar() == Some(Scalar::Text) && node.known_text().is_some_and(|text| !holds(text)) {
         refuse(problems, node, reason);
     }
 }
 
-fn demand_absolute(problems: &mut Problems, parent: &Node, field: &str) {
+fn require_absolute(problems: &mut Problems, parent: &Node, field: &str) {
     let is_absolute = |path: &str| path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
-    demand(problems, parent.get(field), is_absolute, &format!("`{field}` must be an absolute path"));
+    require(problems, parent.get(field), is_absolute, &format!("`{field}` must be an absolute path"));
 }
 
 pub fn cluster(section: Section, network: &Network, target: Target, problems: &mut Problems) {
     let cluster = section.node();
-    demand_absolute(problems, cluster, "certificatesDir");
-    demand(
+    require_absolute(problems, cluster, "certificatesDir");
+    require(
         problems,
         &network.dns_domain,
         net::is_dns_subdomain,
@@ -40,9 +37,9 @@ pub fn cluster(section: Section, network: &Network, target: Target, problems: &m
     );
     let reason =
         "`controlPlaneEndpoint` must be a lower-case host name or an address, with or without a port";
-    demand(problems, cluster.get("controlPlaneEndpoint"), is_endpoint, reason);
+    require(problems, cluster.get("controlPlaneEndpoint"), is_endpoint, reason);
     for path in ["imageRepository", "dns.imageRepository", "etcd.local.imageRepository"] {
-        demand(
+        require(
             problems,
             cluster.at(path),
             is_image_repository,
@@ -52,7 +49,7 @@ pub fn cluster(section: Section, network: &Network, target: Target, problems: &m
     let algorithms = &["RSA-2048", "RSA-3072", "RSA-4096", "ECDSA-P256", "ECDSA-P384"]
         [..4 + usize::from(target.minor() >= 34)];
     let reason = format!("`encryptionAlgorithm` must be {}", one_of(algorithms.iter().copied()));
-    demand(problems, cluster.get("encryptionAlgorithm"), |name| algorithms.contains(&name), &reason);
+    require(problems, cluster.get("encryptionAlgorithm"), |name| algorithms.contains(&name), &reason);
     for path in ["apiServer.certSANs", "etcd.local.serverCertSANs", "etcd.local.peerCertSANs"] {
         for name in cluster.at(path).items().iter().filter(|name| !name.is_unknown()) {
             let text = name.text_or("").to_lowercase();
@@ -77,7 +74,7 @@ pub fn version(field: &Node, problems: &mut Problems) {
         let text = text.rsplit('/').next().unwrap_or_default();
         text.starts_with("stable") || text.starts_with("latest") || catalog::semantic_version(text).is_some()
     };
-    demand(
+    require(
         problems,
         field,
         is_version,
@@ -89,11 +86,11 @@ pub fn version(field: &Node, problems: &mut Problems) {
 pub fn node(config: &Node, target: Target, problems: &mut Problems) {
     let registration = config.get("nodeRegistration");
     let is_name = |name: &str| net::is_dns_subdomain(&name.to_lowercase());
-    demand(problems, registration.get("name"), is_name, "the node's name must be a DNS name");
+    require(problems, registration.get("name"), is_name, "the node's name must be a DNS name");
     arg_names(registration.get("kubeletExtraArgs"), problems);
     let is_policy =
         |policy: &str| target.minor() < 30 || matches!(policy, "Always" | "IfNotPresent" | "Never");
-    demand(
+    require(
         problems,
         registration.get("imagePullPolicy"),
         is_policy,
@@ -102,7 +99,7 @@ pub fn node(config: &Node, target: Target, problems: &mut Problems) {
     for owner in [config, config.get("controlPlane")] {
         let endpoint = owner.get("localAPIEndpoint");
         let is_address = |text: &str| net::sloppy_ip(text).is_some();
-        demand(
+        require(
             problems,
             endpoint.get("advertiseAddress"),
             is_address,
@@ -112,7 +109,7 @@ pub fn node(config: &Node, target: Target, problems: &mut Problems) {
             refuse(problems, endpoint.get("bindPort"), "`bindPort` must lie between 1 and 65535");
         }
         let is_key = |key: &str| key.len() == 64 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
-        demand(
+        require(
             problems,
             owner.get("certificateKey"),
             is_key,
@@ -121,7 +118,7 @@ pub fn node(config: &Node, target: Target, problems: &mut Problems) {
     }
     for token in config.get("bootstrapTokens").items() {
         for usage in token.get("usages").items() {
-            demand(
+            require(
                 problems,
                 usage,
                 |usage| matches!(usage, "signing" | "authentication"),
@@ -129,7 +126,7 @@ pub fn node(config: &Node, target: Target, problems: &mut Problems) {
             );
         }
         for group in token.get("groups").items() {
-            demand(
+            require(
                 problems,
                 group,
                 |group| group.starts_with("system:bootstrappers:"),
@@ -137,7 +134,7 @@ pub fn node(config: &Node, target: Target, problems: &mut Problems) {
             );
         }
     }
-    demand_absolute(problems, config, "caCertPath");
+    require_absolute(problems, config, "caCertPath");
 }
 
 /// Cluster API fills this section in, so it applies to plain kubeadm only.
@@ -148,7 +145,7 @@ pub fn discovery(join: &Node, problems: &mut Problems) {
         refuse(problems, discovery.or(join), "`discovery` needs exactly one of `bootstrapToken` and `file`");
     }
     for field in [token.get("token"), discovery.get("tlsBootstrapToken")] {
-        demand(
+        require(
             problems,
             field,
             is_bootstrap_token,
@@ -163,7 +160,7 @@ pub fn discovery(join: &Node, problems: &mut Problems) {
     {
         refuse(problems, token, &format!("`bootstrapToken` lacks `{field}`"));
     }
-    demand(
+    require(
         problems,
         token.get("apiServerEndpoint"),
         |text| net::split_host_port(text).is_some(),
@@ -194,9 +191,9 @@ fn etcd(etcd: &Node, problems: &mut Problems) {
         refuse(problems, external, "etcd can't be both `local` and `external`")
             .related(local.key, "the other one");
     }
-    demand_absolute(problems, local, "dataDir");
+    require_absolute(problems, local, "dataDir");
     let files = ["caFile", "certFile", "keyFile"];
-    files.iter().for_each(|field| demand_absolute(problems, external, field));
+    files.iter().for_each(|field| require_absolute(problems, external, field));
     let [ca, cert, key] = files.map(|field| external.get(field).set_text().is_some());
     if cert != key {
         refuse(problems, external, "`certFile` and `keyFile` must be set together");
@@ -206,14 +203,14 @@ fn etcd(etcd: &Node, problems: &mut Problems) {
     for endpoint in external.get("endpoints").items() {
         let scheme = |text: &str| Url::parse(text).map(|url| url.scheme).unwrap_or_default();
         if ca || cert || key {
-            demand(
+            require(
                 problems,
                 endpoint,
                 |text| scheme(text) == "https",
                 "an endpoint with certificates must be an `https://` URL",
             );
         } else {
-            demand(problems, endpoint, |text| !scheme(text).is_empty(), "an endpoint must be a URL");
+            require(problems, endpoint, |text| !scheme(text).is_empty(), "an endpoint must be a URL");
         }
     }
 }

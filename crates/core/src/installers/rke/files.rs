@@ -4,14 +4,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Cluster;
-use crate::analysis::Analysis;
-use crate::code::Code;
-use crate::document::{Document, Kind, header};
-use crate::problem::Remedy;
-use crate::read::{Entry, Excerpt, Node, Value, yaml};
-use crate::report::Component;
+use crate::base::Component;
+use crate::diagnostic::{Code, Remedy};
+use crate::model::{Document, Kind, header};
+use crate::pipeline::Analysis;
+use crate::rules::files;
 use crate::schema::Consumer;
-use crate::server_files;
+use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
 
 const ENCRYPTION: [&str; 2] = ["apiserver.config.k8s.io/v1", "EncryptionConfiguration"];
 const POLICY: [&str; 2] = ["audit.k8s.io/v1", "Policy"];
@@ -64,14 +63,7 @@ pub fn check(cluster: &Cluster, analysis: &mut Analysis, servers: Range<usize>) 
             partial: cluster.partial,
             ..Document::new(kind, Node { value: Value::Map(Rc::new(entries)), ..root })
         };
-        server_files::check_as(
-            analysis,
-            &document,
-            cluster.target,
-            servers.clone(),
-            is_read,
-            Consumer::RKE_FILE,
-        );
+        files::check_as(analysis, &document, cluster.target, servers.clone(), is_read, Consumer::RKE_FILE);
     }
 }
 

@@ -11,12 +11,13 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::analysis::{Analysis, Target};
-use crate::code::Code;
-use crate::document::Document;
-use crate::read::{Entry, EntryForm, Node, Value};
-use crate::report::Component;
+use crate::base::Component;
+use crate::catalog::Target;
+use crate::diagnostic::Code;
+use crate::model::Document;
+use crate::pipeline::Analysis;
 use crate::schema::{Consumer, Scalars};
+use crate::syntax::{Entry, EntryForm, Node, Value};
 
 /// The releases for which RKE's flags are known. RKE's life ended with the last of them.
 const RELEASES: RangeInclusive<u16> = 29..=32;
@@ -50,7 +51,7 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
         let target = target_of(analysis, root.get("kubernetes_version"));
         // Older releases of RKE had fields that are gone by now.
         let is_old = target.minor() < *RELEASES.start();
-        document.check(analysis, target, Consumer { timeless: !is_old, ..consumer });
+        document.check(analysis, target, Consumer { has_fixed_schema: !is_old, ..consumer });
         let services = root.get("services").entries().iter();
         let has_windows = services
             .flat_map(|service| service.node.entries())

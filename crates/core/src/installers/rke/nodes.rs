@@ -1,9 +1,9 @@
 //! The machines of a cluster, and the ones that stand for each kind of node.
 
 use super::Cluster;
-use crate::input::Options;
-use crate::read::Node;
-use crate::report::{Component, NodeRole};
+use crate::base::{Component, NodeRole};
+use crate::model::Options;
+use crate::syntax::Node;
 
 #[derive(Clone)]
 pub struct Host {

@@ -3,14 +3,12 @@
 use super::Cluster;
 use super::nodes::{self, Placement};
 use super::settings::{self, Settings};
-use crate::analysis::Analysis;
+use crate::base::go::text::clean_path;
+use crate::base::{Component, NodeRole, Span};
 use crate::catalog::EtcdRelease;
-use crate::go::text::clean_path;
-use crate::invocation::{Arg, Invocation, Mount};
-use crate::ordering::Order;
-use crate::read::{Entry, Node, placeholder};
-use crate::report::{Component, NodeRole, Origin};
-use crate::span::Span;
+use crate::model::{Arg, Invocation, Mount, Origin};
+use crate::pipeline::Analysis;
+use crate::syntax::{Entry, Node, placeholder};
 
 const ORDERING: &str = "RKE's order among different flags changes from run to run, so they are sorted here. \
     What is fixed: the map comes before the array, and one name's values keep their order.";
@@ -44,9 +42,9 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
     for (index, (entry, winner)) in map.entries().iter().zip(map.winners()).enumerate() {
         let mut arg = Arg { rank: map_rank + index, ..written(cluster, entry, &entry.node) };
         if index != winner {
-            invocation.dropped.push(arg.lost("a later key of the same name replaces it"));
+            invocation.dropped.push(arg.dropped("a later key of the same name replaces it"));
         } else if entry.node.is_null() && cluster.is_terraform() {
-            invocation.dropped.push(arg.lost("it is null, so Terraform leaves it out"));
+            invocation.dropped.push(arg.dropped("it is null, so Terraform leaves it out"));
         } else if !entry.node.is_list() && !entry.node.is_map() {
             if let Some(default) = flags.remove(arg.name()) {
                 arg.notes.extend(
@@ -64,11 +62,13 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
             .args
             .extract_if(.., |arg| arg.name() == "cluster-dns")
             .filter(|arg| arg.origin == Origin::Written);
-        invocation.overruled.extend(beaten.map(|arg| arg.lost("`dns.nodelocal.ip_address` takes its place")));
+        invocation
+            .overridden
+            .extend(beaten.map(|arg| arg.dropped("`dns.nodelocal.ip_address` takes its place")));
         invocation.args.push(Arg::derived("cluster-dns", address, local_dns));
-        invocation.args.order_by(|a, b| a.name().cmp(b.name()));
+        invocation.args.sort_by(|a, b| a.name().cmp(b.name()));
     }
-    array.order_by(|a, b| a.name().cmp(b.name()));
+    array.sort_by(|a, b| a.name().cmp(b.name()));
     invocation.args.append(&mut array);
     let hidden = [service, map].into_iter().filter(|node| node.is_unknown());
     invocation.args.extend(hidden.map(|node| Arg::verbatim(node.text_or(""), Origin::Written, node.span)));
@@ -92,7 +92,7 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
 }
 
 fn written(cluster: &Cluster, entry: &Entry, value: &Node) -> Arg {
-    if placeholder::stands_in(&entry.name) && value.is(&entry.name) {
+    if placeholder::is_in(&entry.name) && value.is(&entry.name) {
         return Arg::verbatim(&entry.name, Origin::Written, value.span);
     }
     Arg::written(&entry.name, entry.node.key, &cluster.text(value).unwrap_or_default(), value.span)
@@ -118,7 +118,9 @@ fn array_of(cluster: &Cluster, service: &Node, array: &Node, invocation: &mut In
         if index == winner {
             args.extend(own);
         } else {
-            invocation.dropped.extend(own.map(|arg| arg.lost("another entry of the same name replaces it")));
+            invocation
+                .dropped
+                .extend(own.map(|arg| arg.dropped("another entry of the same name replaces it")));
         }
     }
     args

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Cluster;
 use super::nodes::{Host, Placement};
+use crate::base::go::net::sloppy_ip;
+use crate::base::{Component, NodeRole};
 use crate::catalog::rows;
-use crate::go::net::sloppy_ip;
-use crate::invocation::Arg;
-use crate::ordering::Order;
-use crate::read::{Node, placeholder};
-use crate::report::{Component, NodeRole};
+use crate::model::Arg;
+use crate::syntax::{Node, placeholder};
 
 const SSL: &str = "/etc/kubernetes/ssl";
 
@@ -94,7 +93,7 @@ impl<'a> Settings<'a> {
 
     fn api_server(&mut self, service: &Node) {
         self.copy(service, &["service_cluster_ip_range", "service_node_port_range"]);
-        if sloppy_ip(&self.host.address).is_none() && !placeholder::stands_in(&self.host.address) {
+        if sloppy_ip(&self.host.address).is_none() && !placeholder::is_in(&self.host.address) {
             self.flags.remove("advertise-address");
         }
         self.etcd_client();
@@ -134,7 +133,7 @@ impl<'a> Settings<'a> {
         let external = etcd.get("external_urls");
         if external.items().is_empty() {
             let mut members: Vec<&Host> = self.hosts.iter().filter(|host| host.is_etcd).collect();
-            members.order_by_key(|member| member.address != self.host.address);
+            members.sort_by_key(|member| member.address != self.host.address);
             let urls: Vec<String> =
                 members.iter().map(|member| format!("https://{}:2379", member.address)).collect();
             return self.default("etcd-servers", &urls.join(","));
@@ -230,7 +229,7 @@ impl<'a> Settings<'a> {
                 self.set("cloud-config", &[prefix, "/etc/kubernetes/cloud-config"].concat(), field);
             }
             Component::Proxy
-                if sloppy_ip(&self.host.address).is_some() || placeholder::stands_in(&self.host.address) =>
+                if sloppy_ip(&self.host.address).is_some() || placeholder::is_in(&self.host.address) =>
             {
                 self.set("bind-address", &self.host.address, field);
             }
@@ -246,7 +245,7 @@ impl<'a> Settings<'a> {
 }
 
 fn dashed(host: &Host) -> String {
-    if placeholder::stands_in(&host.address) {
+    if placeholder::is_in(&host.address) {
         host.address.clone()
     } else {
         host.address.replace(['.', ':'], "-")

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use super::{Cluster, SERVICES, target_of, validate};
-use crate::analysis::Analysis;
-use crate::code::Code;
-use crate::document::Document;
-use crate::problem::Problems;
-use crate::read::Node;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problems};
+use crate::model::Document;
+use crate::pipeline::Analysis;
 use crate::schema::{Consumer, Scalars};
-use crate::wording::quote;
+use crate::syntax::Node;
 
 pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
     for document in documents {

@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 
 use super::{Cluster, SERVICES};
-use crate::code::Code;
-use crate::problem::{Problem, Problems, Remedy};
-use crate::read::Node;
-use crate::report::Component;
+use crate::base::{Component, Version};
+use crate::diagnostic::wording::{nearest, one_of, quote};
+use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::schema::Consumer;
-use crate::version::Version;
-use crate::wording::{nearest, one_of, quote};
+use crate::syntax::Node;
 
 const ROLES: [&str; 3] = ["controlplane", "etcd", "worker"];
 

@@ -8,15 +8,14 @@ use std::collections::HashSet;
 
 use super::neighbours::Neighbours;
 use super::{CONTROL_PLANE, Placement, WORKER, config_spec_path, render};
-use crate::analysis::Analysis;
-use crate::code::Code;
-use crate::document::Document;
+use crate::base::{Component, NodeRole, Span};
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::quote;
 use crate::installers::written::Written;
-use crate::read::Node;
-use crate::report::{Component, NodeRole, Origin};
+use crate::model::{Document, Origin};
+use crate::pipeline::Analysis;
 use crate::schema::Consumer;
-use crate::span::Span;
-use crate::wording::quote;
+use crate::syntax::Node;
 
 /// The control plane, a machine deployment or a machine pool.
 pub struct Group<'a> {
@@ -176,7 +175,7 @@ fn install(
             .filter(|arg| !arrived.contains(&arg.name_span));
         invocation
             .dropped
-            .extend(replaced.map(|arg| arg.lost("a patch of the ClusterClass replaces or removes it")));
+            .extend(replaced.map(|arg| arg.dropped("a patch of the ClusterClass replaces or removes it")));
         for arg in invocation
             .args
             .iter_mut()

@@ -3,17 +3,14 @@
 use std::rc::Rc;
 
 use super::{Group, names_class, selects_kind, webhook};
-use crate::allowance::Cost;
-use crate::analysis::Analysis;
-use crate::code::Code;
-use crate::document::{Document, header};
-use crate::limits;
-use crate::patching::json::{self, Operation};
-use crate::problem::Problems;
-use crate::read::{Entry, Excerpt, Node, Value, yaml};
-use crate::span::Span;
-use crate::template::{self, Budget, Failure};
-use crate::wording::quote;
+use crate::base::{Cost, Span, limits};
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problems};
+use crate::installers::cluster_api::template::{self, Budget, Failure};
+use crate::model::{Document, header};
+use crate::pipeline::Analysis;
+use crate::syntax::patch::json::{self, Operation};
+use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
 
 struct Patching<'a> {
     data: &'a Node,
@@ -103,7 +100,7 @@ impl Patching<'_> {
     }
 
     fn operate(&mut self, patch: &Node, operation: &Node) {
-        if self.problems.left(Cost::Rendering) == 0 {
+        if self.problems.budget.left(Cost::Rendering) == 0 {
             return;
         }
         let (field, source) = (operation.get("path"), operation.get("valueFrom"));
@@ -144,7 +141,7 @@ impl Patching<'_> {
         // Adding a key looks at each one beside it, and a variable may be large.
         let siblings = json::get(&self.root, path.rsplit_once('/').map_or("", |(parent, _)| parent))
             .map_or(0, |parent| parent.entries().len());
-        if !self.problems.afford(Cost::Rendering, siblings / 64 + weight.unwrap_or(0), field.key) {
+        if !self.problems.try_spend(Cost::Rendering, siblings / 64 + weight.unwrap_or(0), field.key) {
             self.is_unsure = true;
         } else if weight.is_none() {
             self.problems.at(
@@ -209,7 +206,7 @@ impl Patching<'_> {
         None
     }
 
-    fn fail(&mut self, field: &Node, reason: &str) -> &mut crate::problem::Problem {
+    fn fail(&mut self, field: &Node, reason: &str) -> &mut crate::diagnostic::Problem {
         self.problems.at(
             Code::InvalidValue,
             field,

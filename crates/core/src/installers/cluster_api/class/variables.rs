@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 
 use super::{Group, WORKER_SORTS};
-use crate::analysis::Target;
-use crate::document::Document;
+use crate::base::Span;
+use crate::catalog::{Target, VersionSource};
+use crate::diagnostic::Problems;
+use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::installers::cluster_api::webhook::refuse;
-use crate::problem::Problems;
-use crate::read::scalar::Scalar;
-use crate::read::{Entry, Node};
-use crate::report::VersionSource;
-use crate::span::Span;
-use crate::wording::{nearest, one_of, quote};
+use crate::model::Document;
+use crate::syntax::scalar::Scalar;
+use crate::syntax::{Entry, Node};
 
 fn by_name(list: &Node) -> HashMap<&str, &Node> {
     list.items().iter().filter_map(|item| Some((item.get("name").text()?, item))).collect()

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{WORKER_SORTS, names_class, reference_in, selects_kind, variables, worker_part};
-use crate::document::Document;
+use crate::diagnostic::Problems;
+use crate::diagnostic::wording::quote;
+use crate::installers::cluster_api::template::{self, Failure};
 use crate::installers::cluster_api::webhook::refuse;
-use crate::problem::Problems;
-use crate::read::Node;
-use crate::template::{self, Failure};
-use crate::wording::quote;
+use crate::model::Document;
+use crate::syntax::Node;
 
 pub fn check(class: &Document, problems: &mut Problems) {
     let spec = class.root.get("spec");

@@ -1,0 +1,31 @@
+//! The public entry points, and the report that they return.
+
+pub mod publish;
+mod report;
+
+use crate::base::Source;
+use crate::model::Options;
+use crate::pipeline;
+
+pub use report::*;
+
+/// Checks the sources as one set of documents, and renders every command that they describe.
+pub fn analyze(sources: &[Source], options: &Options) -> Report {
+    publish::report(pipeline::run(sources, options))
+}
+
+/// The same as `analyze`, without `commands` and `encryption`, and faster for that.
+pub fn check(sources: &[Source], options: &Options) -> Report {
+    let mut analysis = pipeline::run(sources, options);
+    analysis.invocations.clear();
+    analysis.encryption.clear();
+    publish::report(analysis)
+}
+
+impl Source {
+    /// The same source with stars over each secret, fit to be quoted beside a diagnostic.
+    /// Lines and columns are unchanged.
+    pub fn masked(&self) -> Self {
+        Self::new(self.name(), crate::secrets::mask(self.text()))
+    }
+}

@@ -1,0 +1,159 @@
+//! What an analysis finds. These types are also the CLI's JSON.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Component, Location, NodeRole, Version};
+use crate::catalog::{Evidence, VersionSource};
+use crate::diagnostic::{Code, Severity};
+use crate::model::{Effective, Origin};
+use crate::rules::files::encryption::Encryption;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    pub commands: Vec<Command>,
+    pub encryption: Vec<Encryption>,
+    /// The documents that were checked.
+    pub documents: Vec<Document>,
+    /// The documents of other kinds.
+    pub skipped: Vec<Document>,
+    /// The releases that the documents were held against.
+    pub releases: Vec<Release>,
+    /// The variables that the documents use, which `Options::variables` can fill in.
+    pub variables: Vec<Variable>,
+    /// Part of the text could not be read, so results may be missing.
+    pub unreadable: bool,
+    /// The input seems to be about something else: it holds no whole document of ours, nor a broken one.
+    pub is_unrelated: bool,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    /// Adds the results of a separate analysis.
+    pub fn append(&mut self, other: Self) {
+        self.diagnostics.extend(other.diagnostics);
+        self.commands.extend(other.commands);
+        self.encryption.extend(other.encryption);
+        self.documents.extend(other.documents);
+        self.skipped.extend(other.skipped);
+        self.releases.extend(other.releases);
+        self.variables.extend(other.variables);
+        self.is_unrelated &= other.is_unrelated;
+        self.unreadable |= other.unreadable;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
+    /// A few words on the place itself.
+    pub label: Option<String>,
+    pub related: Vec<Related>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+/// Another place that takes part in a fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Related {
+    pub location: Location,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Document {
+    pub kind: String,
+    pub location: Location,
+    /// It has no `kind`, so that is a guess.
+    pub is_fragment: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Variable {
+    pub name: String,
+    pub default: Option<String>,
+    /// Its first use.
+    pub location: Location,
+}
+
+/// The Kubernetes version that an answer holds for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Release {
+    pub version: Version,
+    pub source: VersionSource,
+    /// Where the input names it.
+    pub location: Option<Location>,
+    pub evidence: Evidence,
+}
+
+/// One component's command line on one kind of node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Command {
+    pub component: Component,
+    pub node: NodeRole,
+    /// The name of the control plane or worker group, where it has one.
+    pub group: Option<String>,
+    /// What builds the command line, in words.
+    pub installer: String,
+    pub release: Release,
+    /// One sentence on how this installer and release order the flags.
+    pub ordering: String,
+    /// In order, without the program's name.
+    pub args: Vec<String>,
+    /// Where each of `args` comes from.
+    pub flags: Vec<Flag>,
+    /// Written values that never arrive.
+    pub dropped: Vec<Dropped>,
+    /// What the component makes of each flag that it gets more than once.
+    pub effective: Vec<Effective>,
+}
+
+impl Command {
+    /// The command for a POSIX shell, one flag on each line.
+    pub fn to_shell(&self) -> String {
+        let plain = |character: char| character.is_ascii_alphanumeric() || "-_=.,:/@+%".contains(character);
+        let mut shell = self.component.to_string();
+        for arg in &self.args {
+            shell += " \\\n  ";
+            if !arg.is_empty() && arg.chars().all(plain) {
+                shell += arg;
+            } else {
+                shell += &format!("'{}'", arg.replace('\'', r"'\''"));
+            }
+        }
+        shell
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Flag {
+    pub arg: String,
+    pub origin: Origin,
+    pub location: Option<Location>,
+    /// Short remarks, such as the default that it replaces.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Dropped {
+    pub arg: String,
+    pub location: Location,
+    pub reason: String,
+}

@@ -1,0 +1,57 @@
+//! What one input has used of the limits that hold for all of it together.
+
+use super::limits;
+
+#[derive(Clone, Copy)]
+pub enum Cost {
+    Nodes,
+    AliasedNodes,
+    AliasedBytes,
+    InflatedBytes,
+    Rendering,
+    Flags,
+    ChainLinks,
+}
+
+#[derive(Default)]
+pub struct Budget([usize; 7]);
+
+impl Cost {
+    fn limit(self) -> usize {
+        match self {
+            Self::Nodes => limits::NODES,
+            Self::AliasedNodes => limits::ALIASED_NODES,
+            Self::AliasedBytes => limits::ALIASED_BYTES,
+            Self::InflatedBytes => limits::INFLATED_BYTES,
+            Self::Rendering => limits::RENDERING_STEPS,
+            Self::Flags => limits::FLAGS,
+            Self::ChainLinks => limits::CHAIN_LINKS,
+        }
+    }
+
+    /// What it means to be over the limit.
+    pub fn excess(self) -> &'static str {
+        match self {
+            Self::Nodes => "the input holds too many values",
+            Self::AliasedNodes | Self::AliasedBytes => "aliases expand to too much",
+            Self::InflatedBytes => "the packed files unpack to too much",
+            Self::Rendering => "documents and patches are used too many times",
+            Self::Flags => "the input gives too many flags",
+            Self::ChainLinks => "there are too many resources and keys",
+        }
+    }
+}
+
+impl Budget {
+    pub fn left(&self, cost: Cost) -> usize {
+        cost.limit().saturating_sub(self.0[cost as usize])
+    }
+
+    pub fn is_over(&self, cost: Cost) -> bool {
+        self.0[cost as usize] > cost.limit()
+    }
+
+    pub fn spend(&mut self, cost: Cost, amount: usize) {
+        self.0[cost as usize] = self.0[cost as usize].saturating_add(amount);
+    }
+}

@@ -1,0 +1,17 @@
+//! What every other layer builds on: places in the text, versions, components, limits and Go's parsing rules.
+
+mod budget;
+mod component;
+pub mod go;
+pub mod limits;
+mod named_enum;
+mod source;
+mod span;
+mod version;
+
+pub use budget::{Budget, Cost};
+pub use component::{Component, NodeRole};
+pub(crate) use named_enum::named_enum;
+pub use source::Source;
+pub use span::{Location, Sources, Span};
+pub use version::{ParseVersionError, Version};

@@ -1,0 +1,73 @@
+//! Kubernetes versions.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A Kubernetes 1.x release. Without a patch number it stands for that minor's newest patch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Version {
+    pub(crate) minor: u16,
+    pub(crate) patch: Option<u16>,
+}
+
+impl Version {
+    pub(crate) fn newest_of(minor: u16) -> Self {
+        Self { minor, patch: None }
+    }
+
+    pub(crate) fn has_patch(self, patch: u16) -> bool {
+        self.patch.is_none_or(|own| own >= patch)
+    }
+}
+
+/// Takes `1.34`, `v1.34.3` and suffixed forms such as `v1.31.6-rancher1-1`.
+impl FromStr for Version {
+    type Err = ParseVersionError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim();
+        let core = text.strip_prefix('v').unwrap_or(text).split(['-', '+']).next().unwrap_or_default();
+        let numbers: Result<Vec<u16>, _> = core.split('.').map(str::parse).collect();
+        match numbers.as_deref() {
+            Ok(&[1, minor]) => Ok(Self { minor, patch: None }),
+            Ok(&[1, minor, patch]) => Ok(Self { minor, patch: Some(patch) }),
+            _ => Err(ParseVersionError),
+        }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "1.{}", self.minor)?;
+        self.patch.map_or(Ok(()), |patch| write!(out, ".{patch}"))
+    }
+}
+
+impl TryFrom<String> for Version {
+    type Error = ParseVersionError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Version> for String {
+    fn from(version: Version) -> Self {
+        version.to_string()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParseVersionError;
+
+impl fmt::Display for ParseVersionError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("expected a Kubernetes version such as 1.34 or v1.34.3")
+    }
+}
+
+impl std::error::Error for ParseVersionError {}

@@ -1,0 +1,12 @@
+//! Problems in the input: their codes, wording and explanations.
+
+mod code;
+mod explanation;
+mod problem;
+mod remedy;
+pub mod wording;
+
+pub use code::{Code, ParseCodeError, Severity};
+pub use explanation::Explanation;
+pub use problem::{Located, Problem, Problems};
+pub use remedy::Remedy;

@@ -1,0 +1,113 @@
+//! A diagnostic while the analysis runs: it still has spans instead of lines.
+
+use super::{Code, Remedy, Severity};
+use crate::base::{Budget, Cost, Span, limits};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub code: Code,
+    pub severity: Severity,
+    pub span: Span,
+    /// The value at fault, where `span` is only its key.
+    pub cause: Span,
+    pub message: String,
+    pub label: Option<String>,
+    pub related: Vec<(Span, String)>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    pub remedy: Option<Remedy>,
+}
+
+/// A key and its value, wherever they are in the input.
+pub trait Located {
+    fn key_span(&self) -> Span;
+    fn value_span(&self) -> Span;
+}
+
+#[derive(Default)]
+pub struct Problems {
+    pub all: Vec<Problem>,
+    pub budget: Budget,
+}
+
+impl Problems {
+    pub fn add(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Problem {
+        self.push(code, span, message.into())
+    }
+
+    /// A problem with a field's value, reported on its key.
+    pub fn at(&mut self, code: Code, field: &impl Located, message: impl Into<String>) -> &mut Problem {
+        self.push(code, field.key_span(), message.into()).cause(field.value_span())
+    }
+
+    /// Whether the budget allows this work. The first refusal is reported.
+    pub fn try_spend(&mut self, cost: Cost, amount: usize, span: Span) -> bool {
+        let was_over = self.budget.is_over(cost);
+        self.budget.spend(cost, amount);
+        let is_over = self.budget.is_over(cost);
+        if is_over && !was_over {
+            self.add(Code::LimitExceeded, span, format!("{}, so the rest was not checked", cost.excess()));
+        }
+        !is_over && !self.is_full()
+    }
+
+    /// With this many problems, looking for a near name for each would take too long.
+    pub fn skips_suggestions(&self) -> bool {
+        self.all.len() > limits::SUGGESTIONS
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.all.len() > limits::PROBLEMS
+    }
+
+    fn push(&mut self, code: Code, span: Span, message: String) -> &mut Problem {
+        // Past the limit, each new problem takes the place of the one before.
+        self.all.truncate(limits::PROBLEMS);
+        self.all.push_mut(Problem {
+            code,
+            severity: code.severity(),
+            span,
+            cause: Span::NONE,
+            message,
+            label: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            remedy: None,
+        })
+    }
+}
+
+impl Problem {
+    pub fn label(&mut self, text: impl Into<String>) -> &mut Self {
+        self.label = Some(text.into());
+        self
+    }
+
+    pub fn related(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
+        if !span.is_none() && span != self.span {
+            self.related.push((span, text.into()));
+        }
+        self
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) -> &mut Self {
+        self.notes.push(text.into());
+        self
+    }
+
+    pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
+        self.help = Some(text.into());
+        self
+    }
+
+    pub fn remedy(&mut self, remedy: Remedy) -> &mut Self {
+        self.remedy = Some(remedy);
+        self
+    }
+
+    pub fn cause(&mut self, span: Span) -> &mut Self {
+        self.cause = span;
+        self
+    }
+}

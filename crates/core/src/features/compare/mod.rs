@@ -1,0 +1,132 @@
+//! What changes from one input or release to another.
+
+mod commands;
+mod rotation;
+mod running;
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::convert::Conversion;
+use crate::api::{Diagnostic, Release, publish};
+use crate::base::{Component, NodeRole, Source, named_enum};
+use crate::diagnostic::Severity;
+use crate::model::Options;
+use crate::pipeline;
+
+pub use commands::flags;
+pub use rotation::same_encryption;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The first release that each side was held against.
+    pub before: Option<Release>,
+    pub after: Option<Release>,
+    /// Only the commands that differ.
+    pub commands: Vec<CommandChange>,
+    /// Those of the second side that the first does not have.
+    pub new_problems: Vec<Diagnostic>,
+    /// What the step itself endangers, although each side may be valid.
+    pub risks: Vec<Risk>,
+    /// What a running command has and its configuration lacks, as args to paste.
+    pub hand_edits: Option<Conversion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CommandChange {
+    pub component: Component,
+    pub node: NodeRole,
+    pub group: Option<String>,
+    pub changes: Vec<Change>,
+    /// Flags of different names swap places, which changes nothing for the component.
+    pub is_shuffled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Without dashes.
+    pub flag: String,
+    pub kind: ChangeKind,
+    /// One value for each use of the flag.
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+}
+
+named_enum! {
+    ChangeKind {
+        Added "added",
+        Removed "removed",
+        Changed "changed",
+        Reordered "reordered",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Risk {
+    pub severity: Severity,
+    pub message: String,
+}
+
+/// Each side is a set of sources with its options. Either may be a running Pod or command line.
+pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> Comparison {
+    let (mut old, mut new) = (pipeline::run(before.0, before.1), pipeline::run(after.0, after.1));
+    let (old_options, new_options) = (running::aligned(&old, &new), running::aligned(&new, &old));
+    old = old_options.as_ref().map_or(old, |options| pipeline::run(before.0, options));
+    new = new_options.as_ref().map_or(new, |options| pipeline::run(after.0, options));
+
+    let is_comparable =
+        !old.unreadable && !new.unreadable && !old.checked.is_empty() && !new.checked.is_empty();
+    let mut comparison = Comparison::default();
+    if is_comparable {
+        comparison.commands = flags(&old.invocations, &new.invocations);
+        comparison.risks = commands::risks(&comparison.commands);
+        comparison.risks.extend(rotation::risks(&old.encryption, &new.encryption));
+        comparison.hand_edits = running::hand_edits(&old.invocations, &new.invocations, &comparison.commands);
+    }
+    let overlaps = commands::pairs(&old.invocations, &new.invocations)
+        .iter()
+        .any(|pair| matches!(pair, (Some(_), Some(_))))
+        || !old.encryption.is_empty() && !new.encryption.is_empty()
+        || old.checked.iter().any(|(kind, _)| new.checked.iter().take(100).any(|(other, _)| kind == other));
+    if !is_comparable || !overlaps {
+        let reason = if is_comparable {
+            "the two sides have no component or kind in common"
+        } else {
+            "one side can't be read, or holds nothing that kubeargs knows"
+        };
+        comparison.risks.push(Risk {
+            severity: Severity::Error,
+            message: format!("nothing was compared, because {reason}"),
+        });
+    }
+    let scrubber = crate::secrets::Scrubber::new(before.0.iter().chain(after.0).map(Source::text));
+    comparison
+        .risks
+        .iter_mut()
+        .for_each(|risk| risk.message = scrubber.scrub(std::mem::take(&mut risk.message)));
+    let (old, new) = (publish::report(old), publish::report(new));
+    let mut known: HashMap<_, usize> = HashMap::new();
+    old.diagnostics.iter().for_each(|problem| *known.entry(identity(problem)).or_default() += 1);
+    let is_new = |problem: &Diagnostic| {
+        known.get_mut(&identity(problem)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+    };
+    comparison.new_problems = new.diagnostics.into_iter().filter(is_new).collect();
+    Comparison {
+        before: old.releases.into_iter().next(),
+        after: new.releases.into_iter().next(),
+        ..comparison
+    }
+}
+
+/// A problem is the same on another line, and with another release in its message.
+fn identity(problem: &Diagnostic) -> (crate::diagnostic::Code, Severity, String) {
+    let parts = problem.message.split('`').enumerate();
+    let bare =
+        parts.map(|(index, part)| part.replace(|next: char| index % 2 == 0 && next.is_ascii_digit(), ""));
+    (problem.code, problem.severity, bare.collect())
+}

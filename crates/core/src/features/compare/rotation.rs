@@ -1,0 +1,111 @@
+//! Is this step of a key rotation safe? The API server reloads each of these mistakes as a success.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::Risk;
+use crate::diagnostic::Severity::{self, Error, Warning};
+use crate::diagnostic::wording::{list, quote};
+use crate::rules::files::encryption::{Chain, Encryption, Provider};
+
+/// Past this, a file is no rotation by hand, and each look-up walks all names.
+const MOST_RESOURCES: usize = 2000;
+
+fn id(provider: &Provider) -> (&str, Option<&str>) {
+    (&provider.kind, provider.name.as_deref())
+}
+
+pub fn same_encryption(before: &[Encryption], after: &[Encryption]) -> bool {
+    let outline = |files: &[Encryption]| {
+        let chains = files.iter().flat_map(|file| &file.chains);
+        chains
+            .map(|chain| {
+                (chain.resource.clone(), chain.providers.iter().map(Provider::to_string).collect::<Vec<_>>())
+            })
+            .collect::<Vec<_>>()
+    };
+    outline(before) == outline(after)
+}
+
+pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
+    let (Some(old), Some(new)) = (before.first(), after.first()) else {
+        let message = "the second side has no encryption, so whatever the first one encrypted can't be read";
+        return before
+            .first()
+            .filter(|old| old.chains.iter().any(|chain| !chain.writes_plain))
+            .map(|_| Risk { severity: Warning, message: message.to_owned() })
+            .into_iter()
+            .collect();
+    };
+    if !old.loads || !new.loads {
+        let message = format!(
+            "the keys were not compared, because kube-apiserver refuses the {} file",
+            if old.loads { "second" } else { "first" }
+        );
+        return vec![Risk { severity: Error, message }];
+    }
+    let resources: BTreeSet<&str> =
+        BTreeSet::from_iter(old.chains.iter().chain(&new.chains).map(|chain| &*chain.resource));
+    let mut found: BTreeMap<(std::cmp::Reverse<Severity>, String), Vec<String>> = BTreeMap::new();
+    for resource in resources.iter().take(MOST_RESOURCES) {
+        for (severity, message) in of_chain(&old.chain_for(resource), &new.chain_for(resource)) {
+            found.entry((std::cmp::Reverse(severity), message)).or_default().push(quote(resource));
+        }
+    }
+    let unseen = (resources.len() > MOST_RESOURCES).then(|| Risk {
+        severity: Error,
+        message: format!("only the first {MOST_RESOURCES} resources were compared"),
+    });
+    let risk = |((severity, message), names): ((std::cmp::Reverse<Severity>, String), Vec<String>)| Risk {
+        severity: severity.0,
+        message: format!("{}: {message}", list(names, "and")),
+    };
+    found.into_iter().map(risk).chain(unseen).collect()
+}
+
+fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
+    let keys = |chain: &'_ Chain| {
+        chain.providers.iter().filter(|one| one.kind != "identity").cloned().collect::<Vec<_>>()
+    };
+    let (old_keys, new_keys, mut risks) = (keys(old), keys(new), Vec::new());
+    let mut by_name: HashMap<_, Vec<&Provider>> = HashMap::new();
+    new_keys.iter().for_each(|key| by_name.entry(id(key)).or_default().push(key));
+    let by_bytes: HashMap<u64, &Provider> =
+        new_keys.iter().filter_map(|key| Some((key.fingerprint?, key))).collect();
+    let may_match = |one: &Provider, other: &Provider| {
+        one.fingerprint.zip(other.fingerprint).is_none_or(|(one, other)| one == other)
+    };
+    for (index, key) in old_keys.iter().enumerate() {
+        let (shown, is_writer) = (quote(&key.to_string()), index == 0 && !old.writes_plain);
+        risks.extend(match (by_name.get(&id(key)), key.fingerprint.and_then(|bytes| by_bytes.get(&bytes))) {
+            (Some(namesakes), _) if namesakes.iter().any(|other| may_match(key, other)) => None,
+            (Some(_), _) => Some((Error, format!("{shown} keeps its name and has other bytes, so what it encrypted can't be read"))),
+            (None, Some(twin)) => Some((Error, format!("{shown} is renamed to {}; the name is part of the stored data, so what it encrypted can't be read", quote(&twin.to_string())))),
+            (None, None) if is_writer => Some((Error, format!("{shown} is dropped while it still writes, so what it encrypted can't be read"))),
+            (None, None) => Some((Warning, format!("{shown} is dropped, which is safe only if every object was rewritten after it stopped writing"))),
+        });
+    }
+    if let Some(writer) = new_keys
+        .first()
+        .filter(|writer| !new.writes_plain && !old_keys.iter().any(|key| id(key) == id(writer)))
+    {
+        let message = "writes before every API server can read it; with several servers, add it behind the present writer first, and roll that out";
+        risks.push((Error, format!("{} {message}", quote(&writer.to_string()))));
+    }
+    if old.reads_plain && !new.reads_plain {
+        risks.push(match old.writes_plain {
+            true => (Error, "plain data can no longer be read, and so far all of it is plain; keep `identity` last".to_owned()),
+            false => (Warning, "`identity` is removed, which is safe only if every object was rewritten since encryption began".to_owned()),
+        });
+    }
+    if new.writes_plain && !old.writes_plain {
+        risks.push(match old.reads_plain {
+            true => (Warning, "new writes will be stored in plain text".to_owned()),
+            false => (
+                Error,
+                "new writes will be stored in plain text, which a server with the old file can't read"
+                    .to_owned(),
+            ),
+        });
+    }
+    risks
+}

@@ -1,0 +1,265 @@
+//! Cluster API v1beta1 to v1beta2, for the four Kubeadm kinds.
+
+use super::{Pass, Step, kubeadm};
+use crate::base::go;
+use crate::installers::config_spec_path;
+use crate::model::Document;
+use crate::schema::{self, Shape, Type};
+use crate::syntax::Node;
+use crate::syntax::edit::spell::{map, plain, string};
+
+pub(super) const OLD: &[&str] =
+    &["controlplane.cluster.x-k8s.io/v1beta1", "bootstrap.cluster.x-k8s.io/v1beta1"];
+pub(super) const CLASS_NOTE: &str = "the ClusterClass is left as it is, and still asks for its templates as v1beta1; \
+    when you move it too, change its selectors and each patch path that ends in a flag's name";
+
+/// Where a field stands: in the config spec, or in a control plane's own spec.
+#[derive(Clone, Copy, PartialEq)]
+enum In {
+    Config,
+    ControlPlane,
+}
+
+/// From, to, and how the value changes.
+type Move = (In, &'static str, &'static str, fn(&Node) -> Option<Node>);
+
+const HEALTH: &str = "clusterConfiguration.apiServer.timeoutForControlPlane";
+const MOVES: [Move; 14] = [
+    (In::Config, HEALTH, "initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds", seconds),
+    (In::Config, HEALTH, "joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds", seconds),
+    (
+        In::Config,
+        "joinConfiguration.discovery.timeout",
+        "joinConfiguration.timeouts.tlsBootstrapSeconds",
+        seconds,
+    ),
+    (
+        In::ControlPlane,
+        "machineTemplate.infrastructureRef",
+        "machineTemplate.spec.infrastructureRef",
+        reference,
+    ),
+    (
+        In::ControlPlane,
+        "machineTemplate.nodeDrainTimeout",
+        "machineTemplate.spec.deletion.nodeDrainTimeoutSeconds",
+        seconds,
+    ),
+    (
+        In::ControlPlane,
+        "machineTemplate.nodeVolumeDetachTimeout",
+        "machineTemplate.spec.deletion.nodeVolumeDetachTimeoutSeconds",
+        seconds,
+    ),
+    (
+        In::ControlPlane,
+        "machineTemplate.nodeDeletionTimeout",
+        "machineTemplate.spec.deletion.nodeDeletionTimeoutSeconds",
+        seconds,
+    ),
+    (In::ControlPlane, "machineTemplate.readinessGates", "machineTemplate.spec.readinessGates", same),
+    (In::ControlPlane, "machineTemplate.taints", "machineTemplate.spec.taints", same),
+    (In::ControlPlane, "rolloutBefore", "rollout.before", same),
+    (In::ControlPlane, "rolloutAfter", "rollout.after", same),
+    (In::ControlPlane, "rolloutStrategy", "rollout.strategy", strategy),
+    (In::ControlPlane, "remediationStrategy", "remediation", remediation),
+    (In::ControlPlane, "machineNamingStrategy", "machineNaming", same),
+];
+
+/// These have no place in v1beta2, and what says it instead.
+const GONE: [(&str, &str); 4] = [
+    ("clusterConfiguration.networking", "the Cluster's `spec.clusterNetwork` says it"),
+    ("clusterConfiguration.clusterName", "the Cluster's name says it"),
+    ("clusterConfiguration.kubernetesVersion", "the object's `version` says it"),
+    ("useExperimentalRetryJoin", "it no longer exists"),
+];
+
+pub(super) const STEPS: &[Step] = &[args, copy, remove_old, prune, version];
+
+fn config(document: &Document) -> &Node {
+    config_spec_path(document).map_or(Node::MISSING, |path| document.root.at(path))
+}
+
+fn owner(document: &Document, place: In) -> &Node {
+    match (place, config_spec_path(document).and_then(|path| path.strip_suffix(".kubeadmConfigSpec"))) {
+        (In::Config, _) => config(document),
+        (In::ControlPlane, path) => path.map_or(Node::MISSING, |path| document.root.at(path)),
+    }
+}
+
+fn args(pass: &mut Pass) -> Option<()> {
+    for spec in pass.documents.iter().map(config) {
+        for section in ["clusterConfiguration", "initConfiguration", "joinConfiguration"] {
+            kubeadm::ARGS.iter().try_for_each(|path| pass.args_to_list(spec.get(section).at(path), false))?;
+        }
+        for ttl in spec
+            .at("initConfiguration.bootstrapTokens")
+            .items()
+            .iter()
+            .map(|token| token.get("ttl"))
+            .filter(|ttl| !ttl.is_null())
+        {
+            match seconds(ttl) {
+                Some(value) => pass.edits.push(pass.text.edit(
+                    ttl.key.start,
+                    pass.text.end(ttl),
+                    &format!("{}: {}", pass.text.of(ttl.key).replace("ttl", "ttlSeconds"), value.text()?),
+                )),
+                None => pass.notes.push(left("ttl")),
+            }
+        }
+    }
+    Some(())
+}
+
+fn left(path: &str) -> String {
+    format!("`{path}` is left as it is, because its value is not known or not valid; move it by hand")
+}
+
+fn copy(pass: &mut Pass) -> Option<()> {
+    for document in pass.documents {
+        for place in [In::Config, In::ControlPlane] {
+            let (root, mut additions) = (owner(document, place), Node::MISSING.clone());
+            for (_, from, to, change) in
+                MOVES.iter().filter(|(own, from, ..)| *own == place && !root.at(from).is_null())
+            {
+                match change(root.at(from)) {
+                    Some(value) => crate::syntax::patch::merge::apply(
+                        &mut additions,
+                        &crate::syntax::edit::spell::nest(to, value),
+                        crate::syntax::patch::merge::Lists::Replace,
+                    ),
+                    None => pass.notes.push(left(from)),
+                }
+            }
+            if !additions.is_null() {
+                pass.add(root, "", additions)?;
+            }
+        }
+    }
+    Some(())
+}
+
+fn remove_old(pass: &mut Pass) -> Option<()> {
+    for document in pass.documents {
+        for (place, from, _, change) in &MOVES[1..] {
+            let root = owner(document, *place);
+            if root.at(from).is_null() || change(root.at(from)).is_some() {
+                pass.remove(root, from)?;
+            }
+        }
+        let spec = config(document);
+        for (path, reason) in GONE {
+            if spec.at(path).set_text().is_some() || !spec.at(path).entries().is_empty() {
+                pass.notes.push(format!("`{path}` is left out: {reason}"));
+            }
+            pass.remove(spec, path)?;
+        }
+        for section in ["clusterConfiguration", "initConfiguration", "joinConfiguration"] {
+            ["apiVersion", "kind"].iter().try_for_each(|name| pass.remove(spec.get(section), name))?;
+        }
+        if document.root.get("status").children().next().is_some() {
+            pass.notes.push("`status` is left out, as it has another shape".to_owned());
+        }
+        pass.delete(&document.root, "status")?;
+    }
+    Some(())
+}
+
+/// v1beta2 refuses most empty values.
+fn prune(pass: &mut Pass) -> Option<()> {
+    for document in pass.documents {
+        let root = schema::CLUSTER_API.root(document.kind.name, &format!("{}/v1beta2", document.kind.group));
+        let is_hollow = |(entry, of): (&crate::syntax::Entry, &'static Type)| {
+            &*entry.name == "spec" && is_refused(&entry.node, of)
+        };
+        if typed_entries(&document.root, root.unwrap_or(Type::ANY)).any(is_hollow) {
+            pass.notes.push(format!("a {} sets nothing, and v1beta2 refuses empty sections, so its `spec` is left out; a patch must now add its own parents", document.kind.name));
+        }
+        prune_within(pass, &document.root, root.unwrap_or(Type::ANY))?;
+    }
+    Some(())
+}
+
+fn prune_within(pass: &mut Pass, node: &Node, of: &'static Type) -> Option<()> {
+    if let Shape::List(item) = &of.shape {
+        return node.items().iter().try_for_each(|one| prune_within(pass, one, item));
+    }
+    // A key without a value would be null, and `controlPlane: {}` means more than that.
+    if !node.entries().is_empty() && holds_only_refused(node, of) {
+        pass.edits.push(pass.text.rewrite(node, &map([])));
+        return Some(());
+    }
+    for (entry, of) in typed_entries(node, of) {
+        if is_refused(&entry.node, of) {
+            pass.remove(node, &entry.name)?
+        } else {
+            prune_within(pass, &entry.node, of)?
+        }
+    }
+    Some(())
+}
+
+fn typed_entries<'a>(
+    node: &'a Node,
+    of: &'static Type,
+) -> impl Iterator<Item = (&'a crate::syntax::Entry, &'static Type)> {
+    let fields = schema::CLUSTER_API.fields_within(of);
+    node.entries()
+        .iter()
+        .filter_map(move |entry| Some((entry, &fields.iter().find(|field| field.name == &*entry.name)?.of)))
+}
+
+/// Empty, or holding only what is refused, where the schema has a minimum.
+fn is_refused(node: &Node, of: &'static Type) -> bool {
+    let is_empty = match node.text() {
+        Some(text) => text.is_empty() || node.integer() == Some(0),
+        None => node.items().is_empty() && holds_only_refused(node, of),
+    };
+    let needs_fields =
+        node.is_map() && schema::CLUSTER_API.fields_within(of).iter().any(|field| field.of.is_required());
+    is_empty && (of.has_minimum() || needs_fields)
+}
+
+fn holds_only_refused(node: &Node, of: &'static Type) -> bool {
+    typed_entries(node, of).filter(|(entry, of)| is_refused(&entry.node, of)).count() == node.entries().len()
+}
+
+fn version(pass: &mut Pass) -> Option<()> {
+    pass.documents.iter().for_each(|document| pass.set_version(document, "v1beta1", "v1beta2"));
+    Some(())
+}
+
+fn same(node: &Node) -> Option<Node> {
+    Some(node.clone())
+}
+
+fn seconds(node: &Node) -> Option<Node> {
+    go::duration(node.text()?).map(|nanoseconds| plain(nanoseconds / 1_000_000_000))
+}
+
+fn reference(node: &Node) -> Option<Node> {
+    let (group, _) = node.get("apiVersion").text()?.rsplit_once('/')?;
+    Some(map([
+        ("apiGroup", string(group)),
+        ("kind", node.get("kind").clone()),
+        ("name", node.get("name").clone()),
+    ]))
+}
+
+fn strategy(node: &Node) -> Option<Node> {
+    let own = node.entries().iter().map(|entry| (&*entry.name, entry.node.clone()));
+    node.is_map().then(|| {
+        map(node.get("type").is_null().then(|| ("type", string("RollingUpdate"))).into_iter().chain(own))
+    })
+}
+
+fn remediation(node: &Node) -> Option<Node> {
+    let entry = |entry: &crate::syntax::Entry| match &*entry.name {
+        "retryPeriod" | "minHealthyPeriod" => {
+            Some(crate::syntax::Entry::new(&format!("{}Seconds", entry.name), seconds(&entry.node)?))
+        }
+        _ => Some(entry.clone()),
+    };
+    Some(Node::of_entries(crate::base::Span::NONE, node.entries().iter().map(entry).collect::<Option<_>>()?))
+}

@@ -1,0 +1,203 @@
+//! Turns remedies into edits. Each is tried, and offered only if its problem goes and no error comes.
+
+mod keep_all;
+mod mount;
+mod moves;
+mod values;
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::compare::{self, CommandChange};
+use crate::api::publish;
+use crate::base::{Location, Source, Span, limits};
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problem, Remedy, Severity};
+use crate::model::{Document, Family, Options};
+use crate::pipeline::{self, Analysis};
+use crate::secrets::Scrubber;
+use crate::syntax::Node;
+use crate::syntax::edit::{Edit, Text, apply, path_to};
+
+pub(super) use keep_all::{PATCH_FOLDER, appending_patch, splits_on_commas};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// Of the diagnostic that it removes.
+    pub code: Code,
+    pub location: Location,
+    pub title: String,
+    /// In order, and without overlaps.
+    pub edits: Vec<Edit>,
+    /// A file that the fixed text needs beside it. Its name is its path on the machine.
+    pub file: Option<Source>,
+    /// It changes neither a flag nor what encrypts what, and opens no shared folder to writing.
+    pub is_safe: bool,
+    pub changes: Vec<CommandChange>,
+}
+
+impl Fix {
+    /// `None` if the edits don't fit, as happens on another text than the one they were made for.
+    pub fn apply(&self, text: &str) -> Option<String> {
+        apply(text, &mut self.edits.clone())
+    }
+}
+
+/// The fixes for a source, each of which applies to the source as it is. The work is capped, so a large input
+/// with many faults gives only its first ones.
+pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
+    let mut budget = limits::FIX_BYTES;
+    let mut found = Vec::new();
+    search(source, options, &mut budget, |fix| {
+        found.push(fix);
+        found.len() < limits::FIXES
+    });
+    found
+}
+
+/// The first fix that `accepts` takes. Apply it and ask again, until there is none.
+pub fn next_fix(source: &Source, options: &Options, accepts: impl Fn(&Fix) -> bool) -> Option<Fix> {
+    let mut found = None;
+    search(source, options, &mut (limits::FIX_BYTES * 16), |fix| {
+        found = Some(fix).filter(&accepts);
+        found.is_none()
+    });
+    found
+}
+
+/// One way to cure a problem.
+struct Attempt {
+    title: String,
+    edits: Vec<Edit>,
+    file: Option<Source>,
+    is_bold: bool,
+    /// A flag, and the values that every node must then get, in order.
+    promise: Option<keep_all::Promise>,
+}
+
+/// A place in the text, with the nodes that lead to it.
+struct Site<'a> {
+    analysis: &'a Analysis<'a>,
+    document: &'a Document,
+    text: Text<'a>,
+    path: Vec<&'a Node>,
+}
+
+fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: impl FnMut(Fix) -> bool) {
+    let sources = std::slice::from_ref(source);
+    let before = pipeline::run(sources, options);
+    let scrubber = Scrubber::new([source.text()].into_iter());
+    let mut problems = publish::distinct(before.problems.all.clone());
+    // A value is judged only once its shape is right, so errors go first.
+    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+    for (problem, remedy) in problems.iter().filter_map(|problem| Some((problem, problem.remedy.as_ref()?))) {
+        for mut attempt in attempts(&before, source.text(), remedy).unwrap_or_default() {
+            let Some(left) = budget.checked_sub(source.text().len()) else { return };
+            *budget = left;
+            let Some(text) = apply(source.text(), &mut attempt.edits) else { continue };
+            let edited: Vec<Source> =
+                [Source::new(source.name(), text)].into_iter().chain(attempt.file.clone()).collect();
+            let after = pipeline::run(&edited, options);
+            if !cures(&problems, problem, &after)
+                || attempt.promise.is_some_and(|promise| !promise.holds(&before, &after))
+            {
+                continue;
+            }
+            let changes = compare::flags(&before.invocations, &after.invocations);
+            let is_safe = !attempt.is_bold
+                && args_of(&before) == args_of(&after)
+                && compare::same_encryption(&before.encryption, &after.encryption);
+            let (location, title) = (before.sources.locate(problem.span), scrubber.scrub(attempt.title));
+            if !goes_on(Fix {
+                code: problem.code,
+                location,
+                title,
+                edits: attempt.edits,
+                file: attempt.file,
+                is_safe,
+                changes,
+            }) {
+                return;
+            }
+            break;
+        }
+    }
+}
+
+fn args_of<'a>(analysis: &'a Analysis) -> Vec<Vec<&'a str>> {
+    analysis.invocations.iter().map(|one| one.args.iter().map(|arg| &*arg.text).collect()).collect()
+}
+
+fn cures(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
+    let found = publish::distinct(after.problems.all.clone());
+    let mut balance: HashMap<(Code, &str), isize> = HashMap::new();
+    for (problems, step) in [(before, 1), (&found[..], -1)] {
+        let counted =
+            problems.iter().filter(|one| one.severity == Severity::Error || one.code == problem.code);
+        counted.for_each(|one| *balance.entry((one.code, &one.message)).or_default() += step);
+    }
+    balance[&(problem.code, &*problem.message)] > 0 && balance.values().all(|left| *left >= 0)
+}
+
+fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attempt>> {
+    let site = |span| Site::at(analysis, raw, span);
+    match remedy {
+        Remedy::Replace { span, from, to } => values::replace(Text::new(raw, false), *span, from, to),
+        Remedy::Quote(span) => values::quote(&site(*span)?, *span),
+        Remedy::Unquote(span) => values::unquote(&site(*span)?, *span),
+        Remedy::Bracket(span) => values::bracket(&site(*span)?, *span),
+        Remedy::Fill(key, value) => values::fill(&site(*key)?, value),
+        Remedy::DropItem { value, item } => values::drop_item(&site(*value)?, item),
+        Remedy::Delete(span) => Some(moves::delete(
+            &site(*span)?,
+            &format!("Delete {}", quote(Text::new(raw, false).of(*span).trim_matches('"'))),
+        )),
+        Remedy::StartItem(key) => moves::start_item(&site(*key)?),
+        Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),
+        Remedy::Indent(key, parents) => moves::indent(&site(*key)?, parents),
+        Remedy::Outdent(key, levels) => moves::outdent(&site(*key)?, *levels),
+        Remedy::KeepAll(name) => keep_all::attempts(&site(*name)?, *name, &[]),
+        Remedy::Restore { name, items } => keep_all::attempts(&site(*name)?, *name, items),
+        Remedy::Mount { name, path, is_folder, is_output } => {
+            mount::attempts(&site(*name)?, path, *is_folder, *is_output)
+        }
+    }
+}
+
+impl Attempt {
+    fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self { title: title.into(), edits, file: None, is_bold: false, promise: None }
+    }
+}
+
+impl<'a> Site<'a> {
+    /// A file inside a document is checked after it, and is the closer match.
+    fn at(analysis: &'a Analysis<'a>, raw: &'a str, span: Span) -> Option<Self> {
+        let mut documents = analysis.documents.iter().rev().filter(|_| !span.is_none());
+        let (document, path) =
+            documents.find_map(|document| Some((document, path_to(&document.root, span)?)))?;
+        Some(Self {
+            analysis,
+            document,
+            text: Text::new(raw, document.kind.family == Family::Terraform),
+            path,
+        })
+    }
+
+    /// The node this many levels above the place.
+    fn up(&self, levels: usize) -> Option<&'a Node> {
+        self.path.iter().rev().nth(levels).copied()
+    }
+
+    /// How far above the place its whole flag stands: a `name` or a `value` is only half of one.
+    fn flag_level(&self) -> usize {
+        let is_half = |parent: &Node| {
+            matches!(crate::syntax::edit::name_in(parent, self.path[self.path.len() - 1]), "name" | "value")
+        };
+        usize::from(self.up(1).is_some_and(|parent| {
+            is_half(parent) && (self.text.is_hcl || self.up(2).is_some_and(Node::is_list))
+        }))
+    }
+}

@@ -1,0 +1,97 @@
+//! Fixes that remove or move whole entries.
+
+use super::{Attempt, Site};
+use crate::base::Span;
+use crate::syntax::Node;
+use crate::syntax::edit::{name_in, shifted};
+
+/// A parent that is left empty goes too, as some schemas refuse one.
+pub fn delete(site: &Site, title: &str) -> Vec<Attempt> {
+    let own = site.flag_level();
+    let is_only_child = |level: &usize| {
+        site.up(*level).is_some_and(|parent| parent.children().count() == 1) && !site.text.is_hcl
+    };
+    let levels = (own + 1..own + 4).take_while(is_only_child).chain([own]);
+    let edit = |level: usize| site.text.delete(site.up(level + 1)?, site.up(level)?);
+    levels.filter_map(edit).map(|edit| Attempt::new(title, vec![edit])).collect()
+}
+
+pub fn swap_args(site: &Site) -> Option<Vec<Attempt>> {
+    let args = site.up(0)?;
+    Some(vec![match args.is_map() {
+        true => Attempt::new("Write these flags as a list", site.text.args_to_list(args, |_| true)?),
+        false => Attempt::new("Write these flags as a map", site.text.args_to_map(args)?),
+    }])
+}
+
+pub fn start_item(site: &Site) -> Option<Vec<Attempt>> {
+    let start = site.up(0)?.key.start;
+    let lead = site.text.lead(start);
+    (lead.len() >= 2 && lead.trim().is_empty())
+        .then(|| vec![Attempt::new("Start a new item here", vec![site.text.edit(start - 2, start, "- ")])])
+}
+
+pub fn indent(site: &Site, parents: &[&str]) -> Option<Vec<Attempt>> {
+    let (text, node, owner) = (site.text, site.up(0)?, site.up(1)?);
+    let lines = text.lines_of(node, false).filter(|_| !text.is_hcl)?;
+    let column = text.lead(node.key.start).len();
+    let mut siblings: Vec<&Node> =
+        parents.iter().map(|name| owner.get(name)).filter(|sibling| sibling.is_written()).collect();
+    // The nearest one above is the likeliest.
+    siblings.sort_by_key(|sibling| (sibling.key > node.key, sibling.key.start.abs_diff(node.key.start)));
+    let (name, edits) = match (siblings.first(), parents) {
+        (Some(sibling), _) => {
+            let inner = sibling.items().last().unwrap_or(sibling);
+            let wanted =
+                inner.entries().first().map_or(column + 2, |first| text.lead(first.node.key.start).len());
+            (
+                name_in(owner, sibling),
+                relocate(site, lines, sibling, &shifted(text.of(lines), wanted as isize - column as isize)),
+            )
+        }
+        (None, [only]) => {
+            (
+                *only,
+                vec![text.replace(
+                    lines,
+                    &format!("{}{only}:\n{}", " ".repeat(column), shifted(text.of(lines), 2)),
+                )],
+            )
+        }
+        _ => return None,
+    };
+    Some(vec![Attempt::new(format!("Move it under `{name}`"), edits)])
+}
+
+pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {
+    let (text, node) = (site.text, site.up(0)?);
+    let lines = text.lines_of(node, false).filter(|_| !text.is_hcl)?;
+    let (level, _) =
+        site.path.iter().rev().enumerate().skip(1).filter(|(_, parent)| parent.is_map()).nth(levels)?;
+    let beside = site.up(level - 1)?;
+    let wanted = text.lead(beside.key.start).len();
+    let moved = shifted(text.of(lines), wanted as isize - text.lead(node.key.start).len() as isize);
+    let mut attempts = vec![Attempt::new("Indent it less", relocate(site, lines, beside, &moved))];
+    if site.up(level + 1).is_some_and(Node::is_list) && wanted >= 2 {
+        let item = format!("{}- {}", " ".repeat(wanted - 2), moved.trim_start());
+        let mut edits = relocate(site, lines, site.up(level)?, &item);
+        let parent = site.up(1)?;
+        edits.extend(
+            (parent.entries().len() == 1).then(|| text.edit(parent.key.end + 1, parent.key.end + 1, " {}")),
+        );
+        attempts.insert(
+            usize::from(parent.entries().len() > 1),
+            Attempt::new("Make it an item of its own", edits),
+        );
+    }
+    Some(attempts)
+}
+
+/// Takes lines away, and puts new ones after another node.
+fn relocate(site: &Site, lines: Span, after: &Node, moved: &str) -> Vec<crate::syntax::edit::Edit> {
+    let (text, end) = (site.text, site.text.end(after));
+    if [lines.start, lines.end].contains(&text.line_end(end)) {
+        return vec![text.replace(lines, moved)];
+    }
+    vec![text.replace(lines, ""), text.lines_after(end, &format!("{}\n", moved.trim_end()))]
+}

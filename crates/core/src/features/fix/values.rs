@@ -1,0 +1,71 @@
+//! Fixes within one scalar.
+
+use super::{Attempt, Site, moves};
+use crate::base::Span;
+use crate::diagnostic::{Code, wording};
+use crate::syntax::edit::{Text, spell};
+
+pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attempt>> {
+    let written = text.of(span);
+    let is_name_part = |next: char| next.is_alphanumeric() || next == '_';
+    let is_whole = |(at, _): &(usize, &str)| {
+        !written[..*at].ends_with(is_name_part) && !written[at + from.len()..].starts_with(is_name_part)
+    };
+    let start = span.start + written.match_indices(from).find(is_whole).filter(|_| !from.is_empty())?.0;
+    let title = format!("Change {} to {}", wording::quote(from), wording::quote(to));
+    Some(vec![Attempt::new(title, vec![text.edit(start, start + from.len(), to)])])
+}
+
+pub fn quote(site: &Site, span: Span) -> Option<Vec<Attempt>> {
+    let bare =
+        site.up(0)?.text().filter(|text| *text == site.text.of(span))?.trim_matches(['“', '”', '‘', '’']);
+    // A boolean flag refuses `yes` and `no`, in quotes or not.
+    let is_refused = site
+        .analysis
+        .problems
+        .all
+        .iter()
+        .any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
+    let meant = site.up(0)?.boolean().filter(|_| is_refused).map(|value| value.to_string());
+    let value = spell::quoted(meant.as_deref().unwrap_or(bare));
+    Some(vec![Attempt::new(
+        format!("Write it as {}", wording::quote(&value)),
+        vec![site.text.replace(span, &value)],
+    )])
+}
+
+pub fn unquote(site: &Site, span: Span) -> Option<Vec<Attempt>> {
+    Some(vec![Attempt::new("Remove the quotes", vec![site.text.replace(span, site.up(0)?.text()?)])])
+}
+
+pub fn bracket(site: &Site, span: Span) -> Option<Vec<Attempt>> {
+    let value = site.up(0)?.known_text()?;
+    let item = if site.text.is_hcl { spell::hcl(value) } else { spell::quoted(value) };
+    Some(vec![Attempt::new("Make it a list of one", vec![site.text.replace(span, &format!("[{item}]"))])])
+}
+
+pub fn fill(site: &Site, value: &str) -> Option<Vec<Attempt>> {
+    let null = site.up(0)?;
+    let edit = site.text.edit(null.key.end, site.text.end(null), &format!(": {value}"));
+    Some(vec![Attempt::new(format!("Give it the value `{value}`"), vec![edit])])
+}
+
+/// Cuts the item and one comma out of the text as written, so that variables beside it stay.
+pub fn drop_item(site: &Site, item: &str) -> Option<Vec<Attempt>> {
+    let (node, title) = (site.up(0)?, format!("Remove {}", wording::quote(item)));
+    let value = node.text()?;
+    let value =
+        value.strip_prefix("--").and_then(|flag| flag.split_once('=')).map_or(value, |(_, value)| value);
+    let piece = value
+        .split(',')
+        .find(|piece| piece.split('=').next().is_some_and(|name| name.trim() == item.trim()))?;
+    if value.split(',').all(|other| other == piece || other.is_empty()) {
+        return Some(moves::delete(site, &title));
+    }
+    let written = site.text.of(node.span);
+    let cut = |with_comma: String| {
+        let start = node.span.start + written.find(&with_comma)?;
+        Some(Attempt::new(&title, vec![site.text.edit(start, start + with_comma.len(), "")]))
+    };
+    Some([format!(",{piece}"), format!("{piece},")].into_iter().filter_map(cut).collect())
+}

@@ -1,0 +1,107 @@
+//! Permalinks. `docs/links.md` describes the format, which every later release must still open.
+
+mod redact;
+
+use std::fmt;
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use miniz_oxide::inflate::TINFLStatus;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Version, limits};
+use crate::model::Options;
+
+pub use redact::Replaced;
+
+const FORMAT: u32 = 1;
+
+/// All that a link holds. Start from `Snapshot::default()`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Snapshot {
+    pub text: String,
+    pub options: Options,
+    pub comparison: Option<SecondSide>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SecondSide {
+    /// Empty for the same text as the first side.
+    pub text: String,
+    pub kubernetes_version: Option<Version>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LinkError {
+    Damaged,
+    CutOff,
+    TooLarge,
+    Newer,
+}
+
+impl Snapshot {
+    /// What follows the `#` of a link. It holds any secret that `without_secrets` has not taken out.
+    pub fn to_fragment(&self) -> Result<String, LinkError> {
+        let json = serde_json::to_vec(self).map_err(|_| LinkError::Damaged)?;
+        if json.len() > limits::INFLATED_BYTES {
+            return Err(LinkError::TooLarge);
+        }
+        let fragment = format!(
+            "v{FORMAT}.{}",
+            BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 9))
+        );
+        if fragment.len() > limits::LINK_BYTES { Err(LinkError::TooLarge) } else { Ok(fragment) }
+    }
+
+    /// Takes a fragment, with or without its `#`.
+    pub fn from_fragment(fragment: &str) -> Result<Self, LinkError> {
+        // Chat tools take the end of a sentence into the link.
+        let fragment = fragment.trim_start_matches('#').trim_end_matches(['.', ',', ')', '>', ' ', '\n']);
+        let (format, body) = fragment
+            .strip_prefix('v')
+            .map(|rest| rest.split_once('.').unwrap_or((rest, "")))
+            .ok_or(LinkError::Damaged)?;
+        match format.parse::<u32>() {
+            Ok(FORMAT) if fragment.len() > limits::LINK_BYTES => return Err(LinkError::TooLarge),
+            Ok(FORMAT) => {}
+            Ok(format) if format > FORMAT => return Err(LinkError::Newer),
+            _ => return Err(LinkError::Damaged),
+        }
+        // A link that was cut anywhere still decodes up to its last whole group, and then runs out.
+        let whole_groups = || BASE64_URL_SAFE_NO_PAD.decode(&body.as_bytes()[..body.len() / 4 * 4]);
+        let packed = BASE64_URL_SAFE_NO_PAD
+            .decode(body)
+            .or_else(|_| whole_groups())
+            .map_err(|_| LinkError::Damaged)?;
+        let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, limits::INFLATED_BYTES)
+            .map_err(|error| match error.status {
+            TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+            TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => LinkError::CutOff,
+            _ => LinkError::Damaged,
+        })?;
+        serde_json::from_slice(&json).map_err(|_| LinkError::Damaged)
+    }
+
+    /// A warning for a link of this many characters, if common tools would cut it.
+    pub fn length_warning(link_length: usize) -> Option<String> {
+        const FITS_CHAT: usize = 2000;
+        (link_length > FITS_CHAT).then(|| format!("This link has {link_length} characters. Some chat tools cut links at {FITS_CHAT}; share an excerpt, or put the link into an issue."))
+    }
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Damaged => "this link is damaged",
+            Self::CutOff => "this link is cut off, perhaps by a chat tool",
+            Self::TooLarge => "this is too large for a link",
+            Self::Newer => "this link was made by a newer release of kubeargs",
+        })
+    }
+}
+
+impl std::error::Error for LinkError {}

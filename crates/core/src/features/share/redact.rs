@@ -1,0 +1,151 @@
+//! Takes the secrets out of a snapshot.
+
+use std::collections::{BTreeSet, HashMap};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use super::Snapshot;
+use crate::secrets::{self, ENCODED_FILE, Secret, stand_in};
+
+/// A secret that was replaced. It does not hold the secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Replaced {
+    /// Such as "line 12" or "variable `TOKEN`".
+    pub place: String,
+    /// Such as "private key".
+    pub what: String,
+}
+
+/// Encoded files within encoded files are followed this far, and then replaced whole.
+const LAYERS: usize = 3;
+/// This many secrets are also looked for in the rest of the text.
+const MOST_ECHOES: usize = 200;
+
+#[derive(Default)]
+struct Redactor {
+    /// The same secret gets the same stand-in everywhere, so that a comparison of keys still holds.
+    numbers: HashMap<String, usize>,
+    /// Secrets that are odd enough to be the same secret wherever else they stand.
+    echoes: BTreeSet<String>,
+}
+
+impl Snapshot {
+    /// A copy with a stand-in for each secret, and without the variables that its texts don't use.
+    pub fn without_secrets(&self) -> (Self, Vec<Replaced>) {
+        let (mut clean, mut replaced, mut redactor) = (self.clone(), Vec::new(), Redactor::default());
+        let both = format!("{}\n---\n{}", self.text, self.comparison.as_ref().map_or("", |side| &side.text));
+        redactor.learn(&both);
+        clean.options.variables.retain(|name, _| both.contains(name.as_str()));
+        for (name, value) in &mut clean.options.variables {
+            let before = value.clone();
+            *value = if is_secret_variable(&both, name, value) {
+                redactor.stand_in(value, false)
+            } else {
+                redactor.redact(value, LAYERS).0
+            };
+            replaced.extend((*value != before).then(|| Replaced {
+                place: format!("variable {}", crate::diagnostic::wording::quote(name)),
+                what: "secret value".to_owned(),
+            }));
+        }
+        let second = clean.comparison.as_mut().map(|side| (&mut side.text, " of the second side"));
+        for (text, side) in [(&mut clean.text, "")].into_iter().chain(second) {
+            let (new, found) = redactor.redact(text, LAYERS);
+            let (mut line, mut counted) = (1, 0);
+            for (index, secret) in found.iter().enumerate() {
+                line += text[counted..secret.range.start].matches('\n').count();
+                counted = secret.range.start;
+                replaced.extend(
+                    (!continues(text, &found, index)).then(|| Replaced {
+                        place: format!("line {line}{side}"),
+                        what: secret.what.to_owned(),
+                    }),
+                );
+            }
+            *text = new;
+        }
+        (clean, replaced)
+    }
+}
+
+/// By its name, or by the place where the text uses it.
+fn is_secret_variable(text: &str, name: &str, value: &str) -> bool {
+    const PROBE: &str = "kubeargsProbe";
+    let is_used_as_secret = || {
+        let filled = text.replace(&format!("${{{name}}}"), PROBE).replace(&format!("var.{name}"), PROBE);
+        secrets::find(&filled).iter().any(|secret| filled[secret.range.clone()].contains(PROBE))
+    };
+    !value.is_empty() && (secrets::is_secret_name(name) || is_used_as_secret())
+}
+
+/// Whether only white space stands between a piece and the one before it.
+fn continues(text: &str, found: &[Secret], index: usize) -> bool {
+    index
+        .checked_sub(1)
+        .is_some_and(|before| text[found[before].range.end..found[index].range.start].trim().is_empty())
+}
+
+impl Redactor {
+    fn learn(&mut self, text: &str) {
+        let is_odd = |secret: &&str| {
+            secret.len() >= 8
+                && secret.contains(|next: char| next.is_ascii_digit())
+                && secret.contains(char::is_alphabetic)
+        };
+        let found = secrets::find(text);
+        let odd = found
+            .iter()
+            .filter(|secret| secret.what != ENCODED_FILE)
+            .map(|secret| &text[secret.range.clone()])
+            .filter(is_odd);
+        self.echoes.extend(odd.take(MOST_ECHOES).map(str::to_owned));
+    }
+
+    fn stand_in(&mut self, secret: &str, continues: bool) -> String {
+        let next = self.numbers.len() + 1;
+        stand_in::of(secret, *self.numbers.entry(secret.to_owned()).or_insert(next), continues)
+    }
+
+    fn redact(&mut self, text: &str, layers: usize) -> (String, Vec<Secret>) {
+        let echoes = self.echoes.iter().flat_map(|echo| text.match_indices(echo.as_str()));
+        let found = secrets::find_beside(
+            text,
+            echoes.map(|(at, echo)| Secret { range: at..at + echo.len(), what: "secret value" }).collect(),
+        );
+        let mut new = Vec::new();
+        while let Some(first) = found.get(new.len()) {
+            let start = new.len();
+            let is_piece = |index: &usize| {
+                found[*index].what == ENCODED_FILE && (*index == start || continues(text, &found, *index))
+            };
+            let pieces: Vec<&str> = (start..found.len())
+                .take_while(is_piece)
+                .map(|index| &text[found[index].range.clone()])
+                .collect();
+            match layers.checked_sub(1).and_then(|layers| self.redact_file(&pieces, layers)) {
+                Some(encoded) => new.extend(encoded),
+                None if pieces.len() > 1 => new.extend(pieces.iter().map(|piece| self.stand_in(piece, true))),
+                None => new.push(self.stand_in(&text[first.range.clone()], continues(text, &found, start))),
+            }
+        }
+        let mut new = new.into_iter();
+        (secrets::replace(text, &found, |_| new.next().unwrap_or_default()), found)
+    }
+
+    /// The file without its secrets, encoded as before and in as many pieces, so that no line moves.
+    fn redact_file(&mut self, pieces: &[&str], layers: usize) -> Option<Vec<String>> {
+        let (content, is_packed) = secrets::decode_file(&pieces.concat()).filter(|_| !pieces.is_empty())?;
+        let clean = self.redact(&content, layers).0.into_bytes();
+        let encoded = BASE64_STANDARD.encode(if is_packed { gzip(&clean) } else { clean });
+        let cut = |index: usize| index * encoded.len() / pieces.len();
+        Some((0..pieces.len()).map(|index| encoded[cut(index)..cut(index + 1)].to_owned()).collect())
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
+    let trailer = [crc32fast::hash(bytes), bytes.len() as u32].map(u32::to_le_bytes);
+    [&HEADER[..], &miniz_oxide::deflate::compress_to_vec(bytes, 6), trailer.as_flattened()].concat()
+}

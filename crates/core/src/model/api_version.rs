@@ -1,0 +1,105 @@
+//! Decides which `apiVersion` a document is read as, and whether the release can read it.
+
+use super::{Document, Family, header};
+use crate::catalog::{self, Evidence, Target};
+use crate::diagnostic::wording::{one_of, quote};
+use crate::diagnostic::{Code, Problems};
+use crate::pipeline::Analysis;
+use crate::schema::{Consumer, Field};
+use crate::syntax::Node;
+
+pub fn resolve(
+    document: &Document,
+    analysis: &mut Analysis,
+    target: Target,
+    consumer: Consumer,
+) -> Option<&'static Field> {
+    let versions = document.kind.schema?.versions(document.kind.name);
+    let field = header(&document.root, "apiVersion");
+    let version = match field.known_text() {
+        Some(written) => versions.iter().find(|version| version.name == written),
+        None => by_shape(document, versions, target, consumer),
+    };
+    if let Some(version) = version.filter(|_| field.is_null()) {
+        let article = if document.kind.name.starts_with(['A', 'E', 'I', 'U']) { "an" } else { "a" };
+        document.report_fragment(
+            &format!("{article} {} of `{}`", document.kind.name, version.name),
+            &mut analysis.problems,
+        );
+    }
+    if version.is_some_and(|version| is_readable(version, target.minor())) {
+        return version;
+    }
+
+    let written = version.map_or(field.text().unwrap_or_default(), |version| version.name);
+    let reason = target.reason(&analysis.sources);
+    let place = field.key.or(document.place());
+    let is_retired = version.is_some()
+        || document.kind.family == Family::Kubeadm && written.ends_with("v1beta2") && target.minor() > 25;
+    if target.evidence() == Evidence::Unknown && !consumer.has_fixed_schema && !is_retired {
+        let message = format!("it is not known whether {} reads {}", target.version, quote(written));
+        analysis.problems.add(Code::Unverified, place, message).note(reason);
+        return None;
+    }
+    let cause = match version {
+        Some(_) => format!("Kubernetes {} can't read {}", target.version, quote(written)),
+        None => format!("{} is no version of {} that is served", quote(written), document.kind.name),
+    };
+    let problem = analysis.problems.add(
+        Code::UnsupportedVersion,
+        place,
+        format!("{}, because {cause}", consumer.refuses),
+    );
+    if !consumer.has_fixed_schema {
+        problem.note(reason);
+    }
+    let usable: Vec<&str> = versions
+        .iter()
+        .filter(|version| is_readable(version, target.minor()))
+        .map(|version| version.name)
+        .collect();
+    if !usable.is_empty() {
+        problem.help(format!("use {}", one_of(usable)));
+    }
+    None
+}
+
+/// kubeadm's binaries hold the types of a version before and after they accept it.
+fn is_readable(version: &Field, minor: u16) -> bool {
+    match version.name {
+        "kubeadm.k8s.io/v1beta3" => minor < 37,
+        "kubeadm.k8s.io/v1beta4" => minor >= 31,
+        _ => {
+            version.releases.covers(minor)
+                || minor > catalog::newest_measured() && version.releases.first() <= minor
+        }
+    }
+}
+
+/// The form of the args decides. Without args, the newest version that fits best does.
+fn by_shape(
+    document: &Document,
+    versions: &'static [Field],
+    target: Target,
+    consumer: Consumer,
+) -> Option<&'static Field> {
+    if let (Some(args), [older, newer]) = (first_args(&document.root), versions) {
+        return Some(if args.is_list() { newer } else { older });
+    }
+    versions.iter().rev().min_by_key(|version| {
+        let mut problems = Problems::default();
+        document.check_as(&version.of, &mut problems, target, consumer);
+        (!is_readable(version, target.minor()), problems.all.len())
+    })
+}
+
+fn first_args(node: &Node) -> Option<&Node> {
+    node.entries().iter().find_map(|entry| {
+        let is_args = matches!(&*entry.name, "extraArgs" | "kubeletExtraArgs");
+        if is_args && (entry.node.is_list() || entry.node.is_map()) {
+            Some(&entry.node)
+        } else {
+            first_args(&entry.node)
+        }
+    })
+}

@@ -1,0 +1,111 @@
+//! A document of a kind that kubeargs knows.
+
+use super::Kind;
+use crate::base::Span;
+use crate::catalog::Target;
+use crate::diagnostic::{Code, Problems};
+use crate::pipeline::Analysis;
+use crate::schema::{Checker, Consumer, Type};
+use crate::syntax::Node;
+
+#[derive(Clone)]
+pub struct Document {
+    pub kind: &'static Kind,
+    pub root: Node,
+    /// An excerpt, which is not faulted for what it leaves out.
+    pub partial: bool,
+    /// Documents of one unit reach their consumer as one file.
+    pub unit: usize,
+    /// Its file starts with `{` and is no strict JSON.
+    pub is_loose_json: bool,
+    /// For a fragment, where it stands in its kind, such as "`spec` of".
+    pub within: Option<String>,
+    /// A command line, in the shape of a Pod.
+    pub is_command_line: bool,
+    /// The name of a Terraform resource.
+    pub label: Option<String>,
+}
+
+/// The document, if its header names a kind of ours.
+pub fn identify(root: &Node) -> Option<Document> {
+    let api_version = header(root, "apiVersion");
+    let kind = Kind::named(header(root, "kind").text()?)
+        .filter(|kind| kind.claims(api_version.known_text(), root))?;
+    Some(Document { partial: api_version.is_null(), ..Document::new(kind, root.clone()) })
+}
+
+/// Kubernetes finds `apiVersion` and `kind` in any letter case.
+pub fn header<'a>(root: &'a Node, name: &str) -> &'a Node {
+    let entry = root.entries().iter().rfind(|entry| entry.name.eq_ignore_ascii_case(name));
+    entry.map_or(Node::MISSING, |entry| &entry.node)
+}
+
+impl Document {
+    pub fn new(kind: &'static Kind, root: Node) -> Self {
+        Self {
+            kind,
+            root,
+            partial: false,
+            unit: 0,
+            is_loose_json: false,
+            within: None,
+            is_command_line: false,
+            label: None,
+        }
+    }
+
+    pub fn is(&self, kind: &str) -> bool {
+        self.kind.name == kind
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.root.at("metadata.name").set_text()
+    }
+
+    pub fn version_field(&self) -> &Node {
+        if self.kind.version_path.is_empty() { Node::MISSING } else { self.root.at(self.kind.version_path) }
+    }
+
+    /// Where a fault of the whole document is reported.
+    pub fn place(&self) -> Span {
+        header(&self.root, "kind").key.or(self.root.key)
+    }
+
+    /// Checks the header and the schema. Gives the `apiVersion` that it was read as, if it has a usable one.
+    pub fn check(&self, analysis: &mut Analysis, target: Target, consumer: Consumer) -> Option<&'static str> {
+        self.kind.schema?;
+        analysis.documents.push(self.clone());
+        analysis.checked.push((self.kind.name.to_owned(), self.place()));
+        analysis.fragments.extend(self.within.is_some().then(|| self.place()));
+        let version = match self.kind.has_header() {
+            true => super::api_version::resolve(self, analysis, target, consumer),
+            false => self.kind.schema?.versions(self.kind.name).first(),
+        };
+        self.check_as(
+            version.map_or(Type::ANY, |version| &version.of),
+            &mut analysis.problems,
+            target,
+            consumer,
+        );
+        version.map(|version| version.name)
+    }
+
+    /// `whole` completes "this is read as …".
+    pub fn report_fragment(&self, whole: &str, problems: &mut Problems) {
+        let message = match &self.within {
+            Some(within) => format!("this is a fragment, and is read as {within} {whole}"),
+            None => format!("there is no `apiVersion`, so this is read as {whole}"),
+        };
+        problems.add(Code::Fragment, self.place(), message).note("what it leaves out is not checked");
+    }
+
+    pub fn check_as(&self, of: &'static Type, problems: &mut Problems, target: Target, consumer: Consumer) {
+        if let Some(schema) = self.kind.schema {
+            Checker { schema, consumer, target, partial: self.partial, problems, path: Vec::new() }.check(
+                self.kind.name,
+                &self.root,
+                of,
+            );
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! A component's command line while the analysis runs: what installers make and rules check.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::go::text::clean_path;
+use crate::base::{Component, NodeRole, Span, named_enum};
+use crate::catalog::{Program, Target};
+use crate::syntax::Node;
+
+#[derive(Clone)]
+pub struct Invocation {
+    pub program: Program,
+    pub node: NodeRole,
+    pub group: Option<String>,
+    pub installer: &'static str,
+    pub target: Target,
+    pub ordering: &'static str,
+    pub args: Vec<Arg>,
+    pub dropped: Vec<DroppedArg>,
+    /// Dropped too, where no other problem says so.
+    pub overridden: Vec<DroppedArg>,
+    /// The installer's own flags that a written one took the place of.
+    pub replaced: Vec<Arg>,
+    /// What the container sees. `None` on the host, or where that is not known.
+    pub mounts: Option<Vec<Mount>>,
+    /// An excerpt, or otherwise not all of the flags.
+    pub partial: bool,
+    /// A kubeadm patch that the input does not show may change the flags.
+    pub has_unseen_patches: bool,
+    /// A Pod or a command line, which no installer is seen to build.
+    pub is_running: bool,
+    /// Its configuration takes args as a list of names and values.
+    pub takes_list: bool,
+    /// Where a missing flag is reported, if the user wrote the whole command.
+    pub place: Span,
+    pub effective: Vec<Effective>,
+}
+
+impl Invocation {
+    pub fn new(component: Component, node: NodeRole, installer: &'static str, target: Target) -> Self {
+        Self {
+            program: Program::new(component, target.minor()),
+            node,
+            group: None,
+            installer,
+            target,
+            ordering: "",
+            args: Vec::new(),
+            dropped: Vec::new(),
+            overridden: Vec::new(),
+            replaced: Vec::new(),
+            mounts: None,
+            partial: false,
+            has_unseen_patches: false,
+            is_running: false,
+            takes_list: false,
+            place: Span::NONE,
+            effective: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Arg {
+    pub text: String,
+    /// Where the name ends in `text`. A written name may itself hold `=`.
+    pub name_end: usize,
+    pub origin: Origin,
+    /// Whether a fault in it is the user's, and is reported nowhere else.
+    pub is_blamed: bool,
+    /// Its place among the written flags.
+    pub rank: usize,
+    pub name_span: Span,
+    pub value_span: Span,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DroppedArg {
+    pub arg: Arg,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mount {
+    pub name: String,
+    pub host_path: String,
+    pub path: String,
+    pub span: Span,
+}
+
+impl Arg {
+    pub fn default(name: &str, value: &str) -> Self {
+        Self {
+            text: ["--", name, "=", value].concat(),
+            name_end: name.len() + 2,
+            origin: Origin::Default,
+            is_blamed: false,
+            rank: 0,
+            name_span: Span::NONE,
+            value_span: Span::NONE,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn written(name: &str, name_span: Span, value: &str, value_span: Span) -> Self {
+        Self { origin: Origin::Written, is_blamed: true, name_span, value_span, ..Self::default(name, value) }
+    }
+
+    /// A flag that follows a field, and is a default while that field is absent.
+    pub fn derived(name: &str, value: &str, field: &Node) -> Self {
+        if field.is_null() || field.key.is_none() {
+            return Self::default(name, value);
+        }
+        Self {
+            origin: Origin::Setting,
+            is_blamed: false,
+            ..Self::written(name, field.key, value, field.span)
+        }
+    }
+
+    /// An item of a command line, taken as it stands.
+    pub fn verbatim(text: &str, origin: Origin, span: Span) -> Self {
+        let name_end = text.find('=').unwrap_or(text.len());
+        let is_blamed = matches!(origin, Origin::Written | Origin::Patch);
+        Self { text: text.to_owned(), name_end, origin, is_blamed, ..Self::written("", span, "", span) }
+    }
+
+    /// The user wrote it as a flag, and not as a setting.
+    pub fn is_own(&self) -> bool {
+        matches!(self.origin, Origin::Written | Origin::Patch)
+    }
+
+    pub fn name(&self) -> &str {
+        let name = &self.text[..self.name_end];
+        name.strip_prefix("--").unwrap_or(name)
+    }
+
+    pub fn value(&self) -> &str {
+        self.text.get(self.name_end + 1..).unwrap_or("")
+    }
+
+    pub fn with_value(&self, value: &str) -> Self {
+        Self { text: [&self.text[..self.name_end], "=", value].concat(), ..self.clone() }
+    }
+
+    pub fn noting(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn dropped(self, reason: impl Into<String>) -> DroppedArg {
+        DroppedArg { arg: self, reason: reason.into() }
+    }
+}
+
+impl Mount {
+    /// A container's `volumeMounts`, with the host paths of the Pod's `volumes`.
+    pub fn all_of(container: &Node, volumes: &Node) -> Vec<Self> {
+        let host_paths: HashMap<&str, &str> = (volumes.items().iter())
+            .filter_map(|volume| Some((volume.get("name").text()?, volume.at("hostPath.path").text()?)))
+            .collect();
+        let mount = |mount: &Node| {
+            let name = mount.get("name").text_or("");
+            Self {
+                name: name.to_owned(),
+                host_path: clean_path(host_paths.get(name).unwrap_or(&"")),
+                path: clean_path(mount.get("mountPath").text_or("")),
+                span: mount.get("mountPath").key.or(mount.span),
+            }
+        };
+        container.get("volumeMounts").items().iter().map(mount).collect()
+    }
+}
+
+named_enum! {
+    Origin {
+        /// The user wrote the flag.
+        Written "written",
+        /// The installer adds it.
+        Default "default",
+        /// The installer derives it from a field that the user set.
+        Setting "setting",
+        /// A patch brings it in.
+        Patch "patch",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Effective {
+    /// Without dashes.
+    pub flag: String,
+    pub summary: String,
+    /// The value that wins, the list that adds up, or the pairs of the merged map.
+    pub values: Vec<String>,
+}

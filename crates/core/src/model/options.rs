@@ -1,0 +1,76 @@
+//! What the caller can choose.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Component, Version, named_enum};
+
+/// Start from `Options::default()`, and set what differs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Overrides the version that the input names.
+    pub kubernetes_version: Option<Version>,
+    /// The machine's address, where the input sets none.
+    pub node_ip: Option<String>,
+    /// The machine's host name, where the input sets none.
+    pub node_name: Option<String>,
+    /// Values for clusterctl's `${NAME}` and Terraform's `var.NAME`.
+    pub variables: BTreeMap<String, String>,
+    /// What a fragment is, where the guess is wrong. Documents with a `kind` are not affected.
+    pub read_as: Option<ReadAs>,
+}
+
+named_enum! {
+    /// A format, or the component that bare flags belong to.
+    ReadAs {
+        Kubeadm "kubeadm",
+        KubeadmInit "kubeadm-init",
+        KubeadmJoin "kubeadm-join",
+        ClusterApi "cluster-api",
+        ClusterApiWorker "cluster-api-worker",
+        Rke "rke",
+        Encryption "encryption",
+        Pod "pod",
+        KubeletConfiguration "kubelet-configuration",
+        ApiServer "kube-apiserver",
+        ControllerManager "kube-controller-manager",
+        Scheduler "kube-scheduler",
+        Etcd "etcd",
+        Kubelet "kubelet",
+        Proxy "kube-proxy",
+    }
+}
+
+impl ReadAs {
+    pub(crate) fn kind(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Kubeadm => "ClusterConfiguration",
+            Self::KubeadmInit => "InitConfiguration",
+            Self::KubeadmJoin => "JoinConfiguration",
+            Self::ClusterApi => "KubeadmControlPlane",
+            Self::ClusterApiWorker => "KubeadmConfigTemplate",
+            Self::Rke => "cluster.yml",
+            Self::Encryption => "EncryptionConfiguration",
+            Self::Pod => "Pod",
+            Self::KubeletConfiguration => "KubeletConfiguration",
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn component(self) -> Option<Component> {
+        Component::run_by(self.as_str())
+    }
+}
+
+impl Options {
+    pub(crate) fn ip(&self) -> &str {
+        self.node_ip.as_deref().unwrap_or("<node-ip>")
+    }
+
+    pub(crate) fn host_name(&self) -> String {
+        self.node_name.as_deref().map_or("<node-name>".into(), |name| name.trim().to_lowercase())
+    }
+}

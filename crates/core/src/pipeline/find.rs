@@ -1,0 +1,238 @@
+//! Finds the documents that kubeargs knows among everything that was pasted.
+
+use super::{Analysis, fragment, terraform};
+use crate::base::{Cost, Span, limits};
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problems, Remedy};
+use crate::installers::{rke, static_pod};
+use crate::model::{Document, Family, Kind, header, identify};
+use crate::secrets::stand_in;
+use crate::syntax::shell::{self, ShellCommand};
+use crate::syntax::{Excerpt, Node, hcl, paste, placeholder, yaml};
+
+/// Keys of the ConfigMaps in which kubeadm stores a cluster's configuration.
+const STORED_CONFIGS: [&str; 3] = ["ClusterConfiguration", "kubelet", "config.conf"];
+
+pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
+    let mut finder = Finder { analysis, documents: Vec::new(), terraform: Vec::new(), unit: 0 };
+    for index in 0..finder.analysis.sources.files().len() {
+        let file = &finder.analysis.sources.files()[index];
+        let name = file.source.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        // A kubeadm patch is the one thing that only its name explains.
+        if finder.analysis.sources.files().len() > 1
+            && ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark))
+        {
+            let content = Node::string(
+                Span::new(file.start, file.start + file.source.text().len()),
+                file.source.text(),
+            );
+            finder.analysis.patch_files.push((name.to_owned(), content));
+            continue;
+        }
+        let (first, is_partial) = (finder.documents.len(), file.source.is_partial);
+        let mut whole = Excerpt::copy(file.source.text(), file.start);
+        paste::normalise(&mut whole);
+        stand_in::report(&whole, &mut finder.analysis.problems);
+        match paste::unwrap(&whole) {
+            Some(pieces) if pieces.len() > limits::WRAPPED_PIECES => {
+                let message = "the text holds too many fences or here-documents, and was not read";
+                finder.analysis.problems.add(Code::LimitExceeded, whole.span(0, 0), message);
+                finder.analysis.unreadable = true;
+            }
+            Some(pieces) => pieces.into_iter().for_each(|piece| finder.read_wrapped(piece)),
+            None => finder.read(whole),
+        }
+        finder.documents[first..].iter_mut().for_each(|document| document.partial |= is_partial);
+    }
+    let Finder { mut documents, terraform, .. } = finder;
+    let mut ranges: Vec<Span> = documents.iter().map(|document| document.root.span).collect();
+    ranges.sort();
+    let is_ours = |span: Span| {
+        ranges[..ranges.partition_point(|range| range.start <= span.start)]
+            .last()
+            .is_some_and(|range| span.start <= range.end)
+    };
+    analysis.variables.found.retain(|(.., span)| is_ours(*span));
+    documents.extend(terraform::documents(&terraform, analysis));
+    documents
+}
+
+struct Finder<'a, 'input> {
+    analysis: &'a mut Analysis<'input>,
+    documents: Vec<Document>,
+    terraform: Vec<hcl::File>,
+    unit: usize,
+}
+
+impl Finder<'_, '_> {
+    /// A fence may hold anything, such as a log, so only one that looks like ours can be at fault.
+    fn read_wrapped(&mut self, piece: Excerpt) {
+        let before = (
+            self.analysis.problems.all.len(),
+            self.analysis.unreadable,
+            self.documents.len(),
+            self.analysis.skipped.len(),
+        );
+        let is_ours = fragment::is_mentioned(&piece.text)
+            && piece.text.lines().any(|line| line.trim_end().ends_with([':', '{']));
+        self.read(piece);
+        if !is_ours && self.documents.len() == before.2 {
+            self.analysis.problems.all.truncate(before.0);
+            self.analysis.unreadable = before.1;
+            self.analysis.skipped.truncate(before.3);
+        }
+    }
+
+    fn read(&mut self, mut excerpt: Excerpt) {
+        self.unit += 1;
+        let problems = &mut self.analysis.problems;
+        if hcl::is_hcl(&excerpt.text) {
+            let file = hcl::parse(&excerpt, problems);
+            self.analysis.unreadable |= file.is_none();
+            return self.terraform.extend(file);
+        }
+        if let Some((span, advice)) = paste::unrendered(&excerpt) {
+            let problem = problems.add(
+                Code::NothingRecognised,
+                span,
+                "nothing was checked: this is a template that is not rendered yet",
+            );
+            problem.help(advice);
+            self.analysis.unreadable = true;
+            return;
+        }
+        self.analysis.variables.fill(&mut excerpt, &self.analysis.options.variables);
+        let Some(commands) = shell::find(&excerpt, problems.budget.left(Cost::Nodes)) else {
+            problems.try_spend(Cost::Nodes, usize::MAX, excerpt.span(0, 0));
+            self.analysis.unreadable = true;
+            return;
+        };
+        if !commands.is_empty() {
+            return commands.into_iter().for_each(|command| self.add_command(command));
+        }
+        let omissions = paste::tidy(&mut excerpt);
+        if paste::refuse_no_break_space(&excerpt, problems) {
+            self.analysis.unreadable = true;
+        } else {
+            self.read_yaml(&excerpt, omissions);
+        }
+    }
+
+    fn read_yaml(&mut self, excerpt: &Excerpt, mut omissions: Vec<Span>) {
+        let parsed = yaml::parse(excerpt, &mut self.analysis.problems);
+        self.analysis.unreadable |= !parsed.whole;
+        omissions.extend(parsed.omissions);
+        omissions.sort();
+        let first = self.documents.len();
+        for (index, root) in parsed.documents.iter().enumerate() {
+            // An omission between two documents may belong to either.
+            let from = index.checked_sub(1).map_or(0, |before| parsed.documents[before].span.end);
+            let to = parsed.documents.get(index + 1).map_or(usize::MAX, |next| next.span.start);
+            let omits = omissions
+                .get(omissions.partition_point(|omission| omission.start < from))
+                .is_some_and(|omission| omission.start < to);
+            let own = self.documents.len();
+            self.recognise(root);
+            self.documents[own..].iter_mut().for_each(|document| document.partial |= omits);
+        }
+        if let Some(document) =
+            self.documents.get_mut(first).filter(|one| one.kind.family == Family::ServerFile)
+        {
+            document.is_loose_json = is_loose_json(&excerpt.text);
+        }
+    }
+
+    fn recognise(&mut self, root: &Node) {
+        let kind_field = header(root, "kind");
+        let name = kind_field.text().unwrap_or_default();
+        if name.ends_with("List") && root.get("items").is_list() {
+            return root.get("items").items().iter().for_each(|item| self.recognise(item));
+        }
+        if name == "ConfigMap" && self.read_config_map(root) {
+            return;
+        }
+        if name == "Pod"
+            && !self.analysis.problems.try_spend(Cost::Nodes, static_pod::words(root), kind_field.key)
+        {
+            self.analysis.unreadable = true;
+            return;
+        }
+        let found = match identify(root) {
+            Some(document) => vec![document],
+            None if name.is_empty() => self.without_kind(root),
+            None => {
+                report_near_kind(root, &mut self.analysis.problems);
+                Vec::new()
+            }
+        };
+        if found.iter().all(|document| document.kind.schema.is_none()) {
+            let name = if name.is_empty() { "no kind" } else { name };
+            self.analysis.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
+        }
+        self.documents.extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));
+    }
+
+    fn without_kind(&mut self, root: &Node) -> Vec<Document> {
+        let whole = Kind::named("cluster.yml")
+            .filter(|_| rke::is_cluster_yml(root) && root.get("nodes").is_written());
+        let Some(kind) = whole else {
+            return fragment::of_yaml(root, self.analysis.options, &mut self.analysis.problems);
+        };
+        vec![Document::new(kind, root.clone())]
+    }
+
+    fn add_command(&mut self, command: ShellCommand) {
+        let span = Span::new(command.words[0].span.start, command.words[command.words.len() - 1].span.end);
+        let words = Node { key: command.words[0].span, ..Node::list(span, command.words) };
+        let found = fragment::of_yaml(&words, self.analysis.options, &mut self.analysis.problems);
+        let as_command = |document| Document {
+            is_command_line: true,
+            partial: command.is_excerpt,
+            unit: self.unit,
+            ..document
+        };
+        self.documents.extend(found.into_iter().map(as_command));
+    }
+
+    fn read_config_map(&mut self, root: &Node) -> bool {
+        let is_stored_config = |key: &str, text: &str| {
+            key == "ClusterConfiguration"
+                || ["kind: KubeletConf", "kind: KubeProxyConf"].iter().any(|kind| text.contains(kind))
+        };
+        let mut found = false;
+        for key in STORED_CONFIGS {
+            let stored = root.get("data").get(key);
+            // A ConfigMap in a ConfigMap is not followed.
+            if stored.text().is_some_and(|text| is_stored_config(key, text) && !text.contains("ConfigMap\n"))
+            {
+                self.unit += 1;
+                self.read_yaml(&Excerpt::inside(stored, &self.analysis.sources), Vec::new());
+                found = true;
+            }
+        }
+        found
+    }
+}
+
+fn report_near_kind(root: &Node, problems: &mut Problems) {
+    let (kind, api_version) = (header(root, "kind"), header(root, "apiVersion"));
+    let name = kind.text_or("");
+    if let Some(near) = api_version
+        .known_text()
+        .and_then(|api_version| Kind::near(name, api_version))
+        .filter(|near| *near != name)
+    {
+        let problem = problems.at(
+            Code::IgnoredField,
+            kind,
+            format!("there is no kind {}, so this document has no effect", quote(name)),
+        );
+        problem.help(format!("did you mean `{near}`?")).remedy(Remedy::replace(kind.span, name, near));
+    }
+}
+
+pub fn is_loose_json(text: &str) -> bool {
+    let text = text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);
+    let first_value = || serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().next();
+    text.starts_with('{') && !placeholder::is_in(text) && first_value().is_some_and(|value| value.is_err())
+}

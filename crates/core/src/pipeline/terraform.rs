@@ -1,0 +1,83 @@
+//! Finds the clusters in Terraform files. All files of one input share their variables and locals.
+
+use super::{Analysis, fragment};
+use crate::diagnostic::Code;
+use crate::model::{Document, Kind};
+use crate::syntax::Node;
+use crate::syntax::hcl::{Content, Evaluator, File, Item};
+
+const META_ARGUMENTS: [&str; 7] =
+    ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
+/// The blocks of a module that are read only for their values, or not at all.
+const NEIGHBOURS: [&str; 12] = [
+    "check",
+    "data",
+    "ephemeral",
+    "import",
+    "locals",
+    "module",
+    "moved",
+    "output",
+    "provider",
+    "removed",
+    "terraform",
+    "variable",
+];
+
+pub fn documents(files: &[File], analysis: &mut Analysis) -> Vec<Document> {
+    let Some(kind) = Kind::named("rancher2_cluster") else { return Vec::new() };
+    let items = files.iter().flat_map(|file| &file.items);
+    let mut evaluator = Evaluator::new(items, &analysis.sources, &analysis.options.variables);
+    let mut documents = Vec::new();
+    for file in files {
+        let mut loose = Vec::new();
+        for item in &file.items {
+            match (&item.content, item.name.as_str()) {
+                (Content::Block { labels, body, span }, "resource") => {
+                    let resource = labels.first().map_or("resource", String::as_str);
+                    if resource != kind.name || !body.iter().any(configures_rke) {
+                        analysis.skipped.push((resource.to_owned(), item.name_span));
+                        continue;
+                    }
+                    let root = evaluator.body(
+                        body.iter().filter(|item| !META_ARGUMENTS.contains(&item.name.as_str())),
+                        *span,
+                    );
+                    let label = labels.get(1).cloned();
+                    documents.push(Document {
+                        label,
+                        partial: file.is_excerpt,
+                        ..Document::new(kind, Node { key: item.name_span, ..root })
+                    });
+                }
+                (_, name) if !NEIGHBOURS.contains(&name) => loose.push(item),
+                _ => {}
+            }
+        }
+        if let Some(first) = loose.first() {
+            let root = evaluator.body(loose.iter().copied(), first.name_span);
+            documents.extend(fragment::of_terraform(root, analysis.options, &mut analysis.problems));
+        }
+    }
+    if let Some(span) = evaluator.gave_up {
+        analysis.problems.add(
+            Code::LimitExceeded,
+            span,
+            "this takes too much work to evaluate, so it and later values are not known",
+        );
+    }
+    let Evaluator { encoded, variables, .. } = evaluator;
+    analysis.encoded = encoded;
+    for (name, default, span) in variables {
+        analysis.variables.note(&name, default.as_deref(), span);
+    }
+    documents
+}
+
+/// A misspelt `rke_config` counts, as it is a fault to report.
+fn configures_rke(item: &Item) -> bool {
+    let label = item.block().and_then(|(labels, _)| labels.first()).unwrap_or(&item.name);
+    crate::diagnostic::wording::nearest(label, ["rke_config"]).is_some()
+        && label != "rke2_config"
+        && label != "oke_config"
+}

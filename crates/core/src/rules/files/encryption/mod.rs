@@ -1,0 +1,42 @@
+//! EncryptionConfiguration: what the API server refuses, and what then encrypts what.
+
+mod chains;
+mod providers;
+mod resources;
+
+use super::{FileValidator, REFUSES};
+use crate::base::Component;
+use crate::diagnostic::Code;
+use crate::model::{CommandLine, Document, Invocation};
+
+pub use chains::{Chain, Encryption, Provider, describe};
+
+/// What the flags that are in sight say about the servers that load the file.
+#[derive(Default)]
+pub struct Servers {
+    has_kms_v1: bool,
+    reloads: bool,
+}
+
+impl Servers {
+    pub fn among(invocations: &[Invocation]) -> Self {
+        let servers = invocations.iter().filter(|one| one.program.component == Component::ApiServer);
+        servers.take(1).map(CommandLine::parse).fold(Self::default(), |_, line| Self {
+            has_kms_v1: line.gate("KMSv1") == Some(true),
+            reloads: line.boolean("encryption-provider-config-automatic-reload") == Some(true),
+        })
+    }
+}
+
+pub fn validate(validator: &mut FileValidator, document: &Document, servers: &Servers) {
+    if document.is_loose_json {
+        let message = format!("{REFUSES}, because a file that starts with `{{` must be strict JSON");
+        validator
+            .problems
+            .add(Code::Syntax, document.root.key, message)
+            .help("quote every key and text, and remove trailing commas");
+    }
+    let entries = validator.required(&document.root, "resources").items();
+    resources::validate(validator, entries);
+    providers::validate(validator, entries, servers);
+}

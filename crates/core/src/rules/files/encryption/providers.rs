@@ -1,0 +1,113 @@
+//! Providers and their keys. No message here may quote a `secret`.
+
+use std::collections::HashMap;
+
+use super::Servers;
+use crate::base::go;
+use crate::base::go::net::Url;
+use crate::base::go::text::decode_base64;
+use crate::diagnostic::wording::{one_of, quote};
+use crate::diagnostic::{Code, Remedy};
+use crate::rules::files::{FileValidator, text_of};
+use crate::syntax::Node;
+
+/// In the order in which the server looks at them.
+pub const KINDS: [&str; 5] = ["aesgcm", "aescbc", "secretbox", "kms", "identity"];
+
+pub fn validate(validator: &mut FileValidator, entries: &[Node], servers: &Servers) {
+    let mut kms_names = HashMap::new();
+    for entry in entries {
+        for item in validator.required(entry, "providers").items() {
+            exactly_one(validator, item);
+            for kind in &KINDS[..3] {
+                keys(validator, item.get(kind), kind);
+            }
+            let settings = item.get("kms");
+            if settings.is_map() {
+                kms(validator, settings, servers);
+                let (name, is_v2) = (settings.get("name"), settings.get("apiVersion").is("v2"));
+                let earlier = text_of(name).and_then(|text| kms_names.insert(text, name.key));
+                if let Some(earlier) = earlier.filter(|_| is_v2 || servers.reloads) {
+                    validator
+                        .refuse(name, "an earlier KMS provider has this name")
+                        .related(earlier, "first here");
+                }
+            }
+        }
+    }
+}
+
+fn exactly_one(validator: &mut FileValidator, item: &Node) {
+    let mut given: Vec<&Node> =
+        KINDS.iter().map(|kind| item.get(kind)).filter(|node| !node.is_null()).collect();
+    given.sort_by_key(|node| node.key);
+    let identity = item.get("identity");
+    match given[..] {
+        [] if identity.is_written() => {
+            let problem = validator
+                .refuse(identity, "`identity:` without a value is null, so this item holds no provider");
+            problem.help("write `identity: {}`").remedy(Remedy::Fill(identity.key, "{}"));
+        }
+        [] if validator.can_miss(item) => {
+            _ = validator.refuse(item, &format!("a provider must be one of {}", one_of(KINDS)))
+        }
+        [first, second, ..] => {
+            let problem = validator.refuse(second, "one item holds two providers");
+            problem.related(first.key, "the other one").help("start each provider with its own `- `");
+        }
+        _ => {}
+    }
+}
+
+fn keys(validator: &mut FileValidator, provider: &Node, kind: &str) {
+    let (lengths, wanted): (&[usize], _) =
+        if kind == "secretbox" { (&[32], "32") } else { (&[16, 24, 32], "16, 24 or 32") };
+    for key in validator.required(provider, "keys").items() {
+        validator.required(key, "name");
+        let secret = validator.required(key, "secret");
+        let reason = match text_of(secret).map(decode_base64) {
+            Some(None) => "this `secret` is not standard base64 with padding".to_owned(),
+            Some(Some(bytes)) if !lengths.contains(&bytes.len()) => {
+                let stray = if bytes.ends_with(b"\n") { ", the last of them a line break" } else { "" };
+                format!("`{kind}` needs a key of {wanted} bytes, and this one has {}{stray}", bytes.len())
+            }
+            _ => continue,
+        };
+        validator.refuse(secret, &reason).help("make one with `head -c 32 /dev/urandom | base64`");
+    }
+}
+
+fn kms(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
+    let (version, cache) = (kms.get("apiVersion"), kms.get("cachesize"));
+    validator.one_of(version, "apiVersion", &["v1", "v2"]);
+    let (name, endpoint) = (validator.required(kms, "name"), validator.required(kms, "endpoint"));
+    let is_socket = |text: &str| Url::parse(text).is_some_and(|url| url.scheme == "unix");
+    validator.require(endpoint, is_socket, "`endpoint` must be a `unix://` URL");
+    validator.require(
+        kms.get("timeout"),
+        |text| go::duration(text).is_none_or(|time| time > 0),
+        "`timeout` must be above zero",
+    );
+    if version.is("v2") {
+        validator.require(
+            name,
+            |name| !name.contains(':'),
+            "the name of a KMS v2 provider must not hold `:`",
+        );
+        if !cache.is_null() {
+            validator.refuse(cache, "KMS v2 takes no `cachesize`").remedy(Remedy::Delete(cache.key));
+        }
+    } else if version.text_or("v1") == "v1" {
+        if cache.integer() == Some(0) {
+            validator.refuse(cache, "`cachesize` must not be 0").help("a negative one turns the cache off");
+        }
+        if !servers.has_kms_v1 {
+            let message = format!(
+                "{} is a KMS v1 provider, which stops kube-apiserver unless `KMSv1=true` is among its gates",
+                quote(name.text_or(""))
+            );
+            let problem = validator.problems.at(Code::NeedsFeatureGate, version.or(kms), message);
+            problem.help("if the plugin speaks v2, write `apiVersion: v2`");
+        }
+    }
+}

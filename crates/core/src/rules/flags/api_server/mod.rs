@@ -1,0 +1,47 @@
+//! Combinations of flags that stop kube-apiserver.
+
+mod admission;
+mod audit;
+mod authentication;
+mod authorization;
+mod network;
+mod requests;
+mod storage;
+
+use super::context::{RuleContext, will_not_start};
+use crate::base::Component;
+use crate::diagnostic::Code;
+
+pub fn check(context: &mut RuleContext) {
+    if context.line.program.component != Component::ApiServer {
+        return;
+    }
+    required(context);
+    authentication::check(context);
+    authorization::check(context);
+    admission::check(context);
+    audit::check(context);
+    network::check(context);
+    requests::check(context);
+    storage::check(context);
+}
+
+fn required(context: &mut RuleContext) {
+    let line = context.line;
+    let signs_elsewhere = line.set("service-account-signing-endpoint").is_some();
+    let keys = ["service-account-key-file", "service-account-signing-key-file"];
+    for flag in
+        ["etcd-servers", "service-account-issuer"].iter().chain(keys.iter().filter(|_| !signs_elsewhere))
+    {
+        let reason = format!("`--{flag}` is required");
+        if line.last(flag).is_some() && line.all(flag).all(|one| one.value.is_empty()) {
+            context.refuse(&[line.last(flag)], &format!("{reason}, and is empty"));
+        } else if line.lacks(flag) && line.last(flag).is_none() && !line.invocation.place.is_none() {
+            context.problems.add(
+                Code::InvalidFlagValue,
+                line.invocation.place,
+                will_not_start(line.program, &reason),
+            );
+        }
+    }
+}

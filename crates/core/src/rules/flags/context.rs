@@ -1,0 +1,139 @@
+//! What a rule works with. It sees to it that only what the user wrote is blamed.
+
+use crate::base::Sources;
+use crate::catalog::{Absence, Program};
+use crate::diagnostic::wording::{nearest, quote};
+use crate::diagnostic::{Code, Problem, Problems, Remedy};
+use crate::model::{CommandLine, FlagUse};
+
+pub struct RuleContext<'a> {
+    pub line: &'a CommandLine<'a>,
+    pub problems: &'a mut Problems,
+    pub sources: &'a Sources<'a>,
+}
+
+impl<'a> RuleContext<'a> {
+    pub fn written(&self) -> impl Iterator<Item = &'a FlagUse<'a>> + use<'a> {
+        self.line.uses.iter().filter(|one| one.arg.is_blamed)
+    }
+
+    pub fn minor(&self) -> u16 {
+        self.line.program.minor
+    }
+
+    pub fn report(&mut self, code: Code, at: &FlagUse, message: String) -> &mut Problem {
+        self.problems.add(code, at.arg.name_span, message).cause(at.value_span)
+    }
+
+    /// Reports flags that stop the component, on the first of them that the user wrote.
+    pub fn refuse(&mut self, culprits: &[Option<&FlagUse>], reason: &str) -> Option<&mut Problem> {
+        let culprits = culprits.iter().flatten();
+        let blamed = culprits.clone().find(|one| one.arg.is_blamed)?;
+        let (invocation, message) = (self.line.invocation, will_not_start(self.line.program, reason));
+        let problem = self.report(Code::InvalidFlagValue, blamed, message);
+        for other in culprits.filter(|other| other.index != blamed.index) {
+            if other.arg.name_span.is_none() {
+                problem.note(format!("{} adds {} by itself", invocation.installer, quote(&other.arg.text)));
+            } else {
+                problem.related(other.arg.name_span, format!("`--{}` comes from here", other.name));
+            }
+        }
+        Some(problem)
+    }
+
+    /// Refuses the winning value of a flag, if it is set and known, unless it holds.
+    pub fn require(&mut self, flag: &str, holds: impl Fn(&str) -> bool, demand: &str) {
+        if let Some(one) = self.line.known(flag).filter(|one| !holds(one.value)) {
+            self.refuse(&[Some(one)], &format!("`--{flag}` {demand}"));
+        }
+    }
+
+    /// The same for each item of a list.
+    pub fn require_items(&mut self, flag: &str, holds: impl Fn(&str) -> bool, demand: &str) {
+        for (one, item) in self.line.items(flag).into_iter().filter(|(_, item)| !holds(item)) {
+            self.refuse(&[Some(one)], &format!("{} in `--{flag}` {demand}", quote(&item)));
+        }
+    }
+
+    pub fn needs(&mut self, flag: &str, other: &str) {
+        if self.line.set(flag).is_some() && self.line.lacks(other) {
+            self.refuse(
+                &[self.line.last(other), self.line.last(flag)],
+                &format!("`--{flag}` needs `--{other}`"),
+            );
+        }
+    }
+
+    pub fn excludes(&mut self, flag: &str, other: &str) {
+        if let (one @ Some(_), two @ Some(_)) = (self.line.set(flag), self.line.set(other)) {
+            self.refuse(&[one, two], &format!("`--{flag}` and `--{other}` exclude each other"));
+        }
+    }
+
+    pub fn needs_gate(&mut self, at: Option<&FlagUse>, what: &str, gate: &str) {
+        if at.is_some() && self.line.gate(gate) == Some(false) {
+            let reason = format!("{what} needs the feature gate `{gate}`, which is off");
+            if let Some(problem) = self.refuse(&[at], &reason) {
+                problem.help(format!("add `{gate}=true` to `--feature-gates`"));
+            }
+        }
+    }
+
+    /// Reports an item that is none of the names that the release knows.
+    pub fn unknown_item(&mut self, at: &FlagUse, kind: &'static str, item: &str, absence: Absence) {
+        if self.problems.is_full() {
+            return;
+        }
+        let suggests = !self.problems.skips_suggestions();
+        let (program, reason) = (self.line.program, self.line.invocation.target.reason(self.sources));
+        let problem = self.report(Code::InvalidFlagValue, at, String::new());
+        describe_unknown(problem, program, (kind, item), absence, suggests);
+        problem.note(reason);
+        if matches!(absence, Absence::Removed { .. }) {
+            problem.remedy(Remedy::DropItem { value: at.value_span, item: item.to_owned() });
+        }
+    }
+}
+
+pub fn will_not_start(program: Program, reason: &str) -> String {
+    format!("{} will not start, because {reason}", program.component)
+}
+
+/// Words a problem about a name that a release lacks. A gap in the data makes it a warning.
+pub fn describe_unknown(
+    problem: &mut Problem,
+    program: Program,
+    (kind, name): (&'static str, &str),
+    absence: Absence,
+    suggests: bool,
+) {
+    let noun = match kind {
+        "gate" => "feature gate",
+        "plugin" => "admission plugin",
+        "cipher" => "cipher suite",
+        "api" => "API version",
+        other => other,
+    };
+    problem.message = will_not_start(program, &format!("{} has no {noun} {}", program.title(), quote(name)))
+        .replacen(&format!("because {} ", program.component), "because ", 1);
+    if absence == Absence::Unsure {
+        (problem.code, problem.severity) = (Code::Unverified, Code::Unverified.severity());
+        problem.message =
+            format!("it is not known whether {} has the {noun} {}", program.title(), quote(name));
+    }
+    if let Some(history) = absence.history(|release| program.spell(release)) {
+        problem.label(history);
+    } else if name.is_empty() {
+        problem.help("remove the extra comma");
+    } else if let Some(near) =
+        suggests.then(|| nearest(name, program.names(kind).map(|known| known.name))).flatten()
+    {
+        let spaced = name.trim() == near;
+        problem.help(if spaced {
+            "remove the space: items are not trimmed".into()
+        } else {
+            format!("did you mean `{near}`?")
+        });
+        problem.remedy(Remedy::replace(problem.cause, name, near));
+    }
+}

@@ -1,0 +1,61 @@
+//! What starts, and is almost surely a mistake.
+
+use super::context::RuleContext;
+use crate::base::{Component, go};
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::quote;
+use crate::installers::static_pod::COMMAND_LINE;
+use crate::model::FlagUse;
+
+const ADDRESS_TYPES: [&str; 5] = ["Hostname", "InternalDNS", "InternalIP", "ExternalDNS", "ExternalIP"];
+
+pub fn check(context: &mut RuleContext) {
+    for one in context.written().filter(|one| one.is_known) {
+        if let Some(message) = danger(context, one) {
+            context.report(Code::SuspiciousValue, one, message);
+        }
+    }
+}
+
+fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
+    let (line, value) = (context.line, one.value);
+    let is_server = line.program.component == Component::ApiServer;
+    let odd_item = |is_odd: &dyn Fn(&str) -> bool| {
+        one.items().into_iter().find(|item| is_odd(item)).map(|item| quote(&item))
+    };
+    Some(match &*one.name {
+        "authorization-mode" if is_server && value.is_empty() => {
+            let is_open = line.items(&one.name).is_empty() && line.lacks("authorization-config");
+            is_open.then(|| {
+                "an empty `--authorization-mode` becomes `AlwaysAllow`, so every request is allowed"
+                    .to_owned()
+            })?
+        }
+        "authorization-mode" => format!(
+            "{} lets everyone who reaches {} do anything",
+            odd_item(&|mode| mode == "AlwaysAllow")?,
+            line.program.component
+        ),
+        "kubelet-preferred-address-types" => format!(
+            "{} is no type of node address, so it never matches",
+            odd_item(&|item| !ADDRESS_TYPES.contains(&item))?
+        ),
+        "tls-cipher-suites" => {
+            let suite = odd_item(&|suite| suite.contains("RC4") || suite.contains("3DES"))?;
+            line.program.name("cipher", suite.trim_matches('`')).ok().filter(|known| known.is_insecure())?;
+            format!("{suite} is a broken cipher suite")
+        }
+        "help" | "version" if go::boolean(value) == Some(true) => {
+            format!("with `--{}` the component prints its answer and exits", one.name)
+        }
+        name if one.facts.kind.starts_with("int")
+            && value.parse().is_ok_and(|decimal| go::integer(value).is_some_and(|real| real != decimal)) =>
+        {
+            format!("`--{name}` becomes {}, because a leading zero means octal", go::integer(value)?)
+        }
+        name if line.invocation.installer == COMMAND_LINE && value.starts_with(['“', '‘', '”']) => {
+            format!("the curly quotes become part of the value of `--{name}`")
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,73 @@
+//! A written list that drops a default which the cluster relies on.
+
+use super::context::RuleContext;
+use crate::diagnostic::wording::{list, quote};
+use crate::diagnostic::{Code, Remedy};
+use crate::model::Origin;
+use crate::syntax::placeholder;
+
+/// The flag, the item, its other name, and what happens without it.
+const RELIED_ON: [(&str, &str, &str, &str); 5] = [
+    ("enable-admission-plugins", "NodeRestriction", "", "any kubelet can change other nodes and their Pods"),
+    ("authorization-mode", "Node", "", "kubelets lose their access"),
+    ("authorization-mode", "RBAC", "", "roles and their bindings grant nothing"),
+    ("controllers", "bootstrapsigner", "bootstrap-signer-controller", "nodes can't join with a token"),
+    ("controllers", "tokencleaner", "token-cleaner-controller", "expired bootstrap tokens are never deleted"),
+];
+
+pub fn check(context: &mut RuleContext) {
+    let line = context.line;
+    issuer_behind_default(context);
+    for default in &line.invocation.replaced {
+        let flag = default.name();
+        let first = context.written().filter(|one| one.name == flag).min_by_key(|one| one.arg.rank);
+        let Some(first) = first.filter(|_| line.all(flag).all(|one| one.is_known)) else { continue };
+        let lacks = |item: &str| item.is_empty() || line.with_item(flag, item).is_none();
+        let mut lost: Vec<(&str, &str)> = (RELIED_ON.iter())
+            .filter(|(name, item, alias, _)| *name == flag && lacks(item) && lacks(alias))
+            .filter(|(_, item, ..)| default.value().split(',').any(|own| own == *item))
+            .map(|(_, item, _, harm)| (*item, *harm))
+            .collect();
+        // A patch is the usual way to add a second issuer.
+        if flag == "service-account-issuer"
+            && !line.invocation.has_unseen_patches
+            && lacks(default.value())
+            && !placeholder::is_in(default.value())
+        {
+            lost.push((
+                default.value(),
+                "tokens that it has already issued stop working; a new cluster has none",
+            ));
+        }
+        if lost.is_empty() {
+            continue;
+        }
+        let items = list(lost.iter().map(|(item, _)| quote(item)), "and");
+        let message = format!("this replaces the default of `--{flag}`, so {items} will be missing");
+        let problem = context.report(Code::DefaultReplaced, first, message);
+        lost.iter().for_each(|(item, harm)| _ = problem.note(format!("without {}, {harm}", quote(item))));
+        let items = lost.iter().map(|(item, _)| (*item).to_owned()).collect();
+        problem
+            .help(format!("list {items_text} too", items_text = if lost.len() == 1 { "it" } else { "them" }));
+        problem.remedy(Remedy::Restore { name: first.arg.name_span, items });
+    }
+}
+
+/// People expect RKE's array to replace the default, and it only appends.
+fn issuer_behind_default(context: &mut RuleContext) {
+    let mut issuers = context.line.all("service-account-issuer");
+    let (Some(signer), Some(written)) = (issuers.next(), issuers.next()) else { return };
+    if signer.arg.origin == Origin::Default
+        && written.arg.origin == Origin::Written
+        && signer.value != written.value
+    {
+        let message = format!(
+            "this issuer is only accepted: the default {} comes first, and goes on signing",
+            quote(signer.value)
+        );
+        let problem = context.report(Code::DefaultKept, written, message);
+        problem
+            .help("to sign with it, put it in `extra_args`, and the old issuer in the array")
+            .remedy(Remedy::KeepAll(written.arg.name_span));
+    }
+}

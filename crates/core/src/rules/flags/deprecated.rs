@@ -1,0 +1,29 @@
+//! Flags that work, and print a warning.
+
+use super::context::RuleContext;
+use crate::base::Component;
+use crate::catalog::{Absence, NEWEST_DOCUMENTED, Program};
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::list;
+
+pub fn check(context: &mut RuleContext) {
+    let program = context.line.program;
+    for one in context.written().filter(|one| one.arg.is_own() && program.knows_deprecations()) {
+        let Some(replacement) = one.facts.deprecated else { continue };
+        let message = format!("`--{}` works, and is deprecated in {}", one.name, program.title());
+        let problem = context.report(Code::DeprecatedFlag, one, message);
+        if let Err(Absence::Removed { gone, .. }) =
+            (Program { minor: NEWEST_DOCUMENTED, ..program }).flag(&one.name)
+        {
+            problem.note(format!("it is removed in 1.{gone}"));
+        }
+        if program.component == Component::Kubelet && replacement == "config" {
+            problem.help("set it in the KubeletConfiguration instead");
+        } else if !replacement.is_empty() {
+            problem.help(format!(
+                "use {}",
+                list(replacement.split(',').map(|flag| format!("`--{flag}`")), "or")
+            ));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Feature gates, on a command line and in a component's configuration file.
+
+use std::collections::HashMap;
+
+use super::context::{RuleContext, describe_unknown, will_not_start};
+use crate::base::{Component, Span, go};
+use crate::catalog::{Absence, Program, Target};
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problem, Problems, Remedy};
+use crate::pipeline::Analysis;
+use crate::syntax::{Node, placeholder};
+
+pub(super) fn check(context: &mut RuleContext) {
+    let line = context.line;
+    let uses = line.all("feature-gates");
+    let pairs: Vec<_> =
+        uses.flat_map(|one| one.pairs().into_iter().map(move |(name, value)| (one, name, value))).collect();
+    let takes_prefix = line.last("feature-gates").is_some_and(|one| one.facts.kind.starts_with("colon"));
+    let bare = |name: &'_ str| name.strip_prefix("kube:").filter(|_| takes_prefix).unwrap_or(name).to_owned();
+    let prefixed = pairs.iter().find(|(_, name, _)| bare(name) != *name);
+    if let (Some(with), Some(without)) = (prefixed, pairs.iter().find(|(_, name, _)| !name.contains(':'))) {
+        context.refuse(
+            &[Some(with.0), Some(without.0)],
+            "either every gate has the prefix `kube:`, or none has",
+        );
+    }
+    // An emulated release has other locks, and newer releases check only the value that wins.
+    let checks_locks = line.last("emulated-version").is_none();
+    let winners: HashMap<&str, usize> = pairs.iter().map(|(_, name, _)| name.as_str()).zip(0..).collect();
+    for (index, (one, written, value)) in pairs.iter().enumerate().filter(|(_, (one, ..))| one.arg.is_blamed)
+    {
+        if context.problems.is_full() {
+            return;
+        }
+        let name = bare(written);
+        let Some(on) = value.as_deref().and_then(go::boolean) else {
+            context.refuse(&[Some(one)], &format!("the gate {} needs `=true` or `=false`", quote(&name)));
+            continue;
+        };
+        if let Err(absence) = line.program.name("gate", &name) {
+            context.unknown_item(one, "gate", &name, absence);
+        } else if checks_locks && winners[written.as_str()] == index {
+            let remedy = Remedy::DropItem { value: one.value_span, item: written.clone() };
+            let found = against_lock(
+                context.problems,
+                Code::InvalidFlagValue,
+                one.arg.name_span,
+                line.program,
+                &name,
+                on,
+            );
+            found.map(|problem| problem.cause(one.value_span).remedy(remedy));
+        }
+    }
+}
+
+/// The `featureGates` map of a configuration file.
+pub fn check_map(analysis: &mut Analysis, gates: &Node, component: Component, target: Target) {
+    let program = Program::new(component, target.minor());
+    for gate in gates.surviving().filter(|gate| !placeholder::is_in(&gate.name)) {
+        let key = gate.node.key;
+        match (program.name("gate", &gate.name), gate.node.boolean()) {
+            (Err(absence), _) => {
+                let suggests = !analysis.problems.skips_suggestions();
+                let problem = analysis.problems.add(Code::InvalidValue, key, "").cause(key);
+                describe_unknown(problem, program, ("gate", &gate.name), absence, suggests);
+                problem.note(target.reason(&analysis.sources));
+                if matches!(absence, Absence::Removed { .. }) {
+                    problem.remedy(Remedy::Delete(key));
+                }
+            }
+            (Ok(_), Some(on)) => {
+                let found =
+                    against_lock(&mut analysis.problems, Code::InvalidValue, key, program, &gate.name, on);
+                found.map(|problem| problem.remedy(Remedy::Delete(key)));
+            }
+            (Ok(_), None) => {}
+        }
+    }
+}
+
+fn against_lock<'a>(
+    problems: &'a mut Problems,
+    code: Code,
+    span: Span,
+    program: Program,
+    name: &str,
+    on: bool,
+) -> Option<&'a mut Problem> {
+    if program.lock(program.name("gate", name).ok()?) == Some(!on) {
+        let reason = format!("the gate `{name}` is locked to {} in 1.{}", !on, program.minor);
+        return Some(problems.add(code, span, will_not_start(program, &reason)).help("remove this gate"));
+    }
+    let message = format!(
+        "the gate `{name}` is said to be {}, which would stop {}",
+        program.unverified_claim(name, on)?,
+        program.component
+    );
+    Some(
+        problems
+            .add(Code::Unverified, span, message)
+            .note("this comes from another project's tables, and was not measured"),
+    )
+}

@@ -1,0 +1,53 @@
+//! Values and list items that must be one of a set of names.
+
+use super::context::RuleContext;
+use crate::catalog::{self, Repeat};
+use crate::diagnostic::Remedy;
+use crate::diagnostic::wording::{nearest, one_of, quote};
+use crate::model::FlagUse;
+
+pub fn check(context: &mut RuleContext) {
+    let line = context.line;
+    let mut seen = std::collections::HashSet::new();
+    for one in context.written().collect::<Vec<_>>().into_iter().rev() {
+        if let Some(kind) = catalog::kind_of_items(&one.name).filter(|kind| *kind != "gate") {
+            named_items(context, one, kind);
+        } else if let Some((allowed, only_with)) = line.program.allowed(&one.name) {
+            let wins = one.facts.repeat() != Repeat::LastWins || seen.insert(&one.name);
+            let is_idle =
+                one.name == "leader-elect-resource-lock" && line.boolean("leader-elect") == Some(false);
+            if wins && !is_idle && (only_with.is_empty() || line.set(only_with).is_some()) {
+                enum_items(context, one, &allowed);
+            }
+        }
+    }
+}
+
+fn named_items(context: &mut RuleContext, one: &FlagUse, kind: &'static str) {
+    for item in one.items() {
+        let name = if kind == "controller" { item.strip_prefix('-').unwrap_or(&item) } else { &item };
+        if let Err(absence) = context.line.program.name(kind, name)
+            && (kind, item.as_str()) != ("controller", "*")
+        {
+            context.unknown_item(one, kind, name, absence);
+        }
+    }
+}
+
+fn enum_items(context: &mut RuleContext, one: &FlagUse, allowed: &[&'static str]) {
+    let empty_is_default =
+        one.facts.kind == "string" && !one.name.starts_with("audit-") && one.name != "logging-format";
+    for item in one
+        .items()
+        .iter()
+        .filter(|item| !(allowed.contains(&item.as_str()) || item.is_empty() && empty_is_default))
+    {
+        let reason =
+            format!("`--{}` takes {}, not {}", one.name, one_of(allowed.iter().copied()), quote(item));
+        if let (Some(problem), Some(near)) =
+            (context.refuse(&[Some(one)], &reason), nearest(item, allowed.iter().copied()))
+        {
+            problem.remedy(Remedy::replace(one.value_span, item, near));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Items that the component can't read as one of its flags.
+
+use super::context::{RuleContext, will_not_start};
+use crate::base::{Component, NodeRole, limits};
+use crate::catalog::{self, Absence, Program};
+use crate::diagnostic::wording::{list, nearest, quote};
+use crate::diagnostic::{Code, Remedy};
+use crate::model::{Arg, BadArg};
+
+pub fn check(context: &mut RuleContext) {
+    let program = context.line.program;
+    for (arg, bad_arg) in
+        context.line.bad_args.iter().filter(|(arg, _)| arg.is_blamed).take(limits::PROBLEMS + 1)
+    {
+        let (bare, shown) = (arg.name().trim_start_matches('-'), quote(&arg.text[..arg.name_end]));
+        let mut refuse = |code, reason: &str| {
+            _ = context.problems.add(code, arg.name_span, will_not_start(program, reason))
+        };
+        let (help, remedy) = match bad_arg {
+            BadArg::Unknown(name, absence) => {
+                unknown_flag(context, arg, name, *absence);
+                continue;
+            }
+            BadArg::TooManyDashes => {
+                refuse(Code::UnknownFlag, &format!("{shown} is no flag"));
+                let remedy = Remedy::replace(arg.name_span, arg.name(), bare);
+                (format!("write {}: the installer adds the dashes", quote(bare)), Some(remedy))
+            }
+            BadArg::OneDash => {
+                refuse(Code::UnknownFlag, &format!("{shown} is read as a run of one-letter flags"));
+                let remedy = Remedy::replace(arg.name_span, arg.name(), &format!("--{bare}"));
+                ("start it with two dashes".to_owned(), Some(remedy))
+            }
+            BadArg::Leftover => {
+                refuse(Code::InvalidFlagValue, &format!("{} is left over as an argument", quote(&arg.text)));
+                let help = match arg.notes.is_empty() {
+                    true => "a boolean takes its value only after `=`, and no value may be cut at a space",
+                    false => "kubeadm cuts the kubelet's flags at each space, so no value can hold one",
+                };
+                (help.to_owned(), None)
+            }
+            BadArg::NoValue => {
+                refuse(Code::InvalidFlagValue, &format!("{shown} has no value"));
+                ("add `=` and the value".to_owned(), None)
+            }
+        };
+        if let Some(problem) = context.problems.all.last_mut() {
+            problem.help(help).remedy = remedy;
+        }
+    }
+}
+
+fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absence) {
+    let (program, invocation) = (context.line.program, context.line.invocation);
+    let may_be_windows = matches!(invocation.node, NodeRole::Worker | NodeRole::WindowsWorker);
+    if program.component == Component::Kubelet && may_be_windows && catalog::is_windows_only(name) {
+        return;
+    }
+    let (shown, suggests) = (quote(&format!("--{name}")), !context.problems.skips_suggestions());
+    let absence = if invocation.node == NodeRole::WindowsWorker && absence == Absence::Never {
+        Absence::Unsure
+    } else {
+        absence
+    };
+    // No release has a flag with a capital or a space in its name.
+    let is_malformed = name.contains(|letter: char| letter.is_uppercase() || letter.is_whitespace());
+    let problem = if absence == Absence::Unsure && !is_malformed {
+        context.problems.add(
+            Code::Unverified,
+            arg.name_span,
+            format!("it is not known whether {} has {shown}", program.title()),
+        )
+    } else {
+        context.problems.add(
+            Code::UnknownFlag,
+            arg.name_span,
+            format!("{} will not start with {shown}", program.title()),
+        )
+    };
+    problem.note(invocation.target.reason(context.sources));
+    let has_it = |component: &&Component| Program::new(**component, program.minor).flag(name).is_ok();
+    let owners: Vec<_> = Component::ALL.iter().filter(has_it).collect();
+    if let Some(history) = absence.history(|release| program.spell(release)) {
+        problem.label(history);
+        if let Some(new) = program.new_name(name) {
+            problem.help(format!("it is now `{new}`")).remedy(Remedy::replace(
+                arg.name_span,
+                arg.name(),
+                new,
+            ));
+        } else if matches!(absence, Absence::Removed { .. }) {
+            problem.help("delete this entry").remedy(Remedy::Delete(arg.name_span));
+        }
+    } else if let Some((flag, _)) = name.split_once(' ').filter(|(flag, _)| program.flag(flag).is_ok()) {
+        problem.help(format!("no shell splits this item: join `--{flag}` and its value with `=`"));
+    } else if !owners.is_empty() {
+        problem.label("no such flag").help(format!("this is a flag of {}", list(owners, "and")));
+    } else if let Some(near) =
+        suggests.then(|| nearest(name, program.flags().map(|flag| flag.name))).flatten()
+    {
+        problem.label("no such flag").help(format!("did you mean `{near}`?"));
+        problem.remedy(Remedy::replace(arg.name_span, arg.name(), near));
+    } else {
+        problem.label("no such flag").help(format!("the flags are listed at {}", program.reference_url()));
+    }
+}

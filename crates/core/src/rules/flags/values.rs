@@ -1,0 +1,124 @@
+//! A value that the flag's type refuses. Parsing stops there, even if a later use would replace it.
+
+use std::net::IpAddr;
+
+use super::context::RuleContext;
+use crate::base::Component;
+use crate::base::go;
+use crate::base::go::net::{self, Cidr, Url, digits};
+use crate::catalog::Program;
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::quote;
+use crate::model::FlagUse;
+
+pub fn check(context: &mut RuleContext) {
+    for one in context.written().filter(|one| !one.is_known && one.arg.is_own()) {
+        context.report(
+            Code::Unresolved,
+            one,
+            format!("a placeholder hides the value of `--{}`, so it is not checked", one.name),
+        );
+    }
+    for one in context.written().filter(|one| one.is_known) {
+        let Some(wanted) = unmet(one, context.line.program) else { continue };
+        let reason = format!("`--{}` takes {wanted}, not {}", one.name, quote(one.value));
+        if let Some(problem) = context.refuse(&[Some(one)], &reason)
+            && one.value.contains(['“', '”', '‘', '’', '"', '\''])
+        {
+            problem.help("the quotes are part of the value here: remove them");
+        }
+    }
+}
+
+/// What the flag takes, if the value is not that.
+fn unmet(one: &FlagUse, program: Program) -> Option<&'static str> {
+    let value = one.value;
+    let within =
+        |min: i128, max: i128| go::integer(value).is_some_and(|number| (min..=max).contains(&number));
+    let unsigned = |max: i128| within(0, max) && !value.starts_with(['+', '-']);
+    let each = |holds: fn(&str) -> bool| value.split(',').all(|item| item.is_empty() || holds(item));
+    let paired = || one.pairs().iter().all(|(_, value)| value.is_some());
+    let (holds, wanted) = match one.facts.kind {
+        _ if one.name == "feature-gates" => return None,
+        "bool" => (go::boolean(value).is_some(), "`true` or `false`"),
+        "int" | "int64" => (within(i64::MIN.into(), i64::MAX.into()), "a whole number"),
+        "int32" => (within(i32::MIN.into(), i32::MAX.into()), "a whole number of 32 bits"),
+        "uint" | "uint64" => (unsigned(u64::MAX.into()), "a whole number without a sign"),
+        "uint32" => (unsigned(u32::MAX.into()), "a whole number of 32 bits without a sign"),
+        "Level" => (digits(value).is_some_and(|level| level <= i32::MAX as u32), "a level in decimal digits"),
+        "float32" | "float64" => (is_float(value), "a number"),
+        "duration" => (go::duration(value).is_some(), "a duration such as `90s`, `5m` or `24h`"),
+        "quantity" => (go::is_quantity(value), "a quantity such as `64Ki`"),
+        "ip" => (is_ip(value, program), "an IP address"),
+        "ipport" => (is_ip_port(value), "an IP address, with or without a port"),
+        "portRange" => {
+            (port_range(value).is_some() || value.trim().is_empty(), "a range of ports such as `30000-32767`")
+        }
+        "stringSlice" => (go::csv(value).is_some(), "a list with balanced quotes"),
+        "int32Slice" => (each(|item| item.parse::<i32>().is_ok()), "a list of whole numbers"),
+        "cidrs" => (value.split(',').all(|item| Cidr::parse(item.trim()).is_some()), "a list of IP ranges"),
+        "urls" => (each(is_etcd_url), "a list of URLs such as `https://192.0.2.1:2379`"),
+        "namedCertKey" => (is_named_cert_key(value), "`cert,key` or `cert,key:name,name`"),
+        "pattern=N,..." => (each(is_module_level), "a list such as `file*=4,other=2`"),
+        "[]v1.Taint" => (each(is_taint), "taints such as `key=value:NoSchedule`"),
+        "stringToString" => (value.contains('=') && paired(), "`key=value` pairs"),
+        "mapStringString" if matches!(&*one.name, "runtime-config" | "node-labels") => return None,
+        "mapStringString" if one.pair_separator() == '<' => {
+            (paired(), "pairs such as `memory.available<100Mi`")
+        }
+        "mapStringString" => (paired(), "`key=value` pairs"),
+        "colonSeparatedMultimapStringString" => (paired(), "`key:value` pairs"),
+        _ => return None,
+    };
+    (!holds).then_some(wanted)
+}
+
+fn is_float(text: &str) -> bool {
+    text.parse::<f64>().is_ok() || text.starts_with("0x") && text.contains('p')
+}
+
+fn is_ip(text: &str, program: Program) -> bool {
+    match program.component {
+        Component::Kubelet | Component::Proxy => text.is_empty() || net::sloppy_ip(text).is_some(),
+        _ if text.is_empty() => program.minor >= 34,
+        _ => text.trim().parse::<IpAddr>().is_ok(),
+    }
+}
+
+fn is_ip_port(text: &str) -> bool {
+    let with_port =
+        net::split_host_port(text).filter(|(_, port)| digits(port).is_some_and(|port| port <= 65535));
+    text.is_empty() || net::sloppy_ip(with_port.map_or(text, |(host, _)| host)).is_some()
+}
+
+/// The first and the last port.
+pub fn port_range(text: &str) -> Option<(u32, u32)> {
+    let text = text.trim();
+    let (low, high) = match (text.split_once('-'), text.split_once('+')) {
+        (Some((low, high)), _) => (digits(low)?, digits(high)?),
+        (_, Some((low, more))) => (digits(low)?, digits(low)?.checked_add(digits(more)?)?),
+        _ => (digits(text)?, digits(text)?),
+    };
+    (low <= high && high <= 65535).then_some((low, high))
+}
+
+fn is_etcd_url(text: &str) -> bool {
+    Url::parse(text.trim()).is_some_and(|url| match &*url.scheme {
+        "http" | "https" => net::split_host_port(url.host).is_some() && url.path.is_empty(),
+        scheme => matches!(scheme, "unix" | "unixs"),
+    })
+}
+
+fn is_named_cert_key(text: &str) -> bool {
+    let (pair, names) = text.split_once(':').map_or((text, None), |(pair, names)| (pair, Some(names)));
+    pair.split(',').count() == 2 && names.is_none_or(|names| !names.trim().is_empty())
+}
+
+fn is_module_level(text: &str) -> bool {
+    text.split_once('=').is_some_and(|(pattern, level)| !pattern.is_empty() && level.parse::<u32>().is_ok())
+}
+
+fn is_taint(text: &str) -> bool {
+    let effect = text.split_once(':').map(|(_, effect)| effect);
+    effect.is_none_or(|effect| matches!(effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute"))
+}

@@ -1,0 +1,51 @@
+//! What takes a secret's place. It has the same shape, so it gets the same verdict, and it can be recognised.
+
+use crate::base::go::text::is_bootstrap_token;
+use crate::diagnostic::{Code, Problems};
+use crate::syntax::Excerpt;
+use crate::syntax::scalar::{self, Scalar};
+
+const MARK: &str = "STANDIN";
+const TOKEN_MARK: &str = "standi.n0";
+const HEX_MARK: &str = "5ec4e7deadbeef";
+
+/// Secrets of one `number` are equal. A piece that `continues` another keeps its length however short it is.
+pub fn of(secret: &str, number: usize, continues: bool) -> String {
+    let digits = secret.trim_end_matches('=');
+    let is_base64 = digits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
+        && secret.len() - digits.len() <= 2;
+    if is_bootstrap_token(secret) {
+        format!("{TOKEN_MARK}{number:014}")
+    } else if secret.len() == 64 && secret.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        format!("{HEX_MARK}{number:050}")
+    } else if matches!(scalar::resolve(secret), Scalar::Int(_) | Scalar::Float(_)) {
+        "9".repeat(secret.len().min(15))
+    } else if is_base64 {
+        // Eight more digits keep the padding right.
+        let length = if digits.len() < MARK.len() && !continues { digits.len() + 8 } else { digits.len() };
+        format!("{MARK}{number}")
+            .chars()
+            .chain(std::iter::repeat('A'))
+            .take(length)
+            .chain(secret[digits.len()..].chars())
+            .collect()
+    } else {
+        format!("{MARK}-{number}")
+    }
+}
+
+/// Warns once for a text that holds stand-ins.
+pub fn report(excerpt: &Excerpt, problems: &mut Problems) {
+    let text = &*excerpt.text;
+    let first = |mark: &'static str| {
+        let mut found = text.contains(mark).then(|| text.match_indices(mark))?;
+        found.find(|(at, _)| !text[at + mark.len()..].starts_with('G'))
+    };
+    if let Some((at, mark)) = [MARK, TOKEN_MARK, HEX_MARK].into_iter().filter_map(first).min() {
+        let message = "secrets in this text were replaced by stand-ins for sharing, so do not deploy it";
+        problems
+            .add(Code::StandIn, excerpt.span(at, at + mark.len()), message)
+            .label("the first one")
+            .help("put real secrets in their place");
+    }
+}

@@ -1,0 +1,104 @@
+//! Turns args from a map into a list, and back.
+
+use super::{Edit, Text, shifted, spell};
+use crate::base::Span;
+use crate::syntax::scalar::Scalar;
+use crate::syntax::{EntryForm, Node};
+
+pub fn pair(name: &str, value: &str) -> Node {
+    spell::map([("name", spell::string(name)), ("value", spell::string(value))])
+}
+
+impl Text<'_> {
+    /// `keeps` says, by its index, whether an entry is carried over.
+    pub fn args_to_list(self, args: &Node, keeps: impl Fn(usize) -> bool) -> Option<Vec<Edit>> {
+        let is_own = args
+            .entries()
+            .iter()
+            .all(|entry| entry.form == EntryForm::Key && entry.node.span.start >= entry.node.key.start);
+        let has_anchor = self.of(args.span).starts_with('&');
+        if self.is_flow(args) || !is_own || has_anchor || args.span.end <= args.key.start {
+            let kept = args.entries().iter().enumerate().filter(|(index, _)| keeps(*index));
+            return Some(vec![self.rewrite(
+                args,
+                &spell::list(kept.map(|(_, entry)| pair(&entry.name, entry.node.text_or("")))),
+            )]);
+        }
+        let mut edits = Vec::new();
+        for (index, entry) in args.entries().iter().enumerate() {
+            let (key, value) = (entry.node.key, &entry.node);
+            if !keeps(index) {
+                edits.push(self.delete(args, value)?);
+                continue;
+            }
+            let end = self.end(value);
+            let written = match value.scalar() {
+                Some(Scalar::Text) => {
+                    shifted(self.of(Span::new(key.end, end)).trim_start().strip_prefix(':')?, 2)
+                        .trim_start_matches(' ')
+                        .to_owned()
+                }
+                _ => spell::quoted(value.text_or("")),
+            };
+            let gap = if written.starts_with(['\r', '\n']) { "" } else { " " };
+            let margin = " ".repeat(self.lead(key.start).len());
+            edits.push(self.edit(
+                key.start,
+                end,
+                &format!("- name: {}\n{margin}  value:{gap}{written}", spell::yaml(&entry.name)),
+            ));
+        }
+        Some(edits)
+    }
+
+    pub fn args_to_map(self, args: &Node) -> Option<Vec<Edit>> {
+        let pairs: Option<Vec<(&str, Node)>> = args
+            .items()
+            .iter()
+            .map(pair_of)
+            .map(|pair| pair.map(|(name, value)| (name, spell::string(value))))
+            .collect();
+        let pairs = pairs?;
+        if self.is_flow(args) {
+            return Some(vec![self.rewrite(args, &spell::map(pairs))]);
+        }
+        let margin = " ".repeat(self.lead(args.key.start).len() + 2);
+        let entry = |(item, pair): (&Node, (&str, Node))| {
+            let span = Span::new(self.lines_of(item, true)?.start, self.end(item));
+            let comments: String =
+                self.comments(span).iter().map(|comment| format!("{margin}{comment}\n")).collect();
+            Some(self.replace(span, &(comments + spell::block(&spell::map([pair]), margin.len()).trim_end())))
+        };
+        args.items().iter().zip(pairs).map(entry).collect()
+    }
+
+    /// Writes an entry's value anew. Its anchor and its comments stay.
+    pub fn rewrite(self, old: &Node, new: &Node) -> Edit {
+        let span = Span::new(old.key.end, self.end(old));
+        let written = self.of(span).trim_start_matches([':', ' ']);
+        let anchor = written
+            .split_whitespace()
+            .next()
+            .filter(|word| word.starts_with('&'))
+            .map(|word| format!(" {word}"))
+            .unwrap_or_default();
+        if self.lines_of(old, false).is_none()
+            || self.of(old.key).starts_with('"')
+            || new.children().next().is_none()
+        {
+            return self.replace(span, &format!(":{anchor} {}", spell::flow(new)));
+        }
+        let indent = self.lead(old.key.start).len() + 2;
+        let comments: String =
+            self.comments(span).iter().map(|comment| format!("{}{comment}\n", " ".repeat(indent))).collect();
+        self.replace(span, &format!(":{anchor}\n{comments}{}", spell::block(new, indent).trim_end()))
+    }
+}
+
+/// A `name` and `value` entry, or a `--name=value` item.
+fn pair_of(item: &Node) -> Option<(&str, &str)> {
+    match item.text() {
+        Some(text) => text.trim_start_matches('-').split_once('='),
+        None => Some((item.get("name").text()?, item.get("value").text_or(""))),
+    }
+}

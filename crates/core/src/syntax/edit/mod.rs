@@ -1,0 +1,34 @@
+//! Changes to a tree, made as edits of its text, so that comments, layout and line ends are kept.
+
+mod additions;
+mod args;
+
+pub mod spell;
+mod text;
+
+pub use additions::hcl_value;
+pub use args::pair;
+pub use text::{Text, name_in, path_to, shifted};
+
+use serde::{Deserialize, Serialize};
+
+/// Replaces the bytes from `start` up to `end`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Edit {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+}
+
+/// Sorts the edits and drops repeats, which an alias causes. `None` if two overlap, or one is out of place.
+pub fn apply(text: &str, edits: &mut Vec<Edit>) -> Option<String> {
+    edits.sort_by_key(|edit| (edit.start, edit.end));
+    edits.dedup();
+    let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+    for edit in edits {
+        edited.extend([text.get(done..edit.start)?, &edit.text]);
+        done = edit.end;
+    }
+    Some(edited + text.get(done..)?)
+}

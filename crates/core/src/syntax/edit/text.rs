@@ -1,0 +1,176 @@
+//! The text around a node, and the edits that change or remove one.
+
+use super::{Edit, spell};
+use crate::base::Span;
+use crate::syntax::Node;
+
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub raw: &'a str,
+    pub is_hcl: bool,
+    has_crlf: bool,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(raw: &'a str, is_hcl: bool) -> Self {
+        Self { raw, is_hcl, has_crlf: raw.split('\n').next().is_some_and(|line| line.ends_with('\r')) }
+    }
+
+    pub fn of(self, span: Span) -> &'a str {
+        self.raw.get(span.start..span.end).unwrap_or_default()
+    }
+
+    /// New lines end as the text's own do.
+    pub fn edit(self, start: usize, end: usize, text: &str) -> Edit {
+        Edit {
+            start,
+            end,
+            text: if self.has_crlf {
+                text.replace("\r\n", "\n").replace('\n', "\r\n")
+            } else {
+                text.to_owned()
+            },
+        }
+    }
+
+    pub fn replace(self, span: Span, text: &str) -> Edit {
+        self.edit(span.start, span.end, text)
+    }
+
+    /// Whole lines after the line that holds this offset.
+    pub fn lines_after(self, offset: usize, lines: &str) -> Edit {
+        let at = self.line_end(offset);
+        let has_break = self.before(at).ends_with('\n');
+        self.edit(at, at, &if has_break { lines.to_owned() } else { format!("\n{lines}") })
+    }
+
+    pub fn before(self, offset: usize) -> &'a str {
+        self.raw.get(..offset).unwrap_or_default()
+    }
+
+    pub fn after(self, offset: usize) -> &'a str {
+        self.raw.get(offset..).unwrap_or_default()
+    }
+
+    pub fn line_start(self, offset: usize) -> usize {
+        self.before(offset)
+            .rfind('\n')
+            .map_or(if self.raw.starts_with('\u{feff}') && offset >= 3 { 3 } else { 0 }, |at| at + 1)
+    }
+
+    /// After the line break.
+    pub fn line_end(self, offset: usize) -> usize {
+        self.after(offset).find('\n').map_or(self.raw.len(), |at| offset + at + 1)
+    }
+
+    /// What stands before an offset on its line.
+    pub fn lead(self, offset: usize) -> &'a str {
+        self.of(Span::new(self.line_start(offset), offset))
+    }
+
+    /// Where an entry's or an item's last character ends. An alias has its value elsewhere.
+    pub fn end(self, node: &Node) -> usize {
+        let is_elsewhere = node.span.is_none()
+            || node.span.start < node.key.start
+            || node.is_null() && node.span.start == node.span.end;
+        if !is_elsewhere {
+            return self.before(node.span.end).trim_end().len().max(node.key.end);
+        }
+        let rest = self.after(node.key.end);
+        node.key.end
+            + rest[..rest.find([',', '}', ']', '#', '\r', '\n']).unwrap_or(rest.len())].trim_end().len()
+    }
+
+    pub fn is_flow(self, collection: &Node) -> bool {
+        let written = self.of(collection.span);
+        let bare = if written.starts_with('&') {
+            written.split_once(char::is_whitespace).map_or("", |(_, rest)| rest.trim_start())
+        } else {
+            written
+        };
+        bare.starts_with(['{', '['])
+    }
+
+    /// The lines of an entry or an item that has them to itself.
+    pub fn lines_of(self, node: &Node, is_item: bool) -> Option<Span> {
+        let start = if is_item { node.span.start.min(node.key.start) } else { node.key.start };
+        let (lead, end) = (self.lead(start).trim(), self.end(node));
+        let tail = self.of(Span::new(end, self.line_end(end))).trim_start_matches([',', ' ', '\t']).trim();
+        let is_alone = (lead.is_empty() || is_item && lead == "-")
+            && (tail.is_empty() || tail.starts_with('#') || tail.starts_with("//"));
+        is_alone.then(|| Span::new(self.line_start(start), self.line_end(end)))
+    }
+
+    pub fn delete(self, parent: &Node, node: &Node) -> Option<Edit> {
+        let siblings: Vec<&Node> = parent.children().collect();
+        let index = siblings.iter().position(|sibling| std::ptr::eq(*sibling, node))?;
+        let start =
+            |node: &Node| if parent.is_list() { node.span.start.min(node.key.start) } else { node.key.start };
+        // JSON allows no comma after the last entry.
+        let leaves_comma = !self.is_hcl && self.is_flow(parent) && index > 0 && index + 1 == siblings.len();
+        let span = match (
+            self.lines_of(node, parent.is_list()).filter(|_| !leaves_comma),
+            siblings.get(index + 1),
+        ) {
+            (Some(lines), _) => lines,
+            (_, Some(next)) => Span::new(start(node), start(next)),
+            _ if index > 0 => Span::new(self.end(siblings[index - 1]), self.end(node)),
+            _ => Span::new(start(node), self.end(node)),
+        };
+        (!span.is_none() && span.end <= self.raw.len()).then(|| self.replace(span, ""))
+    }
+
+    /// Writes another text in the place of a scalar, in quotes if it had them or needs them.
+    pub fn set_scalar(self, span: Span, value: &str) -> Option<Edit> {
+        let written = self.of(span);
+        let is_in_flow = self.lead(span.start).contains(['{', '[']);
+        let spelt = match written.chars().next() {
+            Some('"') if self.is_hcl => spell::hcl(value),
+            _ if self.is_hcl || written.contains(['\n', '&']) => return None,
+            Some('"' | '\'') => spell::quoted(value),
+            _ if is_in_flow => spell::quoted(value),
+            None => format!(" {}", spell::yaml(value)),
+            _ => spell::yaml(value),
+        };
+        (!span.is_none()).then(|| self.replace(span, &spelt))
+    }
+
+    /// The comments within a span, for text that is written anew.
+    pub fn comments(self, span: Span) -> Vec<&'a str> {
+        let comment = |line: &'a str| {
+            let starts = |&(at, _): &(usize, &str)| {
+                (at == 0 || line[..at].ends_with(' '))
+                    && ['"', '\''].iter().all(|quote| line[..at].matches(*quote).count() % 2 == 0)
+            };
+            line.match_indices('#').find(starts).map(|(at, _)| line[at..].trim_end())
+        };
+        self.of(span).lines().filter_map(comment).collect()
+    }
+}
+
+/// Moves each line to the right, or to the left.
+pub fn shifted(lines: &str, by: isize) -> String {
+    let shift = |line: &str| {
+        let content = line.trim_start_matches(' ');
+        let indent = if content.trim().is_empty() {
+            0
+        } else {
+            (line.len() - content.len()).saturating_add_signed(by)
+        };
+        " ".repeat(indent) + content
+    };
+    lines.split_inclusive('\n').map(shift).collect()
+}
+
+/// The deepest node whose key or value starts at this span, after all of its parents.
+pub fn path_to(root: &Node, span: Span) -> Option<Vec<&Node>> {
+    let below = root.children().find_map(|child| path_to(child, span));
+    let mut path =
+        below.or_else(|| (root.key.start == span.start || root.span.start == span.start).then(Vec::new))?;
+    path.insert(0, root);
+    Some(path)
+}
+
+pub fn name_in<'n>(parent: &'n Node, node: &Node) -> &'n str {
+    parent.entries().iter().find(|entry| std::ptr::eq(&entry.node, node)).map_or("", |entry| &entry.name)
+}

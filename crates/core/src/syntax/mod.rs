@@ -1,0 +1,20 @@
+//! Text in, trees out. Every node's span refers to the text as the user wrote it.
+
+pub mod edit;
+mod events;
+mod excerpt;
+pub mod hcl;
+pub mod lines;
+mod mask;
+mod node;
+pub mod paste;
+pub mod patch;
+pub mod placeholder;
+pub mod scalar;
+pub mod shell;
+mod syntax_error;
+pub mod variables;
+pub mod yaml;
+
+pub use excerpt::Excerpt;
+pub use node::{Entry, EntryForm, Node, Style, Value};

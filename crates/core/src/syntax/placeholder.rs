@@ -1,0 +1,39 @@
+//! Stand-ins for values that the text does not give. They stay in a value as they were written.
+
+use std::ops::Range;
+
+/// Whether any part of the text is a placeholder.
+pub fn is_in(text: &str) -> bool {
+    text == "..." || text.starts_with("***") && text.bytes().all(|byte| byte == b'*') || find(text).is_some()
+}
+
+/// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}` or `<REDACTED>`.
+pub fn find(text: &str) -> Option<Range<usize>> {
+    let starts = memchr::memchr3_iter(b'$', b'{', b'<', text.as_bytes());
+    // An opening that is never closed ends the search, which keeps it linear.
+    for start in starts {
+        let rest = &text[start..];
+        let length = match rest.as_bytes() {
+            [b'$', b'{', ..] => rest.find('}')? + 1,
+            [b'$', b'(', ..] => rest.find(')')? + 1,
+            [b'{', b'{', ..] => rest.find("}}")? + 2,
+            [b'$', b'A'..=b'Z', b'A'..=b'Z' | b'_', ..] => 1 + word(&rest[1..], "_"),
+            // Go templates print `<no value>` for an unset variable, and that text really arrives.
+            [b'<', first, ..] if first.is_ascii_alphanumeric() && !rest.starts_with("<no value>") => {
+                let end = 1 + word(&rest[1..], " _-./");
+                if !rest[end..].starts_with('>') {
+                    continue;
+                }
+                end + 1
+            }
+            _ => continue,
+        };
+        return Some(start..start + length);
+    }
+    None
+}
+
+fn word(text: &str, also: &str) -> usize {
+    text.find(|character: char| !character.is_ascii_alphanumeric() && !also.contains(character))
+        .unwrap_or(text.len())
+}

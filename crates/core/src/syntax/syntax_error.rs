@@ -1,0 +1,68 @@
+//! Says in plain words why the YAML parser stopped.
+
+use super::Excerpt;
+use super::events::SyntaxError;
+use crate::diagnostic::{Code, Problems};
+
+/// `base` is where the parsed part begins in the excerpt.
+pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mut Problems) {
+    let text = &*excerpt.text;
+    let place = |offset: usize| {
+        let offset = text.floor_char_boundary((base + offset).min(text.trim_end().len()));
+        let width =
+            text[offset..].chars().next().filter(|next| !"\r\n".contains(*next)).map_or(0, char::len_utf8);
+        (offset, excerpt.span(offset, offset + width))
+    };
+    let (offset, span) = place(error.offset);
+    let line_start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let indentation = &line[..line.len() - line.trim_start().len()];
+    let rest = &text[offset..];
+
+    let (reason, help) = match error.problem.as_str() {
+        _ if indentation.contains('\t') => ("a tab is used for indentation", Some("indent with spaces only")),
+        _ if rest.starts_with('\t') => {
+            ("a tab stands where only a space may", Some("replace it with a space"))
+        }
+        _ if line.contains(['“', '”', '‘', '’']) => {
+            ("curly quotes are not quotes to YAML", Some("replace them with straight quotes"))
+        }
+        _ if text[..offset].ends_with('*') => {
+            ("a value that starts with `*` is read as an alias", Some("put the value in quotes"))
+        }
+        "mapping values are not allowed in this context" => (
+            "a key can't start here",
+            Some(
+                "check this line's indentation and the colon on the line above; quote a value that holds `: `",
+            ),
+        ),
+        "did not find expected key" | "did not find expected '-' indicator" => (
+            "this does not line up with the entries above it",
+            Some("check the indentation, dashes and quotes"),
+        ),
+        "could not find expected ':'" => ("a key lacks its colon, or the space after it", None),
+        "found unexpected end of stream" | "found unexpected document indicator" => {
+            ("a quote is never closed", None)
+        }
+        "did not find expected ',' or '}'" => ("a `{` is never closed, or a comma is missing", None),
+        "did not find expected ',' or ']'" => ("a `[` is never closed, or a comma is missing", None),
+        "found character that cannot start any token" => {
+            ("no unquoted value can start with this character", Some("put the value in quotes"))
+        }
+        "found unknown escape character" => (
+            "double quotes know no such backslash escape",
+            Some("use single quotes, or double the backslash"),
+        ),
+        other => (other, None),
+    };
+    let problem = problems.add(Code::Syntax, span, format!("this document can't be read: {reason}"));
+    problem.label("reading stops here");
+    if let Some(help) = help {
+        problem.help(help);
+    }
+    if let Some(opened_at) =
+        error.opened_at.filter(|_| reason.contains("never closed") || reason.contains("colon"))
+    {
+        problem.related(place(opened_at).1, "it starts here");
+    }
+}

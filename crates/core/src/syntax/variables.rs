@@ -1,0 +1,172 @@
+//! clusterctl's `${VAR}` forms, which are filled into the raw text before any YAML is read.
+
+use std::collections::BTreeMap;
+
+use super::Excerpt;
+use crate::base::Span;
+
+/// The variables of an input.
+#[derive(Default)]
+pub struct Variables {
+    pub found: Vec<(String, Option<String>, Span)>,
+    /// The forms that gave their default, which the user may yet replace.
+    pub defaulted: Vec<Span>,
+    /// Nothing is filled in, as the text is to be converted.
+    pub stay: bool,
+}
+
+/// `${NAME:=default}` and the like, in pieces.
+struct Form<'a> {
+    length: usize,
+    name: &'a str,
+    operation: &'a str,
+    is_length: bool,
+}
+
+const NESTING: usize = 8;
+const LONGEST: usize = 512;
+
+impl Variables {
+    pub fn note(&mut self, name: &str, default: Option<&str>, span: Span) {
+        self.found.push((name.to_owned(), default.map(str::to_owned), span));
+    }
+
+    /// A variable with neither a value nor a default stays as it is, and is a placeholder.
+    pub fn fill(&mut self, excerpt: &mut Excerpt, given: &BTreeMap<String, String>) {
+        if !self.stay && excerpt.text.contains("${") {
+            let mut filling =
+                Filling { from: excerpt, to: Excerpt::default(), given, variables: self, copied: 0 };
+            filling.run(0, excerpt.text.len(), excerpt.text.contains("cluster.x-k8s.io"), NESTING);
+            if filling.copied > 0 {
+                filling.copy_up_to(excerpt.text.len());
+                *excerpt = filling.to;
+            }
+        }
+    }
+}
+
+struct Filling<'a> {
+    from: &'a Excerpt<'a>,
+    to: Excerpt<'static>,
+    given: &'a BTreeMap<String, String>,
+    variables: &'a mut Variables,
+    /// How much of `from` is dealt with.
+    copied: usize,
+}
+
+impl Filling<'_> {
+    fn run(&mut self, mut at: usize, end: usize, is_clusterctl: bool, depth: usize) {
+        let text = &*self.from.text;
+        while let Some(found) = memchr::memchr2(b'$', b'\\', &text.as_bytes()[at..end]) {
+            at += found;
+            if is_clusterctl && self.is_escape(at, end) {
+                self.skip(at, at + 1);
+                at += 2;
+                continue;
+            }
+            let Some(form) = Form::parse(&text[at..end]) else {
+                // What was searched in vain for a closing brace is not searched again.
+                let unclosed =
+                    text[at..end].bytes().take(LONGEST).take_while(|byte| !b"}\n".contains(byte)).count();
+                at = if unclosed == LONGEST { text.floor_char_boundary(at + LONGEST) } else { at + 1 };
+                continue;
+            };
+            let (close, span) = (at + form.length - 1, self.from.span(at, at + form.length));
+            let default = form.default().filter(|default| !default.is_empty() && depth > 0);
+            self.variables.note(form.name, default, span);
+            let given = self.given.get(form.name).filter(|value| !value.is_empty() || default.is_none());
+            if let Some(value) = given
+                .and_then(|value| form.apply(value))
+                .filter(|_| self.to.text.len() < crate::base::limits::INPUT_BYTES)
+            {
+                self.skip(at, close + 1);
+                self.to.push(&value, span, false);
+            } else if let Some(default) = default {
+                self.variables.defaulted.push(span);
+                self.skip(at, close - default.len());
+                self.run(close - default.len(), close, is_clusterctl, depth - 1);
+                self.skip(close, close + 1);
+            }
+            at = close + 1;
+        }
+    }
+
+    /// clusterctl halves `$$` and `\\`. Other tools leave the second alone, so it stays where halving it would break quoted text.
+    fn is_escape(&self, at: usize, end: usize) -> bool {
+        const NEAR: usize = 200;
+        let rest = &self.from.text[at..end];
+        let is_quoted = || rest.chars().take(NEAR).take_while(|next| *next != '\n').any(|next| next == '"');
+        rest.starts_with("$$") || rest.starts_with("\\\\") && !is_quoted()
+    }
+
+    fn skip(&mut self, start: usize, end: usize) {
+        self.copy_up_to(start);
+        self.copied = end;
+    }
+
+    fn copy_up_to(&mut self, end: usize) {
+        self.to.append(self.from, self.copied..end);
+    }
+}
+
+impl<'a> Form<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let inner = text.strip_prefix("${")?;
+        let mut depth = 1;
+        let close = inner.bytes().take(LONGEST).take_while(|byte| *byte != b'\n').position(|byte| {
+            depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+            depth == 0
+        })?;
+        let body = inner[..close].trim_start();
+        let (is_length, body) = body.strip_prefix('#').map_or((false, body), |rest| (true, rest));
+        let (name, operation) = body.split_at(
+            body.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(body.len()),
+        );
+        let is_form =
+            operation.trim().is_empty() || operation.starts_with([':', '=', '%', '#', '/', '^', ',']);
+        (is_form && !name.is_empty()).then_some(Self { length: close + 3, name, operation, is_length })
+    }
+
+    fn default(&self) -> Option<&'a str> {
+        [":=", ":-", "="].into_iter().find_map(|mark| self.operation.strip_prefix(mark))
+    }
+
+    /// `None` for a pattern that is more than a literal with a `*` at one end.
+    fn apply(&self, value: &str) -> Option<String> {
+        let argument = self.operation.trim_start_matches(['%', '#', '/', ':']);
+        let operator = &self.operation[..self.operation.len() - argument.len()];
+        let is_literal = |pattern: &str| !pattern.contains(['*', '?', '[', '$']);
+        let (after_star, before_star) = (
+            argument.strip_prefix('*').filter(|it| is_literal(it)),
+            argument.strip_suffix('*').filter(|it| is_literal(it)),
+        );
+        let kept = match (operator, after_star, before_star) {
+            _ if self.is_length => return Some(value.chars().count().to_string()),
+            _ if self.default().is_some() || self.operation.trim().is_empty() => Some(value),
+            ("#", Some(mark), _) => value.split_once(mark).map(|(_, rest)| rest),
+            ("##", Some(mark), _) => value.rsplit_once(mark).map(|(_, rest)| rest),
+            ("%", _, Some(mark)) => value.rsplit_once(mark).map(|(rest, _)| rest),
+            ("%%", _, Some(mark)) => value.split_once(mark).map(|(rest, _)| rest),
+            _ if !is_literal(argument) => return None,
+            ("#" | "##", ..) => value.strip_prefix(argument),
+            ("%" | "%%", ..) => value.strip_suffix(argument),
+            ("/" | "//", ..) => {
+                let (from, to) = argument.split_once('/').unwrap_or((argument, ""));
+                return Some(value.replacen(from, to, if operator == "/" { 1 } else { usize::MAX }));
+            }
+            (":", ..) => {
+                let (skip, take) = argument
+                    .split_once(':')
+                    .map_or((argument, Ok(usize::MAX)), |(skip, take)| (skip, take.parse()));
+                return Some(value.chars().skip(skip.parse().ok()?).take(take.ok()?).collect());
+            }
+            _ => {
+                return [("^^", value.to_uppercase()), (",,", value.to_lowercase())]
+                    .into_iter()
+                    .find(|(mark, _)| *mark == argument)
+                    .map(|(_, text)| text);
+            }
+        };
+        Some(kept.unwrap_or(value).to_owned())
+    }
+}
