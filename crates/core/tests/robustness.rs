@@ -12,12 +12,21 @@ use proptest::test_runner::{Config, RngSeed};
 
 #[test]
 fn every_prefix_of_every_case_analyses() {
-    // The shared files are many and long, so they are cut only at every few characters.
-    for (source, options) in support::inputs() {
-        let step = if source.name().contains("shared") { 1 + source.text().len() / 25 } else { 1 };
-        for (end, _) in source.text().char_indices().step_by(step) {
-            invariants::analysis(&source.text()[..end], &options);
-        }
+    for (source, options) in support::core_inputs() {
+        analyse_prefixes(source.text(), &options, 1);
+    }
+}
+
+#[test]
+fn sampled_prefixes_of_the_bulk_inputs_analyse() {
+    for (source, options) in support::bulk_inputs() {
+        analyse_prefixes(source.text(), &options, 1 + source.text().len() / 25);
+    }
+}
+
+fn analyse_prefixes(text: &str, options: &Options, step: usize) {
+    for (end, _) in text.char_indices().step_by(step) {
+        invariants::analysis(&text[..end], options);
     }
 }
 

@@ -1,9 +1,13 @@
-//! Reads `tests/cases/*.cases`. `tests/cases/README.md` describes the format.
+//! Reads `tests/cases/*.cases`, whose format `tests/cases/README.md` describes, and collects the inputs of the
+//! property tests.
 
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+pub mod conformance;
+
+use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kubeargs_core::{Code, Options, Report, Source, analyze, next_fix};
 
@@ -25,9 +29,7 @@ impl Case {
 }
 
 pub fn cases() -> Vec<Case> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases");
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
+    let paths = sorted_entries(&repository().join("tests/cases"));
     let files = paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "cases"));
     let cases: Vec<Case> = files
         .flat_map(|path| {
@@ -47,9 +49,7 @@ fn parse(block: &str) -> Case {
         .map(|part| part.split_once('\n').unwrap())
         .map(|(word, text)| (word.into(), format!("{}\n", text.trim_end())))
         .collect();
-    let mut options = Options::default();
-    options.node_ip = Some("192.0.2.10".into());
-    options.node_name = Some("cp-1".into());
+    let mut options = node_options();
     options.kubernetes_version = title.split_once(" @ ").map(|(_, version)| version.parse().unwrap());
     let mut case = Case {
         name: title.into(),
@@ -75,28 +75,62 @@ fn parse(block: &str) -> Case {
     case
 }
 
-/// Every input at hand: the cases, the samples, the page's examples, and the files below `KUBEARGS_INPUTS`.
+/// Every input of the property tests.
 pub fn inputs() -> Vec<(Source, Options)> {
-    let mut inputs: Vec<_> =
-        cases().into_iter().map(|case| (Source::new(case.name, case.text), case.options)).collect();
-    inputs.extend(
-        Code::ALL.iter().map(|code| (Source::new(code.as_str(), code.explanation().bad), Options::default())),
-    );
-    let mut folders = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/examples")];
-    folders.extend(std::env::var_os("KUBEARGS_INPUTS").iter().flat_map(std::env::split_paths));
-    while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            let name = path.to_string_lossy().into_owned();
-            if path.is_dir() {
-                folders.push(path);
-            } else if [".yaml", ".tf", ".json"].iter().any(|end| name.ends_with(end))
-                && !name.ends_with(".expect.json")
-            {
-                inputs.push((Source::from_bytes(name, &fs::read(path).unwrap()), Options::default()));
-            }
+    [core_inputs(), bulk_inputs()].concat()
+}
+
+/// The cases, the samples in the explanations, and the page's examples: few enough to test exhaustively.
+pub fn core_inputs() -> Vec<(Source, Options)> {
+    let samples = Code::ALL.iter().map(|code| Source::new(code.as_str(), code.explanation().bad));
+    let others = samples.chain(sources_below(&repository().join("web/examples")));
+    let cases = cases().into_iter().map(|case| (Source::new(case.name, case.text), case.options));
+    cases.chain(others.map(|source| (source, Options::default()))).collect()
+}
+
+/// The conformance inputs and the files below `KUBEARGS_INPUTS`. Identical texts are used once.
+pub fn bulk_inputs() -> Vec<(Source, Options)> {
+    let cases = conformance::suites().into_iter().flat_map(|suite| suite.cases);
+    let mut sources: Vec<Source> = cases.map(|case| case.source).collect();
+    for folder in std::env::var_os("KUBEARGS_INPUTS").iter().flat_map(std::env::split_paths) {
+        sources.extend(sources_below(&folder));
+    }
+    let mut seen = HashSet::new();
+    sources.retain(|source| seen.insert(source.text().to_owned()));
+    sources.into_iter().map(|source| (source, Options::default())).collect()
+}
+
+fn sources_below(folder: &Path) -> Vec<Source> {
+    let mut sources = Vec::new();
+    for path in sorted_entries(folder) {
+        let name = path.to_string_lossy();
+        if path.is_dir() {
+            sources.extend(sources_below(&path));
+        } else if [".yaml", ".tf", ".json"].iter().any(|end| name.ends_with(end))
+            && !name.ends_with(".expect.json")
+        {
+            sources.push(Source::from_bytes(name, &fs::read(&path).unwrap()));
         }
     }
-    inputs
+    sources
+}
+
+fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The node that all expectations are written for.
+fn node_options() -> Options {
+    let mut options = Options::default();
+    options.node_ip = Some("192.0.2.10".into());
+    options.node_name = Some("cp-1".into());
+    options
 }
 
 /// Applies fixes until none is left. Gives the text, and the files that it needs.
