@@ -32,7 +32,8 @@ pub fn report(analysis: Analysis) -> Report {
         .iter()
         .any(|problem| matches!(problem.code, Code::Syntax | Code::LimitExceeded | Code::IgnoredField));
     let is_unrelated = analysis.checked.iter().all(|(_, place)| analysis.fragments.contains(place))
-        && !(is_broken && sources.files().iter().any(|file| names_our_kind(file.source.text())));
+        && !(is_broken
+            && sources.files().iter().any(|file| names_our_kind(&file.source.text().replace('\0', ""))));
     Report {
         is_unrelated,
         diagnostics: diagnostics(analysis.problems.all, sources, &scrubber),

@@ -126,15 +126,17 @@ pub struct Command {
 impl Command {
     /// The command for a POSIX shell, one flag on each line.
     pub fn to_shell(&self) -> String {
-        let plain = |character: char| character.is_ascii_alphanumeric() || "-_=.,:/@+%".contains(character);
         let mut shell = self.component.to_string();
         for arg in &self.args {
+            // No process can be given a NUL, and a shell would drop it without notice.
+            let arg = arg.replace('\0', "\u{fffd}");
+            // Quoted one by one, the parts of a plain flag need no quotes at all.
+            let parts = arg.split('=').map(|part| match part {
+                "" if !arg.is_empty() => "".into(),
+                _ => shlex::try_quote(part).unwrap_or_default(),
+            });
             shell += " \\\n  ";
-            if !arg.is_empty() && arg.chars().all(plain) {
-                shell += arg;
-            } else {
-                shell += &format!("'{}'", arg.replace('\'', r"'\''"));
-            }
+            shell += &parts.collect::<Vec<_>>().join("=");
         }
         shell
     }

@@ -1,5 +1,6 @@
 //! A text that the caller hands in.
 
+use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
 /// A named text. The name is only shown: content decides the format.
@@ -21,21 +22,11 @@ impl Source {
         Self { is_partial: true, ..self }
     }
 
-    /// Decodes UTF-8 or UTF-16. What can't be decoded becomes U+FFFD.
+    /// Decodes UTF-8, or UTF-16 if a byte order mark says so. What can't be decoded becomes U+FFFD.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-        };
-        Self::new(
-            name,
-            match bytes {
-                [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(u16::from_le_bytes),
-                [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(u16::from_be_bytes),
-                // The strict check is much the faster one.
-                _ => str::from_utf8(bytes)
-                    .map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned),
-            },
-        )
+        let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+        // The mark stays in the text, so that an edited file is written back with it.
+        Self::new(name, encoding.decode_without_bom_handling(bytes).0)
     }
 
     pub fn name(&self) -> &str {

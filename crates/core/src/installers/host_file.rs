@@ -49,7 +49,7 @@ impl HostFile {
             ("base64" | "gzip+base64", None) => Err(InflateError::Damaged),
             _ => return None,
         };
-        if bytes == Err(InflateError::Damaged) && is_needed {
+        if matches!(bytes, Err(InflateError::Damaged | InflateError::Incomplete)) && is_needed {
             problems.at(
                 Code::InvalidValue,
                 content,

@@ -29,6 +29,18 @@ pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
             finder.analysis.patch_files.push((name.to_owned(), content));
             continue;
         }
+        if let Some(at) = file.source.text().find('\0') {
+            let message = "this text can't be read, because it contains NUL characters";
+            let span = Span::new(file.start + at, file.start + at + 1);
+            finder
+                .analysis
+                .problems
+                .add(Code::Syntax, span, message)
+                .note("it is probably UTF-16 without a byte order mark, or not a text file")
+                .help("save it as UTF-8");
+            finder.analysis.unreadable = true;
+            continue;
+        }
         let (first, is_partial) = (finder.documents.len(), file.source.is_partial);
         let mut whole = Excerpt::copy(file.source.text(), file.start);
         paste::normalise(&mut whole);

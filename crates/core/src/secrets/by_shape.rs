@@ -13,6 +13,7 @@ pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
     private_keys(text, found);
     url_passwords(text, found);
     logins(text, found);
+    undecoded_lines(text, found);
     for word in runs(text, |byte| byte.is_ascii_alphanumeric() || byte == b'.', 23) {
         let trimmed = text[word.clone()].trim_end_matches('.');
         let range = word.start..word.start + trimmed.len();
@@ -87,6 +88,16 @@ fn private_keys(text: &str, found: &mut Vec<Secret>) {
                 found.push(Secret { range, what: "private key" });
             }
         }
+    }
+}
+
+/// In UTF-16 that was read as UTF-8, no secret can be told from the text around it.
+fn undecoded_lines(text: &str, found: &mut Vec<Secret>) {
+    if text.contains('\0') {
+        let undecoded = lines(text).filter(|(_, line)| line.contains('\0'));
+        found.extend(
+            undecoded.map(|(at, line)| Secret { range: at..at + line.len(), what: "unreadable line" }),
+        );
     }
 }
 
@@ -176,7 +187,7 @@ fn is_words(text: &str) -> bool {
     runs(text, |byte| byte.is_ascii_lowercase(), 4).map(|run| run.len()).sum::<usize>() > 18
 }
 
-/// A file that is too large to look into is taken to hold one.
+/// A file that can't be unpacked in full is assumed to hold one.
 fn may_hold_secret(encoded: &str, room: &mut usize, steps: &mut usize) -> bool {
     let Some(bytes) = decode_base64(encoded) else { return false };
     let content = match gunzip(&bytes, *room) {
@@ -184,7 +195,7 @@ fn may_hold_secret(encoded: &str, room: &mut usize, steps: &mut usize) -> bool {
             *room -= content.len();
             content
         }
-        Err(InflateError::TooLarge) => {
+        Err(InflateError::TooLarge | InflateError::Incomplete) => {
             *room = 0;
             return true;
         }

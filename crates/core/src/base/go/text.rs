@@ -1,7 +1,11 @@
 //! Paths, encodings and other textual forms.
 
+use std::io::Read;
+
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use flate2::Compression;
+use flate2::bufread::{GzEncoder, MultiGzDecoder};
 
 /// `path.Clean`.
 pub fn clean_path(path: &str) -> String {
@@ -39,31 +43,26 @@ pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
 #[derive(Debug, PartialEq, Eq)]
 pub enum InflateError {
     Damaged,
+    /// Part of the content could be unpacked before the damage.
+    Incomplete,
     TooLarge,
 }
 
-fn inflate(deflated: &[u8], limit: usize) -> Result<Vec<u8>, InflateError> {
-    miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, limit).map_err(|error| {
-        let full = error.status == miniz_oxide::inflate::TINFLStatus::HasMoreOutput;
-        if full { InflateError::TooLarge } else { InflateError::Damaged }
-    })
-}
-
 pub fn gunzip(bytes: &[u8], limit: usize) -> Result<Vec<u8>, InflateError> {
-    inflate(gzip_body(bytes).ok_or(InflateError::Damaged)?, limit)
+    let mut content = Vec::new();
+    let outcome = MultiGzDecoder::new(bytes).take(limit as u64 + 1).read_to_end(&mut content);
+    match outcome {
+        _ if content.len() > limit => Err(InflateError::TooLarge),
+        Ok(_) => Ok(content),
+        Err(_) if content.is_empty() => Err(InflateError::Damaged),
+        Err(_) => Err(InflateError::Incomplete),
+    }
 }
 
-/// Skips the header of RFC 1952 and its optional parts.
-fn gzip_body(bytes: &[u8]) -> Option<&[u8]> {
-    let [0x1f, 0x8b, 8, parts, ..] = *bytes else { return None };
-    let mut rest = bytes.get(10..)?;
-    if parts & 4 != 0 {
-        rest = rest.get(2 + usize::from(u16::from_le_bytes(*rest.first_chunk()?))..)?;
-    }
-    for _ in 0..(parts & (8 | 16)).count_ones() {
-        rest = &rest[rest.iter().position(|&byte| byte == 0)? + 1..];
-    }
-    rest.get(usize::from(parts & 2)..)
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    GzEncoder::new(bytes, Compression::default()).read_to_end(&mut packed).expect("memory can be read");
+    packed
 }
 
 pub fn is_bootstrap_token(text: &str) -> bool {

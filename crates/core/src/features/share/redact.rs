@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::Snapshot;
+use crate::base::go::text::gzip;
 use crate::secrets::{self, ENCODED_FILE, Secret, stand_in};
 
 /// A secret that was replaced. It does not hold the secret.
@@ -142,10 +143,4 @@ impl Redactor {
         let cut = |index: usize| index * encoded.len() / pieces.len();
         Some((0..pieces.len()).map(|index| encoded[cut(index)..cut(index + 1)].to_owned()).collect())
     }
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
-    let trailer = [crc32fast::hash(bytes), bytes.len() as u32].map(u32::to_le_bytes);
-    [&HEADER[..], &miniz_oxide::deflate::compress_to_vec(bytes, 6), trailer.as_flattened()].concat()
 }
