@@ -39,8 +39,12 @@ mod features;
 
 pub use api::{
     Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Variable, analyze, check,
+    installer_versions,
 };
-pub use base::{Component, Location, NodeRole, ParseVersionError, Source, Version};
+pub use base::{
+    Component, InstallerVersion, Location, NodeRole, ParseInstallerVersionError, ParseVersionError, Source,
+    Version,
+};
 pub use catalog::{Evidence, VersionSource};
 pub use diagnostic::{Code, Explanation, ParseCodeError, Severity};
 pub use features::assist::{Suggestion, Suggestions, suggest};

@@ -3,7 +3,7 @@
 pub mod publish;
 mod report;
 
-use crate::base::Source;
+use crate::base::{InstallerVersion, Source};
 use crate::model::Options;
 use crate::pipeline;
 
@@ -20,6 +20,12 @@ pub fn check(sources: &[Source], options: &Options) -> Report {
     analysis.invocations.clear();
     analysis.encryption.clear();
     publish::report(analysis)
+}
+
+/// The installers whose behaviour depends on their own version, each with the versions that kubeargs
+/// knows. The first is the newest, and is used unless `Options::installer_versions` chooses another.
+pub fn installer_versions() -> Vec<(&'static str, &'static [InstallerVersion])> {
+    Vec::new()
 }
 
 impl Source {

@@ -3,6 +3,7 @@
 mod budget;
 mod component;
 pub mod go;
+mod installer_version;
 pub mod limits;
 mod named_enum;
 mod source;
@@ -11,6 +12,7 @@ mod version;
 
 pub use budget::{Budget, Cost};
 pub use component::{Component, NodeRole};
+pub use installer_version::{InstallerVersion, ParseInstallerVersionError};
 pub(crate) use named_enum::named_enum;
 pub use source::Source;
 pub use span::{Location, Sources, Span};

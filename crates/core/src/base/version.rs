@@ -28,15 +28,19 @@ impl FromStr for Version {
     type Err = ParseVersionError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.trim();
-        let core = text.strip_prefix('v').unwrap_or(text).split(['-', '+']).next().unwrap_or_default();
-        let numbers: Result<Vec<u16>, _> = core.split('.').map(str::parse).collect();
-        match numbers.as_deref() {
-            Ok(&[1, minor]) => Ok(Self { minor, patch: None }),
-            Ok(&[1, minor, patch]) => Ok(Self { minor, patch: Some(patch) }),
+        match numbers(text).as_deref() {
+            Some(&[1, minor]) => Ok(Self { minor, patch: None }),
+            Some(&[1, minor, patch]) => Ok(Self { minor, patch: Some(patch) }),
             _ => Err(ParseVersionError),
         }
     }
+}
+
+/// The dotted numbers of a version, without a leading `v` or a suffix.
+pub(super) fn numbers(text: &str) -> Option<Vec<u16>> {
+    let text = text.trim();
+    let core = text.strip_prefix('v').unwrap_or(text).split(['-', '+']).next()?;
+    core.split('.').map(|number| number.parse().ok()).collect()
 }
 
 impl fmt::Display for Version {

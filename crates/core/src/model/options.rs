@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Component, Version, named_enum};
+use crate::base::{Component, InstallerVersion, Version, named_enum};
 
 /// Start from `Options::default()`, and set what differs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Options {
     pub variables: BTreeMap<String, String>,
     /// What a fragment is, where the guess is wrong. Documents with a `kind` are not affected.
     pub read_as: Option<ReadAs>,
+    /// The version of an installer, by the name that `installer_versions` gives it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub installer_versions: BTreeMap<String, InstallerVersion>,
 }
 
 named_enum! {
