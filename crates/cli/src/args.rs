@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubeargs_core::{Code, ConvertTo, Options, ReadAs, Report, Source, Version, analyze, check};
+use kubeargs_core::{
+    Code, ConvertTo, Options, ParseCodeError, ReadAs, Report, Source, Version, analyze, check,
+};
 
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
@@ -16,23 +18,23 @@ pub struct Cli {
 }
 
 const EXIT_STATUS: &str =
-    "Exit status: 0 without errors, 1 with errors, 2 for a wrong call or an unreadable file.";
+    "Exit status: 0 if no errors were found, 1 if any were, 2 for invalid usage or an unreadable file.";
 
 #[derive(Subcommand)]
 pub enum Task {
-    /// Report every problem
+    /// Report problems in files, folders or standard input
     Check(CheckArgs),
-    /// Print each component's flags in order, and every problem
+    /// Print each component's flags in order, then any problems
     Render(CheckArgs),
-    /// Print the text with its problems fixed
+    /// Print the config with fixes applied
     Fix(FixArgs),
-    /// Convert to a newer API version, or write your flags for another installer
+    /// Convert to a newer API version, or rewrite your flags for another installer
     Convert(ConvertArgs),
-    /// Show what changes between two files, or one file on two releases
+    /// Show what changes between two files, or for one file between two Kubernetes versions
     Diff(DiffArgs),
-    /// Check a file after each change, and keep showing the last valid result
+    /// Check a file on every save, and keep showing the last valid result
     Watch(WatchArgs),
-    /// Print a permalink to the page, with secrets replaced
+    /// Print a link that opens the config in the web page, with secrets redacted
     Link(LinkArgs),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -42,8 +44,9 @@ pub enum Task {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// Files and folders; `-` or none reads standard input
+    /// Files and folders; with `-` or no path, reads standard input
     pub paths: Vec<PathBuf>,
+    /// The output format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
     /// Read all files as one set, so that they can refer to each other
@@ -52,10 +55,10 @@ pub struct CheckArgs {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
-    /// Leave out diagnostics of this code
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = ignorable)]
+    /// Hide diagnostics with this code
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_ignored_code)]
     pub ignore: Vec<Code>,
-    /// Skip named files that are about something else, as is done in folders
+    /// Skip files that are not control-plane config, even if you name them (in folders they are always skipped)
     #[arg(long)]
     pub skip_unrelated: bool,
     #[command(flatten)]
@@ -64,9 +67,9 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct FixArgs {
-    /// `-` reads standard input
+    /// The config file, or `-` for standard input
     pub path: PathBuf,
-    /// Also apply fixes that change the flags, or what encrypts what
+    /// Also apply fixes that change the flags or how resources are encrypted
     #[arg(long = "unsafe")]
     pub is_unsafe: bool,
     #[command(flatten)]
@@ -77,9 +80,9 @@ pub struct FixArgs {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// `-` reads standard input
+    /// The config file, or `-` for standard input
     pub path: PathBuf,
-    /// `v1beta4` (kubeadm) and `v1beta2` (Cluster API) convert in place; the others give a snippet
+    /// `v1beta4` (kubeadm) and `v1beta2` (Cluster API) convert the whole file; the others print a snippet
     #[arg(long, value_name = "TARGET", value_parser = one_of(ConvertTo::ALL, ConvertTo::as_str))]
     pub to: ConvertTo,
     #[command(flatten)]
@@ -90,26 +93,28 @@ pub struct ConvertArgs {
 
 #[derive(Args)]
 pub struct EditArgs {
-    /// Print the change instead of the new text
+    /// Print a diff instead of the new config
     #[arg(long)]
     pub diff: bool,
-    /// Replace the file
+    /// Edit the file in place
     #[arg(long)]
     pub write: bool,
 }
 
 #[derive(Args)]
 pub struct DiffArgs {
+    /// The old config
     pub before: PathBuf,
-    /// Another configuration, a static Pod or a `ps` line; without it, give `--to`
+    /// The new config, a static Pod or a `ps` line; omit it and pass `--to` to preview an upgrade
     #[arg(required_unless_present = "to")]
     pub after: Option<PathBuf>,
-    /// The release of the first side
+    /// The Kubernetes version for the old config
     #[arg(long, value_name = "VERSION")]
     pub from: Option<Version>,
-    /// The release of the second side
+    /// The Kubernetes version for the new config
     #[arg(long, value_name = "VERSION")]
     pub to: Option<Version>,
+    /// The output format
     #[arg(long, value_enum, default_value_t = DataFormat::Text)]
     pub format: DataFormat,
     #[command(flatten)]
@@ -125,12 +130,12 @@ pub enum DataFormat {
 
 #[derive(Args)]
 pub struct LinkArgs {
-    /// `-` reads standard input
+    /// The config file, or `-` for standard input
     pub path: PathBuf,
-    /// Where the page is hosted
+    /// Where the kubeargs page is hosted
     #[arg(long, value_name = "URL")]
     pub base_url: String,
-    /// Leave secrets in the link
+    /// Don't redact secrets
     #[arg(long)]
     pub keep_secrets: bool,
     #[command(flatten)]
@@ -139,6 +144,7 @@ pub struct LinkArgs {
 
 #[derive(Args)]
 pub struct WatchArgs {
+    /// The config file
     pub path: PathBuf,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
@@ -146,22 +152,22 @@ pub struct WatchArgs {
 
 #[derive(Args)]
 pub struct AnalysisArgs {
-    /// Use this version instead of the one that the input names; `1.34` means its newest patch
+    /// Use this version instead of the one in the input; `1.34` means the latest 1.34 patch
     #[arg(long, value_name = "VERSION")]
     pub kubernetes_version: Option<Version>,
-    /// The machine's address, where the input sets none
+    /// The node's IP address, if the input doesn't set it
     #[arg(long, value_name = "ADDRESS")]
     pub node_ip: Option<IpAddr>,
-    /// The machine's host name, where the input sets none
+    /// The node's hostname, if the input doesn't set it
     #[arg(long, value_name = "NAME")]
     pub node_name: Option<String>,
-    /// Fill in clusterctl's `${NAME}` or Terraform's `var.NAME`
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    /// Set a value for clusterctl's `${NAME}` or Terraform's `var.NAME`
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_assignment)]
     pub set: Vec<(String, String)>,
-    /// What a fragment is, where the guess is wrong
+    /// Read a fragment as this format, instead of detecting it
     #[arg(long = "as", value_name = "FORMAT", value_parser = one_of(ReadAs::ALL, ReadAs::as_str))]
     pub read_as: Option<ReadAs>,
-    /// Also show what encrypts this resource, such as `deployments.apps`
+    /// Also show how this resource is encrypted, for example `deployments.apps`
     #[arg(long, value_name = "NAME")]
     pub resource: Vec<String>,
 }
@@ -179,14 +185,14 @@ impl AnalysisArgs {
     pub fn analyze(&self, sources: &[Source]) -> Report {
         let mut report = analyze(sources, &self.options());
         for encryption in &mut report.encryption {
-            let asked: Vec<_> = self.resource.iter().map(|name| encryption.chain_for(name)).collect();
-            encryption.chains.retain(|chain| asked.iter().all(|other| other.resource != chain.resource));
-            encryption.chains.splice(..0, asked);
+            let requested: Vec<_> = self.resource.iter().map(|name| encryption.chain_for(name)).collect();
+            encryption.chains.retain(|chain| requested.iter().all(|other| other.resource != chain.resource));
+            encryption.chains.splice(..0, requested);
         }
         report
     }
 
-    /// Without results, unless a resource is asked about.
+    /// Leaves out the commands, and the encryption too unless `--resource` is given.
     pub fn check(&self, sources: &[Source]) -> Report {
         if self.resource.is_empty() {
             return check(sources, &self.options());
@@ -207,8 +213,21 @@ impl AnalysisArgs {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+#[derive(Debug, thiserror::Error)]
+enum ValueError {
+    #[error("expected NAME=VALUE")]
+    NotAnAssignment,
+    #[error("unknown name")]
+    UnknownName,
+    #[error(transparent)]
+    UnknownCode(#[from] ParseCodeError),
+    #[error("this code can't be ignored, because it means that part of the input was not checked")]
+    CodeNotIgnorable,
+}
+
+fn parse_assignment(text: &str) -> Result<(String, String), ValueError> {
+    let (name, value) = text.split_once('=').ok_or(ValueError::NotAnAssignment)?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 /// Parses one of the core's named enums, and lists its names in the help.
@@ -216,13 +235,12 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     all: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(all.iter().map(|one| name(*one)))
-        .try_map(move |text| all.iter().copied().find(|one| name(*one) == text).ok_or("no such name"))
+    PossibleValuesParser::new(all.iter().map(|value| name(*value))).try_map(move |text| {
+        all.iter().copied().find(|value| name(*value) == text).ok_or(ValueError::UnknownName)
+    })
 }
 
-fn ignorable(name: &str) -> Result<Code, String> {
-    let code = name.parse::<Code>().map_err(|error| error.to_string())?;
-    code.can_be_ignored()
-        .then_some(code)
-        .ok_or_else(|| "this code means that text went unchecked, so it can't be ignored".to_owned())
+fn parse_ignored_code(name: &str) -> Result<Code, ValueError> {
+    let code: Code = name.parse()?;
+    if code.can_be_ignored() { Ok(code) } else { Err(ValueError::CodeNotIgnorable) }
 }

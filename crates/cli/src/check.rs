@@ -1,13 +1,20 @@
 //! `kubeargs check` and `kubeargs render`.
 
-use std::io;
-
-use kubeargs_core::{Report, Severity};
+use kubeargs_core::{Report, Severity, Source};
+use rayon::prelude::*;
 
 use crate::args::{CheckArgs, Format};
+use crate::error::{Error, Result};
 use crate::kustomize::Patches;
+use crate::progress::Progress;
 use crate::walk::{self, Job};
-use crate::{Status, input, output, parallel};
+use crate::{Status, input, output};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Check,
+    Render,
+}
 
 #[derive(Default)]
 struct Outcome {
@@ -15,63 +22,76 @@ struct Outcome {
     text: String,
     checked_files: usize,
     unrelated_files: usize,
-    troubles: Vec<String>,
+    read_errors: Vec<Error>,
 }
 
-pub fn run(args: &CheckArgs, with_commands: bool) -> io::Result<Status> {
-    let (jobs, troubles) = walk::jobs(&input::or_stdin(&args.paths)?, args.together);
-    let patches = Patches::among(jobs.iter().flat_map(|job| &job.paths));
-    let mut all = Outcome { troubles, ..Outcome::default() };
-    all.report.is_unrelated = true;
-    for outcome in parallel::map(&jobs, |job| check(job, &patches, args, with_commands)) {
-        all.report.append(outcome.report);
-        all.text += &outcome.text;
-        all.checked_files += outcome.checked_files;
-        all.unrelated_files += outcome.unrelated_files;
-        all.troubles.extend(outcome.troubles);
+pub fn run(args: &CheckArgs, mode: Mode) -> Result<Status> {
+    let (jobs, read_errors) = walk::jobs(&input::or_stdin(&args.paths)?, args.together);
+    let mut total = Outcome { read_errors, ..Outcome::default() };
+    total.report.is_unrelated = true;
+    for outcome in check_all(&jobs, args, mode) {
+        total.report.append(outcome.report);
+        total.text += &outcome.text;
+        total.checked_files += outcome.checked_files;
+        total.unrelated_files += outcome.unrelated_files;
+        total.read_errors.extend(outcome.read_errors);
     }
-    // Unrelated files are no fault, but a run that checked nothing must not look like a pass.
-    if all.checked_files == 0 && all.troubles.is_empty() && !args.skip_unrelated {
+    // Unrelated files are fine, but a run that checked nothing must not look like a pass.
+    if total.checked_files == 0 && total.read_errors.is_empty() && !args.skip_unrelated {
         let name = args.paths.first().map(|path| input::name_of(path)).unwrap_or_default();
-        let sources = [kubeargs_core::Source::new(name, "")];
-        all.report = args.analysis.analyze(&sources);
-        all.text = output::problems(&all.report, &[]);
+        total.report = args.analysis.analyze(&[Source::new(name, "")]);
+        total.text = output::problems(&total.report, &[]);
     }
-    let summary = output::summary(&all.report) + &files_line(&all);
+    let summary = output::summary(&total.report) + &file_counts(&total);
     output::print(&match args.format {
-        Format::Text => all.text + &summary,
-        Format::Json => output::json(&all.report)?,
-        Format::Yaml => output::yaml(&all.report)?,
-        Format::Sarif => output::json(&output::ci::sarif(&all.report))?,
-        Format::Github => output::ci::github(&all.report) + &summary,
+        Format::Text => total.text + &summary,
+        Format::Json => output::json(&total.report)?,
+        Format::Yaml => output::yaml(&total.report)?,
+        Format::Sarif => output::json(&output::ci::sarif(&total.report))?,
+        Format::Github => output::ci::github(&total.report) + &summary,
     })?;
-    all.troubles.iter().for_each(|trouble| output::complain(trouble));
-    let fails = all.report.count(Severity::Error) > 0
-        || args.deny_warnings && all.report.count(Severity::Warning) > 0;
-    Ok(if !all.troubles.is_empty() {
-        Status::Trouble
-    } else if fails {
-        Status::Faults
+    total.read_errors.iter().for_each(output::print_error);
+    let has_problems = total.report.count(Severity::Error) > 0
+        || args.deny_warnings && total.report.count(Severity::Warning) > 0;
+    Ok(if !total.read_errors.is_empty() {
+        Status::Failed
+    } else if has_problems {
+        Status::ProblemsFound
     } else {
         Status::Clean
     })
 }
 
-fn check(job: &Job, patches: &Patches, args: &CheckArgs, with_commands: bool) -> Outcome {
+/// Returns the outcomes in the order of the jobs.
+fn check_all(jobs: &[Job], args: &CheckArgs, mode: Mode) -> Vec<Outcome> {
+    let patches = Patches::find(jobs.iter().flat_map(|job| &job.paths));
+    let check = |job| check(job, &patches, args, mode);
+    // One file isn't worth the time that it takes to start a thread pool.
+    if let [job] = jobs {
+        return vec![check(job)];
+    }
+    let progress = Progress::new(jobs.len());
+    // Files differ a lot in size, so threads take them one at a time.
+    jobs.par_iter().with_max_len(1).map(check).inspect(|_| progress.advance()).collect()
+}
+
+fn check(job: &Job, patches: &Patches, args: &CheckArgs, mode: Mode) -> Outcome {
     let (mut outcome, mut sources) = (Outcome::default(), Vec::new());
     for path in &job.paths {
         match input::read(path) {
-            Ok(source) if patches.holds(path) => sources.push(source.into_partial()),
+            Ok(source) if patches.contains(path) => sources.push(source.into_partial()),
             Ok(source) => sources.push(source),
-            Err(error) => outcome.troubles.push(error.to_string()),
+            Err(error) => outcome.read_errors.push(error),
         }
     }
     if sources.is_empty() {
         return outcome;
     }
-    let mut report =
-        if with_commands { args.analysis.analyze(&sources) } else { args.analysis.check(&sources) };
-    if report.is_unrelated && (job.was_found || args.skip_unrelated) {
+    let mut report = match mode {
+        Mode::Check => args.analysis.check(&sources),
+        Mode::Render => args.analysis.analyze(&sources),
+    };
+    if report.is_unrelated && (job.is_from_folder || args.skip_unrelated) {
         return Outcome { unrelated_files: sources.len(), ..outcome };
     }
     report.diagnostics.retain(|diagnostic| !args.ignore.contains(&diagnostic.code));
@@ -79,14 +99,11 @@ fn check(job: &Job, patches: &Patches, args: &CheckArgs, with_commands: bool) ->
     Outcome { report, text, checked_files: sources.len(), ..outcome }
 }
 
-fn files_line(all: &Outcome) -> String {
-    if all.checked_files + all.unrelated_files + all.troubles.len() < 2 && all.unrelated_files == 0 {
+fn file_counts(total: &Outcome) -> String {
+    let (checked, unrelated, unreadable) =
+        (total.checked_files, total.unrelated_files, total.read_errors.len());
+    if checked + unreadable < 2 && unrelated == 0 {
         return String::new();
     }
-    format!(
-        "Files: {} checked, {} unrelated and skipped, {} unreadable\n",
-        all.checked_files,
-        all.unrelated_files,
-        all.troubles.len()
-    )
+    format!("Files: {checked} checked, {unrelated} skipped as unrelated, {unreadable} unreadable\n")
 }

@@ -1,18 +1,17 @@
 //! `kubeargs diff`.
 
-use std::io;
-
 use kubeargs_core::{Severity, compare};
 
 use crate::args::{DataFormat, DiffArgs};
+use crate::error::Result;
 use crate::{Status, input, output};
 
-pub fn run(args: &DiffArgs) -> io::Result<Status> {
+pub fn run(args: &DiffArgs) -> Result<Status> {
     let before = [input::read(&args.before)?];
-    let after = args
-        .after
-        .as_deref()
-        .map_or_else(|| Ok(before.clone()), |path| input::read(path).map(|source| [source]))?;
+    let after = match &args.after {
+        Some(path) => [input::read(path)?],
+        None => before.clone(),
+    };
     let [old, new] = [args.from, args.to].map(|version| {
         let mut options = args.analysis.options();
         options.kubernetes_version = version.or(options.kubernetes_version);
@@ -27,7 +26,11 @@ pub fn run(args: &DiffArgs) -> io::Result<Status> {
     let mut severities = comparison
         .new_problems
         .iter()
-        .map(|one| one.severity)
-        .chain(comparison.risks.iter().map(|one| one.severity));
-    Ok(if severities.any(|severity| severity == Severity::Error) { Status::Faults } else { Status::Clean })
+        .map(|problem| problem.severity)
+        .chain(comparison.risks.iter().map(|risk| risk.severity));
+    Ok(if severities.any(|severity| severity == Severity::Error) {
+        Status::ProblemsFound
+    } else {
+        Status::Clean
+    })
 }

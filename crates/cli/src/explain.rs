@@ -1,15 +1,14 @@
 //! `kubeargs explain`.
 
-use std::io;
-
 use kubeargs_core::Code;
 
 use crate::Status;
+use crate::error::Result;
 use crate::output::{self, BOLD, GREEN, RED};
 
-pub fn run(code: Option<Code>) -> io::Result<Status> {
+pub fn run(code: Option<Code>) -> Result<Status> {
     output::print(
-        &code.map_or_else(|| Code::ALL.iter().map(|code| first_sentence(*code)).collect(), in_full),
+        &code.map_or_else(|| Code::ALL.iter().map(|code| first_sentence(*code)).collect(), full_explanation),
     )?;
     Ok(Status::Clean)
 }
@@ -23,7 +22,7 @@ fn first_sentence(code: Code) -> String {
     )
 }
 
-fn in_full(code: Code) -> String {
+fn full_explanation(code: Code) -> String {
     let explanation = code.explanation();
     let indented = |sample: &str| sample.lines().map(|line| format!("    {line}\n")).collect::<String>();
     let (text, bad, good) = (explanation.text, indented(explanation.bad), indented(explanation.good));

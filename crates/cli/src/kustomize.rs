@@ -1,4 +1,4 @@
-//! Tells which files are kustomize patches. Those look like whole objects, and leave required fields out.
+//! Finds the files that are kustomize patches. They look like whole objects, but may omit required fields.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,8 +10,8 @@ use crate::input;
 pub struct Patches(HashSet<PathBuf>);
 
 impl Patches {
-    /// By the kustomizations beside these files, and one folder above them.
-    pub fn among<'a>(files: impl Iterator<Item = &'a PathBuf>) -> Self {
+    /// Reads the kustomizations in the folders of these files, and in their parent folders.
+    pub fn find<'a>(files: impl Iterator<Item = &'a PathBuf>) -> Self {
         let parents: BTreeSet<&Path> =
             files.filter(|file| !input::is_stdin(file)).filter_map(|file| file.parent()).collect();
         let parents: Vec<PathBuf> =
@@ -20,7 +20,7 @@ impl Patches {
         Self(folders.into_iter().filter_map(listed_in).flatten().collect())
     }
 
-    pub fn holds(&self, file: &Path) -> bool {
+    pub fn contains(&self, file: &Path) -> bool {
         !self.0.is_empty() && file.canonicalize().is_ok_and(|file| self.0.contains(&file))
     }
 }

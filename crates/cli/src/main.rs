@@ -4,46 +4,49 @@ mod args;
 mod check;
 mod diff;
 mod edit;
+mod error;
 mod explain;
 mod input;
 mod kustomize;
 mod link;
+mod original;
 mod output;
-mod parallel;
+mod progress;
 mod walk;
 mod watch;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use args::{Cli, Task};
+use check::Mode;
+use error::Result;
 
-/// The YAML parser allocates for each token.
+/// The YAML parser allocates for every token, so a fast allocator pays off.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Clean = 0,
-    Faults = 1,
-    /// A wrong call or an unreadable file.
-    Trouble = 2,
+    ProblemsFound = 1,
+    /// Invalid usage, or a file that can't be read or written.
+    Failed = 2,
 }
 
 fn main() -> ExitCode {
     let status = run(Cli::parse().task).unwrap_or_else(|error| {
-        output::complain(&error.to_string());
-        Status::Trouble
+        output::print_error(&error);
+        Status::Failed
     });
     ExitCode::from(status as u8)
 }
 
-fn run(task: Task) -> io::Result<Status> {
+fn run(task: Task) -> Result<Status> {
     match task {
-        Task::Check(args) => check::run(&args, false),
-        Task::Render(args) => check::run(&args, true),
+        Task::Check(args) => check::run(&args, Mode::Check),
+        Task::Render(args) => check::run(&args, Mode::Render),
         Task::Fix(args) => edit::fix(&args),
         Task::Convert(args) => edit::convert(&args),
         Task::Diff(args) => diff::run(&args),
@@ -52,7 +55,8 @@ fn run(task: Task) -> io::Result<Status> {
         Task::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "kubeargs", &mut script);
-            output::print_bytes(&script).map(|_| Status::Clean)
+            output::print_bytes(&script)?;
+            Ok(Status::Clean)
         }
         Task::Explain { code } => explain::run(code),
     }

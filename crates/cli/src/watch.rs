@@ -1,65 +1,75 @@
 //! `kubeargs watch`: checks a file after each change, and keeps the last valid result, as a reloading API server does.
 
-use std::io;
 use std::thread::sleep;
 use std::time::Duration;
 
 use kubeargs_core::{Report, Severity, Source};
 
 use crate::args::WatchArgs;
+use crate::error::{Error, Result};
 use crate::output::{self, BOLD, RED};
 use crate::{Status, input};
 
-/// The content is polled, as the API server polls it. That sees a save by rename, a swapped symlink
-/// and a network drive alike, which change notifications do not.
-const PAUSE: Duration = Duration::from_millis(100);
+/// Polls the content, as the API server does. Change notifications can miss a save by rename, a swapped
+/// symlink or a change on a network drive.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub fn run(args: &WatchArgs) -> io::Result<Status> {
+#[derive(Clone, PartialEq)]
+enum Content {
+    Readable(Source),
+    Unreadable { reason: String },
+}
+
+pub fn run(args: &WatchArgs) -> Result<Status> {
     if input::is_stdin(&args.path) {
-        return Err(io::Error::other("only a file can be watched"));
+        return Err(Error::NeedsFile("`kubeargs watch`"));
     }
-    let look = || input::read(&args.path).map_err(|error| error.to_string());
-    let mut seen = Ok(input::read(&args.path)?);
+    let mut current = Content::Readable(input::read(&args.path)?);
     let (mut shown, mut last_valid) = (None, None);
     loop {
-        sleep(PAUSE);
-        // A save takes several steps, so wait until two looks agree.
-        let earlier = std::mem::replace(&mut seen, look());
-        if earlier != seen || shown.as_ref() == Some(&seen) {
+        sleep(POLL_INTERVAL);
+        let latest = input::read(&args.path)
+            .map_or_else(|error| Content::Unreadable { reason: error.to_string() }, Content::Readable);
+        let previous = std::mem::replace(&mut current, latest);
+        // Saving takes several steps, so wait until two reads agree.
+        if previous != current || shown.as_ref() == Some(&current) {
             continue;
         }
-        let text = match &seen {
-            Ok(source) => verdict(args, source, &mut last_valid),
-            Err(error) => format!("{RED}{}{RED:#}; waiting for it\n", output::visible(error)),
+        let text = match &current {
+            Content::Readable(source) => check(args, source, &mut last_valid),
+            Content::Unreadable { reason } => {
+                format!("{RED}{}{RED:#}; still watching\n", output::escape_controls(reason))
+            }
         };
-        if !output::print_to_reader(&format!(
+        let name = input::name_of(&args.path);
+        if !output::print_unless_closed(&format!(
             "{BOLD}== {}{BOLD:#}\n{text}\n",
-            output::visible(&args.path.to_string_lossy())
+            output::escape_controls(&name)
         ))? {
             return Ok(Status::Clean);
         }
-        shown = Some(seen.clone());
+        shown = Some(current.clone());
     }
 }
 
-fn verdict(args: &WatchArgs, source: &Source, last_valid: &mut Option<Report>) -> String {
+fn check(args: &WatchArgs, source: &Source, last_valid: &mut Option<Report>) -> String {
     let sources = std::slice::from_ref(source);
     let report = args.analysis.analyze(sources);
-    // A lenient release loads a file with a typo, and that is what the user must see.
+    // A lenient release loads a file despite a typo, and the user needs to see what it then does.
     let is_loaded = report.commands.is_empty()
         && !report.encryption.is_empty()
-        && report.encryption.iter().all(|one| one.loads);
+        && report.encryption.iter().all(|file| file.loads);
     if is_loaded || report.count(Severity::Error) == 0 {
         let text = output::text(&report, sources) + &output::summary(&report);
         *last_valid = Some(report);
         return text;
     }
-    let kept = last_valid.as_ref().map(|valid| {
-        let outlook = match valid.encryption.is_empty() {
-            true => "This edit is not valid.",
-            false => "This edit is refused. With automatic reload a running API server keeps the config above, and a restart would fail.",
+    let previous = last_valid.as_ref().map(|valid| {
+        let consequence = match valid.encryption.is_empty() {
+            true => "The latest edit is invalid.",
+            false => "kube-apiserver rejects the latest edit. With automatic reload, a running server keeps the config above, but a restart would fail.",
         };
-        format!("{BOLD}Last valid result:{BOLD:#}\n{}{RED}{outlook}{RED:#}\n\n", output::results(valid))
+        format!("{BOLD}Last valid result:{BOLD:#}\n{}{RED}{consequence}{RED:#}\n\n", output::results(valid))
     });
-    kept.unwrap_or_default() + &output::problems(&report, sources) + &output::summary(&report)
+    previous.unwrap_or_default() + &output::problems(&report, sources) + &output::summary(&report)
 }

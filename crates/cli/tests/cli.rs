@@ -8,11 +8,19 @@ use support::{DUPLICATE, kubeargs};
 fn check_prints_like_rustc() {
     let run = kubeargs(&["check"], DUPLICATE);
     assert_eq!(run.status, 1);
-    insta::assert_snapshot!(run.stdout);
+    // This test is about the layout, so the core's wording is replaced with the names of its fields.
+    let report: serde_json::Value =
+        serde_json::from_str(&kubeargs(&["check", "--format=json"], DUPLICATE).stdout).unwrap();
+    let mut layout = run.stdout;
+    for field in ["message", "related/0/label", "label", "notes/0", "help"] {
+        let wording = report.pointer(&format!("/diagnostics/0/{field}")).unwrap().as_str().unwrap();
+        layout = layout.replace(wording, &format!("<{field}>"));
+    }
+    insta::assert_snapshot!(layout);
 }
 
 #[test]
-fn render_gives_the_json_contract() {
+fn render_prints_the_documented_json() {
     let run = kubeargs(&["render", "--format", "json", "--node-ip", "192.0.2.10"], DUPLICATE);
     let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
     let diagnostic = &report["diagnostics"][0];
@@ -24,7 +32,7 @@ fn render_gives_the_json_contract() {
 }
 
 #[test]
-fn exit_status_tells_faults_from_trouble() {
+fn exit_status_separates_config_errors_from_usage_errors() {
     assert_eq!(
         kubeargs(&["check"], "apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n").status,
         0
@@ -35,11 +43,19 @@ fn exit_status_tells_faults_from_trouble() {
 }
 
 #[test]
-fn quoted_lines_hold_no_secret() {
+fn quoted_lines_hide_secrets() {
     let text = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\ncertificateKey: hunter2hunter2\nbootstrapTokens:\n- tokn: abcdef.0123456789abcdef\n";
     let run = kubeargs(&["check"], text);
     assert!(run.stdout.contains("certificateKey: ***") && run.stdout.contains("tokn: ***"), "{}", run.stdout);
     assert!(!run.stdout.contains("hunter2") && !run.stdout.contains("0123456789abcdef"));
+}
+
+#[test]
+fn the_summary_says_where_the_version_comes_from() {
+    let summary = |args: &[&str]| kubeargs(args, "kube-scheduler --v=2\n").stdout;
+    assert!(summary(&["check"]).contains(" (no version in the input"));
+    assert!(summary(&["check", "--kubernetes-version=1.34.3"]).contains("Kubernetes 1.34.3: "));
+    assert!(summary(&["check", "--kubernetes-version=1.99"]).contains("(no data for this version"));
 }
 
 #[test]

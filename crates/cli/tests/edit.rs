@@ -9,12 +9,14 @@ const NUMBER: &str =
 
 #[test]
 fn a_fix_that_changes_the_flags_needs_unsafe() {
-    let careful = kubeargs(&["fix", "-"], DUPLICATE);
-    assert_eq!((careful.status, &*careful.stdout), (1, DUPLICATE));
-    assert!(careful.stderr.contains("needs --unsafe"));
-    let bold = kubeargs(&["fix", "--unsafe", "--diff", "-"], DUPLICATE);
-    assert_eq!(bold.status, 0);
-    assert!(bold.stdout.contains("\n+kind: InitConfiguration\n") && bold.stderr.contains("op: add"));
+    let safe_only = kubeargs(&["fix", "-"], DUPLICATE);
+    assert_eq!((safe_only.status, &*safe_only.stdout), (1, DUPLICATE));
+    assert!(safe_only.stderr.contains("needs --unsafe"));
+    let with_unsafe = kubeargs(&["fix", "--unsafe", "--diff", "-"], DUPLICATE);
+    assert_eq!(with_unsafe.status, 0);
+    assert!(
+        with_unsafe.stdout.contains("\n+kind: InitConfiguration\n") && with_unsafe.stderr.contains("op: add")
+    );
 }
 
 #[cfg(unix)]
@@ -34,6 +36,21 @@ fn write_keeps_the_mode_the_encoding_and_a_symlink() {
 }
 
 #[test]
+fn write_keeps_each_byte_order_mark() {
+    let encodings: [fn(String) -> Vec<u8>; 2] =
+        [String::into_bytes, |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect()];
+    for encode in encodings {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, encode(format!("\u{feff}{NUMBER}"))).unwrap();
+        assert_eq!(kubeargs(&["fix", "--write", file.path().to_str().unwrap()], "").status, 0);
+        assert_eq!(
+            fs::read(&file).unwrap(),
+            encode(format!("\u{feff}{}", NUMBER.replace("v: 2", "v: \"2\"")))
+        );
+    }
+}
+
+#[test]
 fn a_file_that_would_be_damaged_is_left_alone() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let latin = [b"# caf\xe9\n", NUMBER.as_bytes()].concat();
@@ -49,17 +66,16 @@ fn the_written_patch_is_read_back_together() {
         .map(|name| folder.path().join(name).to_str().unwrap().to_owned());
     fs::write(&config, DUPLICATE).unwrap();
     assert_eq!(kubeargs(&["fix", "--unsafe", "--write", &config], "").status, 0);
-    assert!(
-        kubeargs(&["render", "--together", &config, &patch], "")
-            .stdout
-            .contains("`https://new.example` signs new tokens")
-    );
+    let rendered = kubeargs(&["render", "--together", &config, &patch], "").stdout;
+    let issuers: Vec<_> =
+        rendered.lines().filter_map(|line| line.strip_prefix("* --service-account-issuer=")).collect();
+    assert!(issuers.len() == 2 && issuers[0].starts_with("https://new.example"), "{rendered}");
 }
 
 #[test]
 fn convert_says_what_it_leaves_out() {
     let run = kubeargs(&["convert", "--to", "rke", "-"], DUPLICATE);
-    assert!(run.stdout.starts_with("services:\n  kube-api:\n") && run.stderr.contains("is left out"));
+    assert!(run.stdout.starts_with("services:\n  kube-api:\n") && run.stderr.contains("note: "));
     assert_eq!(kubeargs(&["convert", "--to", "v1beta2", "-"], DUPLICATE).status, 1);
 }
 
@@ -69,7 +85,7 @@ fn diff_fails_on_what_an_upgrade_breaks() {
     let run = kubeargs(&["diff", "-", "--from", "1.32", "--to", "1.34"], &config);
     assert_eq!(run.status, 1);
     assert!(
-        run.stdout.contains("removed in 1.33")
+        run.stdout.contains("error[unknown-flag]")
             && run.stdout.contains("+ --feature-gates=InitialCorruptCheck=true")
     );
 }

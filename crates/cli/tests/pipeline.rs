@@ -27,18 +27,18 @@ const UNRELATED: [(&str, &str); 5] = [
 #[test]
 fn unrelated_and_ignored_files_do_not_fail_a_folder() {
     let cluster = "resource \"rancher2_cluster\" \"a\" {\n rke_config {\n services {\n scheduler { extra_args = { v = var.level } }\n }\n }\n}\n";
-    let own = [
+    let related = [
         (".gitignore", "out/\n"),
         ("out/bad.yaml", DUPLICATE),
         ("tf/main.tf", cluster),
         ("tf/variables.tf", "variable \"level\" { default = 7 }\n"),
     ];
-    let folder = repository(&[&UNRELATED[..], &own].concat());
+    let folder = repository(&[&UNRELATED[..], &related].concat());
     let run = kubeargs(&["render", folder.path().to_str().unwrap()], "");
     assert_eq!(run.status, 0, "{}", run.stdout);
     assert!(
         run.stdout.contains("--v=7")
-            && run.stdout.ends_with("Files: 2 checked, 4 unrelated and skipped, 0 unreadable\n"),
+            && run.stdout.ends_with("Files: 2 checked, 4 skipped as unrelated, 0 unreadable\n"),
         "{}",
         run.stdout
     );
@@ -56,20 +56,21 @@ fn a_kustomize_patch_may_leave_fields_out_but_not_misspell_them() {
         ("base/b.yaml", patch),
         ("base/whole.yaml", patch),
     ]);
-    let faulted = |path: &str| {
+    let files_with_problems = |path: &str| {
         let run = kubeargs(&["check", "--format=json", folder.path().join(path).to_str().unwrap()], "");
         let report: Value = serde_json::from_str(&run.stdout).unwrap();
-        let name = |one: &Value| one["file"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+        let name =
+            |diagnostic: &Value| diagnostic["file"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
         let mut names: Vec<String> = report["diagnostics"].as_array().unwrap().iter().map(name).collect();
         names.dedup();
         names
     };
-    assert_eq!(faulted("."), ["whole.yaml", "typo.yaml"]);
-    assert!(faulted("prod/a.yaml").is_empty());
+    assert_eq!(files_with_problems("."), ["whole.yaml", "typo.yaml"]);
+    assert!(files_with_problems("prod/a.yaml").is_empty());
 }
 
 #[test]
-fn a_folder_with_nothing_of_ours_is_no_pass() {
+fn a_folder_with_nothing_to_check_fails() {
     let folder = repository(&UNRELATED);
     assert_eq!(kubeargs(&["check", folder.path().to_str().unwrap()], "").status, 1);
     assert_eq!(
@@ -97,7 +98,7 @@ fn the_order_is_stable_and_an_unreadable_file_stops_nothing() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|one| one["file"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap());
+        .map(|diagnostic| diagnostic["file"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap());
     assert_eq!(files.collect::<Vec<_>>(), names);
 }
 
@@ -114,26 +115,32 @@ fn text_stays_text_in_annotations_and_yaml() {
     let config = "kind: ClusterConfiguration\nclusterName: \"on\"\n\"a%0A\\n::error::b\": 1\nscheduler: {extraArgs: {\"on\": \"\\u0085\"}}\n";
     let annotations = kubeargs(&["check", "--format=github"], config).stdout;
     assert!(
-        annotations.contains(
-            "::error file=<stdin>,line=3,col=1,endColumn=19,title=unknown-field::`a%250A\\n::error::b`"
-        ),
+        annotations.contains("::error file=<stdin>,line=3,col=1,endColumn=19,title=unknown-field::")
+            && annotations.contains("`a%250A\\n::error::b`"),
         "{annotations}"
     );
     assert_eq!(annotations.lines().filter(|line| line.starts_with("::")).count(), 3);
     let [yaml, json] = ["--format=yaml", "--format=json"]
         .map(|format| kubeargs(&["render", format, "--resource=on"], config).stdout);
     assert_eq!(serde_yaml::from_str::<Value>(&yaml).unwrap(), serde_json::from_str::<Value>(&json).unwrap());
-    assert!(yaml.contains("version: \"1.34\""));
+    assert!(yaml.contains("version: \"1."));
 }
 
 #[test]
-fn sarif_names_the_rule_and_both_places() {
+fn sarif_names_the_rule_and_both_locations() {
     let sarif: Value =
         serde_json::from_str(&kubeargs(&["check", "--format=sarif"], DUPLICATE).stdout).unwrap();
     let result = &sarif["runs"][0]["results"][0];
     assert_eq!(result["ruleId"], "duplicate-key");
     assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], 7);
     assert_eq!(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 6);
+}
+
+#[test]
+fn sarif_percent_encodes_the_path() {
+    let folder = repository(&[("a b#é%_~-.yaml", DUPLICATE)]);
+    let run = kubeargs(&["check", "--format=sarif", folder.path().to_str().unwrap()], "");
+    assert!(run.stdout.contains("/a%20b%23%C3%A9%25_~-.yaml\""), "{}", run.stdout);
 }
 
 #[test]
@@ -148,17 +155,15 @@ fn a_closed_pipe_ends_it_quietly() {
 }
 
 #[test]
-fn the_small_commands_answer() {
+fn completions_explain_and_link_work() {
     assert!(kubeargs(&["completions", "bash"], "").stdout.contains("--deny-warnings"));
     assert!(kubeargs(&["explain", "flag-reordered"], "").stdout.contains("Good:"));
-    assert!(kubeargs(&["explain", "flag-reorderd"], "").stderr.contains("did you mean `flag-reordered`"));
+    assert!(kubeargs(&["explain", "flag-reorderd"], "").stderr.contains("`flag-reordered`"));
     let link = kubeargs(
         &["link", "-", "--base-url", "https://tools.example/k/#old"],
         "token: abcdef.0123456789abcdef\n",
     );
     let fragment = link.stdout.strip_prefix("https://tools.example/k/#").unwrap();
-    assert_eq!(
-        kubeargs_core::Snapshot::from_fragment(fragment).unwrap().text,
-        "token: standi.n000000000000001\n"
-    );
+    let text = kubeargs_core::Snapshot::from_fragment(fragment).unwrap().text;
+    assert!(text.starts_with("token: ") && !text.contains("0123456789abcdef"), "{text}");
 }

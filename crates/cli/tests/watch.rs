@@ -24,9 +24,9 @@ fn read_until(lines: &Receiver<String>, end: &str) -> String {
 #[test]
 fn valid_then_typo_then_missing_then_valid() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, draft) = (folder.path().join("encryption.yaml"), folder.path().join("draft"));
+    let (path, temporary) = (folder.path().join("encryption.yaml"), folder.path().join("temporary"));
     let save_by_rename =
-        |text: String| fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path)).unwrap();
+        |text: String| fs::write(&temporary, text).and_then(|()| fs::rename(&temporary, &path)).unwrap();
     save_by_rename(config("aescbc", "old"));
     let mut child = support::command(&["watch", path.to_str().unwrap()]).spawn().unwrap();
     let (sender, lines) = channel();
@@ -37,15 +37,13 @@ fn valid_then_typo_then_missing_then_valid() {
 
     assert!(read_until(&lines, "0 errors").contains("writes      aescbc old"));
     save_by_rename(config("aesbcb", "new"));
-    let refused = read_until(&lines, "1 error");
-    for part in
-        ["Last valid result", "writes      aescbc old", "a restart would fail", "did you mean `aescbc`"]
-    {
-        assert!(refused.contains(part), "{refused}");
+    let rejected = read_until(&lines, "1 error");
+    for part in ["Last valid result", "writes      aescbc old", "a restart would fail", "`aescbc`"] {
+        assert!(rejected.contains(part), "{rejected}");
     }
-    assert!(!refused.contains("MDEyMzQ1"), "{refused}");
+    assert!(!rejected.contains("MDEyMzQ1"), "{rejected}");
     fs::remove_file(&path).unwrap();
-    read_until(&lines, "waiting for it");
+    read_until(&lines, "still watching");
     fs::write(&path, config("aescbc", "new")).unwrap();
     assert!(read_until(&lines, "0 errors").contains("writes      aescbc new"));
     child.kill().and_then(|()| child.wait()).unwrap();

@@ -1,11 +1,16 @@
 //! The formats that CI systems read.
 
 use kubeargs_core::{Code, Diagnostic, Location, Report, Severity};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::visible;
+use super::escape_controls;
 
-fn in_full(diagnostic: &Diagnostic) -> Vec<String> {
+/// Everything but `/` and the unreserved characters of RFC 3986.
+const ESCAPED_IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+
+fn message_lines(diagnostic: &Diagnostic) -> Vec<String> {
     let details = diagnostic
         .label
         .iter()
@@ -15,9 +20,10 @@ fn in_full(diagnostic: &Diagnostic) -> Vec<String> {
     [diagnostic.message.clone()].into_iter().chain(details).collect()
 }
 
-/// GitHub's workflow commands. The escapes keep a user's text from starting another one.
+/// GitHub's workflow commands. Escaping stops the user's text from injecting another command.
+/// This is not percent-encoding: GitHub decodes only these few escapes, so non-ASCII text must stay as it is.
 pub fn github(report: &Report) -> String {
-    let escape = |text: &str| visible(text).replace('%', "%25");
+    let escape = |text: &str| escape_controls(text).replace('%', "%25");
     let annotation = |diagnostic: &Diagnostic| {
         let Location { file, line, column, end_line, end_column, .. } = &diagnostic.location;
         let level = if diagnostic.severity == Severity::Note {
@@ -31,7 +37,8 @@ pub fn github(report: &Report) -> String {
         } else {
             format!("endLine={end_line}")
         };
-        let message = in_full(diagnostic).iter().map(|line| escape(line)).collect::<Vec<_>>().join("%0A");
+        let message =
+            message_lines(diagnostic).iter().map(|line| escape(line)).collect::<Vec<_>>().join("%0A");
         format!("::{level} file={file},line={line},{end},title={}::{message}\n", diagnostic.code)
     };
     report.diagnostics.iter().map(annotation).collect()
@@ -40,12 +47,12 @@ pub fn github(report: &Report) -> String {
 pub fn sarif(report: &Report) -> Value {
     let rule = |code: &Code| json!({ "id": code.as_str(), "fullDescription": { "text": code.explanation().text.replace('\n', " ") } });
     let result = |diagnostic: &Diagnostic| {
-        let related = diagnostic.related.iter().enumerate().map(|(id, one)| json!({ "id": id, "physicalLocation": place(&one.location), "message": message(&one.label) }));
+        let related = diagnostic.related.iter().enumerate().map(|(id, related)| json!({ "id": id, "physicalLocation": physical_location(&related.location), "message": message(&related.label) }));
         json!({
             "ruleId": diagnostic.code.as_str(),
             "level": diagnostic.severity.to_string(),
-            "message": message(&in_full(diagnostic).join("\n")),
-            "locations": [{ "physicalLocation": place(&diagnostic.location) }],
+            "message": message(&message_lines(diagnostic).join("\n")),
+            "locations": [{ "physicalLocation": physical_location(&diagnostic.location) }],
             "relatedLocations": related.collect::<Value>(),
         })
     };
@@ -60,21 +67,14 @@ pub fn sarif(report: &Report) -> Value {
     })
 }
 
-/// In SARIF's plain text, brackets make links.
+/// In SARIF's plain text, brackets start a link, so they are escaped.
 fn message(text: &str) -> Value {
     json!({ "text": text.replace('[', "\\[").replace(']', "\\]") })
 }
 
-fn place(location: &Location) -> Value {
-    let encode = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
+fn physical_location(location: &Location) -> Value {
     let path = location.file.replace(std::path::MAIN_SEPARATOR, "/");
-    let uri: String = path.trim_start_matches("./").bytes().map(encode).collect();
+    let uri = utf8_percent_encode(path.trim_start_matches("./"), ESCAPED_IN_PATH).to_string();
     json!({
         "artifactLocation": { "uri": if uri.starts_with('/') { format!("file://{uri}") } else { uri } },
         "region": { "startLine": location.line, "startColumn": location.column, "endLine": location.end_line, "endColumn": location.end_column },

@@ -2,7 +2,7 @@
 
 use kubeargs_core::{Command, Flag, Origin};
 
-use super::{BOLD, DIM, RED, describe, visible};
+use super::{BOLD, DIM, RED, describe_release, escape_controls};
 
 pub fn render(commands: &[Command]) -> String {
     let mut text = String::new();
@@ -10,32 +10,35 @@ pub fn render(commands: &[Command]) -> String {
         |a: &Command, b: &Command| (a.node, &a.group, &a.release) == (b.node, &b.group, &b.release);
     for node in commands.chunk_by(same_node) {
         let first = &node[0];
-        let group = first.group.as_deref().map(|group| format!(" of {}", visible(group))).unwrap_or_default();
+        let group =
+            first.group.as_deref().map(|group| format!(" of {}", escape_controls(group))).unwrap_or_default();
         text += &format!(
             "{BOLD}# {}{group}{BOLD:#}: {}, {}\n",
             first.node,
             first.installer,
-            describe(&first.release)
+            describe_release(&first.release)
         );
-        let mut said = "";
+        let mut last_ordering = "";
         for command in node {
-            if said != command.ordering {
-                said = &command.ordering;
-                text += &format!("{DIM}# {said}{DIM:#}\n");
+            if last_ordering != command.ordering {
+                last_ordering = &command.ordering;
+                text += &format!("{DIM}# {last_ordering}{DIM:#}\n");
             }
             text += &format!("\n{BOLD}{}{BOLD:#}\n", command.component);
             text.extend(command.flags.iter().map(flag));
             for dropped in &command.dropped {
-                let (arg, reason) = (visible(&dropped.arg), visible(&dropped.reason));
+                let (arg, reason) = (escape_controls(&dropped.arg), escape_controls(&dropped.reason));
                 text += &format!(
                     "{RED}x {arg}{RED:#}  {DIM}# line {}, dropped: {reason}{DIM:#}\n",
                     dropped.location.line
                 );
             }
             for effective in &command.effective {
-                let (flag, summary) = (&effective.flag, visible(&effective.summary));
+                let (flag, summary) = (&effective.flag, escape_controls(&effective.summary));
                 text += &format!("= --{flag}: {summary}\n");
-                text.extend(effective.values.iter().map(|value| format!("      {}\n", visible(value))));
+                text.extend(
+                    effective.values.iter().map(|value| format!("      {}\n", escape_controls(value))),
+                );
             }
         }
         text += "\n";
@@ -44,13 +47,14 @@ pub fn render(commands: &[Command]) -> String {
 }
 
 fn flag(flag: &Flag) -> String {
-    let (mark, style, place) = match flag.origin {
+    let (mark, style, prefix) = match flag.origin {
         Origin::Written => ('*', BOLD, "line"),
         Origin::Patch => ('*', BOLD, "patch on line"),
         _ => (' ', anstyle::Style::new(), "from line"),
     };
-    let place = flag.location.iter().map(|location| format!("{place} {}", location.line));
-    let remarks = place.chain(flag.notes.iter().cloned()).collect::<Vec<_>>().join("; ");
-    let remarks = if remarks.is_empty() { remarks } else { format!("  {DIM}# {}{DIM:#}", visible(&remarks)) };
-    format!("{style}{mark} {}{style:#}{remarks}\n", visible(&flag.arg))
+    let line = flag.location.iter().map(|location| format!("{prefix} {}", location.line));
+    let comment = line.chain(flag.notes.iter().cloned()).collect::<Vec<_>>().join("; ");
+    let comment =
+        if comment.is_empty() { comment } else { format!("  {DIM}# {}{DIM:#}", escape_controls(&comment)) };
+    format!("{style}{mark} {}{style:#}{comment}\n", escape_controls(&flag.arg))
 }

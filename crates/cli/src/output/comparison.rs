@@ -2,29 +2,30 @@
 
 use kubeargs_core::{ChangeKind, CommandChange, Comparison, Source};
 
-use super::{BOLD, DIM, GREEN, RED, count, describe, diagnostics, visible};
+use super::{BOLD, DIM, GREEN, RED, count, describe_release, diagnostics, escape_controls};
 
 pub fn render(comparison: &Comparison, after: &[Source]) -> String {
     let mut text = String::new();
     if let (Some(before), Some(after)) = (&comparison.before, &comparison.after) {
-        text += &format!("{DIM}# from {} to {}{DIM:#}\n\n", describe(before), describe(after));
+        text +=
+            &format!("{DIM}# from {} to {}{DIM:#}\n\n", describe_release(before), describe_release(after));
     }
     text.extend(comparison.commands.iter().map(command));
     text.extend(
         comparison
             .risks
             .iter()
-            .map(|risk| format!("{RED}{}{RED:#}: {}\n\n", risk.severity, visible(&risk.message))),
+            .map(|risk| format!("{RED}{}{RED:#}: {}\n\n", risk.severity, escape_controls(&risk.message))),
     );
     text += &diagnostics::render(&comparison.new_problems, after);
     if let Some(edits) = &comparison.hand_edits {
         text += &format!(
-            "{BOLD}The next upgrade erases these hand edits.{BOLD:#} To keep them, add to the configuration:\n\n"
+            "{BOLD}The next upgrade will overwrite these manual edits.{BOLD:#} To keep them, add this to the config:\n\n"
         );
         let files = edits.files.iter().map(|file| format!("# {}\n{}", file.name(), file.text()));
         let notes = edits.notes.iter().map(|note| format!("note: {note}"));
         for part in [edits.text.clone()].into_iter().chain(files).chain(notes) {
-            text.extend(part.lines().chain([""]).map(|line| format!("{}\n", visible(line))));
+            text.extend(part.lines().chain([""]).map(|line| format!("{}\n", escape_controls(line))));
         }
     }
     let changes = comparison.commands.iter().map(|command| command.changes.len()).sum();
@@ -34,22 +35,27 @@ pub fn render(comparison: &Comparison, after: &[Source]) -> String {
 }
 
 fn command(command: &CommandChange) -> String {
-    let group = command.group.as_deref().map(|group| format!(" of {}", visible(group))).unwrap_or_default();
+    let group =
+        command.group.as_deref().map(|group| format!(" of {}", escape_controls(group))).unwrap_or_default();
     let mut text = format!("{BOLD}{}{BOLD:#} on {}{group}\n", command.component, command.node);
     for change in &command.changes {
-        let remark = if change.kind == ChangeKind::Reordered {
+        let comment = if change.kind == ChangeKind::Reordered {
             format!("  {DIM}# reordered{DIM:#}")
         } else {
             String::new()
         };
         for (style, sign, values) in [(RED, '-', &change.before), (GREEN, '+', &change.after)] {
             text.extend(values.iter().map(|value| {
-                format!("{style}{sign} --{}={}{style:#}{remark}\n", visible(&change.flag), visible(value))
+                format!(
+                    "{style}{sign} --{}={}{style:#}{comment}\n",
+                    escape_controls(&change.flag),
+                    escape_controls(value)
+                )
             }));
         }
     }
     if command.is_shuffled {
-        text += &format!("{DIM}  different flags swap places, which has no effect{DIM:#}\n");
+        text += &format!("{DIM}  some flags change position, which has no effect{DIM:#}\n");
     }
     text + "\n"
 }

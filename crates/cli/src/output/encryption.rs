@@ -2,17 +2,17 @@
 
 use kubeargs_core::{Chain, Encryption};
 
-use super::{BOLD, DIM, RED, visible};
+use super::{BOLD, DIM, RED, escape_controls};
 
 pub fn render(encryption: &Encryption) -> String {
-    let place = format!("{}:{}", visible(&encryption.location.file), encryption.location.line);
+    let location = format!("{}:{}", escape_controls(&encryption.location.file), encryption.location.line);
     if !encryption.loads {
         return format!(
-            "{BOLD}# encryption{BOLD:#} ({place}): {RED}kube-apiserver refuses this file{RED:#}\n\n"
+            "{BOLD}# encryption{BOLD:#} ({location}): {RED}kube-apiserver rejects this file{RED:#}\n\n"
         );
     }
     format!(
-        "{BOLD}# encryption{BOLD:#} ({place})\n\n{}\n",
+        "{BOLD}# encryption{BOLD:#} ({location})\n\n{}\n",
         encryption.chains.iter().map(chain).collect::<String>()
     )
 }
@@ -20,14 +20,14 @@ pub fn render(encryption: &Encryption) -> String {
 fn chain(chain: &Chain) -> String {
     let rule = match &chain.rule {
         Some(rule) if *rule == chain.resource => String::new(),
-        Some(rule) => format!("  {DIM}# by {}{DIM:#}", visible(rule)),
-        None => format!("  {DIM}# no entry covers it{DIM:#}"),
+        Some(rule) => format!("  {DIM}# matched by {}{DIM:#}", escape_controls(rule)),
+        None => format!("  {DIM}# not matched by any entry{DIM:#}"),
     };
     let keys: Vec<String> = chain
         .providers
         .iter()
-        .filter(|one| one.kind != "identity")
-        .map(|one| visible(&one.to_string()).into_owned())
+        .filter(|provider| provider.kind != "identity")
+        .map(|provider| escape_controls(&provider.to_string()).into_owned())
         .collect();
     let writes = keys
         .first()
@@ -37,7 +37,7 @@ fn chain(chain: &Chain) -> String {
     let reads = if keys.is_empty() { "no encrypted data".to_owned() } else { keys.join(", ") };
     let plain = if chain.reads_plain { "readable" } else { "not readable" };
     format!(
-        "{BOLD}{}{BOLD:#}{rule}\n  writes      {writes}\n  reads       {reads}\n  plain data  {plain}\n",
-        visible(&chain.resource)
+        "{BOLD}{}{BOLD:#}{rule}\n  writes      {writes}\n  reads       {reads}\n  plain text  {plain}\n",
+        escape_controls(&chain.resource)
     )
 }

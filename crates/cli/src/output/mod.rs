@@ -1,4 +1,4 @@
-//! Turns reports into what is printed.
+//! Formats and prints reports.
 
 pub mod ci;
 mod commands;
@@ -9,10 +9,11 @@ mod yaml;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use kubeargs_core::{Release, Report, Severity, Source, VersionSource};
+use kubeargs_core::{Evidence, Release, Report, Severity, Source, VersionSource};
 use serde::Serialize;
 pub use yaml::yaml;
 
@@ -21,13 +22,13 @@ pub const DIM: Style = Style::new().dimmed();
 pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 
-/// Colours are taken out unless the output is a terminal that wants them.
+/// Strips colours unless the output is a terminal that supports them.
 pub fn print(text: &str) -> io::Result<()> {
-    print_to_reader(text).map(drop)
+    print_unless_closed(text).map(drop)
 }
 
-/// Tells whether anyone still reads. A reader that has seen enough, such as `head`, is no failure.
-pub fn print_to_reader(text: &str) -> io::Result<bool> {
+/// Returns `false` if the pipe is closed, as it is by `head`. That is not an error.
+pub fn print_unless_closed(text: &str) -> io::Result<bool> {
     let text = match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never if text.contains('\x1b') => {
             anstream::adapter::strip_str(text).to_string().into()
@@ -44,14 +45,14 @@ pub fn print_bytes(bytes: &[u8]) -> io::Result<bool> {
     }
 }
 
-pub fn complain(message: &str) {
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", visible(message));
+pub fn print_error(error: &impl Error) {
+    // If standard error is closed, there is nowhere to report that.
+    let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", escape_controls(&error.to_string()));
 }
 
-/// For what must not mix with the text on standard output.
-pub fn remark(message: &str) {
-    let _ = writeln!(io::stderr(), "{}", message.lines().map(visible).collect::<Vec<_>>().join("\n"));
+/// Prints to standard error, so that it doesn't mix with the result.
+pub fn print_note(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", message.lines().map(escape_controls).collect::<Vec<_>>().join("\n"));
 }
 
 pub fn text(report: &Report, sources: &[Source]) -> String {
@@ -68,28 +69,30 @@ pub fn problems(report: &Report, sources: &[Source]) -> String {
 
 pub fn json(value: &impl Serialize) -> io::Result<String> {
     let json = serde_json::to_string_pretty(value)? + "\n";
-    Ok(if let Cow::Owned(safe) = escaped(&json) { safe } else { json })
+    Ok(if let Cow::Owned(safe) = escape_json(&json) { safe } else { json })
 }
 
-/// JSON in which the characters that a terminal or a YAML parser would act on are escaped too.
-fn escaped(json: &str) -> Cow<'_, str> {
-    let is_odd = |character: char| {
-        !character.is_ascii() && acts(character)
+/// Also escapes the characters that are special to a terminal or a YAML parser.
+fn escape_json(json: &str) -> Cow<'_, str> {
+    let needs_escape = |character: char| {
+        !character.is_ascii() && is_terminal_control(character)
             || matches!(character, '\u{7f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
     };
-    if !json.contains(is_odd) {
+    if !json.contains(needs_escape) {
         return json.into();
     }
     json.chars()
-        .map(
-            |character| {
-                if is_odd(character) { format!("\\u{:04x}", character as u32) } else { character.to_string() }
-            },
-        )
+        .map(|character| {
+            if needs_escape(character) {
+                format!("\\u{:04x}", character as u32)
+            } else {
+                character.to_string()
+            }
+        })
         .collect()
 }
 
-fn acts(character: char) -> bool {
+fn is_terminal_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -98,7 +101,7 @@ pub fn summary(report: &Report) -> String {
     if let [release, others @ ..] = report.releases.as_slice()
         && others.iter().all(|other| (other.version, other.source) == (release.version, release.source))
     {
-        line += &format!(" against {}", describe(release));
+        line += &format!(" against {}", describe_release(release));
     }
     let mut kinds = BTreeMap::new();
     report.skipped.iter().for_each(|document| *kinds.entry(&*document.kind).or_insert(0) += 1);
@@ -106,36 +109,48 @@ pub fn summary(report: &Report) -> String {
         line += &format!(", skipped {} of other kinds", report.skipped.len());
     }
     if (1..=4).contains(&kinds.len()) {
-        line += &format!(" ({})", visible(&kinds.into_keys().collect::<Vec<_>>().join(", ")));
+        line += &format!(" ({})", escape_controls(&kinds.into_keys().collect::<Vec<_>>().join(", ")));
     }
     let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
     let style = if errors > 0 { RED } else { GREEN };
     format!("{line}: {style}{}{style:#}, {}\n", count(errors, "error"), count(warnings, "warning"))
 }
 
-pub fn describe(release: &Release) -> String {
+/// The version, where it comes from, and a warning if the data on it is weak.
+pub fn describe_release(release: &Release) -> String {
     let source = match (&release.location, release.source) {
-        (Some(location), _) => format!("line {}", location.line),
-        (None, VersionSource::Assumed) => "assumed".to_owned(),
-        (None, _) => "chosen".to_owned(),
+        (Some(location), _) => Some(format!("from line {}", location.line)),
+        (None, VersionSource::Assumed) => Some("no version in the input".to_owned()),
+        (None, _) => None,
     };
-    format!("Kubernetes {} ({source}, {})", release.version, release.evidence)
+    let caveat = match release.evidence {
+        Evidence::Measured => None,
+        Evidence::Documented => Some("based on docs and source, not tested against binaries"),
+        _ => Some("no data for this version, so the closest one is used"),
+    };
+    let details: Vec<&str> = source.as_deref().into_iter().chain(caveat).collect();
+    if details.is_empty() {
+        return format!("Kubernetes {}", release.version);
+    }
+    format!("Kubernetes {} ({})", release.version, details.join("; "))
 }
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The user's text with nothing in it that a terminal would act on.
-pub fn visible(text: &str) -> Cow<'_, str> {
-    if !text.contains(acts) {
+/// Escapes control characters, so that the user's text can't drive the terminal.
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_terminal_control) {
         return text.into();
     }
     text.chars()
-        .map(
-            |character| {
-                if acts(character) { character.escape_default().to_string() } else { character.to_string() }
-            },
-        )
+        .map(|character| {
+            if is_terminal_control(character) {
+                character.escape_default().to_string()
+            } else {
+                character.to_string()
+            }
+        })
         .collect()
 }

@@ -1,4 +1,4 @@
-#![allow(dead_code, reason = "each test binary uses its own part")]
+#![allow(dead_code, reason = "each test binary uses only some of these")]
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -32,7 +32,7 @@ pub fn command(args: &[&str]) -> Command {
 
 pub fn kubeargs(args: &[&str], stdin: &str) -> Run {
     let mut child = command(args).spawn().unwrap();
-    // A wrong call ends before it reads anything.
+    // On a usage error, the command exits without reading its input.
     let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();

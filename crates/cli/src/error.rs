@@ -1,0 +1,34 @@
+//! What stops a command from doing its job. Problems in a config are diagnostics, not errors of this kind.
+
+use std::io;
+use std::path::PathBuf;
+
+use kubeargs_core::LinkError;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("no input: pass a file or folder, or pipe a config to standard input")]
+    NoInput,
+    #[error("{0} needs a file, not standard input")]
+    NeedsFile(&'static str),
+    #[error(
+        "--write and --diff don't work with this target, because it produces a snippet, not a whole file"
+    )]
+    SnippetInPlace,
+    #[error("can't edit {0}: the file is too large")]
+    TooLargeToEdit(String),
+    #[error("can't edit {0} without corrupting it: it is not valid UTF-8, or UTF-16 with a byte order mark")]
+    InvalidEncoding(String),
+    #[error("can't read {path}: {source}")]
+    Read { path: PathBuf, source: io::Error },
+    #[error("can't write {path}: {source}")]
+    Write { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Walk(#[from] ignore::Error),
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    #[error("can't write the output: {0}")]
+    Output(#[from] io::Error),
+}
