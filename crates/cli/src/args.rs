@@ -9,6 +9,8 @@ use kubeargs_core::{
     Code, ConvertTo, Options, ParseCodeError, ReadAs, Report, Source, Version, analyze, check,
 };
 
+use crate::installer_versions::InstallerVersionArgs;
+
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
 #[command(name = "kubeargs", version, after_help = EXIT_STATUS)]
@@ -155,6 +157,8 @@ pub struct AnalysisArgs {
     /// Use this version instead of the one in the input; `1.34` means the latest 1.34 patch
     #[arg(long, value_name = "VERSION")]
     pub kubernetes_version: Option<Version>,
+    #[command(flatten)]
+    pub installer_versions: InstallerVersionArgs,
     /// The node's IP address, if the input doesn't set it
     #[arg(long, value_name = "ADDRESS")]
     pub node_ip: Option<IpAddr>,
@@ -205,6 +209,7 @@ impl AnalysisArgs {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.kubernetes_version = self.kubernetes_version;
+        options.installer_versions.clone_from(&self.installer_versions.0);
         options.node_ip = self.node_ip.map(|address| address.to_string());
         options.node_name.clone_from(&self.node_name);
         options.variables = self.set.iter().cloned().collect();

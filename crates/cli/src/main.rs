@@ -7,6 +7,7 @@ mod edit;
 mod error;
 mod explain;
 mod input;
+mod installer_versions;
 mod kustomize;
 mod link;
 mod original;
