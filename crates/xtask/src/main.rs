@@ -1,4 +1,4 @@
-//! The project's chores. `cargo xtask` lists them.
+//! Development tasks. `cargo xtask` lists them.
 
 mod bench;
 mod conformance;
@@ -20,8 +20,8 @@ usage: cargo xtask TASK
   dist                     write the release site to dist/
   setup                    only install what is missing
   bench SHARED DIR [KUBECONFORM]
-                           measure the speed targets; DIR holds kubeadm
-  conformance DIR...       compare seeded configs with the kubeadm in each DIR
+                           measure the speed targets; DIR contains kubeadm
+  conformance DIR...       compare generated configs with the real kubeadm in each DIR
   measure [--check] DIR    regenerate one release's tables from the binaries in DIR
   import [--check] DIR     regenerate the tables that come from the reference files in DIR";
 
@@ -32,8 +32,6 @@ fn main() -> Result<()> {
         ["serve", trunk_args @ ..] => site::serve(trunk_args),
         ["test"] => test::run(),
         ["dist"] => site::dist(&tools::install()?),
-        // For web/build/bundle.ts.
-        ["pack", file] => site::pack(file),
         ["setup"] => tools::install().map(drop),
         ["bench", shared, binaries, peer @ ..] if peer.len() < 2 => {
             bench::run(shared, binaries, peer.first().copied())

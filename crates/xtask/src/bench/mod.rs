@@ -1,4 +1,4 @@
-//! Measures each speed target in one run, as a ratio to a peer or to itself.
+//! Measures each speed target in one run, relative to another tool or to kubeargs itself.
 
 mod peers;
 
@@ -9,11 +9,11 @@ use anyhow::{Result, ensure};
 use crate::process::{Run, command};
 use crate::{site, tools};
 
-/// `shared` holds `corpus/capi` and `reference/crds`, and `binaries` holds kubeadm.
+/// `shared` contains `corpus/capi` and `reference/crds`, and `binaries` contains kubeadm.
 pub fn run(shared: &str, binaries: &str, kubeconform: Option<&str>) -> Result<()> {
     let shared = Path::new(shared).canonicalize()?;
     let corpus = shared.join("corpus/capi");
-    ensure!(corpus.is_dir(), "{} is no folder", corpus.display());
+    ensure!(corpus.is_dir(), "{} is not a folder", corpus.display());
     let (tools, chromium) = (tools::install()?, tools::chromium()?);
     site::dist(&tools)?;
     command("cargo", &["build", "--release", "--locked", "--package", "kubeargs"]).run()?;

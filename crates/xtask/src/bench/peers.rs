@@ -1,4 +1,4 @@
-//! The CLI against kubeadm and kubeconform, as whole processes.
+//! Times the CLI against kubeadm and kubeconform, including process start-up.
 
 use std::fs;
 use std::path::Path;
@@ -14,8 +14,8 @@ use crate::process::{Run, command, root};
 
 const COPIES: usize = 24;
 
-/// Runs the two in turn, so that a busy moment falls on both. Gives the seconds of the round with the median ratio.
-fn race(rounds: usize, mut commands: [Command; 2]) -> Result<[f64; 2]> {
+/// Alternates the two commands, so that other load affects both. Returns the times of the round with the median ratio.
+fn time_both(rounds: usize, mut commands: [Command; 2]) -> Result<[f64; 2]> {
     let mut times = Vec::new();
     for _ in 0..rounds {
         times.push([seconds(&mut commands[0])?, seconds(&mut commands[1])?]);
@@ -27,17 +27,17 @@ fn race(rounds: usize, mut commands: [Command; 2]) -> Result<[f64; 2]> {
 fn seconds(command: &mut Command) -> Result<f64> {
     let start = Instant::now();
     let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
-    ensure!(matches!(status.code(), Some(0 | 1)), "{:?} ended with {status}", command.get_program());
+    ensure!(matches!(status.code(), Some(0 | 1)), "{:?} exited with {status}", command.get_program());
     Ok(start.elapsed().as_secs_f64())
 }
 
 fn peak_megabytes(measured: &Command) -> Result<f64> {
-    let (_, said) = command("time", &["--format=%M"])
+    let (_, output) = command("time", &["--format=%M"])
         .arg(measured.get_program())
         .args(measured.get_args())
         .capture()
         .context("this needs GNU time")?;
-    Ok(said.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0)
+    Ok(output.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0)
 }
 
 pub fn one_file(binaries: &Path) -> Result<()> {
@@ -60,10 +60,10 @@ pub fn one_file(binaries: &Path) -> Result<()> {
         looped(&root().join("target/release/kubeargs"), &["check"]),
         looped(&binaries.join("kubeadm"), &["config", "validate", "--config"]),
     ];
-    let [own, peer] = race(5, commands)?.map(|all| all / RUNS as f64);
+    let [kubeargs, peer] = time_both(5, commands)?.map(|all| all / RUNS as f64);
     println!(
         "one kubeadm file: {:.1} times faster than kubeadm {version} ({:.1} ms), target 10",
-        peer / own,
+        peer / kubeargs,
         peer * 1e3
     );
     Ok(())
@@ -71,7 +71,7 @@ pub fn one_file(binaries: &Path) -> Result<()> {
 
 pub fn many_files(corpus: &Path, crds: &Path, kubeconform: Option<&str>) -> Result<()> {
     let Some(kubeconform) = kubeconform else {
-        println!("the corpus against kubeconform: not measured, as no path to it was given");
+        println!("comparison with kubeconform: skipped, because its path was not given");
         return Ok(());
     };
     let (copies, schemas) = (TempDir::new()?, TempDir::new()?);
@@ -85,7 +85,7 @@ pub fn many_files(corpus: &Path, crds: &Path, kubeconform: Option<&str>) -> Resu
         let (path, name) =
             entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().to_lowercase()))?;
         if let Ok(mut schema) = serde_json::from_slice(&fs::read(path)?) {
-            close_objects(&mut schema);
+            forbid_unknown_fields(&mut schema);
             fs::write(schemas.path().join(name), serde_json::to_vec(&schema)?)?;
         }
     }
@@ -96,20 +96,20 @@ pub fn many_files(corpus: &Path, crds: &Path, kubeconform: Option<&str>) -> Resu
         command(kubeconform, &["-strict", "-ignore-missing-schemas", "-schema-location", &location]),
     ];
     commands.iter_mut().for_each(|command| _ = command.arg(copies.path()));
-    let (own_memory, peer_memory) = (peak_megabytes(&commands[0])?, peak_megabytes(&commands[1])?);
-    let [own, peer] = race(11, commands)?;
+    let (kubeargs_memory, peer_memory) = (peak_megabytes(&commands[0])?, peak_megabytes(&commands[1])?);
+    let [kubeargs, peer] = time_both(11, commands)?;
     let files = fs::read_dir(copies.path())?.count();
     println!(
-        "{files} files: {:.1} times faster than kubeconform ({peer:.2} s), target 5; {own_memory:.0} MB against {peer_memory:.0} MB",
-        peer / own
+        "{files} files: {:.1} times faster than kubeconform ({peer:.2} s), target 5; {kubeargs_memory:.0} MB vs. {peer_memory:.0} MB",
+        peer / kubeargs
     );
     Ok(())
 }
 
-/// What `-strict` means for a schema of one's own.
-fn close_objects(schema: &mut Value) {
+/// Rejects unknown fields, which kubeconform's `-strict` doesn't do for custom schemas.
+fn forbid_unknown_fields(schema: &mut Value) {
     let Some(members) = schema.as_object_mut() else { return };
-    members.values_mut().for_each(close_objects);
+    members.values_mut().for_each(forbid_unknown_fields);
     if members.get("type").is_some_and(|kind| kind == "object") && members.contains_key("properties") {
         members.entry("additionalProperties").or_insert(false.into());
     }

@@ -1,11 +1,11 @@
-//! Whether fixes and conversions do to the real kubeadm what kubeargs says they do.
+//! Checks with the real kubeadm that fixes and conversions have the effect that kubeargs claims.
 
 use anyhow::{Result, ensure};
 
 use super::kubeadm::Kubeadm;
-use super::{kubeargs, same};
+use super::{ensure_same, kubeargs};
 
-/// Every order of three issuers, in a map and, where the release has one, in a list.
+/// Every order of three issuers, in a map and, where the release supports it, in a list.
 pub const REPEATS: u64 = 12;
 
 pub fn repeated_flag(kubeadm: &Kubeadm, seed: u64, version: &str, minor: u16) -> Result<()> {
@@ -30,7 +30,7 @@ pub fn repeated_flag(kubeadm: &Kubeadm, seed: u64, version: &str, minor: u16) ->
     );
     kubeargs(kubeadm, &["fix", "--unsafe", "--write"], &config)?;
     let fixed = std::fs::read_to_string(kubeadm.scratch.path().join("config.yaml"))?;
-    // The patch is written beside the configuration, for the user to put in its place.
+    // kubeargs writes the patch next to the config, and the user has to move it into the patches folder.
     let patch = "kube-apiserver-service-account-issuer+json.yaml";
     if kubeadm.scratch.path().join(patch).exists() {
         std::fs::rename(kubeadm.scratch.path().join(patch), folder.join(patch))?;
@@ -48,7 +48,7 @@ pub fn conversion(kubeadm: &Kubeadm, config: &str) -> Result<()> {
     let converted = kubeargs(kubeadm, &["convert", "--to", "v1beta4"], config)?;
     ensure!(
         converted.contains("v1beta4") && !converted.contains("v1beta3"),
-        "it was not converted:\n{config}"
+        "the config was not converted:\n{config}"
     );
-    same(&kubeadm.render(config)?, &kubeadm.render(&converted)?, &converted)
+    ensure_same(&kubeadm.render(config)?, &kubeadm.render(&converted)?, &converted)
 }

@@ -1,4 +1,4 @@
-//! Seeded kubeadm configurations that use every setting which bears on a flag.
+//! Generates kubeadm configs from a seed. They cover every setting that affects a flag.
 
 use fastrand::Rng;
 use serde_json::{Value, json};

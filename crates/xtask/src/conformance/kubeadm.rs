@@ -34,13 +34,13 @@ impl Kubeadm {
     pub fn render(&self, config: &str) -> Result<Commands> {
         let (config, output) = (self.write(config)?, TempDir::new()?);
         for phase in ["control-plane all", "etcd local", "kubelet-start"] {
-            let (passed, said) = isolated(&self.program, &["init", "phase"])
+            let (passed, log) = isolated(&self.program, &["init", "phase"])
                 .args(phase.split(' '))
                 .args(["--dry-run", "--config"])
                 .arg(&config)
                 .env("KUBEADM_INIT_DRYRUN_DIR", output.path())
                 .capture()?;
-            ensure!(passed, "kubeadm failed: {said}");
+            ensure!(passed, "kubeadm failed: {log}");
         }
         let mut commands = Commands::new();
         collect(output.path(), &mut commands)?;

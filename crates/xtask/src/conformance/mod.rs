@@ -1,4 +1,4 @@
-//! Holds kubeargs against the real kubeadm, on generated configurations.
+//! Compares kubeargs with the real kubeadm, on generated configs.
 
 mod edits;
 mod generate;
@@ -23,29 +23,39 @@ pub fn run(folders: &[&str]) -> Result<()> {
         let folder = Path::new(folder).canonicalize()?;
         let (version, minor) = release_of(&folder)?;
         let kubeadm = Kubeadm::new(&folder)?;
-        failures +=
-            tally(&version, "generated configs give the same flags in the same order", 0..CONFIGS, |seed| {
-                let config = generate::config(seed, &version, minor);
-                same(&kubeadm.render(&config)?, &rendered(&kubeadm, &config)?, &config)
-            });
-        failures += tally(
+        failures += count_failures(
             &version,
-            "repeated flags arrive in written order after the fix",
+            "generated configs give the same flags in the same order",
+            0..CONFIGS,
+            |seed| {
+                let config = generate::config(seed, &version, minor);
+                ensure_same(&kubeadm.render(&config)?, &rendered(&kubeadm, &config)?, &config)
+            },
+        );
+        failures += count_failures(
+            &version,
+            "repeated flags keep their order after the fix",
             0..edits::REPEATS,
             |seed| edits::repeated_flag(&kubeadm, seed, &version, minor),
         );
         if minor >= 31 {
-            // A configuration for 1.30 is always v1beta3.
-            failures += tally(&version, "conversions to v1beta4 keep the flags", 0..CONVERSIONS, |seed| {
-                edits::conversion(&kubeadm, &generate::config(seed, &version, 30))
-            });
+            // A config for 1.30 is always v1beta3.
+            failures +=
+                count_failures(&version, "conversions to v1beta4 keep the flags", 0..CONVERSIONS, |seed| {
+                    edits::conversion(&kubeadm, &generate::config(seed, &version, 30))
+                });
         }
     }
     ensure!(failures == 0, "{failures} comparisons failed");
     Ok(())
 }
 
-fn tally(version: &str, what: &str, seeds: std::ops::Range<u64>, check: impl Fn(u64) -> Result<()>) -> usize {
+fn count_failures(
+    version: &str,
+    what: &str,
+    seeds: std::ops::Range<u64>,
+    check: impl Fn(u64) -> Result<()>,
+) -> usize {
     let total = seeds.clone().count();
     let failures = seeds
         .filter_map(|seed| check(seed).err().map(|error| eprintln!("{version}, seed {seed}: {error}")))
@@ -54,12 +64,12 @@ fn tally(version: &str, what: &str, seeds: std::ops::Range<u64>, check: impl Fn(
     failures
 }
 
-fn same(real: &Commands, other: &Commands, config: &str) -> Result<()> {
+fn ensure_same(real: &Commands, other: &Commands, config: &str) -> Result<()> {
     ensure!(real.len() >= 4, "kubeadm rendered only {:?}", real.keys());
     let differing = real.iter().find(|(component, args)| other.get(*component) != Some(args));
     ensure!(
         real == other,
-        "{differing:?}\nagainst {:?}\nfor\n{config}",
+        "{differing:?}\ndiffers from {:?}\nfor\n{config}",
         differing.map(|(name, _)| other.get(name))
     );
     Ok(())
@@ -75,10 +85,10 @@ fn rendered(kubeadm: &Kubeadm, config: &str) -> Result<Commands> {
     let report: Value = serde_json::from_str(&kubeargs(kubeadm, &args, config)?)?;
     let commands = report["commands"].as_array().into_iter().flatten();
     commands
-        .map(|one| {
+        .map(|command| {
             Ok((
-                serde_json::from_value(one["component"].clone())?,
-                serde_json::from_value(one["args"].clone())?,
+                serde_json::from_value(command["component"].clone())?,
+                serde_json::from_value(command["args"].clone())?,
             ))
         })
         .collect()

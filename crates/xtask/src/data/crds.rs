@@ -73,7 +73,7 @@ impl Walk {
             (Some("integer"), Some("int32")) => "int32",
             (Some("integer"), _) => "int64",
             (Some("boolean"), _) => "bool",
-            other => bail!("{hint} has the type {other:?}, which has no form yet"),
+            other => bail!("{hint} has the type {other:?}, which is not supported yet"),
         };
         Ok(format!("{shape}{limits}"))
     }
@@ -133,7 +133,7 @@ fn limits(schema: &Value) -> Result<String> {
     Ok(limits)
 }
 
-/// The few CEL rules in use have a limit that says the same. A new one stops the import.
+/// Translates the few CEL rules in use into equivalent limits. An unknown rule fails the import.
 fn cel_limit(rule: &str) -> Result<String> {
     let between = |start: &str, end: &str| rule.strip_prefix(start)?.strip_suffix(end);
     Ok(if let Some(key) = between("self.all(x, self.exists_one(y, x.", "))") {
@@ -145,6 +145,6 @@ fn cel_limit(rule: &str) -> Result<String> {
     } else if let Some(fields) = between("[has(self.", ")].filter(x,x==true).size() == 1") {
         format!(" one-of={}", fields.replace("),has(self.", "|"))
     } else {
-        bail!("no limit stands for the CEL rule {rule}")
+        bail!("unsupported CEL rule: {rule}")
     })
 }

@@ -1,4 +1,4 @@
-//! A component's flags, from its help and from trying those that the help hides.
+//! A component's flags, from `--help` and from probing for hidden flags.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::process::{Run, isolated};
 pub const COMPONENTS: [&str; 5] =
     ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy"];
 
-/// Stops a control-plane component in its validation, after it has logged its flags.
+/// Makes a control-plane component fail validation, after it has logged its flags.
 pub const BAD_PORT: &str = "--secure-port=-1";
 
 pub struct Help {
@@ -28,7 +28,7 @@ pub fn help(folder: &Path, component: &str) -> Result<Vec<Help>> {
         if let Some(parts) = head.captures(line) {
             let part = |index| parts.get(index).map_or("", |part| part.as_str());
             let kind = match part(2).split("[=").next().unwrap_or_default() {
-                // A word that the help puts in backticks takes the place of the type.
+                // A word that the help puts in backticks is printed instead of the type.
                 "" | "RuntimeDefault" => "bool",
                 "strings" => "stringSlice",
                 "float" => "float64",
@@ -51,7 +51,7 @@ pub fn read(folder: &Path, component: &str) -> Result<Vec<String>> {
     flags.extend(hidden(folder, component, &flags)?);
     for (name, _) in &logged {
         let is_listed = flags.iter().any(|flag| flag.name == *name);
-        ensure!(is_listed, "{component} hides --{name}: give its type in a `hidden` row of the overlay");
+        ensure!(is_listed, "{component} hides --{name}: add its type in a `hidden` row of the overlay");
     }
     let (default, named) = (Regex::new(r"\(default (.*)\)$")?, Regex::new(r"--([a-z][a-z-]+)")?);
     let row = |flag: &Help| {
@@ -75,7 +75,7 @@ pub fn read(folder: &Path, component: &str) -> Result<Vec<String>> {
     Ok(flags.iter().map(row).collect())
 }
 
-/// The help leaves out a default that is its type's zero.
+/// `--help` omits a default that is the zero value of its type.
 fn zero(kind: &str) -> &'static str {
     match kind {
         "bool" => "false",
@@ -85,7 +85,7 @@ fn zero(kind: &str) -> &'static str {
     }
 }
 
-/// The kubelet and kube-proxy would really start, so they are not asked.
+/// The kubelet and kube-proxy would actually start, so they are skipped.
 fn logged_defaults(folder: &Path, component: &str) -> Result<Vec<(String, String)>> {
     if !COMPONENTS[..3].contains(&component) {
         return Ok(Vec::new());
@@ -104,11 +104,11 @@ fn hidden(folder: &Path, component: &str, shown: &[Help]) -> Result<Vec<Help>> {
     for row in overlay_rows("hidden")?.iter().filter(|row| row[0] == component) {
         let (name, kind) = (&row[1], &row[2]);
         let value = if kind == "cidrs" { "192.0.2.0/24" } else { zero(kind) };
-        let (accepted, said) =
+        let (accepted, output) =
             isolated(&folder.join(component), &[&format!("--{name}={value}"), "--version"]).capture()?;
         if accepted && !shown.iter().any(|flag| flag.name == *name) {
             let warning =
-                said.split_once("has been deprecated, ").map(|(_, rest)| format!(" (DEPRECATED: {rest}"));
+                output.split_once("has been deprecated, ").map(|(_, rest)| format!(" (DEPRECATED: {rest}"));
             found.push(Help { name: name.clone(), kind: kind.clone(), text: warning.unwrap_or_default() });
         }
     }

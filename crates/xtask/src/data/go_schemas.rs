@@ -11,7 +11,7 @@ pub struct Source {
     pub table: &'static str,
     program: &'static str,
     /// API group, shortened Go package, and kinds. `Kind=GoType` where the two names differ,
-    /// and `Kind@v1` where the group holds only that version.
+    /// and `Kind@v1` where the group has only that version.
     groups: &'static [(&'static str, &'static str, &'static str)],
 }
 
@@ -79,8 +79,8 @@ pub const SOURCES: &[Source] = &[
 const API_VERSIONS: [&str; 8] =
     ["v1", "v1alpha1", "v1alpha2", "v1beta1", "v1beta2", "v1beta3", "v1beta4", "v1beta5"];
 
-/// Package path segments that tell nothing apart.
-const FILLER: [&str; 11] = [
+/// Package path segments that don't help to tell packages apart.
+const IGNORED_SEGMENTS: [&str; 11] = [
     "k8s.io",
     "kubernetes",
     "apimachinery",
@@ -127,7 +127,7 @@ impl<'a> Walk<'a> {
     fn describe(&mut self, of: Type) -> Result<String> {
         let go = &self.executable;
         if go.has_pointer_method(of, "UnmarshalJSON") || go.has_pointer_method(of, "UnmarshalText") {
-            return custom_form(&self.name(of)).map(str::to_owned);
+            return custom_type(&self.name(of)).map(str::to_owned);
         }
         Ok(match go.kind(of) {
             kind::POINTER => self.describe(go.element(of))?,
@@ -142,7 +142,7 @@ impl<'a> Walk<'a> {
             10 => "uint32".into(),
             13 | 14 => "float".into(),
             24 => "string".into(),
-            other => bail!("{} has the Go kind {other}, which has no form yet", self.name(of)),
+            other => bail!("{} has the Go kind {other}, which is not supported yet", self.name(of)),
         })
     }
 
@@ -177,7 +177,7 @@ impl<'a> Walk<'a> {
     fn name(&self, of: Type) -> String {
         let mut segments: Vec<&str> = Vec::new();
         for segment in self.executable.package(of).split('/') {
-            if !FILLER.contains(&segment) && !segments.contains(&segment) {
+            if !IGNORED_SEGMENTS.contains(&segment) && !segments.contains(&segment) {
                 segments.push(segment);
             }
         }
@@ -185,8 +185,8 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// A type that decodes itself can't be judged by its fields.
-fn custom_form(name: &str) -> Result<&'static str> {
+/// A type with a custom decoder can't be described by its fields.
+fn custom_type(name: &str) -> Result<&'static str> {
     Ok(match name.rsplit('.').next().unwrap_or_default() {
         "Duration" => "duration",
         "TimeOrMetaDuration" => "duration-or-int",
@@ -196,6 +196,6 @@ fn custom_form(name: &str) -> Result<&'static str> {
         "IntOrString" => "int-or-string",
         "RawExtension" | "Unknown" => "embedded",
         "BootstrapTokenString" => "bootstrap-token",
-        _ => bail!("{name} has a decoder of its own: add its form to `custom_form`"),
+        _ => bail!("{name} has a custom decoder: add it to `custom_type`"),
     })
 }

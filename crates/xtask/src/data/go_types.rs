@@ -41,7 +41,7 @@ impl<'a> Executable<'a> {
         let section = |suffix: &str| {
             let found =
                 file.sections().find(|section| section.name().is_ok_and(|name| name.ends_with(suffix)));
-            found.with_context(|| format!("no {suffix} section: not a Go executable of a known layout"))
+            found.with_context(|| format!("no {suffix} section: not a Go executable with a known layout"))
         };
         let (line_table, links) = (section("gopclntab")?.address(), section("typelink")?);
         let data = section(".noptrdata")?.data()?;
@@ -55,7 +55,7 @@ impl<'a> Executable<'a> {
                 .filter(|section| section.address() != 0)
                 .filter_map(|section| Some((section.address(), section.data().ok()?)))
                 .collect(),
-            types_start: module.context("no module record of a known layout")?[37],
+            types_start: module.context("no module record with a known layout")?[37],
             pointer_types: HashMap::new(),
         };
         for offset in links.data()?.as_chunks().0 {
@@ -102,10 +102,10 @@ impl<'a> Executable<'a> {
             let record = first + 24 * index;
             let name_address = self.number(record, 8);
             let bits = self.bytes(name_address)[0];
-            let (name, after_name) = self.counted_text(name_address + 1);
+            let (name, after_name) = self.prefixed_string(name_address + 1);
             StructField {
                 name,
-                tag: if bits & 2 == 0 { "" } else { self.counted_text(after_name).0 },
+                tag: if bits & 2 == 0 { "" } else { self.prefixed_string(after_name).0 },
                 exported: bits & 1 != 0,
                 embedded: bits & 8 != 0,
                 of: self.number(record + 8, 8),
@@ -126,12 +126,12 @@ impl<'a> Executable<'a> {
     fn name_at(&self, offset_address: u64) -> &'a str {
         match self.number(offset_address, 4) {
             0 => "",
-            offset => self.counted_text(self.types_start + offset + 1).0,
+            offset => self.prefixed_string(self.types_start + offset + 1).0,
         }
     }
 
-    /// A text behind its variable-width length, and the address after it.
-    fn counted_text(&self, address: u64) -> (&'a str, u64) {
+    /// Reads a string with a varint length prefix. Also returns the address after it.
+    fn prefixed_string(&self, address: u64) -> (&'a str, u64) {
         let bytes = self.bytes(address);
         let width = bytes.iter().take_while(|&&byte| byte >= 0x80).count() + 1;
         let length = bytes[..width].iter().rev().fold(0, |sum, byte| sum << 7 | usize::from(byte & 0x7f));

@@ -18,7 +18,7 @@ use crate::process::{Run, isolated, root};
 pub use table::Mode;
 use table::Table;
 
-/// Replaces what the tables say of one release by what its binaries say.
+/// Regenerates one release's rows from its binaries.
 pub fn measure(folder: &Path, mode: Mode) -> Result<()> {
     let folder = folder.canonicalize().with_context(|| format!("can't open {}", folder.display()))?;
     let (version, minor) = release_of(&folder)?;
@@ -37,11 +37,11 @@ pub fn measure(folder: &Path, mode: Mode) -> Result<()> {
     update("releases", vec![version])
 }
 
-/// Rewrites the tables whose facts no binary gives.
+/// Regenerates the tables that can't be read from a binary.
 pub fn import(reference: &Path, mode: Mode) -> Result<()> {
     let flags = reference.join("flags");
     let mut tables = vec![
-        Table::timeless("schemas/cluster-api", crds::read(&reference.join("crds"))?),
+        Table::unversioned("schemas/cluster-api", crds::read(&reference.join("crds"))?),
         reference::removed(&flags)?,
         reference::documented(&flags)?,
     ];
@@ -65,7 +65,7 @@ pub fn release_of(folder: &Path) -> Result<(String, u16)> {
     let (_, text) = isolated(&folder.join("kubeadm"), &["version", "--output=short"]).capture()?;
     let version = text.trim().trim_start_matches('v');
     let minor = version.split('.').nth(1).and_then(|minor| minor.parse().ok());
-    Ok((version.to_owned(), minor.with_context(|| format!("kubeadm gave no version: {text}"))?))
+    Ok((version.to_owned(), minor.with_context(|| format!("kubeadm did not print a version: {text}"))?))
 }
 
 fn read_json(path: &Path) -> Result<Value> {

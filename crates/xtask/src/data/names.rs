@@ -1,4 +1,4 @@
-//! The names that flags take: gates, admission plugins, controllers, cipher suites and API versions.
+//! The names that flags accept as values: gates, admission plugins, controllers, cipher suites and API versions.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -20,11 +20,12 @@ pub fn read(folder: &Path) -> Result<Vec<String>> {
         ("controller", &manager, "controllers", "All controllers: ", ""),
     ];
     let mut rows = Vec::new();
-    for (kind, help, flag, marker, remark) in lists {
-        let text = help.iter().find(|one| one.name == flag).and_then(|one| one.text.split_once(marker));
-        let list = text.with_context(|| format!("the help of --{flag} lacks {marker:?}"))?.1;
+    for (kind, help, flag, marker, suffix) in lists {
+        let text =
+            help.iter().find(|entry| entry.name == flag).and_then(|entry| entry.text.split_once(marker));
+        let list = text.with_context(|| format!("the help of --{flag} does not contain {marker:?}"))?.1;
         let names = list.split(['.', '\n']).next().unwrap_or_default().split(", ");
-        rows.extend(names.map(|name| format!("{kind}\t{name}{remark}")));
+        rows.extend(names.map(|name| format!("{kind}\t{name}{suffix}")));
     }
     rows.extend(gates(folder)?);
     rows.extend(api_versions(folder)?);
@@ -48,16 +49,16 @@ fn gates(folder: &Path) -> Result<Vec<String>> {
         .collect();
     ensure!(!gates.is_empty(), "the scheduler listed no gates (this needs `ip` and `curl`): {metrics}");
 
-    // Older releases name only the first locked gate, so ask until none is left.
-    let refusal = Regex::new(r"cannot set feature gate (\w+) to \w+, feature is locked")?;
+    // Older releases report only the first locked gate, so repeat until none is left.
+    let lock_error = Regex::new(r"cannot set feature gate (\w+) to \w+, feature is locked")?;
     let mut locked = BTreeSet::new();
     loop {
         let open = gates.iter().filter(|(name, _)| !locked.contains(*name));
         let flipped: Vec<String> = open.map(|(name, (_, on))| format!("{name}={}", !on)).collect();
-        let (_, said) =
+        let (_, output) =
             isolated(&scheduler, &[&format!("--feature-gates={}", flipped.join(",")), BAD_PORT]).capture()?;
         let before = locked.len();
-        locked.extend(refusal.captures_iter(&said).map(|found| found[1].to_owned()));
+        locked.extend(lock_error.captures_iter(&output).map(|found| found[1].to_owned()));
         if locked.len() == before {
             break;
         }

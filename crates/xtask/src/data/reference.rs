@@ -1,4 +1,4 @@
-//! Tables from the reference files: what no binary of a measured release can tell.
+//! Tables from the reference files: data that isn't available from the binaries.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ fn minor(version: &str) -> Result<u16> {
         .split('.')
         .nth(1)
         .and_then(|minor| minor.parse().ok())
-        .with_context(|| format!("{version:?} is no version"))
+        .with_context(|| format!("{version:?} is not a version"))
 }
 
 /// etcd's "releases" are indexes into its tags, as flags come and go within one minor.
@@ -43,7 +43,7 @@ pub fn etcd(folder: &Path) -> Result<[Table; 2]> {
     Ok([flags, names])
 }
 
-/// Each row stands at the last release that is known to have the name, and ends with the first that lacks it.
+/// Each row is filed under the last release known to have the name. Its last column is the first release without it.
 pub fn removed(folder: &Path) -> Result<Table> {
     let data = read_json(&folder.join("removed.json"))?;
     let mut table = Table::new("removed");

@@ -16,9 +16,9 @@ pub fn tables(folder: &Path) -> Result<[Table; 3]> {
         &mut terraform,
     );
     Ok([
-        Table::timeless("rke", defaults(&read_json(&folder.join("default-flags.json"))?)?),
-        Table::timeless("schemas/rke", cluster_yml(&read_json(&folder.join("cluster-yml-schema.json"))?)),
-        Table::timeless("schemas/terraform", terraform),
+        Table::unversioned("rke", defaults(&read_json(&folder.join("default-flags.json"))?)?),
+        Table::unversioned("schemas/rke", cluster_yml(&read_json(&folder.join("cluster-yml-schema.json"))?)),
+        Table::unversioned("schemas/terraform", terraform),
     ])
 }
 
@@ -62,7 +62,7 @@ fn go_type(name: &str) -> String {
     }
 }
 
-/// An object is named by the blocks that lead to it.
+/// An object is named after its path of blocks.
 fn block(path: &str, schema: &Value, rows: &mut Vec<String>) {
     for (name, attribute) in members(&schema["attributes"]) {
         let (shape, inner) = match attribute["type"].as_str().unwrap_or_default() {
@@ -78,15 +78,15 @@ fn block(path: &str, schema: &Value, rows: &mut Vec<String>) {
         rows.push(format!("{path}\t{name}\t{shape}{required}{inner}"));
     }
     for (name, inner) in members(&schema["blocks"]) {
-        let own = format!(
+        let inner_path = format!(
             "{}.{name}",
             path.trim_start_matches("rancher2_cluster.").trim_start_matches("rke_config.")
         );
-        let shape = if inner["omitted"] == true { "any" } else { &own };
+        let shape = if inner["omitted"] == true { "any" } else { &inner_path };
         rows.push(format!(
             "{path}\t{name}\t{shape} {}",
             if inner["max_items"] == 1 { "block" } else { "blocks" }
         ));
-        block(&own, inner, rows);
+        block(&inner_path, inner, rows);
     }
 }

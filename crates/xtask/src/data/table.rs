@@ -1,4 +1,4 @@
-//! A table is a sorted set of facts, each with the releases in which it holds.
+//! A table is a sorted set of facts, each with the releases that it applies to.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -11,7 +11,7 @@ use crate::process::root;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Write,
-    /// Fail unless the committed table is already what would be written.
+    /// Fail unless the committed table is up to date.
     Check,
 }
 
@@ -26,7 +26,7 @@ impl Table {
         Self { name: name.to_owned(), rows: BTreeMap::new() }
     }
 
-    pub fn timeless(name: &str, facts: Vec<String>) -> Self {
+    pub fn unversioned(name: &str, facts: Vec<String>) -> Self {
         let mut table = Self::new(name);
         facts.into_iter().for_each(|fact| table.add(fact, []));
         table
