@@ -18,6 +18,10 @@ pub const ALIASED_BYTES: usize = 10 << 20;
 pub const INFLATED_BYTES: usize = 16 << 20;
 /// For the HCL of one input, and again for its Go templates. A value, or 32 bytes of text, is a step.
 pub const EVALUATION_STEPS: usize = 2_000_000;
+/// The actions of one Go template, without its text and comments. Their parse tree can be 100 times as large.
+pub const TEMPLATE_ACTION_BYTES: usize = 256 << 10;
+/// Nested blocks in one Go template. Each `else if` counts as a level, because it takes one on the stack.
+pub const TEMPLATE_NESTING: usize = 200;
 /// The size of a document, in the same steps, counts each time that it is rendered or patched.
 pub const RENDERING_STEPS: usize = 2_000_000;
 /// Each comma in a value counts as one more.

@@ -1,10 +1,10 @@
-//! sprig's `semverCompare`. Its constraints are not Cargo's: they take `||`, spaces, `!=` and a leading `v`.
+//! sprig's `semverCompare`. Unlike Cargo's constraints, these allow `||`, spaces, `!=` and a leading `v`.
 
 use std::cmp::Ordering;
 
 use gotmpl::TemplateError;
 
-/// The numbers that are given, and the pre-release.
+/// Returns the numbers before any wildcard, and the pre-release tag.
 fn parse(text: &str) -> Option<(Vec<u64>, Option<&str>)> {
     let text = text.trim_start_matches('v').split('+').next()?;
     let (core, pre) = text.split_once('-').map_or((text, None), |(core, pre)| (core, Some(pre)));
@@ -14,7 +14,7 @@ fn parse(text: &str) -> Option<(Vec<u64>, Option<&str>)> {
 }
 
 pub fn compare(constraint: &str, version: &str) -> Result<bool, TemplateError> {
-    let invalid = || TemplateError::Exec("semverCompare got no valid version or constraint".to_owned());
+    let invalid = || TemplateError::Exec("invalid version or constraint for semverCompare".to_owned());
     let (mut numbers, pre) = parse(version).ok_or_else(invalid)?;
     numbers.resize(3, 0);
     let mut any = false;
@@ -26,7 +26,7 @@ pub fn compare(constraint: &str, version: &str) -> Result<bool, TemplateError> {
         while !rest.is_empty() {
             let operand = rest.trim_start_matches(['<', '>', '=', '!', '~', '^', ' ']);
             let (bound, after) = operand.split_once([' ', ',']).unwrap_or((operand, ""));
-            all &= holds(
+            all &= satisfies(
                 rest[..rest.len() - operand.len()].trim(),
                 parse(bound).ok_or_else(invalid)?,
                 &numbers,
@@ -40,7 +40,7 @@ pub fn compare(constraint: &str, version: &str) -> Result<bool, TemplateError> {
     Ok(any)
 }
 
-fn holds(
+fn satisfies(
     operator: &str,
     (bound, bound_pre): (Vec<u64>, Option<&str>),
     numbers: &[u64],
@@ -54,7 +54,7 @@ fn holds(
     };
     let order = numbers[..bound.len()].cmp(&bound).then(by_pre);
     let shares = |parts: usize| numbers.starts_with(&bound[..parts.min(bound.len())]);
-    let holds = match operator {
+    let is_in_range = match operator {
         "" | "=" => order.is_eq(),
         "!=" => return Some(order.is_ne()),
         ">" => order.is_gt(),
@@ -65,7 +65,7 @@ fn holds(
         "^" => order.is_ge() && shares(1 + bound.iter().take_while(|part| **part == 0).count()),
         _ => return None,
     };
-    Some(holds && (pre.is_none() || bound_pre.is_some()))
+    Some(is_in_range && (pre.is_none() || bound_pre.is_some()))
 }
 
 #[cfg(test)]

@@ -1,124 +1,84 @@
-//! The functions of sprig that patches use.
+//! The sprig functions that kubeargs supports.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use gotmpl::{Template, TemplateError, Value};
+use gotmpl::{TemplateError, Value};
 use regex_lite::Regex;
 
+use super::format::to_text;
 use super::{Budget, semver};
-use crate::base::limits;
 use crate::syntax::Node;
 
 const FUNCTIONS: &str = "add append b64dec b64enc cat coalesce compact concat contains default dict dig div empty first get has hasKey \
     hasPrefix hasSuffix indent int int64 atoi join keys last list lower max min mul nindent prepend quote regexMatch regexReplaceAll \
     replace semverCompare sortAlpha splitList squote sub ternary toJson toRawJson toString toStrings trim trimAll trimPrefix \
     trimSuffix trunc uniq upper without";
-/// Go's own functions that can grow their input. They are wrapped, so that they pay for it.
-const GROWING: [&str; 6] = ["print", "printf", "println", "html", "js", "urlquery"];
 
-/// Adds the functions that the source mentions.
-pub fn add(template: Template, source: &str, budget: &Budget) -> Template {
-    let mentioned = FUNCTIONS.split(' ').chain(GROWING).filter(|name| source.contains(name));
-    mentioned.fold(template, |template, name| {
-        let budget = budget.clone();
-        template.func(name, move |arguments| {
-            arguments.iter().try_for_each(|argument| pay(argument, &budget, limits::NESTING))?;
-            let result = if GROWING.contains(&name) {
-                built_in(name, arguments, &budget)?
-            } else {
-                call(name, arguments, &budget)?
-            };
-            pay(&result, &budget, limits::NESTING).map(|()| result)
-        })
-    })
+pub fn has_function(name: &str) -> bool {
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| FUNCTIONS.split(' ').collect());
+    NAMES.contains(&name)
 }
 
-fn pay(value: &Value, budget: &Budget, depth: usize) -> Result<(), TemplateError> {
-    let depth = depth.checked_sub(1).ok_or(TemplateError::RecursionLimit)?;
-    budget
-        .spend(1 + if let Value::String(text) = value { text.len() / Node::BYTES_PER_WEIGHT } else { 0 })?;
-    match value {
-        Value::List(items) => items.iter().try_for_each(|item| pay(item, budget, depth)),
-        Value::Map(entries) => entries.values().try_for_each(|item| pay(item, budget, depth)),
-        _ => Ok(()),
-    }
-}
-
-fn built_in(name: &str, arguments: &[Value], budget: &Budget) -> Result<Value, TemplateError> {
-    budget.spend(
-        20 * (1 + arguments.len())
-            + arguments.first().map_or(0, |pattern| 10 * text(pattern).matches('%').count()),
-    )?;
-    let call: String = (0..arguments.len()).map(|index| format!(" (index . {index})")).collect();
-    let has_number_verb = name == "printf"
-        && arguments
-            .first()
-            .is_some_and(|pattern| text(pattern).replace("%v", "").replace("%s", "").contains('%'));
-    let arguments: Vec<Value> =
-        arguments.iter().map(|one| if has_number_verb { one.clone() } else { as_go_prints(one) }).collect();
-    gotmpl::execute(&format!("{{{{{name}{call}}}}}"), &Value::List(arguments.into())).map(string)
-}
-
-fn call(name: &str, arguments: &[Value], budget: &Budget) -> Result<Value, TemplateError> {
-    // One step can square its input, so that is paid for beforehand.
-    if matches!(name, "replace" | "regexReplaceAll" | "join" | "uniq" | "without") {
-        let size =
-            |value: &Value| if let Value::List(items) = value { items.len() } else { text(value).len() };
-        let mut sizes: Vec<usize> = arguments.iter().map(size).collect();
-        sizes.sort();
-        let factors = if name == "uniq" { sizes.repeat(2) } else { sizes };
-        budget.spend(
-            factors.iter().rev().take(2).fold(1, |product: usize, size| product.saturating_mul(*size))
-                / Node::BYTES_PER_WEIGHT,
-        )?;
-    }
+pub fn call(name: &str, arguments: &[Value], budget: &Budget) -> Result<Value, TemplateError> {
+    budget.spend(advance_steps(name, arguments))?;
     if let ("semverCompare", [Value::String(constraint), Value::String(version)]) = (name, arguments) {
         return semver::compare(constraint, version).map(Value::Bool);
     }
-    let found = on_text(name, arguments)
-        .or_else(|| on_lists(name, arguments))
-        .or_else(|| on_anything(name, arguments));
-    found.ok_or_else(|| TemplateError::Exec(format!("{name} can't take these arguments")))
+    let found = call_string_function(name, arguments)
+        .or_else(|| call_collection_function(name, arguments))
+        .or_else(|| call_generic_function(name, arguments));
+    found.ok_or_else(|| TemplateError::Exec(format!("wrong arguments for {name}")))
+}
+
+/// Some functions take far more time or space than their arguments do, so they are charged before they run.
+fn advance_steps(name: &str, arguments: &[Value]) -> usize {
+    match (name, arguments) {
+        ("indent" | "nindent", [Value::Int(width), Value::String(text)]) => {
+            let width = usize::try_from(*width).unwrap_or(0);
+            width.saturating_mul(text.split('\n').count()) / Node::BYTES_PER_WEIGHT
+        }
+        ("splitList", [Value::String(separator), Value::String(text)]) => text.matches(&**separator).count(),
+        ("replace" | "regexMatch" | "regexReplaceAll" | "trimAll" | "join" | "uniq" | "without", _) => {
+            quadratic_steps(name, arguments)
+        }
+        _ => 0,
+    }
+}
+
+/// The product of the two largest sizes.
+fn quadratic_steps(name: &str, arguments: &[Value]) -> usize {
+    let size =
+        |value: &Value| if let Value::List(items) = value { items.len() } else { to_text(value).len() };
+    let mut sizes: Vec<usize> = arguments.iter().map(size).collect();
+    sizes.sort_unstable();
+    let largest = sizes.pop().unwrap_or(1);
+    let other = if name == "uniq" { largest } else { sizes.pop().unwrap_or(1) };
+    largest.saturating_mul(other) / Node::BYTES_PER_WEIGHT
 }
 
 fn string(text: impl AsRef<str>) -> Value {
     Value::String(text.as_ref().into())
 }
 
-fn text(value: &Value) -> String {
-    as_go_prints(value).to_string()
-}
-
-/// Go prints a float from a million on with an exponent.
-pub fn as_go_prints(value: &Value) -> Value {
-    match value {
-        Value::Float(number) if *number != 0.0 && !(1e-4..1e6).contains(&number.abs()) => {
-            let short = format!("{number:e}");
-            let (digits, exponent) = short.split_once('e').unwrap_or((&short, ""));
-            string(format!("{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0)))
-        }
-        other => other.clone(),
-    }
-}
-
 fn is_set(value: &&Value) -> bool {
     !matches!(value, Value::Nil)
 }
 
-/// Go refuses anything but text where a function takes text.
-fn on_text(name: &str, arguments: &[Value]) -> Option<Value> {
+/// Go converts nothing here: a parameter of type string only accepts a string.
+fn call_string_function(name: &str, arguments: &[Value]) -> Option<Value> {
     if let ("indent" | "nindent" | "trunc", [Value::Int(count), Value::String(text)]) = (name, arguments) {
         let width = usize::try_from(*count).ok()?;
-        let margin = format!("\n{}", " ".repeat(width.min(256)));
-        return Some(string(match name {
-            "trunc" => text.chars().take(width).collect(),
-            _ => format!("{}{}", &margin[usize::from(name == "indent")..], text.replace('\n', &margin)),
-        }));
+        if name == "trunc" {
+            return Some(string(text.chars().take(width).collect::<String>()));
+        }
+        let margin = format!("\n{}", " ".repeat(width));
+        let first_margin = if name == "indent" { &margin[1..] } else { &margin };
+        return Some(string(format!("{first_margin}{}", text.replace('\n', &margin))));
     }
     let texts: Option<Vec<&str>> = arguments
         .iter()
-        .map(|one| if let Value::String(text) = one { Some(&**text) } else { None })
+        .map(|argument| if let Value::String(text) = argument { Some(&**text) } else { None })
         .collect();
     Some(match (name, &texts?[..]) {
         ("lower", [text]) => string(text.to_lowercase()),
@@ -142,7 +102,7 @@ fn on_text(name: &str, arguments: &[Value]) -> Option<Value> {
     })
 }
 
-fn on_lists(name: &str, arguments: &[Value]) -> Option<Value> {
+fn call_collection_function(name: &str, arguments: &[Value]) -> Option<Value> {
     let list = |items: Vec<Value>| Value::List(items.into());
     Some(match (name, arguments) {
         ("list", items) => list(items.to_vec()),
@@ -151,7 +111,7 @@ fn on_lists(name: &str, arguments: &[Value]) -> Option<Value> {
         ("concat", lists) => list(
             lists
                 .iter()
-                .map(|one| if let Value::List(items) = one { Some(&items[..]) } else { None })
+                .map(|argument| if let Value::List(items) = argument { Some(&items[..]) } else { None })
                 .collect::<Option<Vec<_>>>()?
                 .concat(),
         ),
@@ -163,7 +123,7 @@ fn on_lists(name: &str, arguments: &[Value]) -> Option<Value> {
             items
                 .iter()
                 .enumerate()
-                .filter(|(at, item)| !items[..*at].contains(item))
+                .filter(|(index, item)| !items[..*index].contains(item))
                 .map(|(_, item)| item.clone())
                 .collect(),
         ),
@@ -174,22 +134,22 @@ fn on_lists(name: &str, arguments: &[Value]) -> Option<Value> {
             list(items.iter().filter(|item| item.is_truthy()).cloned().collect())
         }
         ("toStrings" | "sortAlpha", [Value::List(items)]) => {
-            let mut texts: Vec<String> = items.iter().filter(is_set).map(text).collect();
+            let mut texts: Vec<String> = items.iter().filter(is_set).map(to_text).collect();
             if name == "sortAlpha" {
                 texts.sort();
             }
             list(texts.iter().map(string).collect())
         }
         ("join", [Value::String(separator), Value::List(items)]) => {
-            string(items.iter().filter(is_set).map(text).collect::<Vec<_>>().join(separator))
+            string(items.iter().filter(is_set).map(to_text).collect::<Vec<_>>().join(separator))
         }
         ("join", [Value::String(_), single]) => {
-            string(Some(single).filter(is_set).map(text).unwrap_or_default())
+            string(Some(single).filter(is_set).map(to_text).unwrap_or_default())
         }
         ("dict", pairs) => Value::Map(Arc::new(
             pairs
                 .chunks(2)
-                .map(|pair| (text(&pair[0]).into(), pair.get(1).cloned().unwrap_or(string(""))))
+                .map(|pair| (to_text(&pair[0]).into(), pair.get(1).cloned().unwrap_or(string(""))))
                 .collect(),
         )),
         ("keys", [Value::Map(entries)]) => list(entries.keys().map(string).collect()),
@@ -198,7 +158,7 @@ fn on_lists(name: &str, arguments: &[Value]) -> Option<Value> {
         ("get", [Value::Map(entries), Value::String(key)]) => entries.get(key).cloned().unwrap_or(string("")),
         ("dig", [keys @ .., default, map]) => {
             let step = |value: &'_ Value, key| {
-                if let Value::Map(entries) = value { entries.get(&*text(key)).cloned() } else { None }
+                if let Value::Map(entries) = value { entries.get(&*to_text(key)).cloned() } else { None }
             };
             keys.iter().try_fold(map.clone(), |value, key| step(&value, key)).unwrap_or(default.clone())
         }
@@ -206,9 +166,9 @@ fn on_lists(name: &str, arguments: &[Value]) -> Option<Value> {
     })
 }
 
-fn on_anything(name: &str, arguments: &[Value]) -> Option<Value> {
-    let joined = |spell: fn(String) -> String| {
-        string(arguments.iter().filter(is_set).map(text).map(spell).collect::<Vec<_>>().join(" "))
+fn call_generic_function(name: &str, arguments: &[Value]) -> Option<Value> {
+    let joined = |decorate: fn(String) -> String| {
+        string(arguments.iter().filter(is_set).map(to_text).map(decorate).collect::<Vec<_>>().join(" "))
     };
     let mut numbers = arguments.iter().map(integer);
     Some(match (name, arguments) {
@@ -216,7 +176,7 @@ fn on_anything(name: &str, arguments: &[Value]) -> Option<Value> {
         ("squote", _) => joined(|text| format!("'{text}'")),
         ("cat", _) => joined(|text| text),
         ("toString", [Value::Nil]) => string("<nil>"),
-        ("toString", [value]) => string(text(value)),
+        ("toString", [value]) => string(to_text(value)),
         ("toJson" | "toRawJson", [value]) => string(json(value).to_string()),
         ("default", [default, given @ ..]) => {
             given.first().filter(|given| given.is_truthy()).unwrap_or(default).clone()
@@ -239,14 +199,14 @@ fn integer(value: &Value) -> i64 {
     match value {
         Value::Int(number) => *number,
         Value::Float(number) => *number as i64,
-        Value::Bool(on) => (*on).into(),
-        other => text(other).parse().unwrap_or(0),
+        Value::Bool(flag) => (*flag).into(),
+        other => to_text(other).parse().unwrap_or(0),
     }
 }
 
 fn json(value: &Value) -> serde_json::Value {
     match value {
-        Value::Bool(on) => (*on).into(),
+        Value::Bool(flag) => (*flag).into(),
         Value::Float(number) if number.fract() != 0.0 => (*number).into(),
         Value::Int(_) | Value::Uint(_) | Value::Float(_) => integer(value).into(),
         Value::String(text) => (**text).into(),
