@@ -12,7 +12,8 @@ const TYPES: Record<string, string> = {
   ".js": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
-  ".xz": "application/x-xz",
+  // Some static hosts don't know this type, and the page must still load.
+  ".wasm": "application/octet-stream",
 };
 
 export interface Site {
@@ -35,7 +36,9 @@ export async function serve(): Promise<Site> {
     );
     if (isGone || !body) return response.writeHead(404).end();
     const renamed =
-      prefix && extname(name) !== ".xz" ? String(body).replace(new RegExp(HASHED, "g"), `${prefix}$&`) : body;
+      prefix && extname(name) !== ".wasm"
+        ? String(body).replace(new RegExp(HASHED, "g"), `${prefix}$&`)
+        : body;
     response
       .writeHead(200, { "content-type": TYPES[extname(name)] })
       .end(site.rewrite?.(name, body) ?? renamed);

@@ -1,7 +1,6 @@
 // Trunk's last step: bundles the scripts and styles beside the wasm module, and links them from the page.
 // Every name holds a hash of its content, so no cache can mix two releases.
 
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { buildSync } from "esbuild";
@@ -34,13 +33,7 @@ function bundle(
   return basename(Object.keys(metafile.outputs)[0] ?? "");
 }
 
-/** Many static hosts offer gzip at best, and xz makes the module a fifth smaller than that. */
-function packed(name: string): string {
-  execFileSync("cargo", ["xtask", "pack", join(site, name)], { stdio: "inherit" });
-  return `${name}.xz`;
-}
-
-const wasm = process.env.TRUNK_PROFILE === "release" ? packed(built(".wasm")) : built(".wasm");
+const wasm = built(".wasm");
 const [worker, styles] = [bundle("web/ts/worker.ts"), bundle("web/styles/page.css")];
 const script = bundle("web/ts/main.ts", { WASM_FILE: wasm, WORKER_FILE: worker });
 bundle("web/ts/service-worker.ts", { FILES: [script, worker, styles, wasm], SCRIPT_FILE: script }, "[name]");

@@ -1,7 +1,6 @@
 // Starts the page, and offers the Rust side what web/src/host.rs declares.
 
 import init, { start } from "kubeargs-wasm";
-import { XzReadableStream } from "xz-decompress";
 import { Editor } from "./editor";
 import { chooseFiles, download, onDrop } from "./files";
 import { enableSplitters } from "./splitters";
@@ -11,11 +10,10 @@ declare const WORKER_FILE: string;
 
 async function compile(): Promise<WebAssembly.Module> {
   const { ok, status, body } = await fetch(new URL(WASM_FILE, import.meta.url));
-  if (!ok || !body) throw new Error(`the host answered ${status} for ${WASM_FILE}`);
-  const bytes = WASM_FILE.endsWith(".xz") ? new XzReadableStream(body) : body;
+  if (!ok || !body) throw new Error(`the server returned ${status} for ${WASM_FILE}`);
   // The media type is set here, as some static hosts send the wrong one.
   return WebAssembly.compileStreaming(
-    new Response(bytes, { headers: { "content-type": "application/wasm" } }),
+    new Response(body, { headers: { "content-type": "application/wasm" } }),
   );
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two folders below the root")
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is two folders below the root")
 }
 
 /// A command that runs in the project's root.
@@ -17,7 +17,7 @@ pub fn command(program: impl AsRef<OsStr>, args: &[&str]) -> Command {
     command
 }
 
-/// A Kubernetes binary, cut off from the network, and killed if it does not end by itself.
+/// A Kubernetes binary, with no network access, and killed after 60 seconds.
 pub fn isolated(program: &Path, args: &[&str]) -> Command {
     let mut command = Command::new("timeout");
     command.args(["--signal=KILL", "60", "unshare", "--net", "--map-root-user"]).arg(program).args(args);
@@ -27,15 +27,16 @@ pub fn isolated(program: &Path, args: &[&str]) -> Command {
 pub trait Run {
     /// Runs with the terminal attached, and fails if the program does.
     fn run(&mut self) -> Result<()>;
-    /// Whether it passed, and its standard output followed by its standard error.
+    /// Returns whether it succeeded, and its standard output followed by its standard error.
     fn capture(&mut self) -> Result<(bool, String)>;
 }
 
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
         let status = self.status().with_context(|| format!("can't start {:?}", self.get_program()))?;
-        let args: Vec<_> = self.get_args().map(OsStr::to_string_lossy).collect();
-        ensure!(status.success(), "`{} {}` failed", self.get_program().display(), args.join(" "));
+        let words: Vec<_> =
+            [self.get_program()].into_iter().chain(self.get_args()).map(OsStr::to_string_lossy).collect();
+        ensure!(status.success(), "`{}` failed", shlex::try_join(words.iter().map(AsRef::as_ref))?);
         Ok(())
     }
 

@@ -33,8 +33,8 @@ impl Tools {
     }
 
     fn has_wasm_target(&self) -> bool {
-        let answer = self.command("rustc", &["--print", "target-libdir", "--target", WASM_TARGET]).capture();
-        answer.is_ok_and(|(ok, folder)| ok && PathBuf::from(folder.trim()).is_dir())
+        let output = self.command("rustc", &["--print", "target-libdir", "--target", WASM_TARGET]).capture();
+        output.is_ok_and(|(ok, folder)| ok && PathBuf::from(folder.trim()).is_dir())
     }
 }
 
@@ -49,12 +49,12 @@ pub fn install() -> Result<Tools> {
         install_wasm_target()?;
     }
     if !tools.has("trunk", TRUNK) {
-        announce(&format!("Trunk {TRUNK}"));
+        log_install(&format!("Trunk {TRUNK}"));
         conda("trunk", &[&format!("trunk={TRUNK}")])
             .or_else(|_| cargo_install("trunk", TRUNK, "--locked"))?;
     }
     if !tools.has("wasm-opt", BINARYEN) {
-        announce(&format!("wasm-opt {BINARYEN}"));
+        log_install(&format!("wasm-opt {BINARYEN}"));
         conda("binaryen", &[&format!("binaryen={BINARYEN}")]).or_else(|_| {
             let args = ["install", "--global", &format!("binaryen@{BINARYEN}"), "--prefix"];
             command("npm", &args).arg(tool_folder("binaryen")).run()
@@ -62,11 +62,11 @@ pub fn install() -> Result<Tools> {
     }
     let bindgen = locked_version("wasm-bindgen")?;
     if !tools.has("wasm-bindgen", &bindgen) {
-        announce(&format!("wasm-bindgen {bindgen} (a few minutes, once)"));
+        log_install(&format!("wasm-bindgen {bindgen} (a few minutes, once)"));
         cargo_install("wasm-bindgen-cli", &bindgen, "--debug")?;
     }
     if !tools.command("cargo", &["fetch", "--locked", "--offline"]).capture()?.0 {
-        announce("the crates of Cargo.lock");
+        log_install("the crates in Cargo.lock");
         tools.command("cargo", &["fetch", "--locked"]).run()?;
     }
     install_node_modules()?;
@@ -74,26 +74,26 @@ pub fn install() -> Result<Tools> {
     Ok(tools)
 }
 
-/// The browser for the tests, or `None` for the one that Playwright brings.
+/// The browser for the tests, or `None` for the one that Playwright installs.
 pub fn chromium() -> Result<Option<PathBuf>> {
     let found = std::env::var_os("KUBEARGS_CHROMIUM")
         .map(PathBuf::from)
         .or_else(|| ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path));
     if found.is_none() {
-        announce("Playwright's Chromium");
+        log_install("Playwright's Chromium");
         command("npx", &["playwright", "install", "chromium"])
             .run()
-            .context("no browser: install Chromium, or name one in KUBEARGS_CHROMIUM")?;
+            .context("no browser: install Chromium, or set KUBEARGS_CHROMIUM to its path")?;
     }
     Ok(found)
 }
 
 fn install_wasm_target() -> Result<()> {
-    announce(&format!("Rust's {WASM_TARGET} target"));
+    log_install(&format!("Rust's {WASM_TARGET} target"));
     if command("rustup", &["target", "add", WASM_TARGET]).capture().is_ok_and(|(ok, _)| ok) {
         return Ok(());
     }
-    announce(&format!("Rust {CONDA_RUST} with that target from conda-forge, as rustup can't add it"));
+    log_install(&format!("Rust {CONDA_RUST} with that target from conda-forge, as rustup can't add it"));
     conda("rust", &[&format!("rust={CONDA_RUST}"), &format!("rust-std-{WASM_TARGET}={CONDA_RUST}")])
         .context("the page needs either rustup with a network, or micromamba")
 }
@@ -102,7 +102,7 @@ fn install_node_modules() -> Result<()> {
     let lock = fs::read(root().join("package-lock.json"))?;
     let stamp = root().join("node_modules/.installed-lock");
     if fs::read(&stamp).ok().as_ref() != Some(&lock) {
-        announce("the packages of package-lock.json");
+        log_install("the packages in package-lock.json");
         command("npm", &["ci", "--no-audit", "--no-fund"]).run()?;
         fs::write(stamp, lock)?;
     }
@@ -112,8 +112,9 @@ fn install_node_modules() -> Result<()> {
 /// `. .tools/env` gives a shell the same PATH, for plain `trunk serve`.
 fn write_env_script(folders: &[PathBuf]) -> Result<()> {
     let path = std::env::join_paths(folders)?;
-    let quoted = path.to_string_lossy().replace('\'', r"'\''");
-    Ok(fs::write(tool_folder("env"), format!("export PATH='{quoted}':\"$PATH\"\n"))?)
+    let path = path.to_string_lossy();
+    let quoted = shlex::try_quote(&path)?;
+    Ok(fs::write(tool_folder("env"), format!("export PATH={quoted}:\"$PATH\"\n"))?)
 }
 
 fn conda(folder: &str, packages: &[&str]) -> Result<()> {
@@ -139,6 +140,6 @@ fn tool_folder(name: &str) -> PathBuf {
     root().join(".tools").join(name)
 }
 
-fn announce(what: &str) {
+fn log_install(what: &str) {
     eprintln!("Installing {what}");
 }
