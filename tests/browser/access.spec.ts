@@ -10,16 +10,16 @@ for (const colorScheme of ["light", "dark"] as const) {
       const found = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       return found.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
     };
-    for (const opener of [/^Fix: Keep all/, /^Share$/]) {
-      await expect(app.button(opener)).toBeEnabled();
+    for (const opener of [/^Fix: /, /^Share$/]) {
+      await expect(app.button(opener).first()).toBeEnabled();
       expect(await serious()).toEqual([]);
-      await app.button(opener).click();
+      await app.button(opener).first().click();
       expect(await serious()).toEqual([]);
       await page.keyboard.press("Escape");
     }
     for (const [example, shown] of [
       [/plain text/, ".chain"],
-      [/hand edit/, ".result"],
+      [/manual edit/, ".result"],
     ] as const) {
       await app.choose("Examples", example);
       await expect(page.locator(shown)).toBeVisible();
@@ -48,10 +48,7 @@ test("the keyboard reaches past the editor, and moves a splitter", async ({ app,
   await app.editor.focus();
   await page.keyboard.press("Tab");
   await page.keyboard.press("ArrowUp");
-  await expect(page.getByRole("separator", { name: "Height of the editor" })).toHaveAttribute(
-    "aria-valuenow",
-    "57",
-  );
+  await expect(page.getByRole("separator", { name: "Editor height" })).toHaveAttribute("aria-valuenow", "57");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expect(page.locator(".cm-activeLine")).toContainText("service-account-issuer");

@@ -2,16 +2,19 @@ import { encryption, expect, kubeadm, test } from "./fixtures";
 
 test("a fix is previewed, applied and undone", async ({ app, page }) => {
   const before = await app.text();
-  await app.button(/^Fix: Keep all of these/).click();
+  await app
+    .problem("duplicate-key")
+    .getByRole("button", { name: /^Fix: / })
+    .click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("This changes the flags");
   await expect(dialog.locator("ins", { hasText: "op: add" })).toBeVisible();
   await app.button("Apply").click();
   await expect(app.problems).toContainText("No problems");
-  await expect(app.flags).toContainText("https://oidc.prod.example.com signs new tokens");
+  await expect(app.flags.locator(".effective")).toContainText("https://oidc.prod.example.com");
   await expect(app.editor).toBeFocused();
   await page.keyboard.press("ControlOrMeta+z");
-  await expect(app.problems).toContainText("only one of these two issuers");
+  await expect(app.problem("duplicate-key")).toBeVisible();
   expect(await app.text()).toBe(before);
 });
 
@@ -25,12 +28,12 @@ test("a conversion is applied in place, and a snippet is only shown", async ({ a
   await expect(app.button("Apply")).toHaveCount(0);
 });
 
-test("one configuration on two releases", async ({ app, page }) => {
+test("one config on two versions", async ({ app, page }) => {
   await app.choose("Examples", /the wrong issuer signs/);
   await app.button("Compare").click();
-  await page.getByLabel("Release of the second side").selectOption("1.34");
-  await expect(page.getByRole("region", { name: "Comparison" })).toContainText(
-    "https://oidc.prod.example.com will sign tokens",
+  await page.getByLabel("Version to compare with").selectOption("1.34");
+  await expect(page.getByRole("region", { name: "Comparison" }).locator(".banner").first()).toContainText(
+    "https://oidc.prod.example.com",
   );
 });
 
@@ -39,15 +42,15 @@ for (const [kind, first, second, words] of [
     "two configurations",
     kubeadm(""),
     kubeadm("clusterName: b\noops: 1"),
-    /oops is no field.*\+ --cluster-name=b/,
+    /New problems.*oops.*\+ --cluster-name=b/,
   ],
-  ["a running command", kubeadm(""), "kube-scheduler --v=4", /hand edits.*name: v\s+value: "4"/s],
-  ["a key rotation", encryption(["old"]), encryption(["new", "old"]), /writes before every API server/],
+  ["a running command", kubeadm(""), "kube-scheduler --v=4", /manual edits.*name: v\s+value: "4"/s],
+  ["a key rotation", encryption(["old"]), encryption(["new", "old"]), /Risks.*new/s],
 ] as const) {
   test(`comparing with ${kind}`, async ({ app, page }) => {
     await app.paste(first);
     await app.button("Compare").click();
-    await page.getByLabel("Second text").fill(second);
+    await page.getByLabel("Config to compare with").fill(second);
     await expect(page.getByRole("group", { name: "What changes" })).toContainText(words);
   });
 }

@@ -4,7 +4,7 @@ test("valid, typo, valid keeps the last valid chain in between", async ({ app })
   await app.paste(encryption(["old"]));
   await expect(app.flags.locator("dd").first()).toHaveText("aescbc old");
   await app.paste(encryption(["new", "old"]).replace("aescbc", "aesbcb"));
-  await expect(app.problems).toContainText("did you mean aescbc?");
+  await expect(app.problem("unknown-field")).toContainText("aescbc");
   await expect(app.flags).toContainText("a restart would fail");
   await expect(app.flags.locator("dd").first()).toHaveText("aescbc old");
   await app.paste(encryption(["new", "old"]));
@@ -15,6 +15,6 @@ test("valid, typo, valid keeps the last valid chain in between", async ({ app })
 test("any resource can be looked up", async ({ app }) => {
   await app.paste(encryption(["old"]));
   await app.flags.getByLabel("Look up a resource").fill("configmaps");
-  await expect(app.flags).toContainText("no entry covers it");
+  await expect(app.flags).toContainText("not matched by any entry");
   await expect(app.flags.locator("dd").first()).toHaveText("plain text");
 });

@@ -16,6 +16,11 @@ export class Playground {
     return this.page.getByRole("region", { name: "Flags" });
   }
 
+  /** Finds problems by their code, so that tests don't depend on the core's wording. */
+  problem(code: string) {
+    return this.problems.getByRole("listitem").filter({ has: this.button(`About ${code}`) });
+  }
+
   button(name: string | RegExp) {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -57,7 +62,7 @@ export class Playground {
 }
 
 export const test = base.extend<{ site: Site; app: Playground }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
   site: async ({}, use) => {
     const site = await serve();
     await use(site);

@@ -4,7 +4,7 @@ const ARGS = "apiServer:\n  extraArgs:\n";
 
 test("a repeated flag shows what takes effect", async ({ app }) => {
   await app.paste(kubeadm(`${ARGS}  - {name: v, value: "4"}\n  - {name: v, value: "10"}\n`));
-  await expect(app.flags.locator(".effective")).toContainText("the last value wins");
+  await expect(app.flags.locator(".effective")).toContainText("--v:");
   await expect(app.flags.locator(".effective li")).toHaveText("4");
 });
 

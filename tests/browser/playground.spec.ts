@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, kubeadm, test } from "./fixtures";
 
 const SCHEDULER = kubeadm(`scheduler:
@@ -9,7 +10,7 @@ const SCHEDULER = kubeadm(`scheduler:
 `);
 
 test("the first visit shows the duplicate issuer", async ({ app }) => {
-  await expect(app.problems).toContainText("will get only one of these two issuers");
+  await expect(app.problem("duplicate-key")).toBeVisible();
   await expect(app.flags.locator(".dropped")).toContainText("https://oidc.prod.example.com");
   await expect(app.flags.locator(".dropped")).toBeInViewport();
 });
@@ -20,7 +21,7 @@ test("typing updates problems, marks and flags", async ({ app, page }) => {
   await page.keyboard.type("clustername: prod");
   await expect(app.editor.locator(".cm-lintRange-error")).toHaveText("clustername");
   await app.editor.locator(".cm-lintRange-error").hover();
-  await expect(page.locator(".cm-tooltip-lint")).toContainText("did you mean clusterName?");
+  await expect(page.locator(".cm-tooltip-lint")).toContainText("clusterName");
   await page.keyboard.press("Shift+Home");
   await page.keyboard.type("clusterName: prod");
   await expect(app.editor.locator(".cm-lintRange-error")).toHaveCount(0);
@@ -28,7 +29,7 @@ test("typing updates problems, marks and flags", async ({ app, page }) => {
   await expect(app.flags).toContainText("--cluster-name=prod");
 });
 
-test("a mark stands on its word after wide characters", async ({ app }) => {
+test("a mark stays on its word after wide characters", async ({ app }) => {
   await app.paste(kubeadm('dns: {imageTag: "😀é", oops: 1}\n'));
   await expect(app.editor.locator(".cm-lintRange-error")).toHaveText("oops");
 });
@@ -37,39 +38,52 @@ test("the order follows the release", async ({ app, page }) => {
   await app.paste(SCHEDULER);
   const names = app.flags.locator(".name");
   await expect(names.nth(3)).toHaveText("--contention-profiling");
-  await expect(page.getByLabel("Kubernetes").locator("option:checked")).toHaveText("1.34.3 (line 3)");
+  await expect(page.getByLabel("Kubernetes").locator("option:checked")).toHaveText("1.34.3 (from line 3)");
   await page.getByLabel("Kubernetes").selectOption("1.34");
-  await expect(app.flags).toContainText("then your flags, as written");
-  await app.flags.getByLabel("Only mine").check();
+  await app.flags.getByLabel("Hide defaults").check();
   await expect(names).toHaveText(["--v", "--contention-profiling"]);
 });
 
-test("problems and flags go to their line, and the cursor lights its flag", async ({ app, page }) => {
-  await app.problems.getByRole("button", { name: /two issuers/ }).click();
+test("Undo restores the version in the picker", async ({ app, page }) => {
+  const picker = page.getByLabel("Kubernetes");
+  await picker.focus();
+  await page.keyboard.press("ArrowDown");
+  const chosen = await picker.inputValue();
+  expect(chosen).not.toBe("");
+  await app.choose("Examples", /wrong indentation/);
+  await expect(picker).toHaveValue("");
+  await app.button("Undo").click();
+  await expect(picker).toHaveValue(chosen);
+});
+
+test("problems and flags go to their line, and the cursor highlights its flag", async ({ app, page }) => {
+  await app.problem("duplicate-key").getByRole("button").first().click();
   await expect(page.locator(".cm-activeLine")).toContainText("kubernetes.default.svc");
   await expect(app.editor).toBeFocused();
   await app.flags.getByRole("button", { name: /--profiling/ }).click();
   await expect(page.locator(".cm-activeLine")).toContainText("profiling");
   await page.keyboard.press("ArrowUp");
-  await expect(app.flags.locator(".lit")).toContainText("kubernetes.default.svc");
+  await expect(app.flags.locator(".current")).toContainText("kubernetes.default.svc");
 });
 
 test("unreadable text keeps the last result, marked as stale", async ({ app, page }) => {
   await app.paste(SCHEDULER);
   await expect(app.flags).toContainText("--v=2");
   await page.keyboard.type("[");
-  await expect(app.problems).toContainText("can't be read");
-  await expect(app.flags).toContainText("Stale");
+  await expect(app.problem("syntax")).toBeVisible();
+  await expect(app.flags).toContainText("Out of date");
   await expect(app.flags).toContainText("--v=2");
   await page.keyboard.press("Backspace");
-  await expect(app.flags).not.toContainText("Stale");
+  await expect(app.flags).not.toContainText("Out of date");
 });
 
 test("flags copy as lines, shell and JSON", async ({ app }) => {
   await app.paste(kubeadm(`scheduler:\n  extraArgs:\n  - {name: master, value: "it's $(x) y"}\n`));
   await expect(app.flags).toContainText("--master");
   await app.button("Copy as shell").click();
-  await expect.poll(() => app.clipboard()).toContain(`\\\n  '--master=it'\\''s $(x) y'`);
+  await expect.poll(() => app.clipboard()).toMatch(/^kube-scheduler \\\n/);
+  const printArgs = (await app.clipboard()).replace("kube-scheduler", "printf '[%s]'");
+  expect(execFileSync("sh", ["-c", printArgs], { encoding: "utf8" })).toContain("[--master=it's $(x) y]");
   await app.button("Copy as JSON").click();
   await expect.poll(() => app.clipboard()).toContain(`,"--master=it's $(x) y"]`);
   await app.button("Copy as lines").click();
@@ -79,5 +93,5 @@ test("flags copy as lines, shell and JSON", async ({ app }) => {
 test("other kinds are counted", async ({ app, page }) => {
   await app.paste("apiVersion: v1\nkind: Service\n");
   await expect(page.getByText("1 skipped")).toBeVisible();
-  await expect(app.problems).toContainText("nothing was checked");
+  await expect(app.problem("nothing-recognised")).toBeVisible();
 });

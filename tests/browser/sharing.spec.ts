@@ -7,7 +7,7 @@ function cases(name: string) {
 }
 
 /** The link's text, and whatever base64 or gzip in it decodes to. */
-function laidOpen(link: string) {
+function decodeLink(link: string) {
   const { text } = JSON.parse(inflateSync(Buffer.from(link.split("#v1.")[1] ?? "", "base64url")).toString());
   const runs = [...text.matchAll(/(?:[A-Za-z0-9+/=]{24,}\s*)+/g)].map(([run]) => Buffer.from(run, "base64"));
   return [
@@ -35,21 +35,17 @@ test("no planted secret is in the link or the Markdown", async ({ app, page }) =
     const [name, planted = "", ...lines] = block.split("\n");
     await app.paste(lines.join("\n"));
     await app.button("Share").click();
-    await expect(page.getByRole("dialog"), name).toContainText("replaced by stand-ins");
+    await expect(page.getByRole("dialog"), name).toContainText("replaced with placeholders");
     await app.button("Copy as Markdown").click();
     await expect(page.getByRole("dialog")).toContainText("Copied");
     const shared =
-      laidOpen(await page.getByRole("textbox", { name: "Link" }).inputValue()) + (await app.clipboard());
+      decodeLink(await page.getByRole("textbox", { name: "Link" }).inputValue()) + (await app.clipboard());
     for (const secret of planted.slice(3).split(" !! ")) expect(shared, name).not.toContain(secret);
     await page.keyboard.press("Escape");
   }
 });
 
-test("a reload keeps the real text, and nothing goes into lasting storage", async ({
-  app,
-  page,
-  context,
-}) => {
+test("a reload keeps the real text, and nothing is stored permanently", async ({ app, page, context }) => {
   await app.paste(encryption(["one"]));
   await app.share();
   await page.reload();
@@ -68,16 +64,33 @@ test("a draft in the first format still opens", async ({ app, page }) => {
   await expect(page.getByLabel("Kubernetes")).toHaveValue("1.30");
 });
 
+test("a released link opens with all its options and its comparison", async ({ app, page, site }) => {
+  const [, withOptions, withComparison] = cases("links.txt")
+    .split("\n")
+    .map((line) => line.split(" ")[0]);
+  await page.goto(`${site.url}#${withOptions}`);
+  await expect.poll(() => app.text()).toContain("é😀");
+  await expect(page.getByLabel("Kubernetes")).toHaveValue("1.33.4");
+  await expect(page.getByLabel("Read as")).toHaveValue("cluster-api");
+  await expect(page.getByLabel("Hostname")).toHaveValue("cp-1");
+  await expect(app.flags).toContainText("--v=2");
+  await expect(app.flags).toContainText("--advertise-address=192.0.2.10");
+
+  await page.goto(`${site.url}#${withComparison}`);
+  await expect(page.getByLabel("Version to compare with")).toHaveValue("1.34");
+  await expect(page.getByRole("group", { name: "What changes" })).toContainText(/--v=2.*--v=3/s);
+});
+
 test("a bad link leaves the text alone, and a good one can be undone", async ({ app, page, site }) => {
   const frozen = cases("links.txt").split(" ")[0] ?? "";
   await app.paste("kube-proxy --v=1");
-  for (const [fragment, words] of [
-    [frozen.slice(0, -9), "cut off"],
-    ["v1.!!!!", "damaged"],
-    ["v9.AAAA", "newer release"],
-  ]) {
+  for (const [fragment, advice] of [
+    [frozen.slice(0, -9), "Ask the sender"],
+    ["v9.AAAA", "Reload to update"],
+    ["v1.!!!!", "Ask the sender"],
+  ] as const) {
     await page.goto(`${site.url}#${fragment}`);
-    await expect(page.locator(".notice")).toContainText(words ?? "");
+    await expect(page.locator(".notice")).toContainText(advice);
     expect(await app.text()).toBe("kube-proxy --v=1");
   }
   await page.goto(`${site.url}#${frozen}`);

@@ -9,7 +9,7 @@ spec:
         clusterConfiguration:
           apiServer:
             extraArgs:
-              # Sign with the new issuer, and go on accepting the old one.
+              # Sign with the new issuer, and keep accepting the old one.
               service-account-issuer: https://oidc.prod.example.com
               service-account-issuer: https://kubernetes.default.svc.cluster.local
               profiling: "false"

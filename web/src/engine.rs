@@ -16,82 +16,96 @@ use web_sys::{MessageEvent, Worker};
 
 use crate::host;
 use crate::protocol::{Task, to_json};
-use crate::state::Shared;
+use crate::shared::Shared;
 
-const PATIENCE_MS: u32 = 10_000;
-/// For work on a text that has changed since. A new worker costs less than a longer wait.
-const STALE_PATIENCE_MS: u32 = 500;
+const TIMEOUT_MS: u32 = 10_000;
+/// For a request whose input has changed since. Restarting the worker is faster than waiting longer.
+const STALE_TIMEOUT_MS: u32 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum WorkerError {
     Crashed,
-    Hung,
+    TimedOut,
 }
 
-type Request = (Task, Shared<Snapshot>);
-type Reply = Box<dyn FnOnce(Result<String, Failure>)>;
-
-impl std::fmt::Display for Failure {
+impl std::fmt::Display for WorkerError {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let what = match self {
-            Self::Crashed => "The checker crashed on this text.",
-            Self::Hung => "The checker took too long on this text, and was stopped.",
+            Self::Crashed => "kubeargs crashed on this config.",
+            Self::TimedOut => "Checking this config took too long, so it was stopped.",
         };
-        write!(out, "{what} Your text is safe, and the next edit is checked afresh.")
+        write!(out, "{what} Your text is safe, and will be checked again after your next edit.")
     }
+}
+
+impl std::error::Error for WorkerError {}
+
+struct Request {
+    task: Task,
+    input: Shared<Snapshot>,
+    reply: Box<dyn FnOnce(Result<String, WorkerError>)>,
 }
 
 #[derive(Default)]
 struct Engine {
     worker: Option<(Worker, [EventListener; 2])>,
-    running: Option<(Shared<Snapshot>, Reply, Timeout)>,
+    running: Option<(Request, Timeout)>,
     /// Set once the running request is stale.
-    abandonment: Option<Timeout>,
-    waiting: VecDeque<(Request, Reply)>,
+    stale_timeout: Option<Timeout>,
+    waiting: VecDeque<Request>,
 }
 
 thread_local! {
     static ENGINE: RefCell<Engine> = RefCell::default();
 }
 
-/// A request that still waits is dropped when a newer one of its kind arrives.
-pub fn ask<T: DeserializeOwned>(request: Request, reply: impl FnOnce(Result<T, Failure>) + 'static) {
-    ask_json(request, |answer| {
-        reply(answer.and_then(|json| serde_json::from_str(&json).map_err(|_| Failure::Crashed)))
+/// A queued request is dropped when a newer one of the same kind arrives.
+pub fn request<T: DeserializeOwned>(
+    task: Task,
+    input: Shared<Snapshot>,
+    reply: impl FnOnce(Result<T, WorkerError>) + 'static,
+) {
+    request_json(task, input, |response| {
+        reply(response.and_then(|json| serde_json::from_str(&json).map_err(|_| WorkerError::Crashed)))
     });
 }
 
-pub fn ask_json(request: Request, reply: impl FnOnce(Result<String, Failure>) + 'static) {
-    let kind = discriminant(&request.0);
+pub fn request_json(
+    task: Task,
+    input: Shared<Snapshot>,
+    reply: impl FnOnce(Result<String, WorkerError>) + 'static,
+) {
+    let request = Request { task, input, reply: Box::new(reply) };
     ENGINE.with_borrow_mut(|engine| {
-        engine.waiting.retain(|(waiting, _)| discriminant(&waiting.0) != kind);
-        // What the user is typing never waits behind anything else.
-        let place = if matches!(request.0, Task::Analyze) { 0 } else { engine.waiting.len() };
-        if matches!(request.0, Task::Analyze)
-            && engine.running.as_ref().is_some_and(|(input, ..)| *input != request.1)
-        {
-            engine
-                .abandonment
-                .get_or_insert_with(|| Timeout::new(STALE_PATIENCE_MS, || finish(Err(Failure::Hung))));
+        engine.waiting.retain(|waiting| discriminant(&waiting.task) != discriminant(&task));
+        if task == Task::Analyze {
+            if engine.running.as_ref().is_some_and(|(running, _)| running.input != request.input) {
+                engine.stale_timeout.get_or_insert_with(|| {
+                    Timeout::new(STALE_TIMEOUT_MS, || finish(Err(WorkerError::TimedOut)))
+                });
+            }
+            // Checking what the user just typed comes first.
+            engine.waiting.push_front(request);
+        } else {
+            engine.waiting.push_back(request);
         }
-        engine.waiting.insert(place, (request, Box::new(reply)));
         engine.start_next();
     });
 }
 
-fn finish(outcome: Result<String, Failure>) {
+fn finish(result: Result<String, WorkerError>) {
     let running = ENGINE.with_borrow_mut(|engine| {
-        if let Some((worker, _)) = engine.worker.take_if(|_| outcome.is_err()) {
+        if let Some((worker, _)) = engine.worker.take_if(|_| result.is_err()) {
             worker.terminate();
         }
-        // A stale answer may be large, and reading it would only hold up the typing.
-        let is_stale = engine.abandonment.take().is_some();
+        // A stale response may be large, and parsing it would only slow down typing.
+        let is_stale = engine.stale_timeout.take().is_some();
         let running = engine.running.take().filter(|_| !is_stale);
         engine.start_next();
         running
     });
-    if let Some((_, reply, _)) = running {
-        reply(outcome);
+    if let Some((request, _)) = running {
+        (request.reply)(result);
     }
 }
 
@@ -100,19 +114,19 @@ impl Engine {
         if self.running.is_some() {
             return;
         }
-        let Some((request, reply)) = self.waiting.pop_front() else { return };
+        let Some(request) = self.waiting.pop_front() else { return };
         let (worker, _) = self.worker.get_or_insert_with(start_worker);
         // If the message can't be sent, the timeout reports it.
-        let _ = worker.post_message(&to_json(&(request.0, &*request.1)).into());
-        self.running = Some((request.1, reply, Timeout::new(PATIENCE_MS, || finish(Err(Failure::Hung)))));
+        let _ = worker.post_message(&to_json(&(request.task, &*request.input)).into());
+        self.running = Some((request, Timeout::new(TIMEOUT_MS, || finish(Err(WorkerError::TimedOut)))));
     }
 }
 
 fn start_worker() -> (Worker, [EventListener; 2]) {
     let worker = host::start_worker();
     let on_message = EventListener::new(&worker, "message", |event| {
-        finish(event.unchecked_ref::<MessageEvent>().data().as_string().ok_or(Failure::Crashed));
+        finish(event.unchecked_ref::<MessageEvent>().data().as_string().ok_or(WorkerError::Crashed));
     });
-    let on_error = EventListener::new(&worker, "error", |_| finish(Err(Failure::Crashed)));
+    let on_error = EventListener::new(&worker, "error", |_| finish(Err(WorkerError::Crashed)));
     (worker, [on_message, on_error])
 }

@@ -1,95 +1,95 @@
-//! The configurations of the Examples menu. Each shows one real mistake.
+//! The configs in the Examples menu. Each shows one real mistake.
 
 use kubeargs_core::{SecondSide, Snapshot};
 
 pub struct Example {
     pub title: &'static str,
-    pub lesson: &'static str,
+    pub description: &'static str,
     text: &'static str,
     version: &'static str,
-    /// The text and the version of a second side.
-    against: Option<(&'static str, &'static str)>,
+    /// The text and the version to compare with.
+    compare_with: Option<(&'static str, &'static str)>,
 }
 
 macro_rules! example {
-    ($file:literal, $title:literal, $lesson:literal) => {
+    ($file:literal, $title:literal, $description:literal) => {
         Example {
             title: $title,
-            lesson: $lesson,
+            description: $description,
             text: include_str!(concat!("../examples/", $file)),
             version: "",
-            against: None,
+            compare_with: None,
         }
     };
 }
 
-/// The first one greets a new visitor.
+/// A new visitor sees the first one.
 pub const EXAMPLES: &[Example] = &[
     example!(
         "duplicate-issuer.yaml",
-        "Cluster API: an issuer twice",
-        "A map holds each name once, and kubectl keeps the last without a word."
+        "Cluster API: a duplicate issuer",
+        "A map can have each key only once, and kubectl silently keeps the last."
     ),
     example!(
         "issuer-by-patch.yaml",
         "Cluster API: a patch only on the first node",
-        "Init and join inherit nothing from each other, so later nodes lack the second issuer."
+        "Joining nodes don't inherit the init config, so they never get the second issuer."
     ),
     example!(
         "unmounted-policy.yaml",
         "Cluster API: an audit policy that does nothing",
-        "A file on the machine is not in the Pod, and one typo makes a rule match everyone."
+        "The policy file isn't mounted into the Pod, and a typo makes one rule match everyone."
     ),
     example!(
         "class-patch.yaml",
         "ClusterClass: a patch that prints a number",
-        "A template's output is read as YAML, and `add` throws away the flags that were there."
+        "A template's output is parsed as YAML, and `add` overwrites the existing flags."
     ),
     example!(
         "sorted-issuers.yaml",
         "kubeadm: the wrong issuer signs",
-        "Many releases sort repeated flags by value. Try 1.34's newest patch."
+        "Many releases sort repeated flags by value. Compare with the latest 1.34 patch."
     ),
     example!(
         "misplaced-args.yaml",
-        "kubeadm: a wrong indent",
+        "kubeadm: wrong indentation",
         "kubeadm warns, drops the field, and builds the cluster without your flags."
     ),
     Example {
-        against: Some(("", "1.34.3")),
+        compare_with: Some(("", "1.34.3")),
         ..example!(
             "removed-flag.yaml",
             "kubeadm: what breaks on upgrade",
-            "Today this works with a warning. On 1.34 the API server does not come back."
+            "Today this works with a warning. On 1.34 the API server won't start."
         )
     },
     Example {
-        against: Some((include_str!("../examples/hand-edit.txt"), "")),
+        compare_with: Some((include_str!("../examples/hand-edit.txt"), "")),
         ..example!(
             "hand-edit.yaml",
-            "ps line: a hand edit",
-            "The next upgrade writes the manifests anew, and erases what only they hold."
+            "ps output: a manual edit",
+            "The next upgrade regenerates the manifests, and flags that were added by hand are lost."
         )
     },
     example!(
         "static-pod.yaml",
-        "Static Pod: a boolean in two items",
-        "A boolean takes its value only after `=`, so `false` is left over."
+        "Static Pod: a boolean flag split in two",
+        "A boolean flag takes a value only after `=`, so `false` becomes a stray argument."
     ),
     Example {
         version: "1.30.3",
         ..example!(
             "plain-secrets.yaml",
             "Encryption: Secrets in plain text",
-            "Up to 1.30 a wrong indent loads without a word, and nothing is encrypted."
+            "Up to 1.30, a wrongly indented file loads without any warning, and nothing is encrypted."
         )
     },
     Example {
-        against: Some((include_str!("../examples/rotation-after.yaml"), "")),
+        compare_with: Some((include_str!("../examples/rotation-after.yaml"), "")),
         ..example!(
             "rotation-before.yaml",
-            "Encryption: a key swapped in one step",
-            "The API server reloads this as a success, and can then read no Secret."
+            "Encryption: a key replaced in one step",
+            "The API server reloads this without an error, but then can't read existing Secrets."
         )
     },
     example!(
@@ -99,8 +99,8 @@ pub const EXAMPLES: &[Example] = &[
     ),
     example!(
         "terraform-default-twice.tf",
-        "Terraform: the default given twice",
-        "`rke` is already there, and a repeated issuer stops the API server."
+        "Terraform: the default issuer repeated",
+        "RKE already adds `rke`, and the API server won't start with a duplicate issuer."
     ),
 ];
 
@@ -109,7 +109,7 @@ impl Example {
         let mut snapshot = Snapshot::default();
         snapshot.text = self.text.to_owned();
         snapshot.options.kubernetes_version = self.version.parse().ok();
-        if let Some((text, version)) = self.against {
+        if let Some((text, version)) = self.compare_with {
             let side = snapshot.comparison.get_or_insert_with(SecondSide::default);
             (side.text, side.kubernetes_version) = (text.to_owned(), version.parse().ok());
         }

@@ -1,4 +1,4 @@
-//! What `web/ts/main.ts` offers.
+//! Bindings to the JavaScript in `web/ts/main.ts`.
 
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Worker};
@@ -24,7 +24,7 @@ extern "C" {
     pub fn set_diagnostics(this: &Editor, json: &str);
 
     #[wasm_bindgen(method, js_name = setLanguage)]
-    pub fn set_language(this: &Editor, is_hcl: bool);
+    pub fn set_language(this: &Editor, name: &str);
 
     #[wasm_bindgen(method)]
     pub fn focus(this: &Editor);
@@ -35,17 +35,10 @@ extern "C" {
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> Worker;
 
-    /// `opened` gets the names and the bytes of the files, as two arrays.
-    #[wasm_bindgen(js_name = chooseFiles)]
-    pub fn choose_files(opened: &JsValue);
-
-    #[wasm_bindgen(js_name = onDrop)]
-    pub fn on_drop(opened: &JsValue);
-
     pub fn download(name: &str, text: &str);
 
     pub fn copy(text: &str, done: JsValue);
 
-    #[wasm_bindgen(js_name = scrollToLitFlag)]
-    pub fn scroll_to_lit_flag();
+    #[wasm_bindgen(js_name = scrollToCurrentFlag)]
+    pub fn scroll_to_current_flag();
 }

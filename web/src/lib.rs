@@ -1,11 +1,15 @@
 //! The kubeargs page. One wasm module serves both the page and its worker.
 
+mod commands;
 mod components;
 mod engine;
 mod examples;
+mod files;
 mod host;
+mod language;
 mod markdown;
 mod protocol;
+mod shared;
 mod state;
 mod storage;
 
@@ -18,8 +22,8 @@ pub fn start() {
     }
 }
 
-/// The worker's whole job: a request in, its answer out, both as JSON.
+/// The worker's entry point. The request and the response are both JSON.
 #[wasm_bindgen]
-pub fn answer(request: &str) -> String {
-    serde_json::from_str(request).map_or_else(|_| String::new(), protocol::answer)
+pub fn respond(request: &str) -> String {
+    serde_json::from_str(request).map_or_else(|_| String::new(), protocol::respond)
 }

@@ -1,13 +1,14 @@
-//! A snapshot and its problems as Markdown, for an issue.
+//! A snapshot and its problems as Markdown, to paste into a bug report.
 
 use kubeargs_core::{Snapshot, Source, analyze};
 
-const MOST_PROBLEMS: usize = 30;
+use crate::language::Language;
 
-pub fn of(snapshot: &Snapshot) -> String {
+const MAX_PROBLEMS: usize = 30;
+
+pub fn render(snapshot: &Snapshot) -> String {
     let report = analyze(&[Source::new("", &snapshot.text)], &snapshot.options);
-    let is_hcl = report.documents.iter().any(|document| document.kind == "rancher2_cluster");
-    let mut markdown = fenced(if is_hcl { "hcl" } else { "yaml" }, &snapshot.text);
+    let mut markdown = fenced(Language::of(&report).name(), &snapshot.text);
     if let Some(side) = snapshot.comparison.as_ref().filter(|side| !side.text.trim().is_empty()) {
         markdown += &format!("Compared with:\n\n{}", fenced("yaml", &side.text));
     }
@@ -16,12 +17,17 @@ pub fn of(snapshot: &Snapshot) -> String {
         .first()
         .map(|release| format!(" on Kubernetes {}", release.version))
         .unwrap_or_default();
-    let problems = report.diagnostics.iter().take(MOST_PROBLEMS);
+    let problems = report.diagnostics.iter().take(MAX_PROBLEMS);
     let mut lines: String = problems
-        .map(|one| format!("line {}: {}[{}]: {}\n", one.location.line, one.severity, one.code, one.message))
+        .map(|problem| {
+            format!(
+                "line {}: {}[{}]: {}\n",
+                problem.location.line, problem.severity, problem.code, problem.message
+            )
+        })
         .collect();
-    if report.diagnostics.len() > MOST_PROBLEMS {
-        lines += &format!("and {} more\n", report.diagnostics.len() - MOST_PROBLEMS);
+    if report.diagnostics.len() > MAX_PROBLEMS {
+        lines += &format!("and {} more\n", report.diagnostics.len() - MAX_PROBLEMS);
     }
     markdown
         + &format!(
@@ -30,7 +36,7 @@ pub fn of(snapshot: &Snapshot) -> String {
         )
 }
 
-/// The fence is longer than any run of backticks inside, so the text stays text.
+/// The fence is longer than any run of backticks inside, so the text can't close it.
 fn fenced(language: &str, text: &str) -> String {
     let longest = text.split(|next| next != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);

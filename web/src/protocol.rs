@@ -1,4 +1,4 @@
-//! What the page asks of its worker.
+//! The requests that the page sends to its worker, and how the worker handles them.
 
 use kubeargs_core::{
     ConvertTo, LinkError, Replaced, Snapshot, Source, analyze, compare, convert, fixes, suggest,
@@ -7,31 +7,31 @@ use serde::{Deserialize, Serialize};
 
 use crate::markdown;
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Task {
-    /// Gives a `Report`.
+    /// Returns a `Report`.
     Analyze,
-    /// Gives `Suggestions` for a line and a column.
+    /// Returns `Suggestions` for a line and a column.
     Suggest(usize, usize),
-    /// Gives a list of `Fix`.
+    /// Returns a list of `Fix`.
     Fixes,
-    /// Gives a `Conversion` or a `ConvertError`.
+    /// Returns a `Conversion` or a `ConvertError`.
     Convert(ConvertTo),
-    /// Gives a `Comparison`.
+    /// Returns a `Comparison`.
     Compare,
-    /// Gives a `Sharing`.
+    /// Returns a `SharedLink`.
     Share { keeps_secrets: bool },
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Sharing {
+pub struct SharedLink {
     pub fragment: Result<String, LinkError>,
     pub replaced: Vec<Replaced>,
-    /// For an issue, without the link.
+    /// For a bug report. It doesn't include the link.
     pub markdown: String,
 }
 
-pub fn answer((task, input): (Task, Snapshot)) -> String {
+pub fn respond((task, input): (Task, Snapshot)) -> String {
     let (source, options) = (Source::new("config", &input.text), &input.options);
     match task {
         Task::Analyze => to_json(&analyze(&[source], options)),
@@ -44,14 +44,18 @@ pub fn answer((task, input): (Task, Snapshot)) -> String {
             let second = if side.text.trim().is_empty() {
                 source.clone()
             } else {
-                Source::new("second side", side.text)
+                Source::new("new config", side.text)
             };
             to_json(&compare((&[source], options), (&[second], &other)))
         }
         Task::Share { keeps_secrets } => {
             let (shared, replaced) =
                 if keeps_secrets { (input, Vec::new()) } else { input.without_secrets() };
-            to_json(&Sharing { fragment: shared.to_fragment(), replaced, markdown: markdown::of(&shared) })
+            to_json(&SharedLink {
+                fragment: shared.to_fragment(),
+                replaced,
+                markdown: markdown::render(&shared),
+            })
         }
     }
 }

@@ -1,31 +1,27 @@
-//! The page's state and its reducer. It makes no browser call, so plain tests cover it.
+//! The page's state and its reducer. It makes no browser calls, so plain tests cover it.
 
-use std::ops::Deref;
 use std::rc::Rc;
 
-use kubeargs_core::{
-    Command, Component, Encryption, Location, Options, Origin, Release, Report, SecondSide, Snapshot,
-};
+use kubeargs_core::{Command, Options, ReadAs, Release, Report, SecondSide, Snapshot, Version};
 use yew::Reducible;
 
-use crate::engine::Failure;
-
-/// Compared by identity, as a report can be far too large to compare on each keystroke.
-pub struct Shared<T>(Rc<T>);
+use crate::commands::{self, Selection};
+use crate::engine::WorkerError;
+use crate::language::Language;
+use crate::shared::Shared;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
     pub input: Shared<Snapshot>,
-    /// The newest answer, and the input that it is for.
-    pub latest: Option<(Shared<Snapshot>, Shared<Report>)>,
+    /// The latest report. It is for an earlier input while the worker is busy.
+    pub report: Option<Shared<Report>>,
     last_readable: Option<Shared<Report>>,
-    /// The newest report whose EncryptionConfiguration an API server would load.
-    last_loaded: Option<Shared<Report>>,
-    wants_encryption: bool,
-    pub failure: Option<Failure>,
-    /// An index into `nodes`, and a component of that node.
-    selected: Option<(usize, Component)>,
-    pub only_mine: bool,
+    /// The latest report whose EncryptionConfiguration kube-apiserver would load.
+    last_valid_encryption: Option<Shared<Report>>,
+    is_encryption_selected: bool,
+    pub worker_error: Option<WorkerError>,
+    selected: Option<Selection>,
+    pub hides_defaults: bool,
     pub cursor_line: usize,
     pub notice: Option<Notice>,
 }
@@ -34,22 +30,46 @@ pub struct State {
 pub struct Notice {
     pub text: Rc<str>,
     pub is_error: bool,
-    /// What was there before the step that it tells of.
+    /// The input that Undo restores.
     pub undo: Option<Shared<Snapshot>>,
+}
+
+/// The report to take the EncryptionConfigurations from.
+#[derive(Clone, PartialEq)]
+pub struct EncryptionResult {
+    pub report: Shared<Report>,
+    /// The current text is invalid, so this is the last valid result.
+    pub is_stale: bool,
+}
+
+/// New content for the editor, which the user can undo in one step.
+pub struct Replacement {
+    pub text: String,
+    /// `None` keeps the current options and comparison.
+    settings: Option<(Options, Option<SecondSide>)>,
+    notice: String,
+}
+
+pub enum OptionChange {
+    KubernetesVersion(Option<Version>),
+    NodeName(Option<String>),
+    NodeIp(Option<String>),
+    Variable(String, Option<String>),
+    ReadAs(Option<ReadAs>),
 }
 
 pub enum Action {
     Edit(String),
-    SetOptions(Options),
+    Replace(Replacement),
+    ChangeOption(OptionChange),
     SetComparison(Option<SecondSide>),
     MoveCursor(usize),
-    Receive(Shared<Snapshot>, Result<Report, Failure>),
-    Select(usize, Component),
+    Receive(Shared<Snapshot>, Result<Report, WorkerError>),
+    SelectCommand(Selection),
     SelectEncryption,
-    ToggleOnlyMine,
-    /// Another configuration takes the editor's place, so the old results say nothing about it.
-    Replace(Shared<Snapshot>, String),
-    Notify(Option<Notice>),
+    ToggleDefaults,
+    ShowError(String),
+    DismissNotice,
 }
 
 impl State {
@@ -57,117 +77,99 @@ impl State {
         Self { input: Shared::new(input), ..Self::default() }
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Snapshot)) {
+    /// Whether the results shown are for an earlier text, because the current one can't be read.
+    pub fn is_stale(&self) -> bool {
+        self.last_readable.is_some()
+            && (self.worker_error.is_some() || self.report.as_ref().is_some_and(|report| report.unreadable))
+    }
+
+    pub fn shown_report(&self) -> Option<&Shared<Report>> {
+        if self.is_stale() { self.last_readable.as_ref() } else { self.report.as_ref() }
+    }
+
+    pub fn language(&self) -> Language {
+        self.shown_report().map(|report| Language::of(report)).unwrap_or_default()
+    }
+
+    pub fn release(&self) -> Option<&Release> {
+        let selected = self.selected_command().map(|command| &command.release);
+        selected.or_else(|| self.shown_report()?.releases.first())
+    }
+
+    pub fn encryption(&self) -> Option<EncryptionResult> {
+        let (report, is_stale) = match (&self.last_valid_encryption, &self.report) {
+            (Some(valid), Some(latest)) => (valid, valid != latest),
+            _ => (self.shown_report()?, false),
+        };
+        (!report.encryption.is_empty()).then(|| EncryptionResult { report: report.clone(), is_stale })
+    }
+
+    pub fn shows_encryption(&self) -> bool {
+        self.encryption().is_some() && (self.is_encryption_selected || self.selection().is_none())
+    }
+
+    /// The user's choice, or else the first command with a flag that they set, or else the first command.
+    pub fn selection(&self) -> Option<Selection> {
+        let report = self.shown_report()?;
+        let chosen = self.selected.and_then(|selected| {
+            Some(Selection { component: selected.command(report)?.component, ..selected })
+        });
+        chosen
+            .or_else(|| commands::find(report, |command| commands::user_locations(command).next().is_some()))
+            .or_else(|| commands::find(report, |_| true))
+    }
+
+    fn selected_command(&self) -> Option<&Command> {
+        self.selection()?.command(self.shown_report()?)
+    }
+
+    fn change_input(&mut self, change: impl FnOnce(&mut Snapshot)) {
         let mut input = (*self.input).clone();
         change(&mut input);
         self.input = Shared::new(input);
     }
 
-    pub fn is_same_but_for_input(&self, other: &Self) -> bool {
-        *self == Self { input: self.input.clone(), ..other.clone() }
-    }
-
-    pub fn report(&self) -> Option<&Shared<Report>> {
-        self.latest.as_ref().map(|(_, report)| report)
-    }
-
-    /// Whether the results on show are those of an earlier text, because this one can't be read.
-    pub fn is_stale(&self) -> bool {
-        self.last_readable.is_some()
-            && (self.failure.is_some() || self.report().is_some_and(|report| report.unreadable))
-    }
-
-    pub fn shown(&self) -> Option<&Shared<Report>> {
-        if self.is_stale() { self.last_readable.as_ref() } else { self.report() }
-    }
-
-    pub fn is_hcl(&self) -> bool {
-        self.shown()
-            .is_some_and(|report| report.documents.iter().any(|document| document.kind == "rancher2_cluster"))
-    }
-
-    pub fn release(&self) -> Option<&Release> {
-        let selected = self.selection().map(|(_, command)| &command.release);
-        selected.or_else(|| self.shown()?.releases.first())
-    }
-
-    /// The EncryptionConfigurations on show, and whether they are the last valid ones of an earlier text.
-    pub fn encryption(&self) -> (&[Encryption], bool) {
-        match (&self.last_loaded, self.report()) {
-            (Some(loaded), Some(latest)) => (&loaded.encryption, loaded != latest),
-            _ => (self.shown().map_or(&[], |report| &report.encryption), false),
-        }
-    }
-
-    pub fn shows_encryption(&self) -> bool {
-        !self.encryption().0.is_empty() && (self.wants_encryption || self.selection().is_none())
-    }
-
-    /// The commands of each kind of node.
-    pub fn nodes(&self) -> Vec<&[Command]> {
-        let commands = self.shown().map_or(&[][..], |report| &report.commands);
-        commands
-            .chunk_by(|a, b| (a.node, &a.group) == (b.node, &b.group) && a.component < b.component)
-            .collect()
-    }
-
-    /// The user's choice, else the first command that holds a flag of theirs.
-    pub fn selection(&self) -> Option<(usize, &Command)> {
-        let nodes = self.nodes();
-        let chosen = self.selected.and_then(|(node, component)| {
-            let commands = nodes.get(node)?;
-            Some((node, commands.iter().find(|command| command.component == component).or(commands.first())?))
+    fn replace(&mut self, Replacement { text, settings, notice }: Replacement) {
+        self.notice = Some(Notice { text: notice.into(), is_error: false, undo: Some(self.input.clone()) });
+        self.change_input(|input| {
+            // The editor uses only LF line endings.
+            input.text = text.replace("\r\n", "\n").replace('\r', "\n");
+            if let Some(settings) = settings {
+                (input.options, input.comparison) = settings;
+            }
         });
-        chosen.or_else(|| self.first_with(|_| true)).or_else(|| Some((0, nodes.first()?.first()?)))
+        // The earlier results don't apply to the new config.
+        (self.last_readable, self.last_valid_encryption, self.selected) = (None, None, None);
     }
 
-    fn first_with(&self, wanted: impl Fn(&Location) -> bool) -> Option<(usize, &Command)> {
-        let mut all = self
-            .nodes()
-            .into_iter()
-            .enumerate()
-            .flat_map(|(node, commands)| commands.iter().map(move |one| (node, one)));
-        all.find(|(_, command)| own_places(command).any(&wanted))
-    }
-
-    /// Brings the flag on the cursor's line into view.
+    /// Selects the command that has a flag on the cursor's line.
     fn follow_cursor(&mut self) {
-        let on_line = |location: &Location| covers(location, self.cursor_line);
-        if self.is_stale() || self.selection().is_some_and(|(_, command)| own_places(command).any(on_line)) {
+        let is_at_cursor = |command: &Command| {
+            commands::user_locations(command)
+                .any(|location| commands::contains_line(location, self.cursor_line))
+        };
+        if self.is_stale() || self.selected_command().is_some_and(is_at_cursor) {
             return;
         }
-        if let Some((node, command)) = self.first_with(on_line) {
-            self.selected = Some((node, command.component));
+        if let Some(selection) = self.shown_report().and_then(|report| commands::find(report, is_at_cursor)) {
+            self.selected = Some(selection);
         }
     }
 
-    fn receive(&mut self, input: Shared<Snapshot>, outcome: Result<Report, Failure>) {
-        self.failure = outcome.as_ref().err().copied();
-        let Ok(report) = outcome.map(Shared::new) else { return };
+    fn receive(&mut self, result: Result<Report, WorkerError>) {
+        self.worker_error = result.as_ref().err().copied();
+        let Ok(report) = result.map(Shared::new) else { return };
         if !report.unreadable {
             self.last_readable = (!report.documents.is_empty()).then(|| report.clone());
         }
-        let is_broken = report.unreadable || report.documents.is_empty() && !input.text.trim().is_empty();
+        let is_broken =
+            report.unreadable || report.documents.is_empty() && !self.input.text.trim().is_empty();
         if !is_broken && report.encryption.iter().all(|file| file.loads) {
-            self.last_loaded = (!report.encryption.is_empty()).then(|| report.clone());
+            self.last_valid_encryption = (!report.encryption.is_empty()).then(|| report.clone());
         }
-        self.latest = Some((input, report));
+        self.report = Some(report);
         self.follow_cursor();
     }
-}
-
-pub fn covers(location: &Location, line: usize) -> bool {
-    (location.line..=location.end_line).contains(&line)
-}
-
-pub fn is_mine(origin: Origin) -> bool {
-    matches!(origin, Origin::Written | Origin::Patch)
-}
-
-fn own_places(command: &Command) -> impl Iterator<Item = &Location> {
-    let written =
-        command.flags.iter().filter(|flag| is_mine(flag.origin)).filter_map(|flag| flag.location.as_ref());
-    written.chain(command.dropped.iter().map(|dropped| &dropped.location))
 }
 
 impl Reducible for State {
@@ -178,105 +180,106 @@ impl Reducible for State {
         match action {
             Action::Edit(text) if text == self.input.text => return self,
             Action::Edit(text) => {
-                next.change(|input| input.text = text);
-                // Undoing from the notice would now take this edit with it.
+                next.change_input(|input| input.text = text);
+                // The notice's Undo would now discard this edit too.
                 next.notice = next.notice.filter(|notice| notice.undo.is_none());
             }
-            Action::SetOptions(options) => next.change(|input| input.options = options),
-            Action::SetComparison(side) => next.change(|input| input.comparison = side),
-            Action::Replace(input, text) => {
-                next.notice =
-                    Some(Notice { text: text.into(), is_error: false, undo: Some(self.input.clone()) });
-                (next.input, next.last_readable, next.last_loaded, next.selected) = (input, None, None, None);
-            }
+            Action::Replace(replacement) => next.replace(replacement),
+            Action::ChangeOption(change) => next.change_input(|input| change.apply(&mut input.options)),
+            Action::SetComparison(comparison) => next.change_input(|input| input.comparison = comparison),
             Action::MoveCursor(line) if line == self.cursor_line => return self,
             Action::MoveCursor(line) => {
                 next.cursor_line = line;
                 next.follow_cursor();
             }
             Action::Receive(input, _) if input != self.input => return self,
-            Action::Receive(input, outcome) => next.receive(input, outcome),
-            Action::Select(node, component) => {
-                (next.selected, next.wants_encryption) = (Some((node, component)), false)
+            Action::Receive(_, result) => next.receive(result),
+            Action::SelectCommand(selection) => {
+                (next.selected, next.is_encryption_selected) = (Some(selection), false)
             }
-            Action::SelectEncryption => next.wants_encryption = true,
-            Action::ToggleOnlyMine => next.only_mine ^= true,
-            Action::Notify(notice) => next.notice = notice,
+            Action::SelectEncryption => next.is_encryption_selected = true,
+            Action::ToggleDefaults => next.hides_defaults = !self.hides_defaults,
+            Action::ShowError(text) => {
+                next.notice = Some(Notice { text: text.into(), is_error: true, undo: None })
+            }
+            Action::DismissNotice => next.notice = None,
         }
         Rc::new(next)
     }
 }
 
-impl<T> Shared<T> {
-    pub fn new(value: T) -> Self {
-        Self(Rc::new(value))
+impl Replacement {
+    /// Replaces the text, the options and the comparison.
+    pub fn all(input: Snapshot, notice: impl Into<String>) -> Self {
+        Self { text: input.text, settings: Some((input.options, input.comparison)), notice: notice.into() }
+    }
+
+    pub fn text_only(text: String, notice: impl Into<String>) -> Self {
+        Self { text, settings: None, notice: notice.into() }
     }
 }
 
-impl<T: Default> Default for Shared<T> {
-    fn default() -> Self {
-        Self::new(T::default())
-    }
-}
-
-impl<T> Clone for Shared<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> Deref for Shared<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
+impl OptionChange {
+    fn apply(self, options: &mut Options) {
+        match self {
+            Self::KubernetesVersion(version) => options.kubernetes_version = version,
+            Self::NodeName(name) => options.node_name = name,
+            Self::NodeIp(ip) => options.node_ip = ip,
+            Self::Variable(name, Some(value)) => _ = options.variables.insert(name, value),
+            Self::Variable(name, None) => _ = options.variables.remove(&name),
+            Self::ReadAs(format) => options.read_as = format,
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use kubeargs_core::{Source, analyze};
+    use kubeargs_core::{Component, Source, analyze};
 
     use super::*;
 
     const VALID: &str = "kind: ClusterConfiguration\nscheduler:\n  extraArgs:\n    v: \"2\"\napiServer:\n  extraArgs:\n    v: \"3\"\n";
 
-    fn analysed(text: &str) -> Result<Report, Failure> {
+    fn report_for(text: &str) -> Result<Report, WorkerError> {
         Ok(analyze(&[Source::new("", text)], &Options::default()))
     }
 
-    fn typed(state: Rc<State>, text: &str) -> Rc<State> {
+    fn type_text(state: Rc<State>, text: &str) -> Rc<State> {
         let state = state.reduce(Action::Edit(text.into()));
         let input = state.input.clone();
-        state.reduce(Action::Receive(input, analysed(text)))
+        state.reduce(Action::Receive(input, report_for(text)))
     }
 
     #[test]
     fn broken_text_keeps_the_last_result_as_stale() {
-        let state = typed(typed(Rc::default(), VALID), "a: [");
+        let state = type_text(type_text(Rc::default(), VALID), "a: [");
         assert!(state.is_stale() && state.selection().is_some());
-        assert!(!typed(state, VALID).is_stale());
+        assert!(!type_text(state, VALID).is_stale());
     }
 
     #[test]
-    fn an_answer_for_an_older_text_is_dropped() {
+    fn a_report_for_an_older_text_is_dropped() {
         let state = Rc::<State>::default().reduce(Action::Edit(VALID.into()));
         let older = state.input.clone();
-        let state = state.reduce(Action::Edit("x".into())).reduce(Action::Receive(older, analysed(VALID)));
-        assert!(state.report().is_none());
+        let state = state.reduce(Action::Edit("x".into())).reduce(Action::Receive(older, report_for(VALID)));
+        assert!(state.report.is_none());
     }
 
     #[test]
     fn the_selection_follows_the_cursor() {
-        let state = typed(Rc::default(), VALID);
-        assert_eq!(state.selection().unwrap().1.component, Component::ApiServer);
+        let state = type_text(Rc::default(), VALID);
+        assert_eq!(state.selection().unwrap().component, Component::ApiServer);
         let state = state.reduce(Action::MoveCursor(4));
-        assert_eq!(state.selection().unwrap().1.component, Component::Scheduler);
+        assert_eq!(state.selection().unwrap().component, Component::Scheduler);
+    }
+
+    #[test]
+    fn replacing_only_the_text_keeps_the_options() {
+        let state = Rc::<State>::default()
+            .reduce(Action::ChangeOption(OptionChange::NodeName(Some("cp-1".into()))))
+            .reduce(Action::Replace(Replacement::text_only("a\r\nb".into(), "Fixed.")));
+        assert_eq!((&*state.input.text, state.input.options.node_name.as_deref()), ("a\nb", Some("cp-1")));
+        let state = state.reduce(Action::Replace(Replacement::all(Snapshot::default(), "Opened.")));
+        assert_eq!(*state.input, Snapshot::default());
     }
 }

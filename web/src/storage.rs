@@ -1,4 +1,4 @@
-//! What outlives a reload: this tab's draft, and the link in the address.
+//! What survives a reload: this tab's draft, and the link in the address bar.
 //!
 //! The draft may hold secrets, so it goes into the tab's session storage and nowhere else.
 
@@ -15,7 +15,7 @@ const KEY: &str = "kubeargs.draft.v1";
 #[derive(Serialize, Deserialize)]
 pub struct Draft<T> {
     pub snapshot: T,
-    /// The address's fragment when the draft was saved. While that stands, the draft is the newer of the two.
+    /// The URL fragment when the draft was saved. If it hasn't changed, the draft is newer than the link.
     pub fragment: String,
 }
 
@@ -23,13 +23,16 @@ pub fn load() -> Option<Draft<Snapshot>> {
     serde_json::from_str(&window().session_storage().ok()??.get_item(KEY).ok()??).ok()
 }
 
-/// Whether it worked. If not, no older draft is left to come back in its place.
-pub fn save(snapshot: &Snapshot) -> bool {
-    let Ok(Some(storage)) = window().session_storage() else { return false };
-    storage
-        .set_item(KEY, &to_json(&Draft { snapshot, fragment: fragment() }))
-        .inspect_err(|_| _ = storage.remove_item(KEY))
-        .is_ok()
+/// Session storage is full or disabled.
+pub struct SaveError;
+
+/// On failure it deletes the older draft, so that a reload doesn't bring back outdated text.
+pub fn save(snapshot: &Snapshot) -> Result<(), SaveError> {
+    let Ok(Some(storage)) = window().session_storage() else { return Err(SaveError) };
+    storage.set_item(KEY, &to_json(&Draft { snapshot, fragment: fragment() })).map_err(|_| {
+        let _ = storage.remove_item(KEY);
+        SaveError
+    })
 }
 
 pub fn fragment() -> String {
@@ -44,7 +47,7 @@ pub fn link_to(fragment: &str) -> String {
 }
 
 pub fn show_in_address(fragment: &str) {
-    // The link is on show in the dialog too, so a refusal loses nothing.
+    // The dialog shows the link too, so it is fine if the browser refuses.
     let _ = window().history().and_then(|history| {
         history.replace_state_with_url(&JsValue::NULL, "", Some(&format!("#{fragment}")))
     });

@@ -1,4 +1,4 @@
-// Completion and hover. The core decides what may stand at a place.
+// Completion and hover. The core decides what is valid at each position.
 
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { EditorState, Extension } from "@codemirror/state";
@@ -19,7 +19,7 @@ interface Suggestions {
 
 export type Suggest = (text: string, line: number, column: number, reply: (json: string) => void) => void;
 
-async function ask(
+async function fetchSuggestions(
   suggest: Suggest,
   state: EditorState,
   at: number,
@@ -45,7 +45,7 @@ function describe({ label, facts, link }: Suggestion): HTMLElement {
 export function assist(suggest: Suggest): Extension {
   async function complete(context: CompletionContext): Promise<CompletionResult | null> {
     if (!context.explicit && !context.matchBefore(/\w[\w-]*$/)) return null;
-    const { items, from } = await ask(suggest, context.state, context.pos);
+    const { items, from } = await fetchSuggestions(suggest, context.state, context.pos);
     const options = items.map((item) => ({
       label: item.label,
       detail: item.facts[0] ?? "",
@@ -55,10 +55,10 @@ export function assist(suggest: Suggest): Extension {
   }
 
   return [
-    // Nothing is chosen at first, so Enter after a finished word still starts a new line.
+    // Nothing is preselected, so Enter after a finished word still starts a new line.
     autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
     hoverTooltip(async (view, at) => {
-      const { items, word, from } = await ask(suggest, view.state, at);
+      const { items, word, from } = await fetchSuggestions(suggest, view.state, at);
       const item = items.find(({ label, facts }) => label === word && facts.length > 0);
       return item ? { pos: from, end: from + word.length, create: () => ({ dom: describe(item) }) } : null;
     }),

@@ -39,7 +39,7 @@ export class Editor {
         lineNumbers(),
         lintGutter(),
         history(),
-        placeholder("Paste a configuration here, or drop files."),
+        placeholder("Paste a config here, or drop files."),
         highlightActiveLine(),
         highlightActiveLineGutter(),
         highlightSpecialChars({ addSpecialChars: /\u00a0/g }),
@@ -50,7 +50,7 @@ export class Editor {
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, { key: "F8", run: nextDiagnostic }]),
         EditorView.contentAttributes.of({ "aria-label": "Configuration", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-          // Later, as the Rust side may call back, and no update may start inside another.
+          // Deferred, because the Rust side may call back, and CodeMirror doesn't allow nested updates.
           queueMicrotask(() => {
             if (docChanged) onEdit(state.doc.toString());
             if (docChanged || selectionSet) onCursor(state.doc.lineAt(state.selection.main.head).number);
@@ -60,7 +60,7 @@ export class Editor {
     });
   }
 
-  /** Replaces only what differs, as one step that undo takes back. */
+  /** Replaces only what differs, as a single undo step. */
   setText(text: string): void {
     const [old, next] = [this.view.state.doc.toString(), this.view.state.toText(text).toString()];
     const shorter = Math.min(old.length, next.length);
@@ -75,13 +75,13 @@ export class Editor {
     });
   }
 
-  /** Later, as a dialog that is closing still holds the focus. */
+  /** Deferred, because a closing dialog still has the focus. */
   focus(): void {
     setTimeout(() => this.view.focus());
   }
 
-  setLanguage(isHcl: boolean): void {
-    this.view.dispatch({ effects: this.language.reconfigure(isHcl ? hclLanguage : yamlLanguage) });
+  setLanguage(name: "yaml" | "hcl"): void {
+    this.view.dispatch({ effects: this.language.reconfigure(name === "hcl" ? hclLanguage : yamlLanguage) });
   }
 
   setDiagnostics(json: string): void {

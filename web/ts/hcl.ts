@@ -1,9 +1,9 @@
-// Enough of HCL to colour it.
+// Just enough HCL for syntax highlighting.
 
 import { StreamLanguage } from "@codemirror/language";
 
 interface State {
-  /** What closes the heredoc or the comment that the line is in. */
+  /** The marker that ends the current heredoc or comment. */
   until: string;
 }
 

@@ -1,8 +1,8 @@
-// Starts the page, and offers the Rust side what web/src/host.rs declares.
+// Starts the page, and provides the functions that web/src/host.rs imports.
 
 import init, { start } from "kubeargs-wasm";
+import { download } from "./download";
 import { Editor } from "./editor";
-import { chooseFiles, download, onDrop } from "./files";
 import { enableSplitters } from "./splitters";
 
 declare const WASM_FILE: string;
@@ -21,9 +21,7 @@ async function main(): Promise<void> {
   const module = await compile();
   const kubeargsHost = {
     Editor,
-    chooseFiles,
     download,
-    onDrop,
     startWorker(): Worker {
       const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
       worker.postMessage(module);
@@ -36,8 +34,9 @@ async function main(): Promise<void> {
         () => done(false),
       );
     },
-    scrollToLitFlag(): void {
-      const row = document.querySelector<HTMLElement>(".flag.lit") ?? document.querySelector(".flag.mine");
+    scrollToCurrentFlag(): void {
+      const row =
+        document.querySelector<HTMLElement>(".flag.current") ?? document.querySelector(".flag.mine");
       const list = row?.closest(".flag-list");
       if (!row || !list) return;
       const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
@@ -50,7 +49,7 @@ async function main(): Promise<void> {
   await init({ module_or_path: module });
   start();
   enableSplitters();
-  // Without TLS, or in some private windows, the page works and is only not kept.
+  // This fails without TLS and in some private windows. The page still works, but not offline.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }
 

@@ -1,6 +1,6 @@
 // Moves the bars between the panes, by pointer and by arrow keys.
 
-const [LEAST, MOST, STEP] = [15, 85, 5];
+const [MIN_PERCENT, MAX_PERCENT, STEP] = [15, 85, 5];
 
 function splitterOf(event: Event): HTMLElement | null {
   return event.target instanceof HTMLElement && event.target.matches(".splitter") ? event.target : null;
@@ -10,8 +10,8 @@ function isVertical(splitter: HTMLElement): boolean {
   return splitter.getAttribute("aria-orientation") === "vertical";
 }
 
-function place(splitter: HTMLElement, wanted: number): void {
-  const percent = Math.min(Math.max(wanted, LEAST), MOST);
+function moveTo(splitter: HTMLElement, requested: number): void {
+  const percent = Math.min(Math.max(requested, MIN_PERCENT), MAX_PERCENT);
   splitter.setAttribute("aria-valuenow", String(Math.round(percent)));
   splitter.parentElement?.style.setProperty(isVertical(splitter) ? "--left" : "--top", `${percent}%`);
 }
@@ -23,16 +23,16 @@ export function enableSplitters(): void {
     const box =
       splitter?.hasPointerCapture(event.pointerId) && splitter.parentElement?.getBoundingClientRect();
     if (!splitter || !box) return;
-    const share = isVertical(splitter)
+    const fraction = isVertical(splitter)
       ? (event.clientX - box.left) / box.width
       : (event.clientY - box.top) / box.height;
-    place(splitter, share * 100);
+    moveTo(splitter, fraction * 100);
   });
   addEventListener("keydown", (event) => {
     const splitter = splitterOf(event);
     const step = { ArrowLeft: -STEP, ArrowUp: -STEP, ArrowRight: STEP, ArrowDown: STEP }[event.key];
     if (!splitter || !step) return;
     event.preventDefault();
-    place(splitter, Number(splitter.getAttribute("aria-valuenow")) + step);
+    moveTo(splitter, Number(splitter.getAttribute("aria-valuenow")) + step);
   });
 }

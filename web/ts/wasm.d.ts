@@ -1,7 +1,7 @@
-// What wasm-bindgen makes of web/src/lib.rs.
+// The bindings that wasm-bindgen generates for web/src/lib.rs.
 declare module "kubeargs-wasm" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export function initSync(options: { module: WebAssembly.Module }): unknown;
   export function start(): void;
-  export function answer(request: string): string;
+  export function respond(request: string): string;
 }

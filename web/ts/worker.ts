@@ -1,8 +1,8 @@
-// Runs the core off the page's thread. The first message is the compiled module; each later one is a request.
+// Runs the core off the main thread. The first message is the compiled module; each later one is a request.
 
-import { answer, initSync } from "kubeargs-wasm";
+import { initSync, respond } from "kubeargs-wasm";
 
 addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | string>) => {
-  if (typeof data === "string") postMessage(answer(data));
+  if (typeof data === "string") postMessage(respond(data));
   else initSync({ module: data });
 });

@@ -1,4 +1,4 @@
-//! What a fix, a conversion or a comparison does, in pieces that they share.
+//! Shows the changes from a fix, a conversion or a comparison.
 
 use kubeargs_core::{Change, ChangeKind, CommandChange, Conversion, Source};
 use yew::prelude::*;
@@ -6,14 +6,14 @@ use yew::prelude::*;
 use super::widgets::{CopyButton, prose};
 use crate::host;
 
-/// Longer lists are cut, with a count of the rest.
-const MOST: usize = 200;
+/// Longer lists are truncated, with a count of the rest.
+const MAX_ITEMS: usize = 200;
 
-pub fn capped<T>(items: &[T], draw: impl Fn(&T) -> Html) -> Html {
+pub fn truncated_list<T>(items: &[T], draw: impl Fn(&T) -> Html) -> Html {
     html! {
         <>
-            {for items.iter().take(MOST).map(draw)}
-            if items.len() > MOST { <p class="muted">{format!("and {} more", items.len() - MOST)}</p> }
+            {for items.iter().take(MAX_ITEMS).map(draw)}
+            if items.len() > MAX_ITEMS { <p class="muted">{format!("and {} more", items.len() - MAX_ITEMS)}</p> }
         </>
     }
 }
@@ -29,14 +29,14 @@ pub fn flags(commands: &[CommandChange]) -> Html {
     let groups: Vec<_> = sorted
         .chunk_by(|a, b| (a.component, &a.changes, &a.group) == (b.component, &b.changes, &b.group))
         .collect();
-    capped(&groups, |group| {
+    truncated_list(&groups, |group| {
         let nodes: Vec<&str> = group.iter().map(|command| command.node.as_str()).collect();
         let of_group = group[0].group.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
         html! {
             <div class="change">
                 <h3>{group[0].component.as_str()}<span class="muted">{format!(" on {}{of_group}", nodes.join(" and "))}</span></h3>
-                if !group[0].changes.is_empty() { <pre class="diff">{capped(&group[0].changes, change)}</pre> }
-                if group[0].is_shuffled { <p class="muted">{"Different flags swap places, which has no effect."}</p> }
+                if !group[0].changes.is_empty() { <pre class="diff">{truncated_list(&group[0].changes, change)}</pre> }
+                if group[0].is_shuffled { <p class="muted">{"Some flags change position, which has no effect."}</p> }
             </div>
         }
     })
@@ -44,11 +44,11 @@ pub fn flags(commands: &[CommandChange]) -> Html {
 
 fn change(change: &Change) -> Html {
     let lines = |is_added, values| {
-        capped(values, |value: &String| diff_line(is_added, &format!("--{}={value}", change.flag)))
+        truncated_list(values, |value: &String| diff_line(is_added, &format!("--{}={value}", change.flag)))
     };
     html! {
         <>
-            if change.kind == ChangeKind::Reordered { <span class="muted">{"in another order:"}</span> }
+            if change.kind == ChangeKind::Reordered { <span class="muted">{"reordered:"}</span> }
             {lines(false, &change.before)}{lines(true, &change.after)}
         </>
     }
@@ -59,20 +59,20 @@ pub fn file(file: &Source) -> Html {
     let download = move |_| host::download(saved.name().rsplit('/').next().unwrap_or_default(), saved.text());
     html! {
         <div class="change">
-            <p>{"Each control-plane node also needs this file, as "}<code>{file.name()}</code>{". "}<button class="link" onclick={download}>{"Download it"}</button></p>
+            <p>{"Each control-plane node also needs this file at "}<code>{file.name()}</code>{". "}<button class="link" onclick={download}>{"Download it"}</button></p>
             <pre>{file.text()}</pre>
         </div>
     }
 }
 
 pub fn conversion(conversion: &Conversion) -> Html {
-    const SHOWN_BYTES: usize = 100_000;
+    const MAX_SHOWN_BYTES: usize = 100_000;
     let text = &conversion.text;
     html! {
         <>
-            {capped(&conversion.notes, |note| html!(<p class="banner warning">{prose(note)}</p>))}
+            {truncated_list(&conversion.notes, |note| html!(<p class="banner warning">{prose(note)}</p>))}
             if !text.is_empty() {
-                <pre class="result" tabindex="0">{&text[..text.floor_char_boundary(SHOWN_BYTES)]}{if text.len() > SHOWN_BYTES { "…" } else { "" }}</pre>
+                <pre class="result" tabindex="0">{&text[..text.floor_char_boundary(MAX_SHOWN_BYTES)]}{if text.len() > MAX_SHOWN_BYTES { "…" } else { "" }}</pre>
                 <p><CopyButton label="Copy" text={text.clone()} /></p>
             }
             {for conversion.files.iter().map(file)}

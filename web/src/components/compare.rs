@@ -1,63 +1,86 @@
-use kubeargs_core::{Comparison, Diagnostic, SecondSide};
+//! The pane that compares the config with another version or another config.
+
+use kubeargs_core::{Comparison, Diagnostic, Evidence, Release, SecondSide, Snapshot};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::changes::{self, capped};
-use super::hooks::use_answer;
-use super::toolbar::version_options;
-use super::widgets::{prose, selected_value};
-use super::{Page, PageProps};
+use super::changes::{self, truncated_list};
+use super::hooks::use_worker;
+use super::versions::version_options;
+use super::widgets::{Select, prose, value_or_empty};
 use crate::protocol::Task;
-use crate::state::Action;
+use crate::shared::Shared;
+
+const DELAY_MS: u32 = 100;
+
+#[derive(PartialEq, Properties)]
+pub struct CompareProps {
+    pub input: Shared<Snapshot>,
+    /// Gets `None` when the user closes the comparison.
+    pub on_change: Callback<Option<SecondSide>>,
+}
 
 #[function_component]
-pub fn Compare(PageProps { page }: &PageProps) -> Html {
-    let side = page.state.input.comparison.clone().unwrap_or_default();
-    let (answer, _) = use_answer::<Comparison>(Task::Compare, page.state.input.clone(), 100);
-    let onchange =
-        set_side(page, |side, event| side.kubernetes_version = selected_value(&event).parse().ok());
-    let oninput = set_side(page, |side, event: InputEvent| {
+pub fn Compare(CompareProps { input, on_change }: &CompareProps) -> Html {
+    let side = input.comparison.clone().unwrap_or_default();
+    let response = use_worker::<Comparison>(Task::Compare, input.clone(), DELAY_MS);
+    let on_version =
+        change_side(&side, on_change, |side, value: String| side.kubernetes_version = value.parse().ok());
+    let oninput = change_side(&side, on_change, |side, event: InputEvent| {
         side.text = event.target_unchecked_into::<HtmlTextAreaElement>().value()
     });
-    let body = match answer.as_deref() {
+    let body = match response.latest.as_deref() {
         _ if side == SecondSide::default() => {
-            html!(<p class="empty">{"Choose a release to see what an upgrade breaks, or paste a second text above."}</p>)
+            html!(<p class="empty">{"Choose a version to see what an upgrade would break, or paste another config above."}</p>)
         }
         None => html!(<p class="empty">{"Comparing…"}</p>),
-        Some(Err(failure)) => html!(<p class="banner error">{failure.to_string()}</p>),
+        Some(Err(error)) => html!(<p class="banner error">{error.to_string()}</p>),
         Some(Ok(comparison)) => result(comparison),
     };
     html! {
         <section class="pane compare" aria-labelledby="compare-title">
             <div class="pane-head">
                 <h2 id="compare-title">{"Comparison"}</h2>
-                <select aria-label="Release of the second side" {onchange}>
-                    <option value="" selected={side.kubernetes_version.is_none()}>{"Release as on the left, or as the text says"}</option>
+                <Select name="Version to compare with" value={value_or_empty(side.kubernetes_version)} on_change={on_version}>
+                    <option value="">{"Same version"}</option>
                     {version_options(side.kubernetes_version)}
-                </select>
+                </Select>
                 <span class="spacer" />
-                <button class="quiet" onclick={page.on(|_| Action::SetComparison(None))}>{"Back to flags"}</button>
+                <button class="quiet" onclick={on_change.reform(|_| None)}>{"Back to flags"}</button>
             </div>
             <textarea
-                aria-label="Second text"
+                aria-label="Config to compare with"
                 spellcheck="false"
                 wrap="off"
-                placeholder="Paste the next version of the file, the running manifest or a ps line.\nLeft empty, the same text is checked on the other release."
+                placeholder="Paste the new config, the running manifest or ps output.\nLeave this empty to check the same config on another version."
                 value={side.text.clone()}
                 {oninput}
             />
-            <div class="scrolls padded" tabindex="0" role="group" aria-label="What changes">{body}</div>
+            <div class="scrollable padded" tabindex="0" role="group" aria-label="What changes">{body}</div>
         </section>
     }
 }
 
-fn set_side<Event>(page: &Page, change: impl Fn(&mut SecondSide, Event) + 'static) -> Callback<Event> {
-    let side = page.state.input.comparison.clone().unwrap_or_default();
-    page.on(move |event| {
+fn change_side<E>(
+    side: &SecondSide,
+    on_change: &Callback<Option<SecondSide>>,
+    change: impl Fn(&mut SecondSide, E) + 'static,
+) -> Callback<E> {
+    let side = side.clone();
+    on_change.reform(move |event| {
         let mut side = side.clone();
         change(&mut side, event);
-        Action::SetComparison(Some(side))
+        Some(side)
     })
+}
+
+fn describe(release: &Release) -> String {
+    let caveat = match release.evidence {
+        Evidence::Measured => "",
+        Evidence::Documented => " (data from docs)",
+        _ => " (no data, so the closest version is used)",
+    };
+    format!("Kubernetes {}{caveat}", release.version)
 }
 
 fn result(comparison: &Comparison) -> Html {
@@ -75,16 +98,16 @@ fn result(comparison: &Comparison) -> Html {
     html! {
         <>
             if let Some((before, after)) = releases {
-                <p class="muted">{format!("From the left text on {} ({}) to the second side on {} ({}).", before.version, before.evidence, after.version, after.evidence)}</p>
+                <p class="muted">{format!("Before: {}. After: {}.", describe(before), describe(after))}</p>
             }
-            if is_same { <p class="banner fine">{"No flag changes, no new problem, and no risk was found."}</p> }
+            if is_same { <p class="banner ok">{"No flag changes, new problems or risks were found."}</p> }
             if !comparison.risks.is_empty() { <h3>{"Risks"}</h3> }
-            {capped(&comparison.risks, |risk| html!(<p class={format!("banner {}", risk.severity)}><strong>{format!("{}: ", risk.severity)}</strong>{prose(&risk.message)}</p>))}
+            {truncated_list(&comparison.risks, |risk| html!(<p class={format!("banner {}", risk.severity)}><strong>{format!("{}: ", risk.severity)}</strong>{prose(&risk.message)}</p>))}
             if !comparison.new_problems.is_empty() { <h3>{"New problems"}</h3> }
-            {capped(&comparison.new_problems, problem)}
+            {truncated_list(&comparison.new_problems, problem)}
             {changes::flags(&comparison.commands)}
             if let Some(edits) = &comparison.hand_edits {
-                <h3>{"The next upgrade erases these hand edits. To keep them, add:"}</h3>
+                <h3>{"The next upgrade will overwrite these manual edits. To keep them, add:"}</h3>
                 {changes::conversion(edits)}
             }
         </>

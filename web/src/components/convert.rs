@@ -1,22 +1,32 @@
-use kubeargs_core::{Conversion, ConvertError, ConvertTo};
+//! The Convert menu, and its preview dialog.
+
+use kubeargs_core::{Conversion, ConvertError, ConvertTo, Snapshot};
 use yew::prelude::*;
 
-use super::hooks::use_answer;
+use super::changes;
+use super::hooks::use_worker;
 use super::widgets::{Dialog, Menu, prose};
-use super::{Page, PageProps, changes};
 use crate::protocol::Task;
+use crate::shared::Shared;
+use crate::state::Replacement;
 
 const TARGETS: [(ConvertTo, &str, &str); 6] = [
-    (ConvertTo::V1beta4, "To kubeadm v1beta4", "In place, from v1beta3"),
-    (ConvertTo::V1beta2, "To Cluster API v1beta2", "In place, from v1beta1"),
-    (ConvertTo::Kubeadm, "My flags for kubeadm", "As a snippet"),
-    (ConvertTo::ClusterApi, "My flags for Cluster API", "As a snippet"),
-    (ConvertTo::Rke, "My flags for RKE", "As a snippet"),
-    (ConvertTo::Terraform, "My flags for Terraform", "As a snippet"),
+    (ConvertTo::V1beta4, "To kubeadm v1beta4", "Converts the whole config from v1beta3"),
+    (ConvertTo::V1beta2, "To Cluster API v1beta2", "Converts the whole config from v1beta1"),
+    (ConvertTo::Kubeadm, "My flags for kubeadm", "Gives a snippet to copy"),
+    (ConvertTo::ClusterApi, "My flags for Cluster API", "Gives a snippet to copy"),
+    (ConvertTo::Rke, "My flags for RKE", "Gives a snippet to copy"),
+    (ConvertTo::Terraform, "My flags for Terraform", "Gives a snippet to copy"),
 ];
 
+#[derive(PartialEq, Properties)]
+pub struct ConvertMenuProps {
+    pub input: Shared<Snapshot>,
+    pub on_apply: Callback<Replacement>,
+}
+
 #[function_component]
-pub fn Convert(PageProps { page }: &PageProps) -> Html {
+pub fn ConvertMenu(ConvertMenuProps { input, on_apply }: &ConvertMenuProps) -> Html {
     let chosen = use_state(|| None);
     let item = |(to, title, detail): (ConvertTo, &'static str, &'static str)| {
         let setter = chosen.setter();
@@ -27,7 +37,7 @@ pub fn Convert(PageProps { page }: &PageProps) -> Html {
         <>
             <Menu label="Convert">{for TARGETS.map(item)}</Menu>
             if let Some((to, title)) = *chosen {
-                <Preview page={page.clone()} {to} {title} on_close={move |()| setter.set(None)} />
+                <Preview {input} {to} {title} {on_apply} on_close={move |()| setter.set(None)} />
             }
         </>
     }
@@ -35,28 +45,27 @@ pub fn Convert(PageProps { page }: &PageProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct PreviewProps {
-    page: Page,
+    input: Shared<Snapshot>,
     to: ConvertTo,
     title: &'static str,
+    on_apply: Callback<Replacement>,
     on_close: Callback<()>,
 }
 
 #[function_component]
-fn Preview(PreviewProps { page, to, title, on_close }: &PreviewProps) -> Html {
-    let (answer, _) =
-        use_answer::<Result<Conversion, ConvertError>>(Task::Convert(*to), page.state.input.clone(), 0);
-    let body = match answer.as_deref() {
+fn Preview(PreviewProps { input, to, title, on_apply, on_close }: &PreviewProps) -> Html {
+    let response = use_worker::<Result<Conversion, ConvertError>>(Task::Convert(*to), input.clone(), 0);
+    let body = match response.latest.as_deref() {
         None => html!(<p class="muted">{"Converting…"}</p>),
-        Some(Err(failure)) => html!(<p class="banner error">{failure.to_string()}</p>),
+        Some(Err(error)) => html!(<p class="banner error">{error.to_string()}</p>),
         Some(Ok(Err(error))) => {
-            html!(<p class="banner error">{prose(&format!("Nothing was converted: {error}."))}</p>)
+            html!(<p class="banner error">{prose(&format!("Can't convert this config: {error}."))}</p>)
         }
         Some(Ok(Ok(conversion))) => {
-            let (page, text, on_close) = (page.clone(), conversion.text.clone(), on_close.clone());
+            let (text, on_apply, on_close) = (conversion.text.clone(), on_apply.clone(), on_close.clone());
             let apply = move |_| {
                 on_close.emit(());
-                page.replace_text(text.clone(), "Converted.");
-                page.editor.iter().for_each(|editor| editor.focus());
+                on_apply.emit(Replacement::text_only(text.clone(), "Converted."));
             };
             html! {
                 <>

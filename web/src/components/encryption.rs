@@ -1,58 +1,69 @@
-use kubeargs_core::{Chain, Provider};
+//! Shows how each resource is encrypted.
+
+use kubeargs_core::{Chain, Location, Provider};
 use yew::prelude::*;
 
 use super::hooks::use_paging;
-use super::widgets::typed_value;
-use super::{Page, PageProps};
+use super::widgets::{go_to, typed_value};
+use crate::state::EncryptionResult;
 
-/// More keys than this in one chain are only counted.
-const MOST_PROVIDERS: usize = 50;
+/// Any further keys in a chain are only counted.
+const MAX_PROVIDERS: usize = 50;
+
+#[derive(PartialEq, Properties)]
+pub struct ChainsProps {
+    pub encryption: EncryptionResult,
+    pub on_go_to: Callback<Location>,
+}
 
 #[function_component]
-pub fn Chains(PageProps { page }: &PageProps) -> Html {
-    let asked = use_state(String::new);
-    let (files, is_stale) = page.state.encryption();
-    let chains: Vec<Chain> = match asked.trim() {
-        "" => files.iter().filter(|file| file.loads).flat_map(|file| file.chains.clone()).collect(),
-        name => files.iter().filter(|file| file.loads).map(|file| file.chain_for(name)).collect(),
+pub fn Chains(ChainsProps { encryption, on_go_to }: &ChainsProps) -> Html {
+    let query = use_state(String::new);
+    let (files, is_stale) = (&encryption.report.encryption, encryption.is_stale);
+    let valid_files = files.iter().filter(|file| file.loads);
+    let chains: Vec<Chain> = match query.trim() {
+        "" => valid_files.flat_map(|file| file.chains.clone()).collect(),
+        resource => valid_files.map(|file| file.chain_for(resource)).collect(),
     };
     let (limit, more) = use_paging(chains.len());
-    let typed = asked.clone();
+    let setter = query.setter();
     html! {
         <>
             if is_stale {
                 <p class="banner warning">
                     <strong>{"Last valid config. "}</strong>
-                    {"This edit is refused. With automatic reload a running API server keeps the one below, and a restart would fail."}
+                    {"kube-apiserver rejects your latest edit. With automatic reload, a running server keeps the config below, but a restart would fail."}
                 </p>
             } else if files.iter().any(|file| !file.loads) {
-                <p class="banner error">{"kube-apiserver refuses this file, so it encrypts nothing and the server will not start."}</p>
+                <p class="banner error">{"kube-apiserver rejects this file and won't start."}</p>
             }
-            <label class="ask">
+            <label class="lookup">
                 {"Look up a resource"}
-                <input placeholder="deployments.apps" value={(*asked).clone()} oninput={move |event| typed.set(typed_value(&event))} />
+                <input placeholder="deployments.apps" value={(*query).clone()} oninput={move |event| setter.set(typed_value(&event))} />
             </label>
-            <div class={classes!("scrolls", is_stale.then_some("hatched"))} tabindex="0" role="group" aria-label="Encryption by resource">
-                {for chains.iter().take(limit).map(|one| chain(page, one, is_stale))}
+            <div class={classes!("scrollable", is_stale.then_some("hatched"))} tabindex="0" role="group" aria-label="Encryption by resource">
+                {for chains.iter().take(limit).map(|chain| chain_details(chain, is_stale, on_go_to))}
                 {more}
             </div>
         </>
     }
 }
 
-fn chain(page: &Page, chain: &Chain, is_stale: bool) -> Html {
-    // A stale result's lines are those of an older text.
-    let provider = |one: &Provider| match is_stale {
-        true => html!(<code class="key">{one.to_string()}</code>),
-        false => {
-            html!(<button class="key" onclick={page.go_to(&one.location)}><code>{one.to_string()}</code></button>)
+fn chain_details(chain: &Chain, is_stale: bool, on_go_to: &Callback<Location>) -> Html {
+    // The line numbers of a stale result refer to an older text, so it has no links.
+    let key = |provider: &Provider| {
+        if is_stale {
+            html!(<code class="key">{provider.to_string()}</code>)
+        } else {
+            html!(<button class="key" onclick={go_to(&provider.location, on_go_to)}><code>{provider.to_string()}</code></button>)
         }
     };
-    let keys: Vec<&Provider> = chain.providers.iter().filter(|one| one.kind != "identity").collect();
+    let keys: Vec<&Provider> =
+        chain.providers.iter().filter(|provider| provider.kind != "identity").collect();
     let rule = match &chain.rule {
         Some(rule) if *rule == chain.resource => String::new(),
-        Some(rule) => format!("by {rule}"),
-        None => "no entry covers it".to_owned(),
+        Some(rule) => format!("matched by {rule}"),
+        None => "not matched by any entry".to_owned(),
     };
     html! {
         <div class="chain">
@@ -61,18 +72,18 @@ fn chain(page: &Page, chain: &Chain, is_stale: bool) -> Html {
                 <dt>{"Writes"}</dt>
                 <dd>
                     if let Some(writer) = keys.first().filter(|_| !chain.writes_plain) {
-                        {provider(writer)}
+                        {key(writer)}
                     } else {
                         <span class="badge error">{"plain text"}</span>
                     }
                 </dd>
                 <dt>{"Reads"}</dt>
                 <dd>
-                    {for keys.iter().take(MOST_PROVIDERS).map(|one| provider(one))}
+                    {for keys.iter().take(MAX_PROVIDERS).copied().map(key)}
                     if keys.is_empty() { {"no encrypted data"} }
-                    if keys.len() > MOST_PROVIDERS { {format!("and {} more", keys.len() - MOST_PROVIDERS)} }
+                    if keys.len() > MAX_PROVIDERS { {format!("and {} more", keys.len() - MAX_PROVIDERS)} }
                 </dd>
-                <dt>{"Plain data"}</dt>
+                <dt>{"Plain text"}</dt>
                 <dd>{if chain.reads_plain { "readable" } else { "not readable" }}</dd>
             </dl>
         </div>

@@ -1,35 +1,43 @@
-use kubeargs_core::{Edit, Fix};
+//! A problem's Fix button, and its preview dialog.
+
+use kubeargs_core::{Edit, Fix, Snapshot};
 use yew::prelude::*;
 
-use super::Page;
 use super::changes::{self, diff_line};
 use super::widgets::{Dialog, prose};
+use crate::shared::Shared;
+use crate::state::Replacement;
 
 #[derive(PartialEq, Properties)]
-pub struct FixProps {
-    pub page: Page,
+pub struct FixButtonProps {
     pub fix: Fix,
-    /// It was made for the text as it stands now.
+    pub input: Shared<Snapshot>,
+    /// Whether the fix was computed for this input.
     pub is_current: bool,
+    pub on_apply: Callback<Replacement>,
 }
 
 #[function_component]
-pub fn FixButton(FixProps { page, fix, is_current }: &FixProps) -> Html {
+pub fn FixButton(FixButtonProps { fix, input, is_current, on_apply }: &FixButtonProps) -> Html {
     let is_open = use_state(|| false);
-    let [open, close] = [true, false].map(|wanted| {
+    let [open, close] = [true, false].map(|value| {
         let setter = is_open.setter();
-        Callback::from(move |()| setter.set(wanted))
+        Callback::from(move |()| setter.set(value))
     });
     let apply = {
-        let (page, fix, close) = (page.clone(), fix.clone(), close.clone());
+        let (fix, input, on_apply, close) = (fix.clone(), input.clone(), on_apply.clone(), close.clone());
         move |_| {
             close.emit(());
             let reminder = fix.file.as_ref().map(|file| {
-                format!(" The nodes also need `{}`, which this page no longer sees.", file.name())
+                format!(
+                    " The nodes also need `{}`. It isn't in the editor, so the flags here don't reflect it.",
+                    file.name()
+                )
             });
             let notice = format!("Applied: {}.{}", fix.title, reminder.unwrap_or_default());
-            fix.apply(&page.state.input.text).into_iter().for_each(|text| page.replace_text(text, &notice));
-            page.editor.iter().for_each(|editor| editor.focus());
+            if let Some(text) = fix.apply(&input.text) {
+                on_apply.emit(Replacement::text_only(text, notice));
+            }
         }
     };
     html! {
@@ -37,13 +45,13 @@ pub fn FixButton(FixProps { page, fix, is_current }: &FixProps) -> Html {
             <button disabled={!is_current} onclick={open.reform(drop)}><strong>{"Fix: "}</strong>{prose(&fix.title)}</button>
             if *is_open && *is_current {
                 <Dialog title={fix.title.clone()} on_close={close}>
-                    <h3>{"The edit"}</h3>
-                    {hunks(&page.state.input.text, &fix.edits)}
+                    <h3>{"Changes to the config"}</h3>
+                    {hunks(&input.text, &fix.edits)}
                     {fix.file.as_ref().map(changes::file).unwrap_or_default()}
                     if fix.is_safe {
-                        <p class="banner fine">{"No flag changes."}</p>
+                        <p class="banner ok">{"The flags stay the same."}</p>
                     } else {
-                        <p class="banner warning">{if fix.changes.is_empty() { "This changes more than the text: the encryption, the order of the flags, or what may be written to." } else { "This changes the flags." }}</p>
+                        <p class="banner warning">{if fix.changes.is_empty() { "This changes how the cluster runs: its encryption, the order of its flags, or which mounts are writable." } else { "This changes the flags." }}</p>
                         {changes::flags(&fix.changes)}
                     }
                     <p class="actions"><button class="primary" onclick={apply}>{"Apply"}</button></p>
@@ -70,8 +78,8 @@ fn hunks(text: &str, edits: &[Edit]) -> Html {
         html! {
             <pre class="diff">
                 <span class="muted">{format!("line {}", text[..start].matches('\n').count() + 1)}</span>
-                {changes::capped(&old[..old.len() - same], |line| diff_line(false, line))}
-                {changes::capped(&new[..new.len() - same], |line| diff_line(true, line))}
+                {changes::truncated_list(&old[..old.len() - same], |line| diff_line(false, line))}
+                {changes::truncated_list(&new[..new.len() - same], |line| diff_line(true, line))}
             </pre>
         }
     };

@@ -1,13 +1,15 @@
+//! Hooks that several components use.
+
 use gloo::timers::callback::Timeout;
 use kubeargs_core::Snapshot;
 use serde::de::DeserializeOwned;
 use yew::prelude::*;
 
-use crate::engine::{self, Failure};
-use crate::protocol::{Task, to_json};
-use crate::state::Shared;
+use crate::engine::{self, WorkerError};
+use crate::protocol::Task;
+use crate::shared::Shared;
 
-/// Shows a long list a page at a time. Gives how many rows to draw, and the button for more.
+/// Shows a long list a page at a time. Returns how many rows to draw, and a "Show more" button.
 #[hook]
 pub fn use_paging(total: usize) -> (usize, Html) {
     const PAGE: usize = 200;
@@ -23,28 +25,32 @@ pub fn use_paging(total: usize) -> (usize, Html) {
     (limit, more)
 }
 
-/// Asks the worker whenever the input has rested for a while. Gives the latest answer, and whether it is for this input.
+pub struct WorkerResponse<T> {
+    /// `None` until the first response arrives.
+    pub latest: Option<Shared<Result<T, WorkerError>>>,
+    /// Whether `latest` is for the current task and input.
+    pub is_current: bool,
+}
+
+/// Runs the task in the worker whenever the input has been unchanged for `delay_ms`.
 #[hook]
-pub fn use_answer<T>(
-    task: Task,
-    input: Shared<Snapshot>,
-    rest_ms: u32,
-) -> (Option<Shared<Result<T, Failure>>>, bool)
+pub fn use_worker<T>(task: Task, input: Shared<Snapshot>, delay_ms: u32) -> WorkerResponse<T>
 where
     T: DeserializeOwned + 'static,
 {
-    let (question, latest) = ((to_json(&task), input), use_state(|| None));
+    let (request, latest) = ((task, input), use_state(|| None));
     let setter = latest.setter();
-    use_effect_with(question.clone(), move |question| {
-        let asked = question.clone();
-        let ask = move || {
-            engine::ask((task, asked.1.clone()), move |answer| setter.set(Some((asked, Shared::new(answer)))))
-        };
-        let timeout = Timeout::new(rest_ms, ask);
+    use_effect_with(request.clone(), move |request| {
+        let sent = request.clone();
+        let timeout = Timeout::new(delay_ms, move || {
+            engine::request(task, sent.1.clone(), move |response| {
+                setter.set(Some((sent, Shared::new(response))))
+            });
+        });
         move || drop(timeout)
     });
-    (
-        latest.as_ref().map(|(_, answer)| answer.clone()),
-        latest.as_ref().is_some_and(|(asked, _)| *asked == question),
-    )
+    WorkerResponse {
+        latest: latest.as_ref().map(|(_, response)| response.clone()),
+        is_current: latest.as_ref().is_some_and(|(sent, _)| *sent == request),
+    }
 }

@@ -1,64 +1,80 @@
+//! The pane that lists the problems.
+
 use gloo::timers::callback::Timeout;
-use kubeargs_core::{Code, Diagnostic, Fix, Report, Severity};
+use kubeargs_core::{Code, Diagnostic, Fix, Location, Report, Severity, Snapshot};
 use yew::prelude::*;
 
 use super::fix::FixButton;
-use super::hooks::{use_answer, use_paging};
-use super::widgets::{count, prose};
-use super::{Page, PageProps};
+use super::hooks::{use_paging, use_worker};
+use super::widgets::{count, go_to, prose};
+use crate::engine::WorkerError;
 use crate::protocol::Task;
+use crate::shared::Shared;
+use crate::state::Replacement;
+
+/// Finding fixes takes several analyses, so it waits for a pause in typing.
+const FIXES_DELAY_MS: u32 = 250;
+
+#[derive(PartialEq, Properties)]
+pub struct ProblemsProps {
+    /// The input to compute fixes for.
+    pub input: Shared<Snapshot>,
+    pub report: Option<Shared<Report>>,
+    pub worker_error: Option<WorkerError>,
+    pub on_go_to: Callback<Location>,
+    pub on_apply: Callback<Replacement>,
+}
 
 #[function_component]
-pub fn Problems(PageProps { page }: &PageProps) -> Html {
-    let state = &page.state;
-    let report = state.report().filter(|_| state.failure.is_none() && !state.input.text.trim().is_empty());
+pub fn Problems(ProblemsProps { input, report, worker_error, on_go_to, on_apply }: &ProblemsProps) -> Html {
+    let report =
+        if worker_error.is_some() || input.text.trim().is_empty() { None } else { report.as_deref() };
     let mut diagnostics: Vec<&Diagnostic> = report.iter().flat_map(|report| &report.diagnostics).collect();
     diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
     let (limit, more) = use_paging(diagnostics.len());
-    let announcement = use_announcement(report.map(|report| &**report));
-    // Trying fixes takes several analyses, so it waits for a pause in the typing.
-    let (fixes, are_current) = use_answer::<Vec<Fix>>(Task::Fixes, state.input.clone(), 250);
-    let fixes = fixes.as_deref().and_then(|answer| answer.as_deref().ok()).unwrap_or_default();
+    let announcement = use_announcement(report);
+    let response = use_worker::<Vec<Fix>>(Task::Fixes, input.clone(), FIXES_DELAY_MS);
+    let fixes = response.latest.as_deref().and_then(|fixes| fixes.as_deref().ok()).unwrap_or_default();
     let fix_for = |diagnostic: &Diagnostic| {
         let fix = fixes.iter().find(|fix| fix.code == diagnostic.code && fix.location == diagnostic.location);
-        html!(if let Some(fix) = fix { <FixButton page={page.clone()} fix={fix.clone()} is_current={are_current} /> })
+        html!(if let Some(fix) = fix { <FixButton fix={fix.clone()} {input} is_current={response.is_current} {on_apply} /> })
     };
     html! {
         <section class="pane problems" aria-labelledby="problems-title">
             <div class="pane-head">
                 <h2 id="problems-title">{"Problems"}</h2>
-                <span>{report.map(|report| tally(report)).unwrap_or_default()}</span>
-                <span class="unseen" role="status">{announcement}</span>
+                <span>{report.map(count_badges).unwrap_or_default()}</span>
+                <span class="visually-hidden" role="status">{announcement}</span>
             </div>
-            <div class="scrolls">
-                if let Some(failure) = state.failure {
-                    <p class="banner error" role="alert">{failure.to_string()}</p>
+            <div class="scrollable">
+                if let Some(error) = worker_error {
+                    <p class="banner error" role="alert">{error.to_string()}</p>
                 }
-                <ul>{for diagnostics.iter().take(limit).map(|diagnostic| problem(page, diagnostic, fix_for(diagnostic)))}</ul>
+                <ul>{for diagnostics.iter().take(limit).map(|diagnostic| problem(diagnostic, fix_for(diagnostic), on_go_to))}</ul>
                 {more}
             </div>
         </section>
     }
 }
 
-fn tally(report: &Report) -> Html {
+fn count_badges(report: &Report) -> Html {
     let badge = |severity: Severity| {
         let number = report.count(severity);
         html!(if number > 0 { <span class={format!("badge {severity}")}>{count(number, &severity.to_string())}</span> })
     };
     html! {
         <>
-            if report.diagnostics.is_empty() { <span class="badge fine">{"No problems"}</span> }
+            if report.diagnostics.is_empty() { <span class="badge ok">{"No problems"}</span> }
             {badge(Severity::Error)}{badge(Severity::Warning)}{badge(Severity::Note)}
         </>
     }
 }
 
-/// Speaks once the typing pauses, and only when the counts change.
+/// The text for screen readers. It updates when typing pauses, and only if the counts changed.
 #[hook]
 fn use_announcement(report: Option<&Report>) -> String {
     const PAUSE_MS: u32 = 1000;
-    let spoken = use_state(String::new);
+    let announced = use_state(String::new);
     let counts = report.map(|report| {
         format!(
             "{}, {}",
@@ -66,24 +82,24 @@ fn use_announcement(report: Option<&Report>) -> String {
             count(report.count(Severity::Warning), "warning")
         )
     });
-    let setter = spoken.setter();
+    let setter = announced.setter();
     use_effect_with(counts.unwrap_or_default(), move |counts| {
         let counts = counts.clone();
         let timeout = Timeout::new(PAUSE_MS, move || setter.set(counts));
         move || drop(timeout)
     });
-    (*spoken).clone()
+    (*announced).clone()
 }
 
-fn problem(page: &Page, diagnostic: &Diagnostic, fix: Html) -> Html {
+fn problem(diagnostic: &Diagnostic, fix: Html, on_go_to: &Callback<Location>) -> Html {
     let Diagnostic { severity, location, .. } = diagnostic;
     let related = diagnostic.related.iter().map(|related| {
         let line = format!("line {}", related.location.line);
-        html!(<p><button class="link" onclick={page.go_to(&related.location)}>{line}</button>{": "}{prose(&related.label)}</p>)
+        html!(<p><button class="link" onclick={go_to(&related.location, on_go_to)}>{line}</button>{": "}{prose(&related.label)}</p>)
     });
     html! {
         <li class={format!("problem {severity}")}>
-            <button class="problem-title" onclick={page.go_to(location)}>
+            <button class="problem-title" onclick={go_to(location, on_go_to)}>
                 <span class="severity">{severity.to_string()}</span>
                 <span class="place">{format!("{}:{}", location.line, location.column)}</span>
                 <span>{prose(&diagnostic.message)}</span>

@@ -1,4 +1,4 @@
-//! Keeps the tab's draft, and opens the link in the address.
+//! Saves the tab's draft, and opens the link in the address bar.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -9,62 +9,67 @@ use gloo::utils::window;
 use kubeargs_core::{LinkError, Snapshot};
 use yew::prelude::*;
 
-use super::Page;
 use crate::examples::EXAMPLES;
+use crate::shared::Shared;
+use crate::state::Replacement;
 use crate::storage;
 
-const SAVE_AFTER_MS: u32 = 300;
+const SAVE_DELAY_MS: u32 = 300;
 
-pub fn first_input() -> Snapshot {
+pub fn initial_input() -> Snapshot {
     storage::load().map_or_else(|| EXAMPLES[0].snapshot(), |draft| draft.snapshot)
 }
 
+/// Opens the link once the editor is ready. It replaces the draft, so that opening it can be undone.
 #[hook]
-pub fn use_session(page: Page) {
-    // A link opens on top of the draft, so that opening it can be undone.
-    let (opener, seen) = (page.clone(), use_memo((), |()| storage::load().map(|draft| draft.fragment)));
-    use_effect_with(page.editor.is_some(), move |is_ready| {
-        if *is_ready && *seen != Some(storage::fragment()) {
-            open_link(&opener);
+pub fn use_link_in_address(is_ready: bool, on_open: Callback<Replacement>, on_error: Callback<String>) {
+    let draft_fragment = use_memo((), |()| storage::load().map(|draft| draft.fragment));
+    use_effect_with(is_ready, move |is_ready| {
+        if *is_ready && *draft_fragment != Some(storage::fragment()) {
+            open_link(&on_open, &on_error);
         }
-        let listener =
-            is_ready.then(|| EventListener::new(&window(), "hashchange", move |_| open_link(&opener)));
+        let listener = is_ready
+            .then(|| EventListener::new(&window(), "hashchange", move |_| open_link(&on_open, &on_error)));
         move || drop(listener)
-    });
-
-    let has_complained = use_memo((), |()| Cell::new(false));
-    use_effect_with(page.state.input.clone(), move |input| {
-        let input = input.clone();
-        let save = Rc::new(move || {
-            let has_failed = !storage::save(&input);
-            if has_failed && !has_complained.replace(true) {
-                page.complain(
-                    "The browser can't keep this text, so a reload would lose it. Download it to be safe.",
-                );
-            }
-        });
-        let on_leaving = save.clone();
-        let waiting = (
-            Timeout::new(SAVE_AFTER_MS, move || save()),
-            EventListener::new(&window(), "pagehide", move |_| on_leaving()),
-        );
-        move || drop(waiting)
     });
 }
 
-fn open_link(page: &Page) {
+/// Saves the input when typing pauses, and when the user leaves the page.
+#[hook]
+pub fn use_draft(input: Shared<Snapshot>, on_error: Callback<String>) {
+    let has_warned = use_memo((), |()| Cell::new(false));
+    use_effect_with(input, move |input| {
+        let input = input.clone();
+        let save = Rc::new(move || {
+            if storage::save(&input).is_err() && !has_warned.replace(true) {
+                on_error.emit("The browser couldn't save this config, so a reload will lose it. Download a copy to keep it.".into());
+            }
+        });
+        let save_on_leave = save.clone();
+        let pending = (
+            Timeout::new(SAVE_DELAY_MS, move || save()),
+            EventListener::new(&window(), "pagehide", move |_| save_on_leave()),
+        );
+        move || drop(pending)
+    });
+}
+
+fn open_link(on_open: &Callback<Replacement>, on_error: &Callback<String>) {
     let fragment = storage::fragment();
+    if fragment.is_empty() {
+        return;
+    }
     match Snapshot::from_fragment(&fragment) {
-        _ if fragment.is_empty() => {}
-        Ok(snapshot) => page.replace(snapshot, "Opened the shared link."),
+        Ok(snapshot) => on_open.emit(Replacement::all(snapshot, "Opened the shared link.")),
         Err(error) => {
-            let advice = if error == LinkError::Newer {
-                "Reload to get that release, or open the link where it was made."
-            } else {
-                "Ask for it again."
+            let advice = match error {
+                LinkError::Newer => {
+                    "Reload to update kubeargs, or open the link on the site that created it."
+                }
+                _ => "Ask the sender for a new one.",
             };
-            page.complain(format!(
-                "The link was not opened, because {error}. {advice} The text below is not from the link."
+            on_error.emit(format!(
+                "Couldn't open the link: {error}. {advice} The config below is not from the link."
             ));
         }
     }

@@ -1,7 +1,8 @@
-//! Small pieces that several parts use.
+//! Small pieces that several components use.
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use kubeargs_core::Location;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::Closure;
 use web_sys::{
@@ -23,12 +24,49 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub fn selected_value(event: &Event) -> String {
-    event.target_unchecked_into::<HtmlSelectElement>().value()
+/// A click handler that moves the editor's cursor to the location.
+pub fn go_to(location: &Location, on_go_to: &Callback<Location>) -> Callback<MouseEvent> {
+    let location = location.clone();
+    on_go_to.reform(move |_| location.clone())
 }
 
 pub fn typed_value(event: &InputEvent) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SelectProps {
+    /// For a visible `<label>` to refer to.
+    #[prop_or_default]
+    pub id: Option<AttrValue>,
+    /// For screen readers, if there is no visible label.
+    #[prop_or_default]
+    pub name: Option<AttrValue>,
+    pub value: AttrValue,
+    pub on_change: Callback<String>,
+    pub children: Html,
+}
+
+#[function_component]
+pub fn Select(SelectProps { id, name, value, on_change, children }: &SelectProps) -> Html {
+    let select = use_node_ref();
+    // Browsers ignore the `selected` attribute on an option that the user has picked before.
+    use_effect({
+        let (select, value) = (select.clone(), value.clone());
+        move || {
+            if let Some(select) = select.cast::<HtmlSelectElement>() {
+                select.set_value(&value);
+            }
+        }
+    });
+    let onchange =
+        on_change.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    html!(<select ref={select} {id} aria-label={name} {onchange}>{children.clone()}</select>)
+}
+
+/// The value of a `Select` whose option for "not chosen" has an empty value.
+pub fn value_or_empty(chosen: Option<impl ToString>) -> String {
+    chosen.map(|chosen| chosen.to_string()).unwrap_or_default()
 }
 
 #[derive(PartialEq, Properties)]
@@ -45,8 +83,9 @@ pub fn Menu(MenuProps { label, children }: &MenuProps) -> Html {
         let details = details.cast::<HtmlDetailsElement>();
         let listener = EventListener::new(&gloo::utils::document(), "click", move |event| {
             let (Some(details), Some(target)) = (&details, event.target()) else { return };
-            let on_button =
-                target.dyn_ref::<HtmlElement>().is_some_and(|it| matches!(it.closest("button"), Ok(Some(_))));
+            let on_button = target
+                .dyn_ref::<HtmlElement>()
+                .is_some_and(|element| matches!(element.closest("button"), Ok(Some(_))));
             if !details.contains(target.dyn_ref::<Node>()) {
                 details.set_open(false);
             } else if on_button {
@@ -57,7 +96,9 @@ pub fn Menu(MenuProps { label, children }: &MenuProps) -> Html {
     });
     let opened = details.clone();
     let onkeydown = move |event: KeyboardEvent| {
-        opened.cast().filter(|_| event.key() == "Escape").iter().for_each(close);
+        if event.key() == "Escape" {
+            opened.cast().iter().for_each(close);
+        }
     };
     html! {
         <details class="menu" ref={details} {onkeydown}>
@@ -70,7 +111,7 @@ pub fn Menu(MenuProps { label, children }: &MenuProps) -> Html {
 fn close(details: &HtmlDetailsElement) {
     details.set_open(false);
     if let Some(summary) = details.first_element_child() {
-        // Focus is a courtesy, and failing to move it harms nothing.
+        // It does no harm if the focus can't be moved.
         let _ = summary.unchecked_into::<HtmlElement>().focus();
     }
 }
@@ -82,7 +123,7 @@ pub struct DialogProps {
     pub children: Html,
 }
 
-/// Open for as long as it is drawn. The browser keeps the focus inside, and gives it back.
+/// Open for as long as it is rendered. The browser traps the focus, and restores it on close.
 #[function_component]
 pub fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
     let dialog = use_node_ref();
@@ -105,7 +146,7 @@ pub fn Dialog(DialogProps { title, on_close, children }: &DialogProps) -> Html {
 #[derive(PartialEq, Properties)]
 pub struct CopyButtonProps {
     pub label: AttrValue,
-    /// For screen readers, where the label alone says too little.
+    /// For screen readers, if the label alone is unclear.
     #[prop_or_default]
     pub name: Option<AttrValue>,
     pub text: AttrValue,
@@ -119,7 +160,7 @@ pub fn CopyButton(CopyButtonProps { label, name, text }: &CopyButtonProps) -> Ht
     let onclick = move |_| {
         let setter = setter.clone();
         let done = move |copied: bool| {
-            setter.set(if copied { "Copied" } else { "The browser refused to copy" });
+            setter.set(if copied { "Copied" } else { "The browser blocked copying" });
             Timeout::new(SHOWN_MS, move || setter.set("")).forget();
         };
         host::copy(&text, Closure::once_into_js(done));
