@@ -30,6 +30,10 @@ pub fn find(report: &Report, matches: impl Fn(&Command) -> bool) -> Option<Selec
     })
 }
 
+pub fn uses_installer(report: &Report, installer: &str) -> bool {
+    report.commands.iter().any(|command| command.installer == installer)
+}
+
 pub fn is_set_by_user(origin: Origin) -> bool {
     matches!(origin, Origin::Written | Origin::Patch)
 }

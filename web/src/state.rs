@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use kubeargs_core::{Command, Options, ReadAs, Release, Report, SecondSide, Snapshot, Version};
+use kubeargs_core::{
+    Command, InstallerVersion, Options, ReadAs, Release, Report, SecondSide, Snapshot, Version,
+};
 use yew::Reducible;
 
 use crate::commands::{self, Selection};
@@ -52,6 +54,7 @@ pub struct Replacement {
 
 pub enum OptionChange {
     KubernetesVersion(Option<Version>),
+    InstallerVersion(&'static str, Option<InstallerVersion>),
     NodeName(Option<String>),
     NodeIp(Option<String>),
     Variable(String, Option<String>),
@@ -223,6 +226,10 @@ impl OptionChange {
     fn apply(self, options: &mut Options) {
         match self {
             Self::KubernetesVersion(version) => options.kubernetes_version = version,
+            Self::InstallerVersion(installer, Some(version)) => {
+                _ = options.installer_versions.insert(installer.to_owned(), version)
+            }
+            Self::InstallerVersion(installer, None) => _ = options.installer_versions.remove(installer),
             Self::NodeName(name) => options.node_name = name,
             Self::NodeIp(ip) => options.node_ip = ip,
             Self::Variable(name, Some(value)) => _ = options.variables.insert(name, value),
@@ -271,6 +278,16 @@ mod tests {
         assert_eq!(state.selection().unwrap().component, Component::ApiServer);
         let state = state.reduce(Action::MoveCursor(4));
         assert_eq!(state.selection().unwrap().component, Component::Scheduler);
+    }
+
+    #[test]
+    fn an_installer_version_survives_a_link_and_can_be_cleared() {
+        let choose = |version| Action::ChangeOption(OptionChange::InstallerVersion("acme", version));
+        let state = Rc::<State>::default().reduce(choose("2.1".parse().ok()));
+        let opened =
+            Snapshot::from_fragment(&state.input.without_secrets().0.to_fragment().unwrap()).unwrap();
+        assert_eq!(opened.options.installer_versions["acme"].to_string(), "2.1.0");
+        assert_eq!(*state.reduce(choose(None)).input, Snapshot::default());
     }
 
     #[test]

@@ -77,6 +77,7 @@ fn use_editor(props: &EditorPaneProps) -> (NodeRef, Option<Editor>) {
     // The editor outlives this render, so it reads the latest options from a cell.
     let options = use_mut_ref(Options::default);
     options.borrow_mut().kubernetes_version = props.version;
+    options.borrow_mut().installer_versions.clone_from(&props.input.options.installer_versions);
     let (input, setter) = (props.input.clone(), editor.setter());
     let (on_ready, on_edit, on_cursor) =
         (props.on_ready.clone(), props.on_edit.clone(), props.on_cursor.clone());

@@ -1,6 +1,6 @@
 //! The version pickers.
 
-use kubeargs_core::{Evidence, Release, Version, VersionSource};
+use kubeargs_core::{Evidence, InstallerVersion, Release, Version, VersionSource};
 use yew::prelude::*;
 
 use super::widgets::{Select, value_or_empty};
@@ -33,6 +33,32 @@ pub fn KubernetesVersionPicker(props: &KubernetesVersionPickerProps) -> Html {
                 {version_options(*chosen)}
             </Select>
             if let Some(release) = release { {evidence_badge(release.evidence)} }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct InstallerVersionPickerProps {
+    pub installer: &'static str,
+    /// The first one is the default.
+    pub known: &'static [InstallerVersion],
+    pub chosen: Option<InstallerVersion>,
+    pub on_change: Callback<Option<InstallerVersion>>,
+}
+
+#[function_component]
+pub fn InstallerVersionPicker(props: &InstallerVersionPickerProps) -> Html {
+    let InstallerVersionPickerProps { installer, known, chosen, on_change } = props;
+    let id = format!("{installer}-version");
+    // A link can bring a version that isn't in the list.
+    let versions = known.iter().copied().chain(chosen.filter(|chosen| !known.contains(chosen)));
+    html! {
+        <div class="version">
+            <label for={id.clone()}>{format!("{installer} version")}</label>
+            <Select {id} value={value_or_empty(*chosen)} on_change={on_change.reform(|value: String| value.parse().ok())}>
+                if let Some(newest) = known.first() { <option value="">{format!("{newest} (default)")}</option> }
+                {for versions.map(|version| html!(<option value={version.to_string()}>{version.to_string()}</option>))}
+            </Select>
         </div>
     }
 }
