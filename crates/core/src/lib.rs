@@ -52,6 +52,6 @@ pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk,
 pub use features::convert::{Conversion, ConvertError, ConvertTo, convert};
 pub use features::fix::{Fix, fixes, next_fix};
 pub use features::share::{LinkError, Replaced, SecondSide, Snapshot};
-pub use model::{Effective, Options, Origin, ReadAs};
-pub use rules::files::encryption::{Chain, Encryption, Provider};
+pub use model::{Chain, Effective, Encryption, Options, Origin, Provider, ReadAs};
+
 pub use syntax::edit::Edit;

@@ -1,12 +1,10 @@
 //! Turns a finished analysis into the public report.
 
-use std::collections::HashSet;
-
 use super::{Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Variable};
 use crate::base::{Location, Sources, Span};
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Problem};
-use crate::model::{Arg, Invocation};
+use crate::model::{Arg, Checked, Invocation};
 use crate::pipeline::Analysis;
 use crate::pipeline::fragment::names_our_kind;
 use crate::secrets::Scrubber;
@@ -14,46 +12,34 @@ use crate::secrets::Scrubber;
 pub fn report(analysis: Analysis) -> Report {
     let sources = &analysis.sources;
     let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
-    let documents = |mut found: Vec<(String, Span)>| {
-        found.sort_by_key(|(_, span)| *span);
+    let documents = |mut found: Vec<(Span, String, bool)>| {
+        found.sort_by_key(|(span, ..)| *span);
         found.dedup();
-        found
-            .into_iter()
-            .map(|(kind, span)| Document {
-                kind,
-                location: sources.locate(span),
-                is_fragment: analysis.fragments.contains(&span),
-            })
-            .collect()
+        let document =
+            |(span, kind, is_fragment)| Document { kind, location: sources.locate(span), is_fragment };
+        found.into_iter().map(document).collect()
     };
+    let checked =
+        analysis.checked.iter().map(|one| (one.document.place(), one.name.clone(), one.is_fragment()));
+    let skipped = analysis.skipped.into_iter().map(|(kind, span)| (span, kind, false));
     let is_broken = analysis
         .problems
-        .all
         .iter()
         .any(|problem| matches!(problem.code, Code::Syntax | Code::LimitExceeded | Code::IgnoredField));
-    let is_unrelated = analysis.checked.iter().all(|(_, place)| analysis.fragments.contains(place))
+    let is_unrelated = analysis.checked.iter().all(Checked::is_fragment)
         && !(is_broken
             && sources.files().iter().any(|file| names_our_kind(&file.source.text().replace('\0', ""))));
     Report {
         is_unrelated,
-        diagnostics: diagnostics(analysis.problems.all, sources, &scrubber),
+        diagnostics: diagnostics(analysis.problems, sources, &scrubber),
         commands: analysis.invocations.into_iter().map(|invocation| command(invocation, sources)).collect(),
         encryption: analysis.encryption,
-        documents: documents(analysis.checked),
-        skipped: documents(analysis.skipped),
+        documents: documents(checked.collect()),
+        skipped: documents(skipped.collect()),
         releases: analysis.targets.iter().map(|target| release(*target, sources)).collect(),
-        variables: variables(analysis.variables.found, sources, &scrubber),
+        variables: variables(analysis.variables, sources, &scrubber),
         unreadable: analysis.unreadable,
     }
-}
-
-/// In the order of the text. One written value can reach several nodes, and is then found at fault on each.
-pub fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
-    let mut seen = HashSet::new();
-    problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
-    problems.sort_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
-    problems.shrink_to_fit();
-    problems
 }
 
 fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -> Vec<Diagnostic> {
@@ -73,7 +59,7 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -
             help: problem.help.map(scrub),
         }
     };
-    distinct(problems).into_iter().map(publish).collect()
+    problems.into_iter().map(publish).collect()
 }
 
 fn variables(

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Component, Location, NodeRole, Version};
 use crate::catalog::{Evidence, VersionSource};
 use crate::diagnostic::{Code, Severity};
-use crate::model::{Effective, Origin};
-use crate::rules::files::encryption::Encryption;
+use crate::model::{Effective, Encryption, Origin};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

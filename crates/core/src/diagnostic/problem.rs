@@ -1,5 +1,7 @@
 //! A diagnostic while the analysis runs: it still has spans instead of lines.
 
+use std::collections::HashSet;
+
 use super::{Code, Remedy, Severity};
 use crate::base::{Budget, Cost, Span, limits};
 
@@ -58,6 +60,15 @@ impl Problems {
 
     pub fn is_full(&self) -> bool {
         self.all.len() > limits::PROBLEMS
+    }
+
+    /// In the order of the text. One written value can reach several nodes, and is then reported for each.
+    pub fn into_distinct(self) -> Vec<Problem> {
+        let (mut problems, mut seen) = (self.all, HashSet::new());
+        problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
+        problems.sort_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
+        problems.shrink_to_fit();
+        problems
     }
 
     fn push(&mut self, code: Code, span: Span, message: String) -> &mut Problem {

@@ -1,7 +1,7 @@
 //! Documents in, commands out. Each installer takes the documents of its own family.
 
 pub mod cluster_api;
-pub mod component_config;
+
 mod host_file;
 mod kubeadm;
 pub mod rke;
@@ -9,14 +9,13 @@ pub mod static_pod;
 mod written;
 
 use crate::base::Component;
-use crate::model::{Document, Family};
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Family, Rendered};
 
 pub use cluster_api::config_spec_path;
 pub use host_file::HostFile;
 pub use kubeadm::keeps_written_order;
 
-type Installer = fn(&mut Analysis, &[&Document]);
+type Installer = fn(&mut Context, &[&Document]) -> Rendered;
 
 const INSTALLERS: &[(Family, Installer)] = &[
     (Family::Kubeadm, kubeadm::run),
@@ -24,17 +23,15 @@ const INSTALLERS: &[(Family, Installer)] = &[
     (Family::Rke, rke::run),
     (Family::Terraform, rke::terraform::run),
     (Family::StaticPod, static_pod::run),
-    (Family::ComponentConfig, component_config::run),
-    // Last, as the API servers of the others tell which gates are on.
-    (Family::ServerFile, crate::rules::files::run),
 ];
 
-pub fn run(analysis: &mut Analysis, documents: &[Document]) {
-    for (family, installer) in INSTALLERS {
+pub fn render_all(context: &mut Context, documents: &[Document]) -> Rendered {
+    let render = |(family, installer): &(Family, Installer)| {
         let own: Vec<&Document> =
             documents.iter().filter(|document| document.kind.family == *family).collect();
-        installer(analysis, &own);
-    }
+        installer(context, &own)
+    };
+    INSTALLERS.iter().map(render).collect()
 }
 
 /// The component whose flags stand in the field `args` of the section `owner`.

@@ -2,25 +2,25 @@
 
 use crate::base::{Component, NodeRole, Span, limits};
 use crate::catalog::EtcdRelease;
-use crate::model::{Arg, Document, Invocation, Mount, Origin};
-use crate::pipeline::Analysis;
+use crate::model::{Arg, Checked, Context, Document, Invocation, Mount, Origin, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::{Excerpt, Node, shell};
 
 pub const COMMAND_LINE: &str = "a command line";
 
-pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
+    let mut rendered = Rendered::default();
     for document in documents {
         let spec = document.root.get("spec");
         for (container, component, items) in components(&document.root) {
-            if !analysis.may_render(&[&document.root]) {
-                return;
+            if !context.may_render(&[&document.root]) {
+                return rendered;
             }
             let image = container.get("image");
             let tag =
                 image.text().and_then(|image| image.split('@').next()?.rsplit('/').next()?.split_once(':'));
             let tag = Node { key: image.key, ..Node::string(image.span, tag.map_or("", |(_, tag)| tag)) };
-            let target = analysis.target(&tag);
+            let target = context.target(&tag);
             let mut invocation = Invocation::new(component, NodeRole::ControlPlane, "a static Pod", target);
             invocation.ordering = "A Pod's flags arrive as written: `command`, then `args`.";
             invocation.args = items
@@ -30,24 +30,26 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             invocation.mounts = Some(Mount::all_of(container, spec.get("volumes")));
             (invocation.partial, invocation.is_running) = (document.partial, true);
             invocation.place = container.get("command").key.or(container.key);
-            if document.is_command_line {
-                as_command_line(analysis, document, &mut invocation);
+            rendered.checked.push(if document.is_command_line {
+                as_command_line(&mut invocation);
+                Checked { name: format!("{component} command line"), ..Checked::new(document, target) }
             } else {
-                document.check(analysis, target, Consumer::POD);
-            }
+                document.check(context, target, Consumer::POD)
+            });
             if component == Component::Etcd {
                 invocation.program.etcd = tag
                     .set_text()
                     .map(|tag| EtcdRelease::of_tag(tag, target.minor()))
                     .or(invocation.program.etcd);
             }
-            analysis.add_invocation(invocation);
+            rendered.invocations.extend(context.within_budget(invocation));
         }
     }
+    rendered
 }
 
 /// `ps` cuts long lines, so only one that holds the flags which sort last is taken to be whole.
-fn as_command_line(analysis: &mut Analysis, document: &Document, invocation: &mut Invocation) {
+fn as_command_line(invocation: &mut Invocation) {
     let has = |name: &str| invocation.args.iter().any(|arg| arg.name() == name);
     let is_whole = match invocation.program.component {
         Component::ApiServer => {
@@ -59,8 +61,6 @@ fn as_command_line(analysis: &mut Analysis, document: &Document, invocation: &mu
     (invocation.installer, invocation.ordering) =
         (COMMAND_LINE, "These are the flags as the command line gives them.");
     (invocation.mounts, invocation.place) = (None, Span::NONE);
-    analysis.checked.push((format!("{} command line", invocation.program.component), document.place()));
-    analysis.fragments.insert(document.place());
 }
 
 /// At least as many as reading the Pod's scripts gives.

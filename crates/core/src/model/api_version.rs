@@ -1,16 +1,15 @@
 //! Decides which `apiVersion` a document is read as, and whether the release can read it.
 
-use super::{Document, Family, header};
+use super::{Context, Document, Family, header};
 use crate::catalog::{self, Evidence, Target};
 use crate::diagnostic::wording::{one_of, quote};
 use crate::diagnostic::{Code, Problems};
-use crate::pipeline::Analysis;
 use crate::schema::{Consumer, Field};
 use crate::syntax::Node;
 
 pub fn resolve(
     document: &Document,
-    analysis: &mut Analysis,
+    context: &mut Context,
     target: Target,
     consumer: Consumer,
 ) -> Option<&'static Field> {
@@ -24,7 +23,7 @@ pub fn resolve(
         let article = if document.kind.name.starts_with(['A', 'E', 'I', 'U']) { "an" } else { "a" };
         document.report_fragment(
             &format!("{article} {} of `{}`", document.kind.name, version.name),
-            &mut analysis.problems,
+            &mut context.problems,
         );
     }
     if version.is_some_and(|version| is_readable(version, target.minor())) {
@@ -32,20 +31,20 @@ pub fn resolve(
     }
 
     let written = version.map_or(field.text().unwrap_or_default(), |version| version.name);
-    let reason = target.reason(&analysis.sources);
+    let reason = target.reason(&context.sources);
     let place = field.key.or(document.place());
     let is_retired = version.is_some()
         || document.kind.family == Family::Kubeadm && written.ends_with("v1beta2") && target.minor() > 25;
     if target.evidence() == Evidence::Unknown && !consumer.has_fixed_schema && !is_retired {
         let message = format!("it is not known whether {} reads {}", target.version, quote(written));
-        analysis.problems.add(Code::Unverified, place, message).note(reason);
+        context.problems.add(Code::Unverified, place, message).note(reason);
         return None;
     }
     let cause = match version {
         Some(_) => format!("Kubernetes {} can't read {}", target.version, quote(written)),
         None => format!("{} is no version of {} that is served", quote(written), document.kind.name),
     };
-    let problem = analysis.problems.add(
+    let problem = context.problems.add(
         Code::UnsupportedVersion,
         place,
         format!("{}, because {cause}", consumer.refuses),

@@ -1,10 +1,12 @@
 //! A document of a kind that kubeargs knows.
 
-use super::Kind;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{Checked, Context, Kind};
 use crate::base::Span;
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Problems};
-use crate::pipeline::Analysis;
 use crate::schema::{Checker, Consumer, Type};
 use crate::syntax::Node;
 
@@ -22,8 +24,10 @@ pub struct Document {
     pub within: Option<String>,
     /// A command line, in the shape of a Pod.
     pub is_command_line: bool,
-    /// The name of a Terraform resource.
+    /// The name of a Terraform resource, or of a file that is recognised by its name.
     pub label: Option<String>,
+    /// What each call of Terraform's `yamlencode` encoded, by the span of the call.
+    pub encoded: Rc<HashMap<Span, Node>>,
 }
 
 /// The document, if its header names a kind of ours.
@@ -51,6 +55,7 @@ impl Document {
             within: None,
             is_command_line: false,
             label: None,
+            encoded: Rc::default(),
         }
     }
 
@@ -71,23 +76,19 @@ impl Document {
         header(&self.root, "kind").key.or(self.root.key)
     }
 
-    /// Checks the header and the schema. Gives the `apiVersion` that it was read as, if it has a usable one.
-    pub fn check(&self, analysis: &mut Analysis, target: Target, consumer: Consumer) -> Option<&'static str> {
-        self.kind.schema?;
-        analysis.documents.push(self.clone());
-        analysis.checked.push((self.kind.name.to_owned(), self.place()));
-        analysis.fragments.extend(self.within.is_some().then(|| self.place()));
+    /// Checks the header and the schema.
+    pub fn check(&self, context: &mut Context, target: Target, consumer: Consumer) -> Checked {
         let version = match self.kind.has_header() {
-            true => super::api_version::resolve(self, analysis, target, consumer),
-            false => self.kind.schema?.versions(self.kind.name).first(),
+            true => super::api_version::resolve(self, context, target, consumer),
+            false => self.kind.schema.and_then(|schema| schema.versions(self.kind.name).first()),
         };
         self.check_as(
             version.map_or(Type::ANY, |version| &version.of),
-            &mut analysis.problems,
+            &mut context.problems,
             target,
             consumer,
         );
-        version.map(|version| version.name)
+        Checked { api_version: version.map(|version| version.name), ..Checked::new(self, target) }
     }
 
     /// `whole` completes "this is read as …".

@@ -57,6 +57,7 @@ const fn neighbour(name: &'static str, version_path: &'static str) -> Kind {
 static KINDS: &[Kind] = &[
     kubeadm("ClusterConfiguration", "kubernetesVersion"),
     kubeadm("InitConfiguration", ""),
+    Kind { schema: None, ..kubeadm("patch", "") },
     kubeadm("JoinConfiguration", ""),
     kubeadm("ResetConfiguration", ""),
     kubeadm("UpgradeConfiguration", ""),

@@ -3,12 +3,13 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::Analysis;
 use crate::base::{Sources, Span};
 use crate::diagnostic::{Code, Severity};
+use crate::model::Context;
 
-pub fn apply(analysis: &mut Analysis) {
-    let (sources, defaulted) = (&analysis.sources, &mut analysis.variables.defaulted);
+/// `defaulted` are the places where a variable gave its default.
+pub fn apply(context: &mut Context, mut defaulted: Vec<Span>) {
+    let sources = &context.sources;
     defaulted.sort();
     let in_default = |span: Span| {
         defaulted[..defaulted.partition_point(|one| one.start <= span.start)]
@@ -20,7 +21,7 @@ pub fn apply(analysis: &mut Analysis) {
         next.is_some_and(|next| sources.share_line(span, *next))
     };
     let rewritten = LazyCell::new(|| words_of_sed(sources));
-    for problem in analysis.problems.all.iter_mut().filter(|problem| problem.severity == Severity::Error) {
+    for problem in context.problems.all.iter_mut().filter(|problem| problem.severity == Severity::Error) {
         let is_about_value =
             matches!(problem.code, Code::WrongType | Code::InvalidValue | Code::InvalidFlagValue);
         let mut places =

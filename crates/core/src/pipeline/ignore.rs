@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::Analysis;
 use crate::base::Span;
 use crate::diagnostic::Code;
+use crate::model::Context;
 use crate::syntax::lines::lines;
 
 const MARK: &str = "kubeargs: ignore";
 
-pub fn apply(analysis: &mut Analysis) {
+pub fn apply(context: &mut Context) {
     let mut silenced: HashSet<(usize, usize, Code)> = HashSet::new();
-    for file in analysis.sources.files().iter().filter(|file| file.source.text().contains(MARK)) {
+    for file in context.sources.files().iter().filter(|file| file.source.text().contains(MARK)) {
         let mut waiting = Vec::new();
         for (line, number) in lines(file.source.text()).zip(1..) {
             let comment =
@@ -31,7 +31,7 @@ pub fn apply(analysis: &mut Analysis) {
                     Ok(code) => format!("`{code}` means that text went unchecked"),
                     Err(error) => error.to_string(),
                 };
-                analysis.problems.add(
+                context.problems.add(
                     Code::IgnoredField,
                     span,
                     format!("this comment has no effect: {reason}"),
@@ -43,9 +43,9 @@ pub fn apply(analysis: &mut Analysis) {
         }
     }
     if !silenced.is_empty() {
-        let sources = &analysis.sources;
+        let sources = &context.sources;
         let key = |span: Span, code| Some((sources.file_at(span.start)?.start, sources.line(span), code));
-        analysis
+        context
             .problems
             .all
             .retain(|problem| key(problem.span, problem.code).is_none_or(|key| !silenced.contains(&key)));

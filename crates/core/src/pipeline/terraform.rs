@@ -1,8 +1,11 @@
 //! Finds the clusters in Terraform files. All files of one input share their variables and locals.
 
-use super::{Analysis, fragment};
+use std::rc::Rc;
+
+use super::fragment;
+use super::read::Input;
 use crate::diagnostic::Code;
-use crate::model::{Document, Kind};
+use crate::model::{Context, Document, Kind};
 use crate::syntax::Node;
 use crate::syntax::hcl::{Content, Evaluator, File, Item};
 
@@ -24,11 +27,11 @@ const NEIGHBOURS: [&str; 12] = [
     "variable",
 ];
 
-pub fn documents(files: &[File], analysis: &mut Analysis) -> Vec<Document> {
-    let Some(kind) = Kind::named("rancher2_cluster") else { return Vec::new() };
+pub fn read(files: &[File], context: &mut Context) -> Input {
+    let Some(kind) = Kind::named("rancher2_cluster") else { return Input::default() };
     let items = files.iter().flat_map(|file| &file.items);
-    let mut evaluator = Evaluator::new(items, &analysis.sources, &analysis.options.variables);
-    let mut documents = Vec::new();
+    let mut evaluator = Evaluator::new(items, &context.sources, &context.options.variables);
+    let mut input = Input::default();
     for file in files {
         let mut loose = Vec::new();
         for item in &file.items {
@@ -36,7 +39,7 @@ pub fn documents(files: &[File], analysis: &mut Analysis) -> Vec<Document> {
                 (Content::Block { labels, body, span }, "resource") => {
                     let resource = labels.first().map_or("resource", String::as_str);
                     if resource != kind.name || !body.iter().any(configures_rke) {
-                        analysis.skipped.push((resource.to_owned(), item.name_span));
+                        input.skipped.push((resource.to_owned(), item.name_span));
                         continue;
                     }
                     let root = evaluator.body(
@@ -44,7 +47,7 @@ pub fn documents(files: &[File], analysis: &mut Analysis) -> Vec<Document> {
                         *span,
                     );
                     let label = labels.get(1).cloned();
-                    documents.push(Document {
+                    input.documents.push(Document {
                         label,
                         partial: file.is_excerpt,
                         ..Document::new(kind, Node { key: item.name_span, ..root })
@@ -56,22 +59,21 @@ pub fn documents(files: &[File], analysis: &mut Analysis) -> Vec<Document> {
         }
         if let Some(first) = loose.first() {
             let root = evaluator.body(loose.iter().copied(), first.name_span);
-            documents.extend(fragment::of_terraform(root, analysis.options, &mut analysis.problems));
+            input.documents.extend(fragment::of_terraform(root, context.options, &mut context.problems));
         }
     }
     if let Some(span) = evaluator.gave_up {
-        analysis.problems.add(
+        context.problems.add(
             Code::LimitExceeded,
             span,
             "this takes too much work to evaluate, so it and later values are not known",
         );
     }
     let Evaluator { encoded, variables, .. } = evaluator;
-    analysis.encoded = encoded;
-    for (name, default, span) in variables {
-        analysis.variables.note(&name, default.as_deref(), span);
-    }
-    documents
+    let encoded = Rc::new(encoded);
+    input.documents.iter_mut().for_each(|document| document.encoded = encoded.clone());
+    input.variables.found = variables;
+    input
 }
 
 /// A misspelt `rke_config` counts, as it is a fault to report.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::events::{Event, EventKind, Parser, SyntaxError};
 use super::mask::Masked;
-use super::{Entry, EntryForm, Excerpt, Node, Style, Value, scalar, syntax_error};
+use super::{Entry, EntryForm, Excerpt, Node, Style, Value, placeholder, scalar, syntax_error};
 use crate::base::{Cost, Span, limits};
 use crate::diagnostic::{Code, Problems};
 
@@ -272,4 +272,11 @@ fn too_deep(span: Span) -> Stop {
     let message =
         format!("this is nested more than {} levels deep, so the document was not read", limits::NESTING);
     Stop::Fault(Code::LimitExceeded, span, message)
+}
+
+/// Whether the text starts with `{` and is YAML rather than strict JSON.
+pub fn is_loose_json(text: &str) -> bool {
+    let text = text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);
+    let first_value = || serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().next();
+    text.starts_with('{') && !placeholder::is_in(text) && first_value().is_some_and(|value| value.is_err())
 }

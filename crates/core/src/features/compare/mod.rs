@@ -75,7 +75,8 @@ pub struct Risk {
 /// Each side is a set of sources with its options. Either may be a running Pod or command line.
 pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> Comparison {
     let (mut old, mut new) = (pipeline::run(before.0, before.1), pipeline::run(after.0, after.1));
-    let (old_options, new_options) = (running::aligned(&old, &new), running::aligned(&new, &old));
+    let (old_options, new_options) =
+        (running::aligned(before.1, &old, &new), running::aligned(after.1, &new, &old));
     old = old_options.as_ref().map_or(old, |options| pipeline::run(before.0, options));
     new = new_options.as_ref().map_or(new, |options| pipeline::run(after.0, options));
 
@@ -92,7 +93,7 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
         .iter()
         .any(|pair| matches!(pair, (Some(_), Some(_))))
         || !old.encryption.is_empty() && !new.encryption.is_empty()
-        || old.checked.iter().any(|(kind, _)| new.checked.iter().take(100).any(|(other, _)| kind == other));
+        || old.checked.iter().any(|one| new.checked.iter().take(100).any(|other| one.name == other.name));
     if !is_comparable || !overlaps {
         let reason = if is_comparable {
             "the two sides have no component or kind in common"

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::Risk;
 use crate::diagnostic::Severity::{self, Error, Warning};
 use crate::diagnostic::wording::{list, quote};
-use crate::rules::files::encryption::{Chain, Encryption, Provider};
+use crate::model::{Chain, Encryption, Provider};
 
 /// Past this, a file is no rotation by hand, and each look-up walks all names.
 const MOST_RESOURCES: usize = 2000;

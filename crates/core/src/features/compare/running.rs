@@ -10,12 +10,12 @@ use crate::model::{Invocation, Options};
 use crate::pipeline::Analysis;
 
 /// A side that names no release takes that of the other.
-pub fn aligned(own: &Analysis, other: &Analysis) -> Option<Options> {
+pub fn aligned(options: &Options, own: &Analysis, other: &Analysis) -> Option<Options> {
     let named = other.targets.first().filter(|target| target.source != VersionSource::Assumed)?;
     let has_running = own.invocations.iter().chain(&other.invocations).any(|one| one.is_running);
     let is_assumed = own.targets.iter().all(|target| target.source == VersionSource::Assumed);
     (has_running && is_assumed)
-        .then(|| Options { kubernetes_version: Some(named.version), ..own.options.clone() })
+        .then(|| Options { kubernetes_version: Some(named.version), ..options.clone() })
 }
 
 /// The next upgrade writes the manifests anew from the configuration.

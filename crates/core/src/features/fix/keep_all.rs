@@ -235,8 +235,9 @@ impl<'a> Repeats<'a> {
         let nodes: Vec<_> = self
             .site
             .analysis
-            .documents
+            .checked
             .iter()
+            .map(|checked| &checked.document)
             .filter(is_control_plane)
             .filter(|one| one.unit == document.unit)
             .collect();

@@ -10,7 +10,6 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::compare::{self, CommandChange};
-use crate::api::publish;
 use crate::base::{Location, Source, Span, limits};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Remedy, Severity};
@@ -89,7 +88,7 @@ fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: i
     let sources = std::slice::from_ref(source);
     let before = pipeline::run(sources, options);
     let scrubber = Scrubber::new([source.text()].into_iter());
-    let mut problems = publish::distinct(before.problems.all.clone());
+    let mut problems = before.problems.clone();
     // A value is judged only once its shape is right, so errors go first.
     problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
     for (problem, remedy) in problems.iter().filter_map(|problem| Some((problem, problem.remedy.as_ref()?))) {
@@ -131,9 +130,8 @@ fn args_of<'a>(analysis: &'a Analysis) -> Vec<Vec<&'a str>> {
 }
 
 fn cures(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
-    let found = publish::distinct(after.problems.all.clone());
     let mut balance: HashMap<(Code, &str), isize> = HashMap::new();
-    for (problems, step) in [(before, 1), (&found[..], -1)] {
+    for (problems, step) in [(before, 1), (&after.problems[..], -1)] {
         let counted =
             problems.iter().filter(|one| one.severity == Severity::Error || one.code == problem.code);
         counted.for_each(|one| *balance.entry((one.code, &one.message)).or_default() += step);
@@ -175,7 +173,12 @@ impl Attempt {
 impl<'a> Site<'a> {
     /// A file inside a document is checked after it, and is the closer match.
     fn at(analysis: &'a Analysis<'a>, raw: &'a str, span: Span) -> Option<Self> {
-        let mut documents = analysis.documents.iter().rev().filter(|_| !span.is_none());
+        let mut documents = analysis
+            .checked
+            .iter()
+            .rev()
+            .map(|checked| &checked.document)
+            .filter(|document| !span.is_none() && !document.is_command_line);
         let (document, path) =
             documents.find_map(|document| Some((document, path_to(&document.root, span)?)))?;
         Some(Self {

@@ -23,7 +23,6 @@ pub fn quote(site: &Site, span: Span) -> Option<Vec<Attempt>> {
     let is_refused = site
         .analysis
         .problems
-        .all
         .iter()
         .any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
     let meant = site.up(0)?.boolean().filter(|_| is_refused).map(|value| value.to_string());

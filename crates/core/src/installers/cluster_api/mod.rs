@@ -1,8 +1,9 @@
 //! Cluster API: finds each object's Cluster, version and nodes, and hands it on to kubeadm.
 
 mod class;
+mod files;
 mod neighbours;
-pub mod template;
+mod template;
 mod webhook;
 
 use super::host_file::HostFile;
@@ -10,9 +11,7 @@ use super::kubeadm::{self, Installer, Machine, Network, Section};
 use crate::base::NodeRole;
 use crate::base::go::text::{below, clean_path};
 use crate::catalog::Target;
-use crate::model::Document;
-use crate::pipeline::Analysis;
-use crate::rules::files::embedded;
+use crate::model::{Context, Document, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
 use neighbours::Neighbours;
@@ -30,20 +29,22 @@ pub struct Placement<'a> {
 pub const CONTROL_PLANE: &[NodeRole] = &[NodeRole::ControlPlane, NodeRole::ControlPlaneJoin];
 pub const WORKER: &[NodeRole] = &[NodeRole::Worker];
 
-pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
     let neighbours = Neighbours::new(documents);
-    let of_classes = class::run(analysis, documents, &neighbours);
+    let (mut rendered, of_classes) = class::run(context, documents, &neighbours);
     for &document in documents.iter().filter(|document| document.kind.schema.is_some()) {
         let placements = neighbours.placements(document);
-        let target = analysis
+        let target = context
             .target(placements.first().map_or(document.version_field(), |placement| placement.version));
-        let api_version = document.check(analysis, target, Consumer::CLUSTER_API);
-        webhook::check(document, api_version, &mut analysis.problems);
+        let checked = document.check(context, target, Consumer::CLUSTER_API);
+        webhook::check(document, checked.api_version, &mut context.problems);
+        rendered.checked.push(checked);
         for placement in placements.into_iter().filter(|_| !of_classes.contains(&document.place())) {
-            let target = analysis.target(placement.version);
-            render(analysis, document, &placement, target);
+            let target = context.target(placement.version);
+            rendered.append(render(context, document, &placement, target));
         }
     }
+    rendered
 }
 
 /// Where a kind keeps its kubeadm settings.
@@ -57,9 +58,9 @@ pub fn config_spec_path(document: &Document) -> Option<&'static str> {
     }
 }
 
-fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, target: Target) {
-    if !analysis.may_render(&[&document.root]) {
-        return;
+fn render(context: &mut Context, document: &Document, placement: &Placement, target: Target) -> Rendered {
+    if !context.may_render(&[&document.root]) {
+        return Rendered::default();
     }
     let section_path =
         |owner: &Document, name: &str| [config_spec_path(owner).unwrap_or_default(), ".", name].concat();
@@ -69,9 +70,9 @@ fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, t
     let cluster_path = section_path(owner, "clusterConfiguration");
     let cluster = Section { root: &owner.root, path: &cluster_path };
     if placement.roles.contains(&NodeRole::ControlPlane) {
-        kubeadm::validate::cluster(cluster, &network, target, &mut analysis.problems);
+        kubeadm::validate::cluster(cluster, &network, target, &mut context.problems);
     }
-    let first_invocation = analysis.invocations.len();
+    let mut invocations = Vec::new();
     let mut patch_folders = Vec::new();
     for &role in placement.roles {
         let path = section_path(
@@ -79,7 +80,7 @@ fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, t
             if role == NodeRole::ControlPlane { "initConfiguration" } else { "joinConfiguration" },
         );
         let node = Section { root: &document.root, path: &path };
-        kubeadm::validate::node(node.node(), target, &mut analysis.problems);
+        kubeadm::validate::node(node.node(), target, &mut context.problems);
         patch_folders.extend(node.node().at("patches.directory").set_text().map(clean_path));
         let group = placement.group.as_deref();
         let machine = Machine {
@@ -93,11 +94,11 @@ fn render(analysis: &mut Analysis, document: &Document, placement: &Placement, t
             files: &files,
             partial: document.partial,
         };
-        kubeadm::render(analysis, &machine);
+        invocations.extend(kubeadm::render(context, &machine));
     }
     let is_patch = |file: &&HostFile| patch_folders.iter().any(|folder| below(&file.path, folder).is_some());
-    let servers = first_invocation..analysis.invocations.len();
-    embedded::check(analysis, files.iter().filter(|file| !is_patch(file)), target, servers);
+    let files = files::check(context, files.iter().filter(|file| !is_patch(file)), target, &invocations);
+    Rendered { invocations, ..files }
 }
 
 fn network_of(cluster: &Node) -> Network {

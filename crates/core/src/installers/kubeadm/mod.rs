@@ -14,8 +14,7 @@ use super::written::Written;
 use crate::base::NodeRole;
 use crate::catalog::Target;
 use crate::diagnostic::Code;
-use crate::model::Document;
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
 
@@ -56,8 +55,11 @@ pub struct Network {
     pub dns_domain: Node,
 }
 
-pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
-    report_repeated_kinds(analysis, documents);
+pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
+    let mut rendered = Rendered::default();
+    let (patch_files, documents): (Vec<&Document>, Vec<_>) =
+        documents.iter().partition(|document| document.is("patch"));
+    report_repeated_kinds(context, &documents);
     let of_kind = |kind| documents.iter().copied().filter(move |document| document.is(kind));
     let clusters: HashMap<usize, &Document> =
         of_kind("ClusterConfiguration").map(|one| (one.unit, one)).collect();
@@ -66,10 +68,10 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
     let has_init: HashSet<usize> =
         of_kind("InitConfiguration").filter_map(cluster_of).map(|one| one.unit).collect();
 
-    for &document in documents {
+    for &document in &documents {
         let cluster = cluster_of(document);
-        let target = analysis.target(cluster.map_or(Node::MISSING, Document::version_field));
-        document.check(analysis, target, Consumer::KUBEADM);
+        let target = context.target(cluster.map_or(Node::MISSING, Document::version_field));
+        rendered.checked.push(document.check(context, target, Consumer::KUBEADM));
         let cluster_section = Section::whole(cluster.map_or(Node::MISSING, |cluster| &cluster.root));
         let network = Network::of(cluster_section.node());
         let (role, node) = match document.kind.name {
@@ -78,9 +80,9 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
                     Section::whole(&document.root),
                     &Network::of(&document.root),
                     target,
-                    &mut analysis.problems,
+                    &mut context.problems,
                 );
-                validate::version(document.version_field(), &mut analysis.problems);
+                validate::version(document.version_field(), &mut context.problems);
                 if has_init.contains(&document.unit)
                     || !cluster.is_some_and(|own| std::ptr::eq(own, document))
                 {
@@ -89,16 +91,15 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
                 (NodeRole::ControlPlane, Node::MISSING)
             }
             "InitConfiguration" => (NodeRole::ControlPlane, &document.root),
-            "JoinConfiguration" => (join_role(analysis, document, cluster.is_some()), &document.root),
+            "JoinConfiguration" => (join_role(context, document, cluster.is_some()), &document.root),
             _ => continue,
         };
-        validate::node(node, target, &mut analysis.problems);
+        validate::node(node, target, &mut context.problems);
         let folder = node.at("patches.directory").text_or("");
-        let files: Vec<HostFile> = analysis
-            .patch_files
-            .iter()
-            .map(|(name, content)| HostFile::new(&format!("{folder}/{name}"), content))
-            .collect();
+        let in_folder = |file: &&Document| {
+            HostFile::new(&format!("{folder}/{}", file.label.as_deref().unwrap_or_default()), &file.root)
+        };
+        let files: Vec<HostFile> = patch_files.iter().map(in_folder).collect();
         let machine = Machine {
             role,
             target,
@@ -111,13 +112,14 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             partial: cluster
                 .map_or(document.partial || role == NodeRole::ControlPlaneJoin, |cluster| cluster.partial),
         };
-        render(analysis, &machine);
+        rendered.invocations.extend(render(context, &machine));
     }
+    rendered
 }
 
-fn join_role(analysis: &mut Analysis, join: &Document, has_cluster: bool) -> NodeRole {
+fn join_role(context: &mut Context, join: &Document, has_cluster: bool) -> NodeRole {
     if !join.partial {
-        validate::discovery(&join.root, &mut analysis.problems);
+        validate::discovery(&join.root, &mut context.problems);
     }
     let control_plane = join.root.get("controlPlane");
     if control_plane.is_null() {
@@ -125,7 +127,7 @@ fn join_role(analysis: &mut Analysis, join: &Document, has_cluster: bool) -> Nod
     }
     if !has_cluster {
         let message = "a joining node takes the cluster's stored ClusterConfiguration, so these flags are only the defaults";
-        analysis
+        context
             .problems
             .at(Code::Unresolved, control_plane, message)
             .help("add that document to see the real ones");
@@ -133,13 +135,13 @@ fn join_role(analysis: &mut Analysis, join: &Document, has_cluster: bool) -> Nod
     NodeRole::ControlPlaneJoin
 }
 
-fn report_repeated_kinds(analysis: &mut Analysis, documents: &[&Document]) {
+fn report_repeated_kinds(context: &mut Context, documents: &[&Document]) {
     let mut seen = HashMap::new();
     for document in documents.iter().filter(|document| !document.partial) {
         if let Some(earlier) = seen.insert((document.unit, document.kind.name), document.place()) {
             let message =
                 format!("kubeadm will reject this file, because it holds {} twice", document.kind.name);
-            analysis
+            context
                 .problems
                 .add(Code::InvalidValue, document.place(), message)
                 .related(earlier, "first here");

@@ -8,8 +8,7 @@ use crate::base::{Component, Cost, Span, limits};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
 use crate::installers::host_file::HostFile;
-use crate::model::{Arg, Invocation, Mount, Origin};
-use crate::pipeline::Analysis;
+use crate::model::{Arg, Context, Invocation, Mount, Origin};
 use crate::syntax::patch::json::{self, Operation};
 use crate::syntax::patch::merge::{self, Lists};
 use crate::syntax::scalar::Scalar;
@@ -25,7 +24,7 @@ pub struct Patch {
 const FAILS: &str = "kubeadm will fail on the node, because";
 
 /// The patches in the machine's patch directory, in the order in which they apply, and whether that is all.
-pub fn find(analysis: &mut Analysis, machine: &Machine) -> (Vec<Patch>, bool) {
+pub fn find(context: &mut Context, machine: &Machine) -> (Vec<Patch>, bool) {
     let field = machine.node.at("patches.directory");
     let Some(directory) = field.set_text().map(clean_path) else { return (Vec::new(), true) };
     let mut files: Vec<&HostFile> =
@@ -36,18 +35,18 @@ pub fn find(analysis: &mut Analysis, machine: &Machine) -> (Vec<Patch>, bool) {
             "the patches in {} can't be seen from here, and may change these flags",
             quote(&directory)
         );
-        analysis.problems.at(Code::Unresolved, field, message);
+        context.problems.at(Code::Unresolved, field, message);
     }
     let sees_all = !files.is_empty() && files.iter().all(|file| file.item.get("contentFrom").is_null());
-    (files.into_iter().flat_map(|file| read(analysis, file).unwrap_or_default()).collect(), sees_all)
+    (files.into_iter().flat_map(|file| read(context, file).unwrap_or_default()).collect(), sees_all)
 }
 
-fn read(analysis: &mut Analysis, file: &HostFile) -> Option<Vec<Patch>> {
+fn read(context: &mut Context, file: &HostFile) -> Option<Vec<Patch>> {
     let (name, path) = (file.path.rsplit('/').next()?, file.item.get("path"));
     let component = *Component::ALL[..4].iter().find(|component| name.starts_with(component.as_str()))?;
     if !name.ends_with(".yaml") && !name.ends_with(".json") {
         let message = "kubeadm will ignore this patch, because its name does not end in `.yaml` or `.json`";
-        analysis.problems.at(Code::IgnoredField, path, message);
+        context.problems.at(Code::IgnoredField, path, message);
         return None;
     }
     let lists = match name.split('.').next()?.split_once('+').map_or("strategic", |(_, kind)| kind) {
@@ -58,17 +57,17 @@ fn read(analysis: &mut Analysis, file: &HostFile) -> Option<Vec<Patch>> {
             let message = format!(
                 "{FAILS} the `+` in a patch's name must be followed by `json`, `merge` or `strategic`"
             );
-            analysis.problems.at(Code::InvalidValue, path, message);
+            context.problems.at(Code::InvalidValue, path, message);
             return None;
         }
     };
-    let Some(content) = file.read(&analysis.sources, &mut analysis.problems, true) else {
+    let Some(content) = file.read(&context.sources, &mut context.problems, true) else {
         let message =
             format!("this patch's content can't be seen from here, and may change the flags of {component}");
-        analysis.problems.at(Code::Unresolved, path, message);
+        context.problems.at(Code::Unresolved, path, message);
         return None;
     };
-    let bodies = yaml::parse(&content, &mut analysis.problems).documents;
+    let bodies = yaml::parse(&content, &mut context.problems).documents;
     Some(bodies.into_iter().map(|body| Patch { component, lists, body }).collect())
 }
 

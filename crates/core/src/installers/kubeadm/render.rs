@@ -7,8 +7,7 @@ use super::{Installer, Machine, mounts, patches};
 use crate::base::{Component, NodeRole, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
-use crate::model::{Arg, Invocation, header};
-use crate::pipeline::Analysis;
+use crate::model::{Arg, Context, Invocation, header};
 use crate::syntax::placeholder;
 
 const SECTIONS: [(Component, &str); 4] = [
@@ -18,13 +17,14 @@ const SECTIONS: [(Component, &str); 4] = [
     (Component::Etcd, "etcd.local"),
 ];
 
-pub fn render(analysis: &mut Analysis, machine: &Machine) {
-    if !analysis.may_render(&[machine.node.node(), machine.cluster.node()]) {
-        return;
+pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
+    if !context.may_render(&[machine.node.node(), machine.cluster.node()]) {
+        return Vec::new();
     }
-    let defaults = Defaults::new(machine, analysis.options);
+    let mut invocations = Vec::new();
+    let defaults = Defaults::new(machine, context.options);
     if machine.role != NodeRole::Worker {
-        let (patches, sees_all_patches) = patches::find(analysis, machine);
+        let (patches, sees_all_patches) = patches::find(context, machine);
         for (component, path) in SECTIONS {
             if component == Component::Etcd && !machine.cluster.at("etcd.external").is_null() {
                 continue;
@@ -40,15 +40,16 @@ pub fn render(analysis: &mut Analysis, machine: &Machine) {
             {
                 invocation.program.etcd = Some(EtcdRelease::of_tag(tag, machine.target.minor()));
             }
-            patches::apply(&patches, &mut invocation, &mut analysis.problems);
-            analysis.add_invocation(invocation);
+            patches::apply(&patches, &mut invocation, &mut context.problems);
+            invocations.extend(context.within_budget(invocation));
         }
     }
     let path = "nodeRegistration.kubeletExtraArgs";
     let mut kubelet =
         merge(Component::Kubelet, machine, &defaults, machine.node.written(path), machine.node.at(path));
     kubelet.args = kubelet.args.into_iter().flat_map(split_into_words).collect();
-    analysis.add_invocation(kubelet);
+    invocations.extend(context.within_budget(kubelet));
+    invocations
 }
 
 /// From the patch releases of February 2026, written flags follow the defaults in written order.

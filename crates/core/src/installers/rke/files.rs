@@ -1,13 +1,11 @@
 //! The encryption config and the audit policy that RKE writes for the API server.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::Cluster;
 use crate::base::Component;
 use crate::diagnostic::{Code, Remedy};
-use crate::model::{Document, Kind, header};
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Invocation, Kind, Rendered, header};
 use crate::rules::files;
 use crate::schema::Consumer;
 use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
@@ -15,7 +13,8 @@ use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
 const ENCRYPTION: [&str; 2] = ["apiserver.config.k8s.io/v1", "EncryptionConfiguration"];
 const POLICY: [&str; 2] = ["audit.k8s.io/v1", "Policy"];
 
-pub fn check(cluster: &Cluster, analysis: &mut Analysis, servers: Range<usize>) {
+pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -> Rendered {
+    let mut rendered = Rendered::default();
     let service = cluster.service(Component::ApiServer);
     let (enabled, custom) = (
         service.at("secrets_encryption_config.enabled"),
@@ -23,7 +22,7 @@ pub fn check(cluster: &Cluster, analysis: &mut Analysis, servers: Range<usize>) 
     );
     let is_read = cluster.switch(enabled) == Some(true) || enabled.is_unknown();
     if !is_read && !cluster.partial && (custom.is_map() || custom.set_text().is_some()) {
-        analysis.problems.at(
+        context.problems.at(
             Code::IgnoredField,
             custom,
             "nothing is encrypted, because `enabled` is not `true`",
@@ -32,7 +31,7 @@ pub fn check(cluster: &Cluster, analysis: &mut Analysis, servers: Range<usize>) 
     for (field, names, is_read) in
         [(custom, ENCRYPTION, is_read), (service.at("audit_log.configuration.policy"), POLICY, true)]
     {
-        let (Some(root), Some(kind)) = (content(cluster, analysis, field), Kind::named(names[1])) else {
+        let (Some(root), Some(kind)) = (content(cluster, context, field), Kind::named(names[1])) else {
             continue;
         };
         let root = if names == ENCRYPTION { in_lower_case(&root) } else { root };
@@ -42,7 +41,7 @@ pub fn check(cluster: &Cluster, analysis: &mut Analysis, servers: Range<usize>) 
             if cluster.is_terraform() && given.is_null() {
                 let message =
                     format!("{}, because this document lacks `{name}: {value}`", Consumer::TERRAFORM.refuses);
-                analysis.problems.at(Code::InvalidValue, field, message);
+                context.problems.at(Code::InvalidValue, field, message);
             } else if !cluster.is_terraform()
                 && names == ENCRYPTION
                 && given.is_written()
@@ -51,7 +50,7 @@ pub fn check(cluster: &Cluster, analysis: &mut Analysis, servers: Range<usize>) 
                 let message = format!(
                     "RKE writes `{name}` too, and from 1.31 kube-apiserver refuses a file that holds it twice"
                 );
-                let problem = analysis.problems.at(Code::SuspiciousValue, given, message);
+                let problem = context.problems.at(Code::SuspiciousValue, given, message);
                 problem
                     .note("this was read in RKE up to 1.7")
                     .help("delete this line")
@@ -63,19 +62,27 @@ pub fn check(cluster: &Cluster, analysis: &mut Analysis, servers: Range<usize>) 
             partial: cluster.partial,
             ..Document::new(kind, Node { value: Value::Map(Rc::new(entries)), ..root })
         };
-        files::check_as(analysis, &document, cluster.target, servers.clone(), is_read, Consumer::RKE_FILE);
+        rendered.append(files::check_as(
+            context,
+            &document,
+            cluster.target,
+            servers,
+            is_read,
+            Consumer::RKE_FILE,
+        ));
     }
+    rendered
 }
 
 /// A nested map in `cluster.yml`, and text in Terraform.
-fn content(cluster: &Cluster, analysis: &mut Analysis, field: &Node) -> Option<Node> {
+fn content(cluster: &Cluster, context: &mut Context, field: &Node) -> Option<Node> {
     if !cluster.is_terraform() {
         return field.is_map().then(|| field.clone());
     }
-    let encoded = analysis.encoded.get(&field.span).cloned();
+    let encoded = cluster.encoded.get(&field.span).cloned();
     let root = encoded.or_else(|| {
         field.set_text()?;
-        yaml::parse(&Excerpt::inside(field, &analysis.sources), &mut analysis.problems)
+        yaml::parse(&Excerpt::inside(field, &context.sources), &mut context.problems)
             .documents
             .into_iter()
             .next()

@@ -11,11 +11,10 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::base::Component;
+use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::Code;
-use crate::model::Document;
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Rendered};
 use crate::schema::{Consumer, Scalars};
 use crate::syntax::{Entry, EntryForm, Node, Value};
 
@@ -39,19 +38,25 @@ pub struct Cluster<'a> {
     target: Target,
     name: Option<&'a str>,
     partial: bool,
+    encoded: &'a HashMap<Span, Node>,
     has_windows: bool,
 }
 
-pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
+    let mut rendered = Rendered::default();
     for document in documents {
         let is_through_json =
             document.root.at("services.kube-api.secrets_encryption_config.custom_config").is_map();
         let consumer = if is_through_json { Consumer::RKE_THROUGH_JSON } else { Consumer::RKE };
         let root = if is_through_json { document.root.clone() } else { merge_sections(&document.root) };
-        let target = target_of(analysis, root.get("kubernetes_version"));
+        let target = target_of(context, root.get("kubernetes_version"));
         // Older releases of RKE had fields that are gone by now.
         let is_old = target.minor() < *RELEASES.start();
-        document.check(analysis, target, Consumer { has_fixed_schema: !is_old, ..consumer });
+        rendered.checked.push(document.check(
+            context,
+            target,
+            Consumer { has_fixed_schema: !is_old, ..consumer },
+        ));
         let services = root.get("services").entries().iter();
         let has_windows = services
             .flat_map(|service| service.node.entries())
@@ -63,11 +68,13 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             target,
             name,
             partial: document.partial,
+            encoded: &document.encoded,
             has_windows,
         };
-        validate::cluster_yml(&cluster, &mut analysis.problems);
-        cluster.install(analysis);
+        validate::cluster_yml(&cluster, &mut context.problems);
+        rendered.append(cluster.install(context));
     }
+    rendered
 }
 
 /// A `cluster.yml` has no `kind`. Compose files have `services` too.
@@ -90,14 +97,14 @@ pub fn is_cluster_yml(root: &Node) -> bool {
         || root.get("kubernetes_version").text_or("").contains("-rancher") && !services.is_empty()
 }
 
-fn target_of(analysis: &mut Analysis, field: &Node) -> Target {
-    let target = analysis.target_or(field, *RELEASES.end());
+fn target_of(context: &mut Context, field: &Node) -> Target {
+    let target = context.target_or(field, *RELEASES.end());
     if !RELEASES.contains(&target.minor()) {
         let message = format!(
             "RKE's own flags are known only for 1.29 to 1.32, so those shown for {} may be wrong",
             target.version
         );
-        analysis.problems.add(Code::Unverified, field.key, message);
+        context.problems.add(Code::Unverified, field.key, message);
     }
     target
 }
@@ -122,13 +129,13 @@ fn merge_sections(node: &Node) -> Node {
 }
 
 impl<'a> Cluster<'a> {
-    fn install(&self, analysis: &mut Analysis) {
-        if !analysis.may_render(&[self.root]) {
-            return;
+    fn install(&self, context: &mut Context) -> Rendered {
+        if !context.may_render(&[self.root]) {
+            return Rendered::default();
         }
-        let first = analysis.invocations.len();
-        render::all(self, analysis);
-        files::check(self, analysis, first..analysis.invocations.len());
+        let invocations = render::all(self, context);
+        let files = files::check(self, context, &invocations);
+        Rendered { invocations, ..files }
     }
 
     fn is_terraform(&self) -> bool {

@@ -6,21 +6,22 @@ use super::settings::{self, Settings};
 use crate::base::go::text::clean_path;
 use crate::base::{Component, NodeRole, Span};
 use crate::catalog::EtcdRelease;
-use crate::model::{Arg, Invocation, Mount, Origin};
-use crate::pipeline::Analysis;
+use crate::model::{Arg, Context, Invocation, Mount, Origin};
 use crate::syntax::{Entry, Node, placeholder};
 
 const ORDERING: &str = "RKE's order among different flags changes from run to run, so they are sorted here. \
     What is fixed: the map comes before the array, and one name's values keep their order.";
 
-pub fn all(cluster: &Cluster, analysis: &mut Analysis) {
-    let hosts = nodes::hosts(cluster, analysis.options);
+pub fn all(cluster: &Cluster, context: &mut Context) -> Vec<Invocation> {
+    let mut invocations = Vec::new();
+    let hosts = nodes::hosts(cluster, context.options);
     for placement in nodes::placements(cluster, &hosts) {
         for &component in &placement.components {
             let settings = Settings::new(cluster, &hosts, &placement, component);
-            analysis.add_invocation(one(cluster, &placement, component, settings));
+            invocations.extend(context.within_budget(one(cluster, &placement, component, settings)));
         }
     }
+    invocations
 }
 
 fn one(cluster: &Cluster, placement: &Placement, component: Component, settings: Settings) -> Invocation {

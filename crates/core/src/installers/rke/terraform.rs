@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use super::{Cluster, SERVICES, target_of, validate};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
-use crate::model::Document;
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Rendered};
 use crate::schema::{Consumer, Scalars};
 use crate::syntax::Node;
 
-pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
+    let mut rendered = Rendered::default();
     for document in documents {
         let root = document.root.get("rke_config");
-        let target = target_of(analysis, root.get("kubernetes_version"));
-        document.check(analysis, target, Consumer::TERRAFORM);
+        let target = target_of(context, root.get("kubernetes_version"));
+        rendered.checked.push(document.check(context, target, Consumer::TERRAFORM));
         let windows = document.root.get("windows_prefered_cluster");
         let name = document.root.get("name").known_text().or(document.label.as_deref());
         let cluster = Cluster {
@@ -23,16 +23,18 @@ pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
             target,
             name,
             partial: document.partial,
+            encoded: &document.encoded,
             has_windows: windows.is("true"),
         };
         if root.is_map() {
-            validate::nodes(&cluster, &mut analysis.problems);
-            SERVICES.iter().for_each(|(component, ..)| {
-                array_blocks(cluster.service(*component), &mut analysis.problems)
-            });
-            cluster.install(analysis);
+            validate::nodes(&cluster, &mut context.problems);
+            SERVICES
+                .iter()
+                .for_each(|(component, ..)| array_blocks(cluster.service(*component), &mut context.problems));
+            rendered.append(cluster.install(context));
         }
     }
+    rendered
 }
 
 fn array_blocks(service: &Node, problems: &mut Problems) {

@@ -4,11 +4,11 @@ use crate::base::go::net::digits;
 use crate::catalog::{Absence, Program, Target};
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Remedy};
-use crate::model::{Document, Family, Kind, header};
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Family, Kind, Rendered, header};
 use crate::syntax::Node;
 
-pub fn plugins(analysis: &mut Analysis, config: &Node, target: Target) {
+pub fn plugins(context: &mut Context, config: &Node, target: Target) -> Rendered {
+    let mut rendered = Rendered::default();
     let server = Program::new(Component::ApiServer, target.minor());
     for plugin in config.get("plugins").items() {
         let (field, embedded) = (plugin.get("name"), plugin.get("configuration"));
@@ -17,7 +17,7 @@ pub fn plugins(analysis: &mut Analysis, config: &Node, target: Target) {
         {
             let message =
                 format!("there is no admission plugin {}, so this entry is never looked at", quote(name));
-            let problem = analysis.problems.at(Code::IgnoredField, field, message);
+            let problem = context.problems.at(Code::IgnoredField, field, message);
             if let Some(near) = nearest(name, server.names("plugin").map(|known| known.name)) {
                 problem
                     .help(format!("did you mean `{near}`?"))
@@ -36,11 +36,12 @@ pub fn plugins(analysis: &mut Analysis, config: &Node, target: Target) {
             let message = format!(
                 "{REFUSES}, because this needs its own `apiVersion` and `kind: PodSecurityConfiguration`"
             );
-            analysis.problems.at(Code::InvalidValue, kind.or(embedded), message);
+            context.problems.at(Code::InvalidValue, kind.or(embedded), message);
         } else if let Some(kind) = known {
-            super::check(analysis, &Document::new(kind, embedded.clone()), target, 0..0, true);
+            rendered.append(super::check(context, &Document::new(kind, embedded.clone()), target, &[], true));
         }
     }
+    rendered
 }
 
 pub fn pod_security(validator: &mut FileValidator, config: &Node) {

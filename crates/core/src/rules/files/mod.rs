@@ -4,25 +4,23 @@ mod admission;
 mod audit;
 mod authentication;
 mod authorization;
+pub mod component_config;
 mod egress;
-pub mod embedded;
 pub mod encryption;
 mod validator;
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Severity};
-use crate::model::Document;
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Family, Invocation, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
 
 pub use validator::{FileValidator, text_of};
 
 /// The flag that names each kind of file, and the release from which it is decoded strictly.
-const FILES: [(&str, &str, u16); 7] = [
+pub const FILES: [(&str, &str, u16); 7] = [
     ("EncryptionConfiguration", "encryption-provider-config", 31),
     ("AdmissionConfiguration", "admission-control-config-file", 32),
     ("EgressSelectorConfiguration", "egress-selector-config-file", 32),
@@ -34,69 +32,73 @@ const FILES: [(&str, &str, u16); 7] = [
 
 pub const REFUSES: &str = "kube-apiserver will not start";
 
-pub fn run(analysis: &mut Analysis, documents: &[&Document]) {
+/// Checks files that were given on their own. `invocations` tell which gates are on.
+pub fn check_all(context: &mut Context, documents: &[&Document], invocations: &[Invocation]) -> Rendered {
+    let target = context.target(Node::MISSING);
+    let (configs, server_files): (Vec<&Document>, Vec<_>) =
+        documents.iter().partition(|document| document.kind.family == Family::ComponentConfig);
+    let mut rendered: Rendered =
+        configs.into_iter().map(|config| component_config::check(context, config, target).into()).collect();
     let mut first_of_kind = HashMap::new();
-    for document in documents {
-        let target = analysis.target(Node::MISSING);
+    for document in server_files {
         let first = *first_of_kind.entry((document.unit, modern_name(document))).or_insert(document.place());
         let is_read = first == document.place() || document.partial;
-        check(analysis, document, target, 0..analysis.invocations.len(), is_read);
+        rendered.append(check(context, document, target, invocations, is_read));
         if !is_read {
-            report_unread(analysis, document);
+            report_unread(context, document);
         }
     }
+    rendered
 }
 
 /// `servers` are the invocations among which the API servers that may load this file stand.
 pub fn check(
-    analysis: &mut Analysis,
+    context: &mut Context,
     document: &Document,
     target: Target,
-    servers: Range<usize>,
+    servers: &[Invocation],
     is_read: bool,
-) {
-    check_as(analysis, document, target, servers, is_read, consumer(modern_name(document), target.minor()));
+) -> Rendered {
+    check_as(context, document, target, servers, is_read, consumer(modern_name(document), target.minor()))
 }
 
 /// The same, where something else decodes the file first.
 pub fn check_as(
-    analysis: &mut Analysis,
+    context: &mut Context,
     document: &Document,
     target: Target,
-    servers: Range<usize>,
+    servers: &[Invocation],
     is_read: bool,
     consumer: Consumer,
-) {
-    let before = analysis.problems.all.len();
-    let api_version = document.check(analysis, target, consumer);
+) -> Rendered {
+    let before = context.problems.all.len();
+    let checked = document.check(context, target, consumer);
+    let has_known_version = checked.api_version.is_some();
+    let mut rendered = Rendered::from(checked);
     let has_decoding_fault =
-        analysis.problems.all[before..].iter().any(|problem| problem.severity == Severity::Error);
-    let schema = document
-        .kind
-        .schema
-        .zip(api_version)
-        .and_then(|(schema, version)| Some((schema, schema.root(document.kind.name, version)?)));
+        context.problems.all[before..].iter().any(|problem| problem.severity == Severity::Error);
+
     let mut validator = FileValidator {
-        problems: &mut analysis.problems,
+        problems: &mut context.problems,
         partial: document.partial,
         is_quiet_on_gaps: has_decoding_fault && consumer.on_unknown.is_none(),
     };
     let root = &document.root;
     match modern_name(document) {
         "EncryptionConfiguration" => {
-            let facts = encryption::Servers::among(&analysis.invocations[servers]);
+            let facts = encryption::Servers::among(servers);
             encryption::validate(&mut validator, document, &facts);
             let is_tolerated = |code| {
                 consumer.on_unknown.is_some() && matches!(code, Code::UnknownField | Code::DuplicateKey)
             };
             let refusals =
-                analysis.problems.all[before..].iter().filter(|problem| problem.severity == Severity::Error);
+                context.problems.all[before..].iter().filter(|problem| problem.severity == Severity::Error);
             let loads = refusals.into_iter().all(|problem| is_tolerated(problem.code));
             if is_read {
-                encryption::describe(analysis, document, loads);
+                rendered.encryption.extend(encryption::describe(context, document, loads));
             }
         }
-        _ if schema.is_none() => {}
+        _ if !has_known_version => {}
         "Policy" => audit::validate(&mut validator, root),
         "AuthenticationConfiguration" => authentication::validate(&mut validator, root, target.minor()),
         "AuthorizationConfiguration" => authorization::validate(&mut validator, root),
@@ -105,20 +107,21 @@ pub fn check_as(
             validator.within(root.get("samplingRatePerMillion"), "samplingRatePerMillion", 0..=1_000_000)
         }
         "PodSecurityConfiguration" => admission::pod_security(&mut validator, root),
-        "AdmissionConfiguration" => admission::plugins(analysis, root, target),
+        "AdmissionConfiguration" => rendered.append(admission::plugins(context, root, target)),
         _ => {}
     }
+    rendered
 }
 
-fn report_unread(analysis: &mut Analysis, document: &Document) {
+pub fn report_unread(context: &mut Context, document: &Document) {
     let message = "kube-apiserver reads only the first document of a file, so this one has no effect";
-    analysis
+    context
         .problems
         .add(Code::IgnoredField, document.place(), message)
         .help("move its entries into the first document");
 }
 
-fn modern_name(document: &Document) -> &'static str {
+pub fn modern_name(document: &Document) -> &'static str {
     if document.is("EncryptionConfig") { "EncryptionConfiguration" } else { document.kind.name }
 }
 

@@ -7,7 +7,7 @@ use crate::base::{Component, Span, go};
 use crate::catalog::{Absence, Program, Target};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
-use crate::pipeline::Analysis;
+use crate::model::Context;
 use crate::syntax::{Node, placeholder};
 
 pub(super) fn check(context: &mut RuleContext) {
@@ -55,23 +55,23 @@ pub(super) fn check(context: &mut RuleContext) {
 }
 
 /// The `featureGates` map of a configuration file.
-pub fn check_map(analysis: &mut Analysis, gates: &Node, component: Component, target: Target) {
+pub fn check_map(context: &mut Context, gates: &Node, component: Component, target: Target) {
     let program = Program::new(component, target.minor());
     for gate in gates.surviving().filter(|gate| !placeholder::is_in(&gate.name)) {
         let key = gate.node.key;
         match (program.name("gate", &gate.name), gate.node.boolean()) {
             (Err(absence), _) => {
-                let suggests = !analysis.problems.skips_suggestions();
-                let problem = analysis.problems.add(Code::InvalidValue, key, "").cause(key);
+                let suggests = !context.problems.skips_suggestions();
+                let problem = context.problems.add(Code::InvalidValue, key, "").cause(key);
                 describe_unknown(problem, program, ("gate", &gate.name), absence, suggests);
-                problem.note(target.reason(&analysis.sources));
+                problem.note(target.reason(&context.sources));
                 if matches!(absence, Absence::Removed { .. }) {
                     problem.remedy(Remedy::Delete(key));
                 }
             }
             (Ok(_), Some(on)) => {
                 let found =
-                    against_lock(&mut analysis.problems, Code::InvalidValue, key, program, &gate.name, on);
+                    against_lock(&mut context.problems, Code::InvalidValue, key, program, &gate.name, on);
                 found.map(|problem| problem.remedy(Remedy::Delete(key)));
             }
             (Ok(_), None) => {}

@@ -16,8 +16,7 @@ mod repeats;
 mod unknown;
 mod values;
 
-use crate::model::{Arg, CommandLine, Origin};
-use crate::pipeline::Analysis;
+use crate::model::{Arg, CommandLine, Context, Invocation, Origin};
 use context::RuleContext;
 
 const RULES: &[fn(&mut RuleContext)] = &[
@@ -36,19 +35,19 @@ const RULES: &[fn(&mut RuleContext)] = &[
     dangerous::check,
 ];
 
-pub fn run(analysis: &mut Analysis) {
-    for invocation in &mut analysis.invocations {
-        let may_be_at_fault =
-            |arg: &Arg| arg.is_blamed || arg.origin == Origin::Setting && arg.name() == "advertise-address";
-        if invocation.overridden.is_empty() && !invocation.args.iter().any(may_be_at_fault) {
+/// Checks each invocation, and adds to it what its component makes of repeated flags.
+pub fn check_all(mut invocations: Vec<Invocation>, context: &mut Context) -> Vec<Invocation> {
+    let may_be_at_fault =
+        |arg: &Arg| arg.is_blamed || arg.origin == Origin::Setting && arg.name() == "advertise-address";
+    for invocation in &mut invocations {
+        if context.problems.is_full()
+            || invocation.overridden.is_empty() && !invocation.args.iter().any(may_be_at_fault)
+        {
             continue;
-        }
-        if analysis.problems.is_full() {
-            return;
         }
         let line = CommandLine::parse(invocation);
         let mut context =
-            RuleContext { line: &line, problems: &mut analysis.problems, sources: &analysis.sources };
+            RuleContext { line: &line, problems: &mut context.problems, sources: &context.sources };
         RULES.iter().for_each(|rule| rule(&mut context));
         let (effective, notes) = repeats::effects(&line);
         invocation.effective = effective;
@@ -56,4 +55,5 @@ pub fn run(analysis: &mut Analysis) {
             invocation.args[index].notes.insert(0, note.to_owned());
         }
     }
+    invocations
 }

@@ -7,13 +7,13 @@ mod webhook;
 use std::collections::HashSet;
 
 use super::neighbours::Neighbours;
+use super::template::Budget;
 use super::{CONTROL_PLANE, Placement, WORKER, config_spec_path, render};
 use crate::base::{Component, NodeRole, Span};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
 use crate::installers::written::Written;
-use crate::model::{Document, Origin};
-use crate::pipeline::Analysis;
+use crate::model::{Context, Document, Origin, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
 
@@ -29,33 +29,34 @@ pub struct Group<'a> {
 const WORKER_SORTS: [(&str, &str); 2] =
     [("machineDeployment", "machineDeployments"), ("machinePool", "machinePools")];
 
-/// Gives the places of the templates that were rendered.
+/// Also returns the places of the templates that were rendered.
 pub fn run<'a>(
-    analysis: &mut Analysis,
+    context: &mut Context,
     documents: &[&'a Document],
     neighbours: &Neighbours<'a>,
-) -> HashSet<Span> {
-    let (mut rendered, mut with_class) = (HashSet::new(), HashSet::new());
+) -> (Rendered, HashSet<Span>) {
+    let (mut rendered, budget) = (Rendered::default(), Budget::default());
+    let (mut templates, mut with_class) = (HashSet::new(), HashSet::new());
     for &class in documents.iter().filter(|document| document.is("ClusterClass")) {
-        webhook::check(class, &mut analysis.problems);
+        webhook::check(class, &mut context.problems);
         let clusters = neighbours.clusters_of(class);
         with_class.extend(clusters.iter().map(|cluster| cluster.place()));
         for cluster in clusters.iter().copied().map(Some).chain(clusters.is_empty().then_some(None)) {
-            if !analysis.may_render(&[&class.root]) {
+            if !context.may_render(&[&class.root]) {
                 break;
             }
-            cluster.inspect(|cluster| variables::check(class, cluster, &mut analysis.problems));
-            for group in groups(analysis, class, cluster) {
+            cluster.inspect(|cluster| variables::check(class, cluster, &mut context.problems));
+            for group in groups(context, class, cluster) {
                 let reference = group.reference();
                 let template = reference
                     .get("kind")
                     .text()
                     .and_then(|kind| neighbours.find(kind, reference.get("name"), class));
                 if let Some(template) = template.filter(|template| config_spec_path(template).is_some()) {
-                    rendered.insert(template.place());
-                    install(analysis, class, cluster, &group, template);
+                    templates.insert(template.place());
+                    rendered.append(install(context, &budget, class, cluster, &group, template));
                 } else if reference.get("kind").text_or("").starts_with("Kubeadm") {
-                    analysis.problems.at(
+                    context.problems.at(
                         Code::Unresolved,
                         reference.get("name"),
                         "this template is not in the input, so its flags can't be shown",
@@ -67,14 +68,14 @@ pub fn run<'a>(
     for cluster in documents.iter().filter(|document| !with_class.contains(&document.place())) {
         let name = class_name(cluster);
         if !name.is_null() {
-            analysis.problems.at(
+            context.problems.at(
                 Code::Unresolved,
                 name,
                 "this ClusterClass is not in the input, so its patches are not applied",
             );
         }
     }
-    rendered
+    (rendered, templates)
 }
 
 pub fn class_name(cluster: &Document) -> &Node {
@@ -82,7 +83,7 @@ pub fn class_name(cluster: &Document) -> &Node {
     topology.at("classRef.name").or(topology.get("class"))
 }
 
-fn groups<'a>(analysis: &mut Analysis, class: &'a Document, cluster: Option<&'a Document>) -> Vec<Group<'a>> {
+fn groups<'a>(context: &mut Context, class: &'a Document, cluster: Option<&'a Document>) -> Vec<Group<'a>> {
     let topology = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology"));
     let mut groups = vec![Group {
         sort: "controlPlane",
@@ -103,7 +104,7 @@ fn groups<'a>(analysis: &mut Analysis, class: &'a Document, cluster: Option<&'a 
                     || classes.iter().any(|one| one.get("class").is_unknown()) => {}
                 None => {
                     _ = super::webhook::refuse(
-                        &mut analysis.problems,
+                        &mut context.problems,
                         wanted,
                         &format!("the ClusterClass has no worker class {}", quote(wanted.text_or(""))),
                     )
@@ -115,33 +116,34 @@ fn groups<'a>(analysis: &mut Analysis, class: &'a Document, cluster: Option<&'a 
 }
 
 fn install(
-    analysis: &mut Analysis,
+    context: &mut Context,
+    budget: &Budget,
     class: &Document,
     cluster: Option<&Document>,
     group: &Group,
     template: &Document,
-) {
+) -> Rendered {
     let variables = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology.variables"));
-    if !analysis.may_render(&[&class.root, &template.root, variables]) {
-        return;
+    if !context.may_render(&[&class.root, &template.root, variables]) {
+        return Rendered::default();
     }
     let version = cluster.map_or(Node::MISSING, Document::version_field);
-    let target = analysis.target(version);
+    let target = context.target(version);
     let data = variables::of(class, cluster, group, target);
-    let patched = patches::apply(analysis, class, group, template, &data);
+    let patched = patches::apply(&mut context.problems, budget, class, group, template, &data);
     let is_in_class = |span: Span| class.root.span.holds(span);
-    let before = analysis.problems.all.len();
-    let api_version = patched.check(analysis, target, Consumer::PATCHED);
-    super::webhook::check(&patched, api_version, &mut analysis.problems);
+    let before = context.problems.all.len();
+    let checked = patched.check(context, target, Consumer::PATCHED);
+    super::webhook::check(&patched, checked.api_version, &mut context.problems);
     // What lies in the template alone is reported on the template, and the rest on its patch.
-    let mut found = analysis.problems.all.split_off(before);
+    let mut found = context.problems.all.split_off(before);
     for problem in found.iter_mut().filter(|problem| !is_in_class(problem.span)) {
         if let Some((other, label)) = problem.related.iter_mut().find(|(other, _)| is_in_class(*other)) {
             std::mem::swap(other, &mut problem.span);
             problem.label = problem.label.take().map(|own| std::mem::replace(label, own));
         }
     }
-    analysis.problems.all.extend(found.into_iter().filter(|problem| is_in_class(problem.span)));
+    context.problems.all.extend(found.into_iter().filter(|problem| is_in_class(problem.span)));
 
     let is_control_plane = group.sort == "controlPlane";
     let name = if is_control_plane {
@@ -150,14 +152,11 @@ fn install(
         group.topology.get("name").or(group.class.get("class")).text()
     };
     let roles = if is_control_plane { CONTROL_PLANE } else { WORKER };
-    let first = analysis.invocations.len();
-    render(
-        analysis,
-        &patched,
-        &Placement { roles, group: name.map(str::to_owned), cluster, version, control_plane: None },
-        target,
-    );
-    for invocation in &mut analysis.invocations[first..] {
+    let placement =
+        Placement { roles, group: name.map(str::to_owned), cluster, version, control_plane: None };
+    let mut rendered = Rendered::from(checked);
+    rendered.append(render(context, &patched, &placement, target));
+    for invocation in &mut rendered.invocations {
         let arrived: HashSet<Span> = invocation
             .args
             .iter()
@@ -184,6 +183,7 @@ fn install(
             arg.origin = Origin::Patch;
         }
     }
+    rendered
 }
 
 fn args_path(component: Component, node: NodeRole) -> &'static str {

@@ -8,7 +8,6 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
 use crate::installers::cluster_api::template::{self, Budget, Failure};
 use crate::model::{Document, header};
-use crate::pipeline::Analysis;
 use crate::syntax::patch::json::{self, Operation};
 use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
 
@@ -22,19 +21,14 @@ struct Patching<'a> {
 }
 
 pub fn apply(
-    analysis: &mut Analysis,
+    problems: &mut Problems,
+    budget: &Budget,
     class: &Document,
     group: &Group,
     template: &Document,
     data: &Node,
 ) -> Document {
-    let mut patching = Patching {
-        data,
-        budget: &analysis.budget,
-        problems: &mut analysis.problems,
-        root: template.root.clone(),
-        is_unsure: false,
-    };
+    let mut patching = Patching { data, budget, problems, root: template.root.clone(), is_unsure: false };
     let reference = group.reference();
     for patch in class.root.at("spec.patches").items() {
         let definitions = patch

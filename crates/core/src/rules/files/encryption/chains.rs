@@ -3,102 +3,29 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::{Deserialize, Serialize};
-
 use super::providers::KINDS;
-use super::resources::split;
 use crate::base::go::text::decode_base64;
-use crate::base::{Cost, Location, Sources, Span};
+use crate::base::{Cost, Sources, Span};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
-use crate::model::Document;
-use crate::pipeline::Analysis;
+use crate::model::{Chain, Context, Document, Encryption, Provider, split_resource};
 use crate::syntax::Node;
 
-/// What one EncryptionConfiguration does. It never holds a key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Encryption {
-    pub location: Location,
-    /// Whether the release loads the file. If not, a running server keeps its old one, and a restart fails.
-    pub loads: bool,
-    /// One for each name in the file, and always one for `secrets`.
-    pub chains: Vec<Chain>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Chain {
-    pub resource: String,
-    /// The name or wildcard in the file that decides. Without one, the resource is stored in plain text.
-    pub rule: Option<String>,
-    pub location: Option<Location>,
-    /// The first one writes, and each of them reads.
-    pub providers: Vec<Provider>,
-    pub writes_plain: bool,
-    pub reads_plain: bool,
-}
-
-/// A provider with one of its keys.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Provider {
-    /// `aescbc`, `aesgcm`, `secretbox`, `kms v1`, `kms v2` or `identity`.
-    pub kind: String,
-    /// The name of the key or of the KMS provider. It is part of the stored data.
-    pub name: Option<String>,
-    pub location: Location,
-    /// Tells two keys of one name apart. `None` where the input hides the key.
-    #[serde(skip)]
-    pub(crate) fingerprint: Option<u64>,
-}
-
-impl Encryption {
-    /// The chain of any resource, such as `secrets` or `deployments.apps`.
-    pub fn chain_for(&self, resource: &str) -> Chain {
-        let resource = resource.trim().to_lowercase();
-        let (name, group) = split(&resource);
-        let ruled_by = |rule| self.chains.iter().find(|chain| chain.rule.as_deref().map(split) == Some(rule));
-        let found = [(name, group), ("*", group), ("*", "*")].into_iter().find_map(ruled_by).cloned();
-        Chain { resource: resource.clone(), ..found.unwrap_or_else(Chain::plain) }
-    }
-}
-
-impl Chain {
-    fn plain() -> Self {
-        Self {
-            resource: String::new(),
-            rule: None,
-            location: None,
-            providers: Vec::new(),
-            writes_plain: true,
-            reads_plain: true,
-        }
-    }
-}
-
-impl std::fmt::Display for Provider {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.kind)?;
-        self.name.iter().try_for_each(|name| write!(out, " {name}"))
-    }
-}
-
-pub fn describe(analysis: &mut Analysis, document: &Document, loads: bool) {
+pub fn describe(context: &mut Context, document: &Document, loads: bool) -> Option<Encryption> {
     let (mut chains, mut places) = (Vec::<Chain>::new(), HashMap::new());
     for entry in document.root.get("resources").items() {
         let items = entry.get("providers").items().iter();
         let providers: Vec<(Span, Provider)> =
-            items.flat_map(|item| providers_of(item, &analysis.sources)).collect();
+            items.flat_map(|item| providers_of(item, &context.sources)).collect();
         let mut written_plain = Vec::new();
         for (item, name) in
             entry.get("resources").items().iter().filter_map(|item| Some((item, item.text()?)))
         {
-            if !analysis.problems.try_spend(Cost::ChainLinks, providers.len() + 1, entry.key) {
-                return;
+            if !context.problems.try_spend(Cost::ChainLinks, providers.len() + 1, entry.key) {
+                return None;
             }
-            let index = *places.entry(split(name)).or_insert_with(|| {
-                let location = Some(analysis.sources.locate(item.span));
+            let index = *places.entry(split_resource(name)).or_insert_with(|| {
+                let location = Some(context.sources.locate(item.span));
                 chains.push(Chain {
                     resource: name.to_owned(),
                     rule: Some(name.to_owned()),
@@ -121,7 +48,7 @@ pub fn describe(analysis: &mut Analysis, document: &Document, loads: bool) {
                 "new writes of {}{more} are stored in plain text, because `identity` comes first",
                 quote(first)
             );
-            let problem = analysis.problems.add(Code::PlaintextProvider, providers[0].0, message);
+            let problem = context.problems.add(Code::PlaintextProvider, providers[0].0, message);
             if providers.len() > 1 {
                 problem
                     .note("the providers after it only read")
@@ -129,13 +56,11 @@ pub fn describe(analysis: &mut Analysis, document: &Document, loads: bool) {
             }
         }
     }
-    let mut encryption = Encryption { location: analysis.sources.locate(document.place()), loads, chains };
+    let mut encryption = Encryption { location: context.sources.locate(document.place()), loads, chains };
     if !places.contains_key(&("secrets", "")) {
         encryption.chains.insert(0, encryption.chain_for("secrets"));
     }
-    if !analysis.encryption.last().is_some_and(|last| *last == encryption) {
-        analysis.encryption.push(encryption);
-    }
+    Some(encryption)
 }
 
 fn providers_of(item: &Node, sources: &Sources) -> Vec<(Span, Provider)> {

@@ -9,7 +9,7 @@ use crate::base::Component;
 use crate::diagnostic::Code;
 use crate::model::{CommandLine, Document, Invocation};
 
-pub use chains::{Chain, Encryption, Provider, describe};
+pub use chains::describe;
 
 /// What the flags that are in sight say about the servers that load the file.
 #[derive(Default)]

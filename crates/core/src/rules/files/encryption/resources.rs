@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::base::Span;
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Remedy};
+use crate::model::split_resource;
 use crate::rules::files::FileValidator;
 use crate::syntax::Node;
 use crate::syntax::scalar::Scalar;
@@ -29,11 +30,6 @@ const CORE: [&str; 15] = [
 ];
 const INTERNAL: [&str; 3] = ["apiserveripinfo", "serviceipallocations", "servicenodeportallocations"];
 
-/// The resource and its group, which is empty for the core one.
-pub fn split(name: &str) -> (&str, &str) {
-    name.split_once('.').unwrap_or((name, ""))
-}
-
 pub fn validate(validator: &mut FileValidator, entries: &[Node]) {
     // The wildcards of earlier entries, by group.
     let mut masks: HashMap<&str, Span> = HashMap::new();
@@ -46,7 +42,7 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node]) {
         .collect();
         overlaps(validator, &names);
         for (item, name) in &names {
-            if let Some(mask) = masks.get(split(name).1).or(masks.get("*")) {
+            if let Some(mask) = masks.get(split_resource(name).1).or(masks.get("*")) {
                 let problem =
                     validator.refuse(item, &format!("an earlier wildcard already covers {}", quote(name)));
                 problem.related(*mask, "this one").help("put narrow entries before wide ones");
@@ -56,14 +52,14 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node]) {
         masks.extend(
             names
                 .iter()
-                .filter(|(_, name)| split(name).0 == "*")
-                .map(|(item, name)| (split(name).1, item.key)),
+                .filter(|(_, name)| split_resource(name).0 == "*")
+                .map(|(item, name)| (split_resource(name).1, item.key)),
         );
     }
 }
 
 fn is_allowed(validator: &mut FileValidator, item: &Node, name: &str) -> bool {
-    let reason = match split(name) {
+    let reason = match split_resource(name) {
         _ if name.contains(char::is_uppercase) => "a resource name must be lower case",
         _ if name == "*" => "`*` alone is no name: `*.` is the core group, and `*.*` is everything",
         (resource, "*") if resource != "*" => "only `*.*` may have `*` for its group",
@@ -81,7 +77,7 @@ fn is_allowed(validator: &mut FileValidator, item: &Node, name: &str) -> bool {
 fn overlaps(validator: &mut FileValidator, names: &[(&Node, &str)]) {
     let (mut by_name, mut by_group) = (HashMap::new(), HashMap::new());
     for (index, (item, name)) in names.iter().enumerate() {
-        let (resource, group) = split(name);
+        let (resource, group) = split_resource(name);
         let same_group = if group == "*" {
             (index > 0).then_some(0)
         } else {
@@ -103,7 +99,7 @@ fn overlaps(validator: &mut FileValidator, names: &[(&Node, &str)]) {
 
 /// The server never looks a name up, so one that matches nothing starts and encrypts nothing.
 fn matches_nothing(validator: &mut FileValidator, item: &Node, name: &str) {
-    let (resource, group) = split(name);
+    let (resource, group) = split_resource(name);
     let is_core = matches!(group, "" | "v1" | "core");
     let is_malformed =
         resource.is_empty() || name.contains([' ', ',', '/']) || resource != "*" && resource.contains('*');

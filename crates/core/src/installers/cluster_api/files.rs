@@ -1,16 +1,13 @@
 //! Files that a template writes to the machine, and the chain from a flag, through a mount, to each.
 
-use std::ops::Range;
-
-use super::{FILES, REFUSES, modern_name};
 use crate::base::go::text::{below, clean_path};
 use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
-use crate::installers::{HostFile, component_config};
-use crate::model::{CommandLine, Document, Family, Invocation, Kind, header, identify};
-use crate::pipeline::Analysis;
+use crate::installers::HostFile;
+use crate::model::{CommandLine, Context, Document, Family, Invocation, Kind, Rendered, header, identify};
+use crate::rules::files::{self, FILES, REFUSES, component_config, modern_name};
 use crate::schema::Consumer;
 use crate::secrets::stand_in;
 use crate::syntax::{Node, placeholder, yaml};
@@ -28,75 +25,73 @@ struct FileFlag {
 
 /// `servers` are the invocations of the machines that get these files.
 pub fn check<'f>(
-    analysis: &mut Analysis,
+    context: &mut Context,
     files: impl Iterator<Item = &'f HostFile>,
     target: Target,
-    servers: Range<usize>,
-) {
+    servers: &[Invocation],
+) -> Rendered {
     let is_server = |one: &&Invocation| one.program.component == Component::ApiServer;
-    let lines: Vec<CommandLine> = analysis.invocations[servers.clone()]
-        .iter()
-        .filter(is_server)
-        .take(1)
-        .map(CommandLine::parse)
-        .collect();
+    let lines: Vec<CommandLine> = servers.iter().filter(is_server).take(1).map(CommandLine::parse).collect();
     let sees_all_flags = lines.iter().any(|line| line.is_whole);
     let named_files: Vec<FileFlag> = lines.iter().flat_map(file_flags).collect();
+    let mut rendered = Rendered::default();
     for file in files {
         let named = named_files.iter().find(|named| named.host_path.as_ref() == Some(&file.path));
-        let Some((roots, is_loose_json)) = read(analysis, file, named.is_some()) else { continue };
+        let Some((roots, is_loose_json)) = read(context, file, named.is_some()) else { continue };
         let documents: Vec<Option<Document>> =
             roots.iter().map(|root| Some(Document { is_loose_json, ..identify(root)? })).collect();
         for (index, document) in
             documents.iter().enumerate().filter_map(|(index, one)| Some((index, one.as_ref()?)))
         {
-            check_document(analysis, document, target, servers.clone(), index == 0);
+            rendered.append(check_document(context, document, target, servers, index == 0));
         }
         let kind = documents.first().and_then(Option::as_ref).map(modern_name);
         match named {
             Some(named) if kind != Some(named.kind) => {
-                wrong_kind(&mut analysis.problems, named, roots.first(), file)
+                wrong_kind(&mut context.problems, named, roots.first(), file)
             }
-            None if sees_all_flags => unused(&mut analysis.problems, file, kind, &named_files),
+            None if sees_all_flags => unused(&mut context.problems, file, kind, &named_files),
             _ => {}
         }
     }
+    rendered
 }
 
 fn check_document(
-    analysis: &mut Analysis,
+    context: &mut Context,
     document: &Document,
     target: Target,
-    servers: Range<usize>,
+    servers: &[Invocation],
     is_first: bool,
-) {
+) -> Rendered {
     match document.kind.family {
         Family::ServerFile => {
-            super::check(analysis, document, target, servers, is_first);
+            let rendered = files::check(context, document, target, servers, is_first);
             if !is_first {
-                super::report_unread(analysis, document);
+                files::report_unread(context, document);
             }
+            rendered
         }
-        Family::ComponentConfig => component_config::check(analysis, document, target),
-        Family::Kubeadm => _ = document.check(analysis, target, Consumer::KUBEADM),
-        _ => {}
+        Family::ComponentConfig => component_config::check(context, document, target).into(),
+        Family::Kubeadm => document.check(context, target, Consumer::KUBEADM).into(),
+        _ => Rendered::default(),
     }
 }
 
 /// The documents of a file that a flag names, or that says it is of a known kind, and whether it is loose JSON.
-fn read(analysis: &mut Analysis, file: &HostFile, is_named: bool) -> Option<(Vec<Node>, bool)> {
+fn read(context: &mut Context, file: &HostFile, is_named: bool) -> Option<(Vec<Node>, bool)> {
     let is_wanted = |text: &str| is_named || names_known_kind(text);
     let is_plain = file.item.get("encoding").set_text().is_none();
     if is_plain && !is_wanted(file.item.get("content").text()?) {
         return None;
     }
-    let content = file.read(&analysis.sources, &mut analysis.problems, is_named);
+    let content = file.read(&context.sources, &mut context.problems, is_named);
     let content = content.filter(|content| is_wanted(&content.text))?;
     if !is_plain {
-        stand_in::report(&content, &mut analysis.problems);
+        stand_in::report(&content, &mut context.problems);
     }
-    let parsed = yaml::parse(&content, &mut analysis.problems);
-    parsed.whole.then_some((parsed.documents, crate::pipeline::find::is_loose_json(&content.text)))
+    let parsed = yaml::parse(&content, &mut context.problems);
+    parsed.whole.then_some((parsed.documents, yaml::is_loose_json(&content.text)))
 }
 
 fn names_known_kind(text: &str) -> bool {

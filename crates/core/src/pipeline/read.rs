@@ -1,106 +1,128 @@
 //! Finds the documents that kubeargs knows among everything that was pasted.
 
-use super::{Analysis, fragment, terraform};
-use crate::base::{Cost, Span, limits};
+use super::{fragment, terraform};
+use crate::base::{Cost, Source, Sources, Span, limits};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, Remedy};
 use crate::installers::{rke, static_pod};
-use crate::model::{Document, Family, Kind, header, identify};
+use crate::model::{Context, Document, Family, Kind, Options, header, identify};
 use crate::secrets::stand_in;
 use crate::syntax::shell::{self, ShellCommand};
-use crate::syntax::{Excerpt, Node, hcl, paste, placeholder, yaml};
+use crate::syntax::variables::Variables;
+use crate::syntax::{Excerpt, Node, hcl, paste, yaml};
 
 /// Keys of the ConfigMaps in which kubeadm stores a cluster's configuration.
 const STORED_CONFIGS: [&str; 3] = ["ClusterConfiguration", "kubelet", "config.conf"];
 
-pub fn read_all(analysis: &mut Analysis) -> Vec<Document> {
-    let mut finder = Finder { analysis, documents: Vec::new(), terraform: Vec::new(), unit: 0 };
-    for index in 0..finder.analysis.sources.files().len() {
-        let file = &finder.analysis.sources.files()[index];
-        let name = file.source.name().rsplit(['/', '\\']).next().unwrap_or_default();
-        // A kubeadm patch is the one thing that only its name explains.
-        if finder.analysis.sources.files().len() > 1
-            && ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark))
-        {
-            let content = Node::string(
-                Span::new(file.start, file.start + file.source.text().len()),
-                file.source.text(),
-            );
-            finder.analysis.patch_files.push((name.to_owned(), content));
-            continue;
-        }
-        if let Some(at) = file.source.text().find('\0') {
-            let message = "this text can't be read, because it contains NUL characters";
-            let span = Span::new(file.start + at, file.start + at + 1);
-            finder
-                .analysis
-                .problems
-                .add(Code::Syntax, span, message)
-                .note("it is probably UTF-16 without a byte order mark, or not a text file")
-                .help("save it as UTF-8");
-            finder.analysis.unreadable = true;
-            continue;
-        }
-        let (first, is_partial) = (finder.documents.len(), file.source.is_partial);
-        let mut whole = Excerpt::copy(file.source.text(), file.start);
-        paste::normalise(&mut whole);
-        stand_in::report(&whole, &mut finder.analysis.problems);
-        match paste::unwrap(&whole) {
-            Some(pieces) if pieces.len() > limits::WRAPPED_PIECES => {
-                let message = "the text holds too many fences or here-documents, and was not read";
-                finder.analysis.problems.add(Code::LimitExceeded, whole.span(0, 0), message);
-                finder.analysis.unreadable = true;
-            }
-            Some(pieces) => pieces.into_iter().for_each(|piece| finder.read_wrapped(piece)),
-            None => finder.read(whole),
-        }
-        finder.documents[first..].iter_mut().for_each(|document| document.partial |= is_partial);
+/// What the sources hold.
+#[derive(Default)]
+pub struct Input {
+    pub documents: Vec<Document>,
+    /// The kind and the place of each document that kubeargs doesn't check.
+    pub skipped: Vec<(String, Span)>,
+    pub variables: Variables,
+    /// Part of the text could not be read.
+    pub unreadable: bool,
+}
+
+pub fn read_all(context: &mut Context, variables: Variables) -> Input {
+    let Context { options, sources, problems, .. } = context;
+    let input = Input { variables, ..Input::default() };
+    let mut reader = Reader { options, sources, problems, input, terraform: Vec::new(), unit: 0 };
+    for file in sources.files() {
+        reader.read_file(file.source, file.start);
     }
-    let Finder { mut documents, terraform, .. } = finder;
-    let mut ranges: Vec<Span> = documents.iter().map(|document| document.root.span).collect();
+    let Reader { mut input, terraform, .. } = reader;
+    keep_used_variables(&mut input);
+    let resources = terraform::read(&terraform, context);
+    input.documents.extend(resources.documents);
+    input.skipped.extend(resources.skipped);
+    input.variables.found.extend(resources.variables.found);
+    input
+}
+
+fn keep_used_variables(input: &mut Input) {
+    let mut ranges: Vec<Span> = input.documents.iter().map(|document| document.root.span).collect();
     ranges.sort();
-    let is_ours = |span: Span| {
+    let is_in_document = |span: Span| {
         ranges[..ranges.partition_point(|range| range.start <= span.start)]
             .last()
             .is_some_and(|range| span.start <= range.end)
     };
-    analysis.variables.found.retain(|(.., span)| is_ours(*span));
-    documents.extend(terraform::documents(&terraform, analysis));
-    documents
+    input.variables.found.retain(|(.., span)| is_in_document(*span));
 }
 
-struct Finder<'a, 'input> {
-    analysis: &'a mut Analysis<'input>,
-    documents: Vec<Document>,
+struct Reader<'a> {
+    options: &'a Options,
+    sources: &'a Sources<'a>,
+    problems: &'a mut Problems,
+    input: Input,
     terraform: Vec<hcl::File>,
     unit: usize,
 }
 
-impl Finder<'_, '_> {
+impl Reader<'_> {
+    fn read_file(&mut self, source: &Source, start: usize) {
+        let (name, text) = (source.name().rsplit(['/', '\\']).next().unwrap_or_default(), source.text());
+        if self.sources.files().len() > 1
+            && ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark))
+            && let Some(kind) = Kind::named("patch")
+        {
+            let content = Node::string(Span::new(start, start + text.len()), text);
+            return self
+                .input
+                .documents
+                .push(Document { label: Some(name.to_owned()), ..Document::new(kind, content) });
+        }
+        if let Some(at) = text.find('\0') {
+            let message = "this text can't be read, because it contains NUL characters";
+            self.problems
+                .add(Code::Syntax, Span::new(start + at, start + at + 1), message)
+                .note("it is probably UTF-16 without a byte order mark, or not a text file")
+                .help("save it as UTF-8");
+            self.input.unreadable = true;
+            return;
+        }
+        let first = self.input.documents.len();
+        let mut whole = Excerpt::copy(text, start);
+        paste::normalise(&mut whole);
+        stand_in::report(&whole, self.problems);
+        match paste::unwrap(&whole) {
+            Some(pieces) if pieces.len() > limits::WRAPPED_PIECES => {
+                let message = "the text holds too many fences or here-documents, and was not read";
+                self.problems.add(Code::LimitExceeded, whole.span(0, 0), message);
+                self.input.unreadable = true;
+            }
+            Some(pieces) => pieces.into_iter().for_each(|piece| self.read_wrapped(piece)),
+            None => self.read(whole),
+        }
+        self.input.documents[first..].iter_mut().for_each(|document| document.partial |= source.is_partial);
+    }
+
     /// A fence may hold anything, such as a log, so only one that looks like ours can be at fault.
     fn read_wrapped(&mut self, piece: Excerpt) {
         let before = (
-            self.analysis.problems.all.len(),
-            self.analysis.unreadable,
-            self.documents.len(),
-            self.analysis.skipped.len(),
+            self.problems.all.len(),
+            self.input.unreadable,
+            self.input.documents.len(),
+            self.input.skipped.len(),
         );
         let is_ours = fragment::is_mentioned(&piece.text)
             && piece.text.lines().any(|line| line.trim_end().ends_with([':', '{']));
         self.read(piece);
-        if !is_ours && self.documents.len() == before.2 {
-            self.analysis.problems.all.truncate(before.0);
-            self.analysis.unreadable = before.1;
-            self.analysis.skipped.truncate(before.3);
+        if !is_ours && self.input.documents.len() == before.2 {
+            self.problems.all.truncate(before.0);
+            self.input.unreadable = before.1;
+            self.input.skipped.truncate(before.3);
         }
     }
 
     fn read(&mut self, mut excerpt: Excerpt) {
         self.unit += 1;
-        let problems = &mut self.analysis.problems;
+        let problems = &mut *self.problems;
         if hcl::is_hcl(&excerpt.text) {
             let file = hcl::parse(&excerpt, problems);
-            self.analysis.unreadable |= file.is_none();
+            self.input.unreadable |= file.is_none();
             return self.terraform.extend(file);
         }
         if let Some((span, advice)) = paste::unrendered(&excerpt) {
@@ -110,13 +132,13 @@ impl Finder<'_, '_> {
                 "nothing was checked: this is a template that is not rendered yet",
             );
             problem.help(advice);
-            self.analysis.unreadable = true;
+            self.input.unreadable = true;
             return;
         }
-        self.analysis.variables.fill(&mut excerpt, &self.analysis.options.variables);
+        self.input.variables.fill(&mut excerpt, &self.options.variables);
         let Some(commands) = shell::find(&excerpt, problems.budget.left(Cost::Nodes)) else {
             problems.try_spend(Cost::Nodes, usize::MAX, excerpt.span(0, 0));
-            self.analysis.unreadable = true;
+            self.input.unreadable = true;
             return;
         };
         if !commands.is_empty() {
@@ -124,18 +146,18 @@ impl Finder<'_, '_> {
         }
         let omissions = paste::tidy(&mut excerpt);
         if paste::refuse_no_break_space(&excerpt, problems) {
-            self.analysis.unreadable = true;
+            self.input.unreadable = true;
         } else {
             self.read_yaml(&excerpt, omissions);
         }
     }
 
     fn read_yaml(&mut self, excerpt: &Excerpt, mut omissions: Vec<Span>) {
-        let parsed = yaml::parse(excerpt, &mut self.analysis.problems);
-        self.analysis.unreadable |= !parsed.whole;
+        let parsed = yaml::parse(excerpt, self.problems);
+        self.input.unreadable |= !parsed.whole;
         omissions.extend(parsed.omissions);
         omissions.sort();
-        let first = self.documents.len();
+        let first = self.input.documents.len();
         for (index, root) in parsed.documents.iter().enumerate() {
             // An omission between two documents may belong to either.
             let from = index.checked_sub(1).map_or(0, |before| parsed.documents[before].span.end);
@@ -143,14 +165,14 @@ impl Finder<'_, '_> {
             let omits = omissions
                 .get(omissions.partition_point(|omission| omission.start < from))
                 .is_some_and(|omission| omission.start < to);
-            let own = self.documents.len();
+            let own = self.input.documents.len();
             self.recognise(root);
-            self.documents[own..].iter_mut().for_each(|document| document.partial |= omits);
+            self.input.documents[own..].iter_mut().for_each(|document| document.partial |= omits);
         }
         if let Some(document) =
-            self.documents.get_mut(first).filter(|one| one.kind.family == Family::ServerFile)
+            self.input.documents.get_mut(first).filter(|one| one.kind.family == Family::ServerFile)
         {
-            document.is_loose_json = is_loose_json(&excerpt.text);
+            document.is_loose_json = yaml::is_loose_json(&excerpt.text);
         }
     }
 
@@ -163,32 +185,32 @@ impl Finder<'_, '_> {
         if name == "ConfigMap" && self.read_config_map(root) {
             return;
         }
-        if name == "Pod"
-            && !self.analysis.problems.try_spend(Cost::Nodes, static_pod::words(root), kind_field.key)
-        {
-            self.analysis.unreadable = true;
+        if name == "Pod" && !self.problems.try_spend(Cost::Nodes, static_pod::words(root), kind_field.key) {
+            self.input.unreadable = true;
             return;
         }
         let found = match identify(root) {
             Some(document) => vec![document],
             None if name.is_empty() => self.without_kind(root),
             None => {
-                report_near_kind(root, &mut self.analysis.problems);
+                report_near_kind(root, self.problems);
                 Vec::new()
             }
         };
         if found.iter().all(|document| document.kind.schema.is_none()) {
             let name = if name.is_empty() { "no kind" } else { name };
-            self.analysis.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
+            self.input.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
         }
-        self.documents.extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));
+        self.input
+            .documents
+            .extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));
     }
 
     fn without_kind(&mut self, root: &Node) -> Vec<Document> {
         let whole = Kind::named("cluster.yml")
             .filter(|_| rke::is_cluster_yml(root) && root.get("nodes").is_written());
         let Some(kind) = whole else {
-            return fragment::of_yaml(root, self.analysis.options, &mut self.analysis.problems);
+            return fragment::of_yaml(root, self.options, self.problems);
         };
         vec![Document::new(kind, root.clone())]
     }
@@ -196,14 +218,14 @@ impl Finder<'_, '_> {
     fn add_command(&mut self, command: ShellCommand) {
         let span = Span::new(command.words[0].span.start, command.words[command.words.len() - 1].span.end);
         let words = Node { key: command.words[0].span, ..Node::list(span, command.words) };
-        let found = fragment::of_yaml(&words, self.analysis.options, &mut self.analysis.problems);
+        let found = fragment::of_yaml(&words, self.options, self.problems);
         let as_command = |document| Document {
             is_command_line: true,
             partial: command.is_excerpt,
             unit: self.unit,
             ..document
         };
-        self.documents.extend(found.into_iter().map(as_command));
+        self.input.documents.extend(found.into_iter().map(as_command));
     }
 
     fn read_config_map(&mut self, root: &Node) -> bool {
@@ -218,7 +240,7 @@ impl Finder<'_, '_> {
             if stored.text().is_some_and(|text| is_stored_config(key, text) && !text.contains("ConfigMap\n"))
             {
                 self.unit += 1;
-                self.read_yaml(&Excerpt::inside(stored, &self.analysis.sources), Vec::new());
+                self.read_yaml(&Excerpt::inside(stored, self.sources), Vec::new());
                 found = true;
             }
         }
@@ -241,10 +263,4 @@ fn report_near_kind(root: &Node, problems: &mut Problems) {
         );
         problem.help(format!("did you mean `{near}`?")).remedy(Remedy::replace(kind.span, name, near));
     }
-}
-
-pub fn is_loose_json(text: &str) -> bool {
-    let text = text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);
-    let first_value = || serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().next();
-    text.starts_with('{') && !placeholder::is_in(text) && first_value().is_some_and(|value| value.is_err())
 }

@@ -1,0 +1,61 @@
+//! What every stage is given besides its own input.
+
+use super::{Arg, Document, Invocation, Options};
+use crate::base::{Cost, Source, Sources, Span, Version, limits};
+use crate::catalog::{self, Target, VersionSource};
+use crate::diagnostic::Problems;
+use crate::syntax::Node;
+
+pub struct Context<'a> {
+    pub options: &'a Options,
+    pub sources: Sources<'a>,
+    /// It also holds the budget, because exceeding that is a problem to report.
+    pub problems: Problems,
+    /// The first version that the input names, for documents that name none.
+    named_version: Option<Target>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(sources: &'a [Source], options: &'a Options) -> Self {
+        Self { options, sources: Sources::new(sources), problems: Problems::default(), named_version: None }
+    }
+
+    pub fn with_version_of(self, documents: &[Document]) -> Self {
+        let named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
+        Self { named_version, ..self }
+    }
+
+    /// The release for a document whose own version, if it has one, is in `field`.
+    pub fn target(&self, field: &Node) -> Target {
+        self.target_or(field, catalog::newest_measured())
+    }
+
+    /// The same, with the minor release to assume if nothing names one.
+    pub fn target_or(&self, field: &Node, assumed: u16) -> Target {
+        let unnamed = |version, source| Target { version, source, span: Span::NONE };
+        let chosen = self.options.kubernetes_version.map(|version| unnamed(version, VersionSource::Option));
+        let named = chosen.or_else(|| Target::named_by(field)).or(self.named_version);
+        named.unwrap_or(unnamed(Version::newest_of(assumed), VersionSource::Assumed))
+    }
+
+    /// The invocation, unless the input already gives too many flags.
+    pub fn within_budget(&mut self, invocation: Invocation) -> Option<Invocation> {
+        let weight =
+            |arg: &Arg| 1 + memchr::memchr_iter(b',', arg.text.as_bytes()).count() + arg.text.len() / 256;
+        let cost = 1 + invocation.args.iter().map(weight).sum::<usize>() + invocation.dropped.len();
+        self.problems.try_spend(Cost::Flags, cost, Span::NONE).then_some(invocation)
+    }
+
+    /// Whether these trees may be rendered once more.
+    pub fn may_render(&mut self, trees: &[&Node]) -> bool {
+        let has_room =
+            self.problems.budget.left(Cost::Flags) > 0 && self.problems.budget.left(Cost::Rendering) > 0;
+        let weight = trees
+            .iter()
+            .filter(|_| has_room)
+            .map(|tree| tree.weight(2 * limits::NESTING).unwrap_or(usize::MAX / 8));
+        let weight = weight.sum::<usize>() + 1;
+        self.problems.try_spend(Cost::Flags, 1, Span::NONE)
+            && self.problems.try_spend(Cost::Rendering, weight, trees[0].key)
+    }
+}

@@ -1,0 +1,62 @@
+//! What checking and rendering make of documents.
+
+use super::{Document, Encryption, Invocation};
+use crate::catalog::Target;
+
+#[derive(Default)]
+#[must_use]
+pub struct Rendered {
+    /// A document inside another one comes after it.
+    pub checked: Vec<Checked>,
+    pub invocations: Vec<Invocation>,
+    pub encryption: Vec<Encryption>,
+}
+
+/// A document that was checked.
+pub struct Checked {
+    /// What the report calls it.
+    pub name: String,
+    pub document: Document,
+    pub target: Target,
+    /// The `apiVersion` that it was read as, if it has a usable one.
+    pub api_version: Option<&'static str>,
+}
+
+impl Checked {
+    pub fn new(document: &Document, target: Target) -> Self {
+        Self { name: document.kind.name.to_owned(), document: document.clone(), target, api_version: None }
+    }
+
+    /// It has no `kind`, so that is a guess.
+    pub fn is_fragment(&self) -> bool {
+        self.document.within.is_some() || self.document.is_command_line
+    }
+}
+
+impl Rendered {
+    pub fn append(&mut self, mut other: Self) {
+        self.checked.append(&mut other.checked);
+        self.invocations.append(&mut other.invocations);
+        self.encryption.append(&mut other.encryption);
+    }
+}
+
+impl From<Checked> for Rendered {
+    fn from(checked: Checked) -> Self {
+        Self { checked: vec![checked], ..Self::default() }
+    }
+}
+
+impl From<Vec<Invocation>> for Rendered {
+    fn from(invocations: Vec<Invocation>) -> Self {
+        Self { invocations, ..Self::default() }
+    }
+}
+
+impl FromIterator<Self> for Rendered {
+    fn from_iter<Parts: IntoIterator<Item = Self>>(parts: Parts) -> Self {
+        let mut all = Self::default();
+        parts.into_iter().for_each(|part| all.append(part));
+        all
+    }
+}

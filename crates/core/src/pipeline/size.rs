@@ -1,0 +1,32 @@
+//! Refuses an input that is too large to read, and says when the list of problems was cut.
+
+use crate::base::{Source, Span, limits};
+use crate::diagnostic::{Code, Problems};
+
+/// Whether the input is within the limits on size.
+pub fn check(sources: &[Source], problems: &mut Problems) -> bool {
+    let Some(excess) = excess(sources) else { return true };
+    problems.add(Code::LimitExceeded, Span::NONE, format!("the input is {excess}, and was not read"));
+    false
+}
+
+pub fn report_cut_list(problems: &mut Problems) {
+    if problems.is_full() {
+        let message =
+            format!("there are more than {} problems, so the rest was not checked", limits::PROBLEMS);
+        problems.add(Code::LimitExceeded, Span::NONE, message);
+    }
+}
+
+fn excess(sources: &[Source]) -> Option<String> {
+    let bytes: usize = sources.iter().map(|source| source.text().len()).sum();
+    let count = |end| -> usize {
+        let ends = |source: &Source| memchr::memchr_iter(end, source.text().as_bytes()).count();
+        sources.iter().map(ends).sum()
+    };
+    if bytes > limits::INPUT_BYTES {
+        return Some(format!("larger than {} MiB", limits::INPUT_BYTES >> 20));
+    }
+    (bytes > limits::LINES && count(b'\n').max(count(b'\r')) > limits::LINES)
+        .then(|| format!("longer than {} lines", limits::LINES))
+}
