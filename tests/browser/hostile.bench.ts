@@ -3,7 +3,7 @@
 import { Playground, test } from "./fixtures";
 import { analyser, hostileInputs } from "./inputs";
 
-// Answers with the cost of the work in place of its result.
+// Replies with the time and memory used, instead of the report.
 const METER = `let memory, began;
 const post = postMessage;
 WebAssembly.Instance = new Proxy(WebAssembly.Instance, {

@@ -1,4 +1,4 @@
-// The project's cases, and a way to give them straight to a worker.
+// The project's cases, and a way to send them directly to a worker.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -18,7 +18,7 @@ export function blocks(pattern: RegExp) {
   return filesBelow(join(ROOT, "tests/cases"), pattern).flatMap((file) => file.split(/^=== /m).slice(1));
 }
 
-/** Gives a function that sends one text to a worker, as the page does. */
+/** Returns a function that sends one text to a worker, as the page does. */
 export async function analyser(page: Page) {
   const worker = await page.evaluateHandle(() =>
     (globalThis as unknown as { kubeargsHost: { startWorker(): Worker } }).kubeargsHost.startWorker(),

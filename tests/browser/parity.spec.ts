@@ -7,15 +7,15 @@ import { analyser, blocks, filesBelow, hostileInputs, ROOT } from "./inputs";
 
 test("native and wasm give identical reports", async ({ app }) => {
   test.slow();
-  const own = blocks(/\.cases$/).map(
+  const cases = blocks(/\.cases$/).map(
     (block) => block.slice(block.indexOf("\n") + 1).split(/^(=>|>>>) /m)[0] ?? "",
   );
   const shared = (process.env.KUBEARGS_INPUTS?.split(":") ?? []).flatMap((folder) =>
     filesBelow(folder, /(?<!expect)\.(yaml|tf|json)$/),
   );
   const analyse = await analyser(app.page);
-  expect(own.length).toBeGreaterThan(40);
-  for (const text of [...own, ...shared].filter((one) => !one.includes("\0"))) {
+  expect(cases.length).toBeGreaterThan(40);
+  for (const text of [...cases, ...shared].filter((one) => !one.includes("\0"))) {
     const native = spawnSync(join(ROOT, "target/debug/kubeargs"), ["render", "--format=json"], {
       input: text,
       encoding: "utf8",
@@ -26,7 +26,7 @@ test("native and wasm give identical reports", async ({ app }) => {
   }
 });
 
-test("hostile inputs end in an answer within wasm's stack", async ({ app }) => {
+test("hostile inputs don't overflow the wasm stack", async ({ app }) => {
   test.setTimeout(240_000);
   const analyse = await analyser(app.page);
   for (const { title, text } of hostileInputs()) {

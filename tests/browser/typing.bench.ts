@@ -45,7 +45,7 @@ function percentile(values: number[], share: number) {
 test("keystroke to painted result", async ({ app, page }) => {
   await app.paste(TEMPLATE);
   await expect(app.flags).toContainText("--etcd-prefix=/a");
-  // From the key's own time stamp to the end of the frame that shows its flag.
+  // From the key event's timestamp to the end of the frame that shows its flag.
   const samples = await page.evaluateHandle(() => {
     const found: number[] = [];
     let pressed = 0;

@@ -19,7 +19,7 @@ pub enum Error {
     SnippetInPlace,
     #[error("can't edit {0}: the file is too large")]
     TooLargeToEdit(String),
-    #[error("can't edit {0} without corrupting it: it is not valid UTF-8, or UTF-16 with a byte order mark")]
+    #[error("can't edit {0} without corrupting it: it must be UTF-8, or UTF-16 with a byte order mark")]
     InvalidEncoding(String),
     #[error("can't read {path}: {source}")]
     Read { path: PathBuf, source: io::Error },
