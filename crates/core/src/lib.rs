@@ -49,9 +49,9 @@ pub use catalog::{Evidence, VersionSource};
 pub use diagnostic::{Code, Explanation, ParseCodeError, Severity};
 pub use features::assist::{Suggestion, Suggestions, suggest};
 pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
-pub use features::convert::{Conversion, ConvertError, ConvertTo, convert};
+pub use features::convert::{ConvertError, convert};
 pub use features::fix::{Fix, fixes, next_fix};
 pub use features::share::{LinkError, Replaced, SecondSide, Snapshot};
-pub use model::{Chain, Effective, Encryption, Options, Origin, Provider, ReadAs};
+pub use model::{Chain, Conversion, ConvertTo, Effective, Encryption, Options, Origin, Provider, ReadAs};
 
 pub use syntax::edit::Edit;

@@ -5,7 +5,7 @@ mod report;
 
 use crate::base::{InstallerVersion, Source};
 use crate::model::Options;
-use crate::pipeline;
+use crate::{installers, pipeline};
 
 pub use report::*;
 
@@ -25,7 +25,8 @@ pub fn check(sources: &[Source], options: &Options) -> Report {
 /// The installers whose behaviour depends on their own version, each with the versions that kubeargs
 /// knows. The first is the newest, and is used unless `Options::installer_versions` chooses another.
 pub fn installer_versions() -> Vec<(&'static str, &'static [InstallerVersion])> {
-    Vec::new()
+    let all = installers::ALL.iter().map(|installer| installer.about());
+    all.filter(|about| !about.versions.is_empty()).map(|about| (about.id.0, about.versions)).collect()
 }
 
 impl Source {

@@ -5,8 +5,7 @@ use crate::base::{Location, Sources, Span};
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Problem};
 use crate::model::{Arg, Checked, Invocation};
-use crate::pipeline::Analysis;
-use crate::pipeline::fragment::names_our_kind;
+use crate::pipeline::{Analysis, formats};
 use crate::secrets::Scrubber;
 
 pub fn report(analysis: Analysis) -> Report {
@@ -28,7 +27,10 @@ pub fn report(analysis: Analysis) -> Report {
         .any(|problem| matches!(problem.code, Code::Syntax | Code::LimitExceeded | Code::IgnoredField));
     let is_unrelated = analysis.checked.iter().all(Checked::is_fragment)
         && !(is_broken
-            && sources.files().iter().any(|file| names_our_kind(&file.source.text().replace('\0', ""))));
+            && sources
+                .files()
+                .iter()
+                .any(|file| formats::mentions_document(&file.source.text().replace('\0', ""))));
     Report {
         is_unrelated,
         diagnostics: diagnostics(analysis.problems, sources, &scrubber),
@@ -96,7 +98,7 @@ fn command(invocation: Invocation, sources: &Sources) -> Command {
         effective: invocation.effective,
         node: invocation.node,
         group: invocation.group,
-        installer: invocation.installer.to_owned(),
+        installer: invocation.installer.to_string(),
         release: release(invocation.target, sources),
         ordering: invocation.ordering.to_owned(),
         args,

@@ -203,6 +203,11 @@ impl FlagFacts {
         }
     }
 
+    /// Whether one use with commas means the same as several uses.
+    pub fn splits_on_commas(&self) -> bool {
+        matches!(self.repeat(), Repeat::AppendsItems | Repeat::Merges) && self.name != "oidc-required-claim"
+    }
+
     pub fn order_matters(&self) -> bool {
         overlay::lists("ordered", self.name)
     }

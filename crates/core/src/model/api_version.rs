@@ -1,11 +1,10 @@
 //! Decides which `apiVersion` a document is read as, and whether the release can read it.
 
-use super::{Context, Document, Family, header};
+use super::{Context, Document, Kind, header};
 use crate::catalog::{self, Evidence, Target};
 use crate::diagnostic::wording::{one_of, quote};
 use crate::diagnostic::{Code, Problems};
 use crate::schema::{Consumer, Field};
-use crate::syntax::Node;
 
 pub fn resolve(
     document: &Document,
@@ -26,15 +25,14 @@ pub fn resolve(
             &mut context.problems,
         );
     }
-    if version.is_some_and(|version| is_readable(version, target.minor())) {
+    if version.is_some_and(|version| is_readable(document.kind, version, target.minor())) {
         return version;
     }
 
     let written = version.map_or(field.text().unwrap_or_default(), |version| version.name);
     let reason = target.reason(&context.sources);
     let place = field.key.or(document.place());
-    let is_retired = version.is_some()
-        || document.kind.family == Family::Kubeadm && written.ends_with("v1beta2") && target.minor() > 25;
+    let is_retired = version.is_some() || (document.kind.is_served)(written, target.minor()) == Some(false);
     if target.evidence() == Evidence::Unknown && !consumer.has_fixed_schema && !is_retired {
         let message = format!("it is not known whether {} reads {}", target.version, quote(written));
         context.problems.add(Code::Unverified, place, message).note(reason);
@@ -54,7 +52,7 @@ pub fn resolve(
     }
     let usable: Vec<&str> = versions
         .iter()
-        .filter(|version| is_readable(version, target.minor()))
+        .filter(|version| is_readable(document.kind, version, target.minor()))
         .map(|version| version.name)
         .collect();
     if !usable.is_empty() {
@@ -63,16 +61,11 @@ pub fn resolve(
     None
 }
 
-/// kubeadm's binaries hold the types of a version before and after they accept it.
-fn is_readable(version: &Field, minor: u16) -> bool {
-    match version.name {
-        "kubeadm.k8s.io/v1beta3" => minor < 37,
-        "kubeadm.k8s.io/v1beta4" => minor >= 31,
-        _ => {
-            version.releases.covers(minor)
-                || minor > catalog::newest_measured() && version.releases.first() <= minor
-        }
-    }
+fn is_readable(kind: &Kind, version: &Field, minor: u16) -> bool {
+    (kind.is_served)(version.name, minor).unwrap_or_else(|| {
+        version.releases.covers(minor)
+            || minor > catalog::newest_measured() && version.releases.first() <= minor
+    })
 }
 
 /// The form of the args decides. Without args, the newest version that fits best does.
@@ -82,23 +75,12 @@ fn by_shape(
     target: Target,
     consumer: Consumer,
 ) -> Option<&'static Field> {
-    if let (Some(args), [older, newer]) = (first_args(&document.root), versions) {
-        return Some(if args.is_list() { newer } else { older });
+    if let (Some(is_newer), [older, newer]) = ((document.kind.has_newer_form)(&document.root), versions) {
+        return Some(if is_newer { newer } else { older });
     }
     versions.iter().rev().min_by_key(|version| {
         let mut problems = Problems::default();
         document.check_as(&version.of, &mut problems, target, consumer);
-        (!is_readable(version, target.minor()), problems.all.len())
-    })
-}
-
-fn first_args(node: &Node) -> Option<&Node> {
-    node.entries().iter().find_map(|entry| {
-        let is_args = matches!(&*entry.name, "extraArgs" | "kubeletExtraArgs");
-        if is_args && (entry.node.is_list() || entry.node.is_map()) {
-            Some(&entry.node)
-        } else {
-            first_args(&entry.node)
-        }
+        (!is_readable(document.kind, version, target.minor()), problems.all.len())
     })
 }

@@ -30,11 +30,11 @@ pub struct Document {
     pub encoded: Rc<HashMap<Span, Node>>,
 }
 
-/// The document, if its header names a kind of ours.
-pub fn identify(root: &Node) -> Option<Document> {
-    let api_version = header(root, "apiVersion");
-    let kind = Kind::named(header(root, "kind").text()?)
-        .filter(|kind| kind.claims(api_version.known_text(), root))?;
+/// The document, if its header names one of these kinds.
+pub fn identify(root: &Node, kinds: impl IntoIterator<Item = &'static Kind>) -> Option<Document> {
+    let (name, api_version) = (header(root, "kind").text()?, header(root, "apiVersion"));
+    let mut named = kinds.into_iter().filter(|kind| kind.name == name && kind.has_header());
+    let kind = named.find(|kind| (kind.claims)(kind, api_version.known_text(), root))?;
     Some(Document { partial: api_version.is_null(), ..Document::new(kind, root.clone()) })
 }
 
@@ -59,8 +59,8 @@ impl Document {
         }
     }
 
-    pub fn is(&self, kind: &str) -> bool {
-        self.kind.name == kind
+    pub fn is(&self, kind: &Kind) -> bool {
+        self.kind == kind
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -68,7 +68,7 @@ impl Document {
     }
 
     pub fn version_field(&self) -> &Node {
-        if self.kind.version_path.is_empty() { Node::MISSING } else { self.root.at(self.kind.version_path) }
+        (self.kind.version_field)(&self.root)
     }
 
     /// Where a fault of the whole document is reported.
@@ -102,11 +102,16 @@ impl Document {
 
     pub fn check_as(&self, of: &'static Type, problems: &mut Problems, target: Target, consumer: Consumer) {
         if let Some(schema) = self.kind.schema {
-            Checker { schema, consumer, target, partial: self.partial, problems, path: Vec::new() }.check(
-                self.kind.name,
-                &self.root,
-                of,
-            );
+            Checker {
+                schema,
+                consumer,
+                args_at: self.kind.args_at,
+                target,
+                partial: self.partial,
+                problems,
+                path: Vec::new(),
+            }
+            .check(self.kind.name, &self.root, of);
         }
     }
 }

@@ -4,17 +4,23 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::InstallerId;
 use crate::base::go::text::clean_path;
 use crate::base::{Component, NodeRole, Span, named_enum};
 use crate::catalog::{Program, Target};
 use crate::syntax::Node;
+
+/// The kubelet gets these from its systemd unit.
+pub const KUBELET_UNIT_FLAGS: [&str; 3] = ["bootstrap-kubeconfig", "config", "kubeconfig"];
 
 #[derive(Clone)]
 pub struct Invocation {
     pub program: Program,
     pub node: NodeRole,
     pub group: Option<String>,
-    pub installer: &'static str,
+    pub installer: InstallerId,
+    /// What adds the default flags, which may be a tool that the installer runs.
+    pub defaults_from: InstallerId,
     pub target: Target,
     pub ordering: &'static str,
     pub args: Vec<Arg>,
@@ -31,6 +37,10 @@ pub struct Invocation {
     pub has_unseen_patches: bool,
     /// A Pod or a command line, which no installer is seen to build.
     pub is_running: bool,
+    /// It was typed for a shell.
+    pub is_command_line: bool,
+    /// It also gets `KUBELET_UNIT_FLAGS`, which are not among `args`.
+    pub has_systemd_unit: bool,
     /// Its configuration takes args as a list of names and values.
     pub takes_list: bool,
     /// Where a missing flag is reported, if the user wrote the whole command.
@@ -39,12 +49,13 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    pub fn new(component: Component, node: NodeRole, installer: &'static str, target: Target) -> Self {
+    pub fn new(component: Component, node: NodeRole, installer: InstallerId, target: Target) -> Self {
         Self {
             program: Program::new(component, target.minor()),
             node,
             group: None,
             installer,
+            defaults_from: installer,
             target,
             ordering: "",
             args: Vec::new(),
@@ -55,6 +66,8 @@ impl Invocation {
             partial: false,
             has_unseen_patches: false,
             is_running: false,
+            is_command_line: false,
+            has_systemd_unit: false,
             takes_list: false,
             place: Span::NONE,
             effective: Vec::new(),

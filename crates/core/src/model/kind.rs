@@ -1,145 +1,78 @@
-//! The kinds that kubeargs reads.
+//! A kind of document: how to tell that a text is one, and what its fields are.
 
 use crate::diagnostic::wording::nearest;
-use crate::schema::{self, Schema};
-use crate::syntax::Node;
+use crate::schema::{ArgsAt, Schema};
+use crate::syntax::{Node, hcl};
 
+/// Each is a `static`, and is compared by address, because several projects use the same names.
 pub struct Kind {
     pub name: &'static str,
     pub group: &'static str,
-    pub family: Family,
-    /// `None` for a neighbour that is only consulted, and counts as skipped.
+    pub format: Format,
+    /// `None` for a kind that is only consulted, and is reported as skipped.
     pub schema: Option<&'static Schema>,
+    /// Whether a document with this kind's name, and with this `apiVersion` if any, is of this kind.
+    pub claims: fn(&Self, Option<&str>, &Node) -> bool,
     /// The field that names the Kubernetes version.
-    pub version_path: &'static str,
+    pub version_field: fn(&Node) -> &Node,
+    /// Whether a Kubernetes minor release reads an `apiVersion`. `None` leaves that to the schema.
+    pub is_served: fn(&str, u16) -> Option<bool>,
+    /// Whether a document without `apiVersion` has the form of the newer of two versions.
+    pub has_newer_form: fn(&Node) -> Option<bool>,
+    pub args_at: ArgsAt,
+    /// The key under which a cluster stores this kind in a ConfigMap.
+    pub config_map_key: Option<&'static str>,
+    /// How many values reading the strings inside a document may add, for the limit on values.
+    pub inner_values: fn(&Node) -> usize,
 }
 
-/// The installer that takes a kind.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Family {
-    Kubeadm,
-    ClusterApi,
-    ComponentConfig,
-    StaticPod,
-    ServerFile,
-    Rke,
-    Terraform,
+pub enum Format {
+    /// YAML with `apiVersion` and `kind`.
+    WithHeader,
+    /// YAML that only its fields identify.
+    Bare,
+    /// A Terraform resource, if the function accepts its body.
+    Resource(fn(&[hcl::Item]) -> bool),
+    /// A file that only its name identifies, and only next to other files. The document is its text.
+    NamedFile(fn(&str) -> bool),
 }
-
-const fn kubeadm(name: &'static str, version_path: &'static str) -> Kind {
-    Kind {
-        name,
-        group: "kubeadm.k8s.io",
-        family: Family::Kubeadm,
-        schema: Some(&schema::KUBEADM),
-        version_path,
-    }
-}
-
-const fn component(name: &'static str, group: &'static str, schema: &'static Schema) -> Kind {
-    Kind { name, group, family: Family::ComponentConfig, schema: Some(schema), version_path: "" }
-}
-
-const fn server_file(name: &'static str, group: &'static str) -> Kind {
-    Kind { name, group, family: Family::ServerFile, schema: Some(&schema::API_SERVER), version_path: "" }
-}
-
-const SERVER_GROUP: &str = "apiserver.config.k8s.io";
-
-const fn cluster_api(name: &'static str, group: &'static str, version_path: &'static str) -> Kind {
-    Kind { name, group, family: Family::ClusterApi, schema: Some(&schema::CLUSTER_API), version_path }
-}
-
-const fn neighbour(name: &'static str, version_path: &'static str) -> Kind {
-    Kind { name, group: "cluster.x-k8s.io", family: Family::ClusterApi, schema: None, version_path }
-}
-
-static KINDS: &[Kind] = &[
-    kubeadm("ClusterConfiguration", "kubernetesVersion"),
-    kubeadm("InitConfiguration", ""),
-    Kind { schema: None, ..kubeadm("patch", "") },
-    kubeadm("JoinConfiguration", ""),
-    kubeadm("ResetConfiguration", ""),
-    kubeadm("UpgradeConfiguration", ""),
-    component("KubeletConfiguration", "kubelet.config.k8s.io", &schema::KUBELET),
-    component("KubeProxyConfiguration", "kubeproxy.config.k8s.io", &schema::PROXY),
-    component("KubeSchedulerConfiguration", "kubescheduler.config.k8s.io", &schema::SCHEDULER),
-    cluster_api("KubeadmControlPlane", "controlplane.cluster.x-k8s.io", "spec.version"),
-    cluster_api("KubeadmControlPlaneTemplate", "controlplane.cluster.x-k8s.io", ""),
-    cluster_api("KubeadmConfig", "bootstrap.cluster.x-k8s.io", ""),
-    cluster_api("KubeadmConfigTemplate", "bootstrap.cluster.x-k8s.io", ""),
-    cluster_api("Cluster", "cluster.x-k8s.io", "spec.topology.version"),
-    cluster_api("ClusterClass", "cluster.x-k8s.io", ""),
-    Kind { name: "Pod", group: "", family: Family::StaticPod, schema: Some(&schema::POD), version_path: "" },
-    server_file("EncryptionConfiguration", SERVER_GROUP),
-    server_file("EncryptionConfig", ""),
-    server_file("AdmissionConfiguration", SERVER_GROUP),
-    server_file("AuthenticationConfiguration", SERVER_GROUP),
-    server_file("AuthorizationConfiguration", SERVER_GROUP),
-    server_file("TracingConfiguration", SERVER_GROUP),
-    server_file("WebhookAdmissionConfiguration", SERVER_GROUP),
-    server_file("ResourceQuotaConfiguration", SERVER_GROUP),
-    server_file("EgressSelectorConfiguration", "apiserver.k8s.io"),
-    server_file("Policy", "audit.k8s.io"),
-    server_file("PodSecurityConfiguration", "pod-security.admission.config.k8s.io"),
-    server_file("Configuration", "eventratelimit.admission.k8s.io"),
-    Kind {
-        name: "cluster.yml",
-        group: "",
-        family: Family::Rke,
-        schema: Some(&schema::RKE),
-        version_path: "kubernetes_version",
-    },
-    Kind {
-        name: "rancher2_cluster",
-        group: "",
-        family: Family::Terraform,
-        schema: Some(&schema::TERRAFORM),
-        version_path: "",
-    },
-    neighbour("Machine", "spec.version"),
-    neighbour("MachineSet", "spec.template.spec.version"),
-    neighbour("MachineDeployment", "spec.template.spec.version"),
-    neighbour("MachinePool", "spec.template.spec.version"),
-];
 
 impl Kind {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        KINDS.iter().find(|kind| kind.name == name)
+    pub const fn new(name: &'static str, group: &'static str, schema: &'static Schema) -> Self {
+        Self {
+            name,
+            group,
+            format: Format::WithHeader,
+            schema: Some(schema),
+            claims: |kind, api_version, _| kind.fits_group(api_version, true),
+            version_field: |_| Node::MISSING,
+            is_served: |_, _| None,
+            has_newer_form: |_| None,
+            args_at: |_, _| None,
+            config_map_key: None,
+            inner_values: |_| 0,
+        }
     }
 
     pub fn has_header(&self) -> bool {
-        !matches!(self.family, Family::Rke | Family::Terraform)
+        matches!(self.format, Format::WithHeader)
     }
 
-    /// The known kind that a misspelt name in one of our groups stands for.
-    pub fn near(name: &str, api_version: &str) -> Option<&'static str> {
-        let of_group = KINDS.iter().filter(|kind| {
-            kind.schema.is_some() && !kind.group.is_empty() && kind.group == group_of(api_version)
-        });
-        nearest(name, of_group.map(|kind| kind.name))
+    pub fn is_hcl(&self) -> bool {
+        matches!(self.format, Format::Resource(_))
     }
 
-    /// Whether a document with this kind's name is ours, and not another project's.
-    pub fn claims(&self, api_version: Option<&str>, root: &Node) -> bool {
-        if self.family == Family::StaticPod {
-            return crate::installers::static_pod::components(root).next().is_some();
-        }
-        // Many projects have kinds of these names.
-        let telling_fields: &[&str] = match self.name {
-            "Cluster" => &["spec.clusterNetwork", "spec.controlPlaneRef", "spec.topology"],
-            "Policy" => &["rules", "omitStages"],
-            "Configuration" => &["limits"],
-            _ => &[],
-        };
-        let is_telling =
-            telling_fields.is_empty() || telling_fields.iter().any(|path| root.at(path).is_written());
-        let Some(group) = api_version.map(group_of) else { return is_telling };
-        if group == self.group || self.family == Family::ClusterApi && group.ends_with("cluster.x-k8s.io") {
-            return true;
-        }
+    /// A wrong or missing group is tolerated if the document `is_distinctive` by its name or its fields.
+    pub fn fits_group(&self, api_version: Option<&str>, is_distinctive: bool) -> bool {
+        let Some(group) = api_version.map(group_of) else { return is_distinctive };
         let is_kubernetes = group.is_empty() || group.ends_with(".k8s.io");
-        is_telling && (is_kubernetes || nearest(group, [self.group]).is_some())
+        group == self.group || is_distinctive && (is_kubernetes || nearest(group, [self.group]).is_some())
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
     }
 }
 

@@ -1,20 +1,32 @@
-//! What passes between the stages: documents going in, and invocations coming out.
+//! What passes between the stages, and the trait that every installer implements.
 
-mod api_version;
+pub mod api_version;
 mod command_line;
 mod context;
+mod conversion;
 mod document;
 mod encryption;
+pub mod fragment;
+mod installer;
 mod invocation;
 mod kind;
+mod migration;
 mod options;
+mod plan;
 mod rendered;
+mod site;
 
 pub use command_line::{BadArg, CommandLine, FlagUse};
 pub use context::Context;
+pub use conversion::{Conversion, ConvertTo, Flags, SnippetRequest};
 pub use document::{Document, header, identify};
 pub use encryption::{Chain, Encryption, Provider, split_resource};
-pub use invocation::{Arg, DroppedArg, Effective, Invocation, Mount, Origin};
-pub use kind::{Family, Kind};
+pub use fragment::{Clues, Confidence, Fragment, Match, guess_component};
+pub use installer::{About, Installer, InstallerId, Keywords};
+pub use invocation::{Arg, DroppedArg, Effective, Invocation, KUBELET_UNIT_FLAGS, Mount, Origin};
+pub use kind::{Format, Kind, group_of};
+pub use migration::{Migration, Pass};
 pub use options::{Options, ReadAs};
+pub use plan::{Plan, Repeats, Volume};
 pub use rendered::{Checked, Rendered};
+pub use site::Site;

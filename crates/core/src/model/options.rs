@@ -48,21 +48,6 @@ named_enum! {
 }
 
 impl ReadAs {
-    pub(crate) fn kind(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Kubeadm => "ClusterConfiguration",
-            Self::KubeadmInit => "InitConfiguration",
-            Self::KubeadmJoin => "JoinConfiguration",
-            Self::ClusterApi => "KubeadmControlPlane",
-            Self::ClusterApiWorker => "KubeadmConfigTemplate",
-            Self::Rke => "cluster.yml",
-            Self::Encryption => "EncryptionConfiguration",
-            Self::Pod => "Pod",
-            Self::KubeletConfiguration => "KubeletConfiguration",
-            _ => return None,
-        })
-    }
-
     pub(crate) fn component(self) -> Option<Component> {
         Component::run_by(self.as_str())
     }

@@ -1,6 +1,7 @@
 //! What checking and rendering make of documents.
 
 use super::{Document, Encryption, Invocation};
+use crate::base::Component;
 use crate::catalog::Target;
 
 #[derive(Default)]
@@ -34,6 +35,15 @@ impl Checked {
 }
 
 impl Rendered {
+    /// Every flag, with the component that gets it.
+    pub fn flags(&self) -> Vec<(Component, String)> {
+        let flags = self
+            .invocations
+            .iter()
+            .flat_map(|one| one.args.iter().map(|arg| (one.program.component, arg.text.clone())));
+        flags.collect()
+    }
+
     pub fn append(&mut self, mut other: Self) {
         self.checked.append(&mut other.checked);
         self.invocations.append(&mut other.invocations);

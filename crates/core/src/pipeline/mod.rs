@@ -1,8 +1,10 @@
 //! The stages in order: read, recognise, check and render, apply the rules, downgrade and ignore.
 
 mod downgrade;
-pub mod fragment;
+pub mod formats;
+mod fragment;
 mod ignore;
+mod misspelt_kind;
 mod nothing_recognised;
 mod read;
 mod size;
@@ -14,7 +16,7 @@ use std::collections::HashSet;
 use crate::base::{Cost, Source, Sources, Span, limits};
 use crate::catalog::Target;
 use crate::diagnostic::Problem;
-use crate::model::{Checked, Context, Document, Encryption, Family, Invocation, Options, Rendered};
+use crate::model::{Checked, Context, Document, Encryption, Installer, Invocation, Options, Rendered};
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
 use read::Input;
@@ -79,11 +81,13 @@ pub fn read_as_written(sources: &[Source], options: &Options) -> Option<Vec<Docu
 }
 
 fn render(documents: &[Document], context: &mut Context) -> Rendered {
-    let mut rendered = installers::render_all(context, documents);
-    let files: Vec<&Document> = documents
-        .iter()
-        .filter(|document| matches!(document.kind.family, Family::ServerFile | Family::ComponentConfig))
-        .collect();
+    let of_installer = |installer: &&dyn Installer| {
+        let own = documents.iter().filter(|document| installer.about().kinds.contains(&document.kind));
+        installer.render(&own.collect::<Vec<_>>(), context)
+    };
+    let mut rendered: Rendered = installers::ALL.iter().map(of_installer).collect();
+    let files: Vec<&Document> =
+        documents.iter().filter(|document| rules::files::all_kinds().any(|kind| document.is(kind))).collect();
     let checked_files = rules::files::check_all(context, &files, &rendered.invocations);
     rendered.append(checked_files);
     // One file reaches several nodes.

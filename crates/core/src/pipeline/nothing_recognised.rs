@@ -1,7 +1,8 @@
 //! An input in which nothing was checked.
 
 use crate::base::Span;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Problems, wording};
+use crate::installers;
 
 pub fn report(skipped: &[(String, Span)], problems: &mut Problems) {
     let span = skipped.first().map_or(Span::NONE, |(_, span)| *span);
@@ -10,7 +11,11 @@ pub fn report(skipped: &[(String, Span)], problems: &mut Problems) {
         1 => "nothing was checked: the only document is of another kind".to_owned(),
         count => format!("nothing was checked: all {count} documents are of other kinds"),
     };
+    let inputs = installers::ALL
+        .iter()
+        .map(|installer| installer.about().input)
+        .chain(["a configuration file of a component"]);
     problems
-            .add(Code::NothingRecognised, span, message)
-            .help("give it a kubeadm configuration, Cluster API objects, an RKE cluster, a static Pod or a file of the API server");
+        .add(Code::NothingRecognised, span, message)
+        .help(format!("give it {}", wording::list(inputs, "or")));
 }

@@ -1,18 +1,15 @@
 //! Finds the documents that kubeargs knows among everything that was pasted.
 
-use super::{fragment, terraform};
+use super::fragment::{self, Language};
+use super::{formats, misspelt_kind, terraform};
 use crate::base::{Cost, Source, Sources, Span, limits};
-use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems, Remedy};
-use crate::installers::{rke, static_pod};
-use crate::model::{Context, Document, Family, Kind, Options, header, identify};
+use crate::diagnostic::{Code, Problems};
+use crate::model::{Context, Document, Format, Kind, Options, header, identify};
+use crate::rules::files::kinds::SERVER_FILES;
 use crate::secrets::stand_in;
 use crate::syntax::shell::{self, ShellCommand};
 use crate::syntax::variables::Variables;
 use crate::syntax::{Excerpt, Node, hcl, paste, yaml};
-
-/// Keys of the ConfigMaps in which kubeadm stores a cluster's configuration.
-const STORED_CONFIGS: [&str; 3] = ["ClusterConfiguration", "kubelet", "config.conf"];
 
 /// What the sources hold.
 #[derive(Default)]
@@ -64,9 +61,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read_file(&mut self, source: &Source, start: usize) {
         let (name, text) = (source.name().rsplit(['/', '\\']).next().unwrap_or_default(), source.text());
+        let is_named = |kind: &&Kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(name));
         if self.sources.files().len() > 1
-            && ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark))
-            && let Some(kind) = Kind::named("patch")
+            && let Some(kind) = formats::kinds().find(is_named)
         {
             let content = Node::string(Span::new(start, start + text.len()), text);
             return self
@@ -107,7 +104,7 @@ impl Reader<'_> {
             self.input.documents.len(),
             self.input.skipped.len(),
         );
-        let is_ours = fragment::is_mentioned(&piece.text)
+        let is_ours = formats::mentions_fragment(&piece.text)
             && piece.text.lines().any(|line| line.trim_end().ends_with([':', '{']));
         self.read(piece);
         if !is_ours && self.input.documents.len() == before.2 {
@@ -170,7 +167,7 @@ impl Reader<'_> {
             self.input.documents[own..].iter_mut().for_each(|document| document.partial |= omits);
         }
         if let Some(document) =
-            self.input.documents.get_mut(first).filter(|one| one.kind.family == Family::ServerFile)
+            self.input.documents.get_mut(first).filter(|one| SERVER_FILES.contains(&one.kind))
         {
             document.is_loose_json = yaml::is_loose_json(&excerpt.text);
         }
@@ -185,15 +182,19 @@ impl Reader<'_> {
         if name == "ConfigMap" && self.read_config_map(root) {
             return;
         }
-        if name == "Pod" && !self.problems.try_spend(Cost::Nodes, static_pod::words(root), kind_field.key) {
+        let inner_values =
+            formats::kinds().filter(|kind| kind.name == name).map(|kind| (kind.inner_values)(root)).sum();
+        if inner_values > 0 && !self.problems.try_spend(Cost::Nodes, inner_values, kind_field.key) {
             self.input.unreadable = true;
             return;
         }
-        let found = match identify(root) {
+        let found = match identify(root, formats::kinds()) {
             Some(document) => vec![document],
-            None if name.is_empty() => self.without_kind(root),
+            None if name.is_empty() => {
+                fragment::recognise(root.clone(), Language::Yaml, self.options, self.problems)
+            }
             None => {
-                report_near_kind(root, self.problems);
+                misspelt_kind::check(root, self.problems);
                 Vec::new()
             }
         };
@@ -206,19 +207,10 @@ impl Reader<'_> {
             .extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));
     }
 
-    fn without_kind(&mut self, root: &Node) -> Vec<Document> {
-        let whole = Kind::named("cluster.yml")
-            .filter(|_| rke::is_cluster_yml(root) && root.get("nodes").is_written());
-        let Some(kind) = whole else {
-            return fragment::of_yaml(root, self.options, self.problems);
-        };
-        vec![Document::new(kind, root.clone())]
-    }
-
     fn add_command(&mut self, command: ShellCommand) {
         let span = Span::new(command.words[0].span.start, command.words[command.words.len() - 1].span.end);
         let words = Node { key: command.words[0].span, ..Node::list(span, command.words) };
-        let found = fragment::of_yaml(&words, self.options, self.problems);
+        let found = fragment::recognise(words, Language::Yaml, self.options, self.problems);
         let as_command = |document| Document {
             is_command_line: true,
             partial: command.is_excerpt,
@@ -229,38 +221,17 @@ impl Reader<'_> {
     }
 
     fn read_config_map(&mut self, root: &Node) -> bool {
-        let is_stored_config = |key: &str, text: &str| {
-            key == "ClusterConfiguration"
-                || ["kind: KubeletConf", "kind: KubeProxyConf"].iter().any(|kind| text.contains(kind))
-        };
         let mut found = false;
-        for key in STORED_CONFIGS {
+        for (key, kind) in formats::kinds().filter_map(|kind| Some((kind.config_map_key?, kind.name))) {
+            let is_stored_config = |text: &str| key == kind || text.contains(&format!("kind: {kind}"));
             let stored = root.get("data").get(key);
             // A ConfigMap in a ConfigMap is not followed.
-            if stored.text().is_some_and(|text| is_stored_config(key, text) && !text.contains("ConfigMap\n"))
-            {
+            if stored.text().is_some_and(|text| is_stored_config(text) && !text.contains("ConfigMap\n")) {
                 self.unit += 1;
                 self.read_yaml(&Excerpt::inside(stored, self.sources), Vec::new());
                 found = true;
             }
         }
         found
-    }
-}
-
-fn report_near_kind(root: &Node, problems: &mut Problems) {
-    let (kind, api_version) = (header(root, "kind"), header(root, "apiVersion"));
-    let name = kind.text_or("");
-    if let Some(near) = api_version
-        .known_text()
-        .and_then(|api_version| Kind::near(name, api_version))
-        .filter(|near| *near != name)
-    {
-        let problem = problems.at(
-            Code::IgnoredField,
-            kind,
-            format!("there is no kind {}, so this document has no effect", quote(name)),
-        );
-        problem.help(format!("did you mean `{near}`?")).remedy(Remedy::replace(kind.span, name, near));
     }
 }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::fragment;
+use super::formats;
+use super::fragment::{self, Language};
 use super::read::Input;
 use crate::diagnostic::Code;
-use crate::model::{Context, Document, Kind};
+use crate::model::{Context, Document, Format, Kind};
 use crate::syntax::Node;
-use crate::syntax::hcl::{Content, Evaluator, File, Item};
+use crate::syntax::hcl::{Content, Evaluator, File};
 
 const META_ARGUMENTS: [&str; 7] =
     ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
@@ -28,7 +29,6 @@ const NEIGHBOURS: [&str; 12] = [
 ];
 
 pub fn read(files: &[File], context: &mut Context) -> Input {
-    let Some(kind) = Kind::named("rancher2_cluster") else { return Input::default() };
     let items = files.iter().flat_map(|file| &file.items);
     let mut evaluator = Evaluator::new(items, &context.sources, &context.options.variables);
     let mut input = Input::default();
@@ -38,10 +38,14 @@ pub fn read(files: &[File], context: &mut Context) -> Input {
             match (&item.content, item.name.as_str()) {
                 (Content::Block { labels, body, span }, "resource") => {
                     let resource = labels.first().map_or("resource", String::as_str);
-                    if resource != kind.name || !body.iter().any(configures_rke) {
+                    let is_it = |kind: &&Kind| {
+                        kind.name == resource
+                            && matches!(kind.format, Format::Resource(accepts) if accepts(body))
+                    };
+                    let Some(kind) = formats::kinds().find(is_it) else {
                         input.skipped.push((resource.to_owned(), item.name_span));
                         continue;
-                    }
+                    };
                     let root = evaluator.body(
                         body.iter().filter(|item| !META_ARGUMENTS.contains(&item.name.as_str())),
                         *span,
@@ -59,7 +63,12 @@ pub fn read(files: &[File], context: &mut Context) -> Input {
         }
         if let Some(first) = loose.first() {
             let root = evaluator.body(loose.iter().copied(), first.name_span);
-            input.documents.extend(fragment::of_terraform(root, context.options, &mut context.problems));
+            input.documents.extend(fragment::recognise(
+                root,
+                Language::Hcl,
+                context.options,
+                &mut context.problems,
+            ));
         }
     }
     if let Some(span) = evaluator.gave_up {
@@ -74,12 +83,4 @@ pub fn read(files: &[File], context: &mut Context) -> Input {
     input.documents.iter_mut().for_each(|document| document.encoded = encoded.clone());
     input.variables.found = variables;
     input
-}
-
-/// A misspelt `rke_config` counts, as it is a fault to report.
-fn configures_rke(item: &Item) -> bool {
-    let label = item.block().and_then(|(labels, _)| labels.first()).unwrap_or(&item.name);
-    crate::diagnostic::wording::nearest(label, ["rke_config"]).is_some()
-        && label != "rke2_config"
-        && label != "oke_config"
 }

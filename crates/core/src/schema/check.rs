@@ -1,6 +1,6 @@
 //! Walks a tree beside its schema, and reports every fault in one pass.
 
-use super::{Consumer, Field, Scalars, Schema, Shape, Type};
+use super::{ArgsAt, ArgsField, ArgsForm, Consumer, Field, Scalars, Schema, Shape, Type};
 use crate::base::go;
 use crate::catalog::{Evidence, Target};
 use crate::diagnostic::wording::quote;
@@ -11,6 +11,7 @@ use crate::syntax::{EntryForm, Node, Style, Value, placeholder};
 pub struct Checker<'a> {
     pub schema: &'static Schema,
     pub consumer: Consumer,
+    pub args_at: ArgsAt,
     pub target: Target,
     /// An excerpt is not faulted for what it leaves out.
     pub partial: bool,
@@ -98,9 +99,7 @@ impl<'a> Checker<'a> {
         for field in fields.iter().filter(|field| field.of.is_required() && node.get(field.name).is_null()) {
             let key = node.get(field.name).key.or(node.key);
             let reason = format!("{} lacks the required field `{}`", self.subject(), field.name);
-            let may_be_patch = self.path.len() == 2
-                && self.consumer.has_fixed_schema
-                && self.consumer.scalars == Scalars::Kubernetes;
+            let may_be_patch = self.path.len() == 2 && self.consumer.is_often_patched;
             let problem = self.refuse(Code::InvalidValue, node, &reason);
             problem.span = key;
             problem.help = may_be_patch
@@ -162,11 +161,7 @@ impl<'a> Checker<'a> {
         let (scalars, typed) = (self.consumer.scalars, node.text_or(""));
         if let Some(real) = scalars.text(node).filter(|real| real != typed && matches!(shape, Shape::String))
         {
-            let cause = if scalars == Scalars::Terraform {
-                "Terraform reads it as a number"
-            } else {
-                "a `custom_config` sends the whole file through JSON"
-            };
+            let cause = scalars.coercion();
             let problem = self.problems.at(
                 Code::ValueCoerced,
                 node,
@@ -176,7 +171,7 @@ impl<'a> Checker<'a> {
         }
         match shape {
             Shape::String => true,
-            Shape::Bool if scalars == Scalars::Terraform => {
+            Shape::Bool if scalars == Scalars::Hcl => {
                 matches!(typed, "true" | "false")
                     || matches!(node.value, Value::Scalar(_, Style::Quoted)) && matches!(typed, "0" | "1")
             }
@@ -187,7 +182,9 @@ impl<'a> Checker<'a> {
     }
 
     fn report_wrong_type(&mut self, node: &Node, shape: &Shape) {
-        let is_flag_value = self.args_component(1).is_some() || self.args_component(2).is_some();
+        let form = |levels_up| self.args_field(levels_up).map(|args| args.form);
+        let (own_form, parent_form) = (form(0), form(1).or(form(2)));
+        let is_flag_value = parent_form.is_some();
         let reason = match shape {
             Shape::String if is_flag_value => "flag values must be text".to_owned(),
             Shape::Integer(min, max) if node.integer().is_some() => {
@@ -195,17 +192,14 @@ impl<'a> Checker<'a> {
             }
             _ => format!("{} must be {}", self.subject(), shape.noun()),
         };
-        let (is_args, is_rke) =
-            (self.args_component(0).is_some(), self.consumer.scalars != Scalars::Kubernetes);
-        let language = if self.consumer.scalars == Scalars::Terraform { "Terraform" } else { "YAML" };
+        let (is_args, language) = (own_form == Some(ArgsForm::MapOrPairs), self.consumer.scalars.reader());
         let problem = self.refuse(Code::WrongType, node, &reason);
         let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else {
             problem.label(if node.is_list() { "this is a list" } else { "this is a map" });
             match shape {
-                Shape::String if is_rke && is_flag_value => {
-                    problem.help("a list of values belongs in `extra_args_array`")
+                Shape::String if let Some(ArgsForm::Map { lists_in }) = parent_form => {
+                    problem.help(format!("a list of values belongs in `{lists_in}`"))
                 }
-                _ if is_rke => problem,
                 Shape::List(_) if is_args => problem
                     .help("this API version takes `- name: …` and `value: …` entries")
                     .remedy(Remedy::SwapArgs(node.key)),
@@ -246,12 +240,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The component whose flags stand `levels_up` above the node at hand.
-    pub(super) fn args_component(&self, levels_up: usize) -> Option<&'static str> {
+    /// The field of flags that is `levels_up` above the current node.
+    pub(super) fn args_field(&self, levels_up: usize) -> Option<ArgsField> {
         let [.., owner, args] = self.path.get(..self.path.len().checked_sub(levels_up)?)? else {
             return None;
         };
-        crate::installers::component_of_args(owner.name, args.name).map(|component| component.as_str())
+        self.flags_in(owner.name, args.name)
+    }
+
+    pub(super) fn flags_in(&self, parent: &str, field: &str) -> Option<ArgsField> {
+        (self.args_at)(parent, field).filter(|args| args.form != ArgsForm::Gates)
     }
 
     /// Whether a field that the tables lack can be called a fault.

@@ -1,99 +1,48 @@
-//! What the program that reads a document does about each kind of fault.
+//! What the program that reads a document does about each kind of mistake.
 
 use super::Scalars;
+use crate::diagnostic::{Code, Problem, Problems};
+use crate::syntax::Node;
 
 #[derive(Clone, Copy)]
 pub struct Consumer {
-    /// Completes "…, because this must be text".
+    /// The start of a message such as "kubeadm will reject this file, because …".
     pub refuses: &'static str,
-    /// What happens to an unknown field. `None` if it is refused.
+    /// What happens to an unknown field. `None` if it is rejected.
     pub on_unknown: Option<&'static str>,
-    /// What happens to a repeated key. `None` if it is refused.
+    /// What happens to a repeated key. `None` if it is rejected.
     pub on_duplicate: Option<&'static str>,
+    /// What happens to a repeated key whose values are both maps, where that differs.
+    pub on_duplicate_map: Option<&'static str>,
     /// Whether a key that overrides one merged with `<<` counts as repeated.
     pub strict_merges: bool,
     /// Whether its schema is known for every release, as a CRD does not change with Kubernetes.
     pub has_fixed_schema: bool,
+    /// Whether people keep its documents as kustomize patches, which lack required fields.
+    pub is_often_patched: bool,
     pub scalars: Scalars,
     /// How to give a flag twice.
     pub how_to_repeat: &'static str,
 }
 
 impl Consumer {
-    pub const KUBEADM: Self = Self {
-        refuses: "kubeadm will reject this file",
-        on_unknown: Some("kubeadm will ignore it and go on"),
-        on_duplicate: Some("kubeadm only warns, and keeps the last"),
-        strict_merges: true,
-        has_fixed_schema: false,
-        scalars: Scalars::Kubernetes,
-        how_to_repeat: "move to v1beta4, where this is a list, then check the order of the flags",
-    };
+    /// Decodes as Kubernetes does, and tolerates nothing.
+    pub const fn strict(refuses: &'static str) -> Self {
+        Self {
+            refuses,
+            on_unknown: None,
+            on_duplicate: None,
+            on_duplicate_map: None,
+            strict_merges: true,
+            has_fixed_schema: false,
+            is_often_patched: false,
+            scalars: Scalars::Kubernetes,
+            how_to_repeat: "keep only one of them",
+        }
+    }
 
-    pub const KUBELET: Self = Self {
-        refuses: "the kubelet will not start",
-        on_unknown: Some("it will be ignored, with only a warning in the log"),
-        on_duplicate: Some("the last is kept, with only a warning in the log"),
-        ..Self::KUBEADM
-    };
-
-    pub const PROXY: Self = Self { refuses: "kube-proxy will not start", ..Self::KUBELET };
-
-    pub const SCHEDULER: Self = Self {
-        refuses: "kube-scheduler will not start",
-        on_unknown: None,
-        on_duplicate: None,
-        ..Self::KUBEADM
-    };
-
-    pub const POD: Self = Self {
-        refuses: "the kubelet will not run this Pod",
-        on_unknown: Some("the kubelet will ignore it without a word"),
-        on_duplicate: Some("the kubelet keeps the last without a word"),
-        strict_merges: false,
-        ..Self::KUBEADM
-    };
-
-    pub const CLUSTER_API: Self = Self {
-        refuses: "the management cluster will refuse this object",
-        on_unknown: None,
-        on_duplicate: Some("kubectl keeps the last without a word, even with `--validate=strict`"),
-        strict_merges: false,
-        has_fixed_schema: true,
-        scalars: Scalars::Kubernetes,
-        how_to_repeat: "add the second one with a kubeadm patch in `files`; v1beta2 refuses a repeated name too",
-    };
-
-    /// A template after its ClusterClass has patched it.
-    pub const PATCHED: Self =
-        Self { refuses: "the management cluster will refuse the patched object", ..Self::CLUSTER_API };
-
-    pub const RKE: Self = Self {
-        refuses: "RKE will reject this file",
-        on_unknown: Some("RKE drops it without a word"),
-        on_duplicate: Some("RKE keeps the last without a word"),
-        strict_merges: false,
-        has_fixed_schema: true,
-        scalars: Scalars::AsTyped,
-        how_to_repeat: "keep the first one here, and put the others into `extra_args_array`",
-    };
-
-    /// With a `custom_config`, the whole file takes a detour through JSON.
-    pub const RKE_THROUGH_JSON: Self = Self { scalars: Scalars::ThroughJson, ..Self::RKE };
-
-    /// A file for the API server, which RKE decodes and writes anew.
-    pub const RKE_FILE: Self = Self {
-        refuses: "the cluster will not come up",
-        scalars: Scalars::Kubernetes,
-        has_fixed_schema: false,
-        ..Self::RKE
-    };
-
-    pub const TERRAFORM: Self = Self {
-        refuses: "Terraform will reject this file",
-        on_unknown: None,
-        on_duplicate: Some("Terraform keeps the last without a word"),
-        scalars: Scalars::Terraform,
-        ..Self::RKE
-    };
+    /// Reports a value that fails the consumer's validation.
+    pub fn reject<'a>(self, problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
+        problems.at(Code::InvalidValue, node, format!("{}, because {reason}", self.refuses))
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Checker, Field, Scalars};
+use super::{Checker, Field};
 use crate::base::Span;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Remedy};
@@ -51,13 +51,16 @@ impl Checker<'_> {
             problem.label("again here").related(earlier.node.key, "first here");
             return self.suggest_dash();
         };
-        if self.consumer.scalars == Scalars::AsTyped && earlier.node.is_map() && later.node.is_map() {
+        if let Some(outcome) = self.consumer.on_duplicate_map
+            && earlier.node.is_map()
+            && later.node.is_map()
+        {
             let problem = self.problems.add(Code::DuplicateKey, place, format!("{name} stands twice"));
             problem.label("again here").related(earlier.node.key, "first here");
-            problem.note("RKE merges the two, but keeps only the last once the file has a `custom_config`");
+            problem.note(outcome);
             return;
         }
-        let component = self.args_component(0);
+        let component = self.args_field(0).map(|args| args.component);
         let is_issuer = component.is_some() && &*later.name == "service-account-issuer";
         let message = match component {
             Some(component) if is_issuer => format!("{component} will get only one of these two issuers"),

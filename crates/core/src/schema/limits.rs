@@ -66,13 +66,13 @@ impl Checker<'_> {
             let name = quote(&identity.join(" "));
             let Some(earlier) = seen.insert(identity, place) else { continue };
             let reason = format!("{name} stands twice in {}", self.subject());
-            let is_args = self.args_component(0).is_some();
+            let (is_args, how_to_repeat) = (self.args_field(0).is_some(), self.consumer.how_to_repeat);
             let problem = self.refuse(Code::InvalidValue, place, &reason);
             problem.label("again here").related(earlier.key, "first here");
             if is_args {
                 problem
-                    .note("in v1beta2 the field is a list, but its names must still be unique")
-                    .help("to repeat a flag under Cluster API, add it with a kubeadm patch in `files`")
+                    .note("this field is a list, but its names must still be unique")
+                    .help(how_to_repeat)
                     .remedy(Remedy::KeepAll(place.span));
             }
         }

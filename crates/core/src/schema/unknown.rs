@@ -80,8 +80,7 @@ impl Checker<'_> {
             }
         }
         let owner = self.path.last()?.name;
-        let args =
-            fields.iter().find(|field| crate::installers::component_of_args(owner, field.name).is_some())?;
+        let args = fields.iter().find(|field| self.flags_in(owner, field.name).is_some())?;
         let looks_like_flag = entry.node.text().is_some()
             && (entry.name.contains('-')
                 || !entry.name.contains(|next: char| next.is_uppercase() || next == '_'));

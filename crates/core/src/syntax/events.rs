@@ -9,9 +9,8 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::rc::Rc;
 
-use unsafe_libyaml as sys;
-
 #[allow(clippy::unsafe_removed_from_name, reason = "each call stands in an `unsafe` block")]
+use unsafe_libyaml as sys;
 
 pub struct Parser<'a> {
     /// libyaml keeps a pointer to its own state, so that must never move or be borrowed uniquely.

@@ -128,6 +128,14 @@ impl Node {
         steps.fold(self, Self::get_bytes)
     }
 
+    /// Whether any of these dotted paths is in the text. A step `0` is the first item of a list.
+    pub fn has_any(&self, paths: &[&str]) -> bool {
+        fn step<'a>(node: &'a Node, name: &str) -> &'a Node {
+            if name == "0" { node.items().first().unwrap_or(Node::MISSING) } else { node.get(name) }
+        }
+        paths.iter().any(|path| path.split('.').fold(self, step).is_written())
+    }
+
     /// This node, unless it is null.
     pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.is_null() { other } else { self }

@@ -4,11 +4,11 @@ mod place;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Component, Source};
+use crate::base::Source;
 use crate::catalog::{self, FlagFacts, Program, Repeat};
-use crate::installers::component_of_args;
-use crate::model::{Kind, Options};
-use crate::schema::Shape;
+use crate::model::{Kind, Options, group_of};
+use crate::pipeline::formats;
+use crate::schema::{ArgsField, ArgsForm, Field, Shape};
 use place::Place;
 
 /// What may stand at one place. An item that equals `word` describes what stands there now.
@@ -36,25 +36,46 @@ pub struct Suggestion {
 pub fn suggest(source: &Source, options: &Options, line: usize, column: usize) -> Suggestions {
     let Some(place) = Place::find(source.text(), line, column) else { return Suggestions::default() };
     let minor = options.kubernetes_version.map_or(catalog::newest_measured(), |version| version.minor);
-    let items = flags_at(&place, minor).or_else(|| fields_at(&place, minor)).unwrap_or_default();
+    let (kinds, path) = kinds_at(&place);
+    let items = flags_at(&place, &kinds, minor)
+        .or_else(|| fields_at(&place, &kinds, path, minor))
+        .unwrap_or_default();
     Suggestions { word: place.word.to_owned(), column: place.word_column, items }
 }
 
-fn flags_at(place: &Place, minor: u16) -> Option<Vec<Suggestion>> {
-    let of_args = match place.path[..] {
-        [.., owner, args] => component_of_args(owner, args),
-        _ => None,
+/// The kinds that the document may be of, and the path within it.
+fn kinds_at<'a>(place: &'a Place) -> (Vec<&'static Kind>, &'a [&'a str]) {
+    let opens = |kind: &&Kind| {
+        kind.is_hcl() && place.path.first().is_some_and(|first| first.contains(&format!("\"{}", kind.name)))
     };
-    let (component, flag) = match (of_args, place.key) {
+    if let Some(resource) = formats::kinds().find(opens) {
+        return (vec![resource], &place.path[1..]);
+    }
+    let mut kinds: Vec<&Kind> =
+        formats::kinds().filter(|kind| place.kind.is_empty() || kind.name == place.kind).collect();
+    kinds.sort_by_key(|kind| kind.group != group_of(place.api_version) && !place.api_version.is_empty());
+    (kinds, &place.path)
+}
+
+fn args_field(place: &Place, kinds: &[&Kind]) -> Option<ArgsField> {
+    let (field, parents) = place.path.split_last()?;
+    let of_kind = |kind: &Kind| (kind.args_at)(parents.last().unwrap_or(&place.kind), field);
+    // Other projects embed these sections too. `featureGates` means something different in each kind.
+    let flags = formats::kinds().filter_map(of_kind).find(|args| args.form != ArgsForm::Gates);
+    flags.or_else(|| of_kind(kinds.first().filter(|_| !place.kind.is_empty())?))
+}
+
+fn flags_at(place: &Place, kinds: &[&Kind], minor: u16) -> Option<Vec<Suggestion>> {
+    let args = args_field(place, kinds);
+    let (component, flag) = match (args.map(|args| args.component), place.key) {
+        (Some(component), key) if args?.form == ArgsForm::Gates => {
+            key.is_none().then_some((component, Some("feature-gates")))?
+        }
         (Some(component), Some("name")) => (component, None),
         (Some(component), Some("value")) => (component, Some(place.name_beside?)),
         (Some(_), None) if place.is_in_item => return None,
         (Some(component), key) => (component, key),
-        (None, _) if place.path.last() == Some(&"featureGates") && place.key.is_none() => {
-            // kubeadm's field of this name holds its own gates.
-            let is_component = matches!(place.kind, "KubeletConfiguration" | "KubeProxyConfiguration");
-            is_component.then_some((Component::Kubelet, Some("feature-gates")))?
-        }
+
         (None, _) => place.command_line?,
     };
     let program = Program::new(component, minor);
@@ -107,22 +128,16 @@ fn values_of(program: Program, flag: &str) -> Vec<Suggestion> {
     named.collect()
 }
 
-fn fields_at(place: &Place, minor: u16) -> Option<Vec<Suggestion>> {
-    let is_resource = place.path.first().is_some_and(|first| first.contains("\"rancher2_cluster"));
-    let (kinds, path): (&[&str], _) = match place.kind {
-        _ if is_resource => (&["rancher2_cluster"], &place.path[1..]),
-        "" if place.path.is_empty() => return None,
-        "" => (
-            &["ClusterConfiguration", "InitConfiguration", "cluster.yml", "EncryptionConfiguration"],
-            &place.path[..],
-        ),
-        _ => (std::slice::from_ref(&place.kind), &place.path[..]),
-    };
+fn fields_at(place: &Place, kinds: &[&Kind], path: &[&str], minor: u16) -> Option<Vec<Suggestion>> {
+    // Without a `kind`, these paths fit too many to choose one.
+    if place.kind.is_empty() && matches!(place.path.first(), None | Some(&("spec" | "metadata"))) {
+        return None;
+    }
     let (schema, of) = kinds.iter().find_map(|kind| {
-        let schema = Kind::named(kind)?.schema?;
+        let schema = kind.schema?;
         let root = schema
-            .root(kind, place.api_version)
-            .or_else(|| schema.versions(kind).last().map(|version| &version.of))?;
+            .root(kind.name, place.api_version)
+            .or_else(|| schema.versions(kind.name).last().map(|version| &version.of))?;
         let step =
             |of, name: &&str| Some(&schema.fields_within(of).iter().find(|field| field.name == *name)?.of);
         Some((schema, path.iter().chain(&place.key).try_fold(root, step)?))
@@ -136,7 +151,7 @@ fn fields_at(place: &Place, minor: u16) -> Option<Vec<Suggestion>> {
         );
     }
     let fields = schema.fields_within(of).iter().filter(|field| field.releases.covers(minor));
-    let describe = |field: &crate::schema::Field| {
+    let describe = |field: &Field| {
         let mut item = plain(field.name);
         item.facts.push(field.of.shape.noun().replace('`', ""));
         item.facts.extend(field.of.is_required().then(|| "required".to_owned()));

@@ -3,11 +3,9 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::{Change, ChangeKind, CommandChange, Risk};
-use crate::base::Component;
 use crate::diagnostic::Severity;
 use crate::diagnostic::wording::quote;
-use crate::features::convert::snippet::OF_THE_UNIT;
-use crate::model::{CommandLine, Invocation};
+use crate::model::{CommandLine, Invocation, KUBELET_UNIT_FLAGS};
 use crate::syntax::placeholder;
 
 type Pair<'a> = (Option<&'a Invocation>, Option<&'a Invocation>);
@@ -56,8 +54,7 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
         [old, new].map(|side| side.map(|one| CommandLine::parse(one).values()).unwrap_or_default());
     let is_mixed =
         old.map(|one| one.is_running) != new.map(|one| one.is_running) && old.is_some() && new.is_some();
-    let is_kubeadm_kubelet = own.program.component == Component::Kubelet
-        && [old, new].iter().flatten().any(|one| matches!(one.installer, "kubeadm" | "Cluster API"));
+    let has_unit = [old, new].iter().flatten().any(|one| one.has_systemd_unit);
     let change = |flag: &String| {
         let [before, after] = [&before, &after].map(|side| side.get(flag).cloned().unwrap_or_default());
         let sorted = |values: &[String]| values.iter().cloned().collect::<BTreeSet<_>>();
@@ -66,7 +63,7 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
             one == other || is_mixed && (placeholder::is_in(one) || placeholder::is_in(other))
         };
         let kind = match (before.len(), after.len()) {
-            _ if is_mixed && is_kubeadm_kubelet && OF_THE_UNIT.contains(&flag.as_str()) => return None,
+            _ if is_mixed && has_unit && KUBELET_UNIT_FLAGS.contains(&flag.as_str()) => return None,
             (old, new) if old == new && before.iter().zip(&after).all(agrees) => return None,
             (0, _) => ChangeKind::Added,
             (_, 0) => ChangeKind::Removed,

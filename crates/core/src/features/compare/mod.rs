@@ -8,11 +8,10 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::convert::Conversion;
 use crate::api::{Diagnostic, Release, publish};
 use crate::base::{Component, NodeRole, Source, named_enum};
 use crate::diagnostic::Severity;
-use crate::model::Options;
+use crate::model::{Conversion, Options};
 use crate::pipeline;
 
 pub use commands::flags;

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use super::{ChangeKind, CommandChange};
 use crate::catalog::VersionSource;
-use crate::features::convert::snippet::{Flags, Snippet};
-use crate::features::convert::{Conversion, ConvertTo};
-use crate::model::{Invocation, Options};
+use crate::installers;
+use crate::model::{Conversion, Flags, Invocation, Options, SnippetRequest};
 use crate::pipeline::Analysis;
 
 /// A side that names no release takes that of the other.
@@ -30,14 +29,12 @@ pub fn hand_edits(
         (true, false) => (after.first()?, false),
         _ => return None,
     };
-    let to = match config.installer {
-        "RKE" => ConvertTo::Rke,
-        "Terraform" => ConvertTo::Terraform,
-        "kubeadm" => ConvertTo::Kubeadm,
-        _ => ConvertTo::ClusterApi,
+    let mut request = SnippetRequest {
+        version: config.target.version,
+        takes_list: Some(config.takes_list),
+        flags: Vec::new(),
     };
-    let (mut snippet, mut notes, mut done) =
-        (Snippet::new(to, config.target.version, config.takes_list), Vec::new(), HashSet::new());
+    let (mut notes, mut done) = (Vec::new(), HashSet::new());
     for command in commands.iter().filter(|command| done.insert(command.component)) {
         let only_configured = if is_running_after { ChangeKind::Removed } else { ChangeKind::Added };
         let (gone, edited): (Vec<_>, Vec<_>) =
@@ -49,7 +46,7 @@ pub fn hand_edits(
             })
             .collect();
         if !flags.is_empty() {
-            snippet.add(command.component, &flags);
+            request.flags.push((command.component, flags));
         }
         notes.extend(gone.iter().map(|change| {
             format!(
@@ -58,8 +55,11 @@ pub fn hand_edits(
             )
         }));
     }
-    let has_edits = commands.iter().map(|command| command.changes.len()).sum::<usize>() > notes.len();
-    let mut conversion = if has_edits { snippet.finish() } else { Conversion::default() };
+    let mut conversion = if request.flags.is_empty() {
+        Conversion::default()
+    } else {
+        installers::by_id(config.installer)?.snippet(&request)?
+    };
     conversion.notes.extend(notes);
     (conversion != Conversion::default()).then_some(conversion)
 }

@@ -10,16 +10,13 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::compare::{self, CommandChange};
-use crate::base::{Location, Source, Span, limits};
+use crate::base::{Location, Source, limits};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Remedy, Severity};
-use crate::model::{Document, Family, Options};
+use crate::model::{Options, Plan, Site};
 use crate::pipeline::{self, Analysis};
 use crate::secrets::Scrubber;
-use crate::syntax::Node;
-use crate::syntax::edit::{Edit, Text, apply, path_to};
-
-pub(super) use keep_all::{PATCH_FOLDER, appending_patch, splits_on_commas};
+use crate::syntax::edit::{Edit, Text, apply};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -74,14 +71,6 @@ struct Attempt {
     is_bold: bool,
     /// A flag, and the values that every node must then get, in order.
     promise: Option<keep_all::Promise>,
-}
-
-/// A place in the text, with the nodes that lead to it.
-struct Site<'a> {
-    analysis: &'a Analysis<'a>,
-    document: &'a Document,
-    text: Text<'a>,
-    path: Vec<&'a Node>,
 }
 
 fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: impl FnMut(Fix) -> bool) {
@@ -140,10 +129,10 @@ fn cures(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
 }
 
 fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attempt>> {
-    let site = |span| Site::at(analysis, raw, span);
+    let site = |span| Site::at(&analysis.checked, raw, span);
     match remedy {
         Remedy::Replace { span, from, to } => values::replace(Text::new(raw, false), *span, from, to),
-        Remedy::Quote(span) => values::quote(&site(*span)?, *span),
+        Remedy::Quote(span) => values::quote(&analysis.problems, &site(*span)?, *span),
         Remedy::Unquote(span) => values::unquote(&site(*span)?, *span),
         Remedy::Bracket(span) => values::bracket(&site(*span)?, *span),
         Remedy::Fill(key, value) => values::fill(&site(*key)?, value),
@@ -156,51 +145,20 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
         Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),
         Remedy::Indent(key, parents) => moves::indent(&site(*key)?, parents),
         Remedy::Outdent(key, levels) => moves::outdent(&site(*key)?, *levels),
-        Remedy::KeepAll(name) => keep_all::attempts(&site(*name)?, *name, &[]),
-        Remedy::Restore { name, items } => keep_all::attempts(&site(*name)?, *name, items),
+        Remedy::KeepAll(name) => keep_all::attempts(analysis, &site(*name)?, *name, &[]),
+        Remedy::Restore { name, items } => keep_all::attempts(analysis, &site(*name)?, *name, items),
         Remedy::Mount { name, path, is_folder, is_output } => {
-            mount::attempts(&site(*name)?, path, *is_folder, *is_output)
+            mount::attempts(analysis, &site(*name)?, *name, path, *is_folder, *is_output)
         }
     }
 }
 
 impl Attempt {
+    fn planned(title: String, plan: Plan) -> Self {
+        Self { file: plan.file, is_bold: plan.needs_review, ..Self::new(title, plan.edits) }
+    }
+
     fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
         Self { title: title.into(), edits, file: None, is_bold: false, promise: None }
-    }
-}
-
-impl<'a> Site<'a> {
-    /// A file inside a document is checked after it, and is the closer match.
-    fn at(analysis: &'a Analysis<'a>, raw: &'a str, span: Span) -> Option<Self> {
-        let mut documents = analysis
-            .checked
-            .iter()
-            .rev()
-            .map(|checked| &checked.document)
-            .filter(|document| !span.is_none() && !document.is_command_line);
-        let (document, path) =
-            documents.find_map(|document| Some((document, path_to(&document.root, span)?)))?;
-        Some(Self {
-            analysis,
-            document,
-            text: Text::new(raw, document.kind.family == Family::Terraform),
-            path,
-        })
-    }
-
-    /// The node this many levels above the place.
-    fn up(&self, levels: usize) -> Option<&'a Node> {
-        self.path.iter().rev().nth(levels).copied()
-    }
-
-    /// How far above the place its whole flag stands: a `name` or a `value` is only half of one.
-    fn flag_level(&self) -> usize {
-        let is_half = |parent: &Node| {
-            matches!(crate::syntax::edit::name_in(parent, self.path[self.path.len() - 1]), "name" | "value")
-        };
-        usize::from(self.up(1).is_some_and(|parent| {
-            is_half(parent) && (self.text.is_hcl || self.up(2).is_some_and(Node::is_list))
-        }))
     }
 }

@@ -1,7 +1,8 @@
 //! Fixes that remove or move whole entries.
 
-use super::{Attempt, Site};
+use super::Attempt;
 use crate::base::Span;
+use crate::model::Site;
 use crate::syntax::Node;
 use crate::syntax::edit::{name_in, shifted};
 

@@ -1,8 +1,9 @@
 //! Fixes within one scalar.
 
-use super::{Attempt, Site, moves};
+use super::{Attempt, moves};
 use crate::base::Span;
-use crate::diagnostic::{Code, wording};
+use crate::diagnostic::{Code, Problem, wording};
+use crate::model::Site;
 use crate::syntax::edit::{Text, spell};
 
 pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attempt>> {
@@ -16,15 +17,12 @@ pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attem
     Some(vec![Attempt::new(title, vec![text.edit(start, start + from.len(), to)])])
 }
 
-pub fn quote(site: &Site, span: Span) -> Option<Vec<Attempt>> {
+pub fn quote(problems: &[Problem], site: &Site, span: Span) -> Option<Vec<Attempt>> {
     let bare =
         site.up(0)?.text().filter(|text| *text == site.text.of(span))?.trim_matches(['“', '”', '‘', '’']);
     // A boolean flag refuses `yes` and `no`, in quotes or not.
-    let is_refused = site
-        .analysis
-        .problems
-        .iter()
-        .any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
+    let is_refused =
+        problems.iter().any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
     let meant = site.up(0)?.boolean().filter(|_| is_refused).map(|value| value.to_string());
     let value = spell::quoted(meant.as_deref().unwrap_or(bare));
     Some(vec![Attempt::new(

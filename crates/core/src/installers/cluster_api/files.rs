@@ -5,17 +5,18 @@ use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
-use crate::installers::HostFile;
-use crate::model::{CommandLine, Context, Document, Family, Invocation, Kind, Rendered, header, identify};
-use crate::rules::files::{self, FILES, REFUSES, component_config, modern_name};
-use crate::schema::Consumer;
+use crate::installers::host_file::HostFile;
+use crate::installers::kubeadm;
+use crate::model::{CommandLine, Context, Document, Invocation, Kind, Rendered, header, identify};
+use crate::rules::files::kinds::{FILE_FLAGS, FileFlag, SERVER_FILES, current_kind};
+use crate::rules::files::{self, REFUSES, component_config};
 use crate::secrets::stand_in;
 use crate::syntax::{Node, placeholder, yaml};
 
 /// A file flag of an API server.
 #[derive(PartialEq)]
-struct FileFlag {
-    kind: &'static str,
+struct NamedFile {
+    kind: &'static Kind,
     flag: &'static str,
     span: Span,
     /// As written, and on the machine. The second is `None` unless it is mounted.
@@ -33,19 +34,21 @@ pub fn check<'f>(
     let is_server = |one: &&Invocation| one.program.component == Component::ApiServer;
     let lines: Vec<CommandLine> = servers.iter().filter(is_server).take(1).map(CommandLine::parse).collect();
     let sees_all_flags = lines.iter().any(|line| line.is_whole);
-    let named_files: Vec<FileFlag> = lines.iter().flat_map(file_flags).collect();
+    let named_files: Vec<NamedFile> = lines.iter().flat_map(file_flags).collect();
     let mut rendered = Rendered::default();
     for file in files {
         let named = named_files.iter().find(|named| named.host_path.as_ref() == Some(&file.path));
         let Some((roots, is_loose_json)) = read(context, file, named.is_some()) else { continue };
-        let documents: Vec<Option<Document>> =
-            roots.iter().map(|root| Some(Document { is_loose_json, ..identify(root)? })).collect();
+        let documents: Vec<Option<Document>> = roots
+            .iter()
+            .map(|root| Some(Document { is_loose_json, ..identify(root, embedded_kinds())? }))
+            .collect();
         for (index, document) in
             documents.iter().enumerate().filter_map(|(index, one)| Some((index, one.as_ref()?)))
         {
             rendered.append(check_document(context, document, target, servers, index == 0));
         }
-        let kind = documents.first().and_then(Option::as_ref).map(modern_name);
+        let kind = documents.first().and_then(Option::as_ref).map(current_kind);
         match named {
             Some(named) if kind != Some(named.kind) => {
                 wrong_kind(&mut context.problems, named, roots.first(), file)
@@ -64,17 +67,18 @@ fn check_document(
     servers: &[Invocation],
     is_first: bool,
 ) -> Rendered {
-    match document.kind.family {
-        Family::ServerFile => {
+    match document.kind {
+        kind if SERVER_FILES.contains(&kind) => {
             let rendered = files::check(context, document, target, servers, is_first);
             if !is_first {
                 files::report_unread(context, document);
             }
             rendered
         }
-        Family::ComponentConfig => component_config::check(context, document, target).into(),
-        Family::Kubeadm => document.check(context, target, Consumer::KUBEADM).into(),
-        _ => Rendered::default(),
+        kind if component_config::KINDS.contains(&kind) => {
+            component_config::check(context, document, target).into()
+        }
+        _ => document.check(context, target, kubeadm::CONSUMER).into(),
     }
 }
 
@@ -94,6 +98,10 @@ fn read(context: &mut Context, file: &HostFile, is_named: bool) -> Option<(Vec<N
     parsed.whole.then_some((parsed.documents, yaml::is_loose_json(&content.text)))
 }
 
+fn embedded_kinds() -> impl Iterator<Item = &'static Kind> {
+    files::all_kinds().chain(kubeadm::kinds::ALL.iter().copied())
+}
+
 fn names_known_kind(text: &str) -> bool {
     // A script may write such a file, and is still a script.
     let is_script = text.starts_with("#!") || text.contains("<<EOF") || text.contains("<< EOF");
@@ -105,15 +113,12 @@ fn names_known_kind(text: &str) -> bool {
                 .trim_start_matches(['"', '\'', ':', ' '])
                 .split(|letter: char| !letter.is_alphanumeric())
                 .next();
-            is_top
-                && name.and_then(Kind::named).is_some_and(|kind| {
-                    matches!(kind.family, Family::ServerFile | Family::ComponentConfig | Family::Kubeadm)
-                })
+            is_top && embedded_kinds().any(|kind| Some(kind.name) == name)
         })
 }
 
-fn file_flags(line: &CommandLine) -> Vec<FileFlag> {
-    let named = |&(kind, flag, _): &(&'static str, &'static str, u16)| {
+fn file_flags(line: &CommandLine) -> Vec<NamedFile> {
+    let named = |&FileFlag { kind, flag, .. }: &FileFlag| {
         let given = line.set(flag)?;
         let path = clean_path(given.value);
         let mounts = line.invocation.mounts.iter().flatten();
@@ -121,12 +126,12 @@ fn file_flags(line: &CommandLine) -> Vec<FileFlag> {
             .filter_map(|mount| Some((mount, below(&path, &mount.path)?)))
             .max_by_key(|(mount, _)| mount.path.len());
         let host_path = holding.map(|(mount, rest)| clean_path(&[&mount.host_path, rest].concat()));
-        Some(FileFlag { kind, flag, span: given.arg.name_span, host_path, path })
+        Some(NamedFile { kind, flag, span: given.arg.name_span, host_path, path })
     };
-    FILES.iter().filter_map(named).collect()
+    FILE_FLAGS.iter().filter_map(named).collect()
 }
 
-fn wrong_kind(problems: &mut Problems, named: &FileFlag, root: Option<&Node>, file: &HostFile) {
+fn wrong_kind(problems: &mut Problems, named: &NamedFile, root: Option<&Node>, file: &HostFile) {
     let root = root.unwrap_or(Node::MISSING);
     let kind = header(root, "kind");
     if root.is_unknown() || kind.is_unknown() || file.item.get("content").is_unknown() && kind.is_null() {
@@ -136,19 +141,21 @@ fn wrong_kind(problems: &mut Problems, named: &FileFlag, root: Option<&Node>, fi
         kind.text().map_or("has no `kind`".to_owned(), |name| format!("is of the kind {}", quote(name)));
     let message = format!(
         "{REFUSES}, because `--{}` needs the kind `{}`, and its file {found}",
-        named.flag, named.kind
+        named.flag, named.kind.name
     );
     problems
         .add(Code::InvalidFlagValue, named.span, message)
         .related(kind.key.or(file.item.get("path").key), "this is the file");
 }
 
-fn unused(problems: &mut Problems, file: &HostFile, kind: Option<&str>, named_files: &[FileFlag]) {
-    let Some((kind, flag, _)) = FILES.iter().find(|(name, ..)| Some(*name) == kind) else { return };
+fn unused(problems: &mut Problems, file: &HostFile, kind: Option<&Kind>, named_files: &[NamedFile]) {
+    let Some(FileFlag { kind, flag, .. }) = FILE_FLAGS.iter().find(|file| Some(file.kind) == kind) else {
+        return;
+    };
     let path = file.item.get("path");
     match named_files.iter().find(|named| named.flag == *flag) {
         None => {
-            let message = format!("no flag names this {kind}, so it has no effect");
+            let message = format!("no flag names this {}, so it has no effect", kind.name);
             problems
                 .at(Code::UnusedFile, path, message)
                 .help(format!("set `{flag}` on the API server, and mount the file"));

@@ -1,117 +1,76 @@
-//! Cluster API: finds each object's Cluster, version and nodes, and hands it on to kubeadm.
+//! Cluster API's kubeadm providers, with ClusterClass.
 
 mod class;
-mod files;
+pub mod files;
+mod kinds;
+mod migration;
 mod neighbours;
+mod patch_files;
+mod render;
 mod template;
 mod webhook;
 
-use super::host_file::HostFile;
-use super::kubeadm::{self, Installer, Machine, Network, Section};
-use crate::base::NodeRole;
-use crate::base::go::text::{below, clean_path};
-use crate::catalog::Target;
-use crate::model::{Context, Document, Rendered};
+use crate::base::Component;
+use crate::installers::kubeadm;
+use crate::model::{
+    About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
+    Rendered, Repeats, Site, SnippetRequest, Volume,
+};
 use crate::schema::Consumer;
-use crate::syntax::Node;
-use neighbours::Neighbours;
 
-/// One use of a Kubeadm object: the nodes that it configures.
-pub struct Placement<'a> {
-    pub roles: &'static [NodeRole],
-    pub group: Option<String>,
-    pub cluster: Option<&'a Document>,
-    pub version: &'a Node,
-    /// The control plane whose ClusterConfiguration a worker downloads.
-    pub control_plane: Option<&'a Document>,
-}
+pub struct ClusterApi;
 
-pub const CONTROL_PLANE: &[NodeRole] = &[NodeRole::ControlPlane, NodeRole::ControlPlaneJoin];
-pub const WORKER: &[NodeRole] = &[NodeRole::Worker];
+const ID: InstallerId = InstallerId("Cluster API");
 
-pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
-    let neighbours = Neighbours::new(documents);
-    let (mut rendered, of_classes) = class::run(context, documents, &neighbours);
-    for &document in documents.iter().filter(|document| document.kind.schema.is_some()) {
-        let placements = neighbours.placements(document);
-        let target = context
-            .target(placements.first().map_or(document.version_field(), |placement| placement.version));
-        let checked = document.check(context, target, Consumer::CLUSTER_API);
-        webhook::check(document, checked.api_version, &mut context.problems);
-        rendered.checked.push(checked);
-        for placement in placements.into_iter().filter(|_| !of_classes.contains(&document.place())) {
-            let target = context.target(placement.version);
-            rendered.append(render(context, document, &placement, target));
-        }
+const CONSUMER: Consumer = Consumer {
+    on_duplicate: Some("kubectl keeps the last without a word, even with `--validate=strict`"),
+    strict_merges: false,
+    has_fixed_schema: true,
+    is_often_patched: true,
+    how_to_repeat: "add the second one with a kubeadm patch in `files`; no API version accepts a repeated name",
+    ..Consumer::strict("the management cluster will refuse this object")
+};
+
+static ABOUT: About = About {
+    id: ID,
+    input: "Cluster API objects",
+    kinds: kinds::ALL,
+    versions: &[],
+    keywords: Keywords {
+        of_document: &["controlplane.cluster.x-k8s.io/", "bootstrap.cluster.x-k8s.io/"],
+        of_fragment: &["xtraArgs"],
+    },
+    snippet_target: Some(ConvertTo::ClusterApi),
+    migration: Some(&migration::TO_V1BETA2),
+};
+
+impl Installer for ClusterApi {
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
-    rendered
-}
 
-/// Where a kind keeps its kubeadm settings.
-pub fn config_spec_path(document: &Document) -> Option<&'static str> {
-    match document.kind.name {
-        "KubeadmControlPlane" => Some("spec.kubeadmConfigSpec"),
-        "KubeadmControlPlaneTemplate" => Some("spec.template.spec.kubeadmConfigSpec"),
-        "KubeadmConfigTemplate" => Some("spec.template.spec"),
-        "KubeadmConfig" => Some("spec"),
-        _ => None,
+    fn recognise(&self, fragment: &Fragment) -> Option<Match> {
+        kubeadm::recognise::with_args_key(fragment).matching(&kinds::CLUES)
     }
-}
 
-fn render(context: &mut Context, document: &Document, placement: &Placement, target: Target) -> Rendered {
-    if !context.may_render(&[&document.root]) {
-        return Rendered::default();
+    fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered {
+        render::render_all(context, documents)
     }
-    let section_path =
-        |owner: &Document, name: &str| [config_spec_path(owner).unwrap_or_default(), ".", name].concat();
-    let files = HostFile::all(document.root.at(&section_path(document, "files")));
-    let network = network_of(placement.cluster.map_or(Node::MISSING, |cluster| &cluster.root));
-    let owner = placement.control_plane.unwrap_or(document);
-    let cluster_path = section_path(owner, "clusterConfiguration");
-    let cluster = Section { root: &owner.root, path: &cluster_path };
-    if placement.roles.contains(&NodeRole::ControlPlane) {
-        kubeadm::validate::cluster(cluster, &network, target, &mut context.problems);
-    }
-    let mut invocations = Vec::new();
-    let mut patch_folders = Vec::new();
-    for &role in placement.roles {
-        let path = section_path(
-            document,
-            if role == NodeRole::ControlPlane { "initConfiguration" } else { "joinConfiguration" },
-        );
-        let node = Section { root: &document.root, path: &path };
-        kubeadm::validate::node(node.node(), target, &mut context.problems);
-        patch_folders.extend(node.node().at("patches.directory").set_text().map(clean_path));
-        let group = placement.group.as_deref();
-        let machine = Machine {
-            role,
-            target,
-            installer: Installer::ClusterApi,
-            group,
-            cluster,
-            node,
-            network: &network,
-            files: &files,
-            partial: document.partial,
-        };
-        invocations.extend(kubeadm::render(context, &machine));
-    }
-    let is_patch = |file: &&HostFile| patch_folders.iter().any(|folder| below(&file.path, folder).is_some());
-    let files = files::check(context, files.iter().filter(|file| !is_patch(file)), target, &invocations);
-    Rendered { invocations, ..files }
-}
 
-fn network_of(cluster: &Node) -> Network {
-    let network = cluster.at("spec.clusterNetwork");
-    let joined = |path: &str| {
-        let blocks = network.at(path);
-        let ranges: Vec<&str> = blocks.items().iter().filter_map(Node::text).chain(blocks.text()).collect();
-        Node { key: blocks.key, ..Node::string(blocks.span, &ranges.join(",")) }
-    };
-    Network {
-        cluster_name: cluster.at("metadata.name").clone(),
-        pod_subnet: joined("pods.cidrBlocks"),
-        service_subnet: joined("services.cidrBlocks"),
-        dns_domain: network.get("serviceDomain").clone(),
+    /// Its defaults are kubeadm's.
+    fn default_flags(&self, _: &mut Context) -> Vec<(Component, String)> {
+        Vec::new()
+    }
+
+    fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
+        Vec::from_iter(kubeadm::fixes::extra_volume(volume, site))
+    }
+
+    fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {
+        [repeats.joined(""), patch_files::plan(repeats)].into_iter().flatten().collect()
+    }
+
+    fn snippet(&self, request: &SnippetRequest) -> Option<Conversion> {
+        Some(patch_files::snippet(request))
     }
 }

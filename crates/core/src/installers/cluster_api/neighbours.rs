@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{CONTROL_PLANE, Placement, WORKER};
+use super::kinds;
+use super::render::{CONTROL_PLANE, Placement, WORKER};
 use crate::base::NodeRole;
 use crate::model::Document;
 use crate::syntax::Node;
@@ -30,13 +31,14 @@ impl<'a> Index<'a> {
 
 impl<'a> Neighbours<'a> {
     pub fn new(documents: &[&'a Document]) -> Self {
-        let clusters: Vec<_> = documents.iter().copied().filter(|document| document.is("Cluster")).collect();
+        let clusters: Vec<_> =
+            documents.iter().copied().filter(|document| document.is(&kinds::CLUSTER)).collect();
         let only_cluster = clusters.first().copied().filter(|_| clusters.len() == 1);
         let mut neighbours = Self { by_name: Index::default(), referrers: Index::default(), only_cluster };
         for &document in documents {
             neighbours.by_name.add(document.kind.name, document.name().unwrap_or(""), document);
             if let Some(class) = super::class::class_name(document).text() {
-                neighbours.referrers.add("ClusterClass", class, document);
+                neighbours.referrers.add(kinds::CLUSTER_CLASS.name, class, document);
             }
             let reference =
                 document.root.at("spec.controlPlaneRef").or(machine_spec(document).at("bootstrap.configRef"));
@@ -59,7 +61,7 @@ impl<'a> Neighbours<'a> {
                 .iter()
                 .any(|path| cluster.root.at("spec.topology").at(path).is_written())
         };
-        let named = self.referrers.get("ClusterClass", class.name().unwrap_or("")).iter().copied();
+        let named = self.referrers.get(kinds::CLUSTER_CLASS.name, class.name().unwrap_or("")).iter().copied();
         named.filter(|cluster| names_namespace(cluster) || share_namespace(cluster, class)).collect()
     }
 
@@ -67,8 +69,8 @@ impl<'a> Neighbours<'a> {
         let referrers = self.referrers.get(document.kind.name, document.name().unwrap_or(""));
         let mut referrers = referrers.iter().copied().filter(|other| share_namespace(other, document));
         let group = document.name().map(str::to_owned);
-        match document.kind.name {
-            "KubeadmControlPlane" | "KubeadmControlPlaneTemplate" => {
+        match document {
+            _ if kinds::is_control_plane(document) => {
                 let unbound =
                     self.only_cluster.filter(|cluster| cluster.root.at("spec.controlPlaneRef").is_null());
                 let cluster = referrers.next().or(unbound);
@@ -76,7 +78,7 @@ impl<'a> Neighbours<'a> {
                     document.version_field().or(cluster.map_or(Node::MISSING, Document::version_field));
                 vec![Placement { roles: CONTROL_PLANE, group, cluster, version, control_plane: None }]
             }
-            "KubeadmConfig" | "KubeadmConfigTemplate" => {
+            _ if document.is(&kinds::CONFIG) || document.is(&kinds::CONFIG_TEMPLATE) => {
                 let placements: Vec<_> =
                     referrers.map(|machine| self.on_machines(document, Some(machine))).collect();
                 if placements.is_empty() { vec![self.on_machines(document, None)] } else { placements }
@@ -91,7 +93,7 @@ impl<'a> Neighbours<'a> {
             spec.get("initConfiguration").is_written() || spec.get("clusterConfiguration").is_written();
         let joins = spec.get("joinConfiguration").is_written();
         let labels = |document: &'a Document| document.root.at("metadata.labels");
-        let is_control_plane = config.is("KubeadmConfig")
+        let is_control_plane = config.is(&kinds::CONFIG)
             && match machines {
                 Some(machine) => labels(machine).get("cluster.x-k8s.io/control-plane").is_written(),
                 None => initialises || spec.at("joinConfiguration.controlPlane").is_map(),
@@ -103,11 +105,13 @@ impl<'a> Neighbours<'a> {
             (true, _, false) => &[NodeRole::ControlPlane],
         };
         let cluster = match machines {
-            Some(machines) => self.find("Cluster", machines.root.at("spec.clusterName"), machines),
-            None => self.find("Cluster", labels(config).get("cluster.x-k8s.io/cluster-name"), config),
+            Some(machines) => self.find(kinds::CLUSTER.name, machines.root.at("spec.clusterName"), machines),
+            None => {
+                self.find(kinds::CLUSTER.name, labels(config).get("cluster.x-k8s.io/cluster-name"), config)
+            }
         };
         let control_plane = cluster.or(self.only_cluster).filter(|_| !is_control_plane).and_then(|cluster| {
-            self.find("KubeadmControlPlane", cluster.root.at("spec.controlPlaneRef.name"), cluster)
+            self.find(kinds::CONTROL_PLANE.name, cluster.root.at("spec.controlPlaneRef.name"), cluster)
         });
         let version_of =
             |document: Option<&'a Document>| document.map_or(Node::MISSING, Document::version_field);
@@ -122,7 +126,7 @@ impl<'a> Neighbours<'a> {
 }
 
 fn machine_spec(document: &Document) -> &Node {
-    document.root.at(if document.is("Machine") { "spec" } else { "spec.template.spec" })
+    document.root.at(if document.is(&kinds::MACHINE) { "spec" } else { "spec.template.spec" })
 }
 
 /// An object without a namespace goes wherever it is applied.

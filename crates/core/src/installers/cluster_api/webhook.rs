@@ -2,22 +2,22 @@
 
 use std::collections::HashMap;
 
-use super::config_spec_path;
+use super::CONSUMER;
+use super::kinds::{self, config_spec_path};
 use crate::base::Version;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Problems};
 use crate::model::Document;
-use crate::schema::Consumer;
 use crate::syntax::Node;
 
 pub fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
-    problems.at(Code::InvalidValue, node, format!("{}, because {reason}", Consumer::CLUSTER_API.refuses))
+    CONSUMER.reject(problems, node, reason)
 }
 
 pub fn check(document: &Document, api_version: Option<&str>, problems: &mut Problems) {
     let Some(spec) = config_spec_path(document).map(|path| document.root.at(path)) else { return };
     config_spec(spec, problems);
-    if document.kind.name.starts_with("KubeadmControlPlane") {
+    if kinds::is_control_plane(document) {
         let seconds =
             |section: &str| spec.get(section).at("timeouts.controlPlaneComponentHealthCheckSeconds");
         let (init, join) = (seconds("initConfiguration"), seconds("joinConfiguration"));
@@ -29,7 +29,7 @@ pub fn check(document: &Document, api_version: Option<&str>, problems: &mut Prob
             );
         }
     }
-    if document.is("KubeadmControlPlane") {
+    if document.is(&kinds::CONTROL_PLANE) {
         control_plane(document.root.get("spec"), problems);
     }
     if api_version.is_some_and(|version| version.ends_with("v1beta1")) {

@@ -1,13 +1,11 @@
 //! The flags that kubeadm gives each component before `extraArgs`.
 
-use std::net::IpAddr;
-
-use super::{Installer, Machine, gates};
+use super::{Machine, gates};
 use crate::base::go::{net, text};
 use crate::base::{Component, NodeRole};
 use crate::catalog::semantic_version;
 use crate::installers::written::Written;
-use crate::model::{Arg, Options};
+use crate::model::Arg;
 use crate::syntax::Node;
 
 pub struct Defaults<'a> {
@@ -16,28 +14,25 @@ pub struct Defaults<'a> {
     /// Canonical, without brackets.
     address: String,
     is_ipv6: bool,
-    host_name: String,
     pub pki: String,
 }
 
 pub const FLEX_VOLUME_DIR: &str = "/usr/libexec/kubernetes/kubelet-plugins/volume/exec";
-const UNINITIALIZED_TAINT: &str = "node.cluster.x-k8s.io/uninitialized:NoSchedule";
 
 impl<'a> Defaults<'a> {
-    pub fn new(machine: &'a Machine<'a>, options: &Options) -> Self {
+    pub fn new(machine: &'a Machine<'a>) -> Self {
         let endpoint =
             machine.node.at("localAPIEndpoint").or(machine.node.at("controlPlane.localAPIEndpoint"));
         // kubeadm swaps an unspecified address for the machine's own.
         let written = endpoint.get("advertiseAddress").set_text();
         let address = written.filter(|text| !net::sloppy_ip(text).is_some_and(|ip| ip.is_unspecified()));
-        let address = address.unwrap_or(options.ip());
+        let address = address.unwrap_or(&machine.host.address);
         let parsed = net::sloppy_ip(address).map(|ip| ip.to_canonical());
         Self {
             machine,
             endpoint,
             address: parsed.map_or(address.to_owned(), |ip| ip.to_string()),
-            is_ipv6: matches!(parsed, Some(IpAddr::V6(_))),
-            host_name: options.host_name(),
+            is_ipv6: parsed.map_or(machine.host.is_ipv6, |ip| ip.is_ipv6()),
             pki: text::clean_path(machine.cluster.at("certificatesDir").text_or("/etc/kubernetes/pki")),
         }
     }
@@ -225,7 +220,7 @@ impl<'a> Defaults<'a> {
             args.push(Arg::derived("pod-infra-container-image", &image, field));
         }
         let (name, field) = self.node_name();
-        if name != self.host_name {
+        if name != self.machine.host.name {
             args.push(
                 Arg::derived("hostname-override", &name, field).noting("left out if it is the host name"),
             );
@@ -244,10 +239,10 @@ impl<'a> Defaults<'a> {
                 .concat()
         };
         let mut taints: Vec<String> = field.items().iter().map(spell).collect();
-        if self.machine.installer == Installer::ClusterApi
-            && !taints.iter().any(|taint| taint == UNINITIALIZED_TAINT)
+        if let Some(added) = self.machine.worker_taint
+            && !taints.iter().any(|taint| taint == added)
         {
-            taints.push(UNINITIALIZED_TAINT.to_owned());
+            taints.push(added.to_owned());
         }
         (self.machine.role == NodeRole::Worker && !taints.is_empty())
             .then(|| Arg::derived("register-with-taints", &taints.join(","), field))
@@ -259,8 +254,9 @@ impl<'a> Defaults<'a> {
 
     fn node_name(&self) -> (String, &Node) {
         let field = self.machine.node.at("nodeRegistration.name");
-        let name =
-            field.known_text().map_or_else(|| field.text_or(&self.host_name).to_owned(), str::to_lowercase);
+        let name = field
+            .known_text()
+            .map_or_else(|| field.text_or(&self.machine.host.name).to_owned(), str::to_lowercase);
         (name, field)
     }
 

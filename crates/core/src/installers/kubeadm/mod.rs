@@ -1,179 +1,81 @@
-//! kubeadm: its own files, and the rendering that Cluster API shares.
+//! kubeadm: its own files, and the rendering that other installers build on.
 
 mod defaults;
+mod documents;
+pub mod fixes;
 mod gates;
+pub mod kinds;
+mod machine;
+mod migration;
 mod mounts;
 mod patches;
+pub mod recognise;
 mod render;
+pub mod snippet;
 pub mod validate;
 
-use std::collections::{HashMap, HashSet};
-
-use super::host_file::HostFile;
-use super::written::Written;
-use crate::base::NodeRole;
-use crate::catalog::Target;
-use crate::diagnostic::Code;
-use crate::model::{Context, Document, Rendered};
+use crate::base::Component;
+use crate::model::{
+    About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
+    Rendered, Repeats, Site, SnippetRequest, Volume,
+};
 use crate::schema::Consumer;
-use crate::syntax::Node;
+use crate::syntax::edit::spell::map;
 
+pub use machine::{Host, Machine, Network, Section};
 pub use render::{keeps_written_order, render};
 
-/// What kubeadm is given on one machine.
-pub struct Machine<'a> {
-    pub role: NodeRole,
-    pub target: Target,
-    pub installer: Installer,
-    pub group: Option<&'a str>,
-    pub cluster: Section<'a>,
-    /// The InitConfiguration or the JoinConfiguration.
-    pub node: Section<'a>,
-    pub network: &'a Network,
-    pub files: &'a [HostFile],
-    pub partial: bool,
-}
+pub struct Kubeadm;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Installer {
-    Kubeadm,
-    ClusterApi,
-}
+pub const ID: InstallerId = InstallerId("kubeadm");
 
-/// A part of a document. The root is kept, as a repeated key on the way down can lose flags.
-#[derive(Clone, Copy)]
-pub struct Section<'a> {
-    pub root: &'a Node,
-    pub path: &'a str,
-}
+pub const CONSUMER: Consumer = Consumer {
+    on_unknown: Some("kubeadm will ignore it and go on"),
+    on_duplicate: Some("kubeadm only warns, and keeps the last"),
+    how_to_repeat: "move to v1beta4, where this is a list, then check the order of the flags",
+    ..Consumer::strict("kubeadm will reject this file")
+};
 
-/// The settings that Cluster API takes from the Cluster.
-pub struct Network {
-    pub cluster_name: Node,
-    pub pod_subnet: Node,
-    pub service_subnet: Node,
-    pub dns_domain: Node,
-}
+static ABOUT: About = About {
+    id: ID,
+    input: "a kubeadm configuration",
+    kinds: kinds::ALL,
+    versions: &[],
+    keywords: Keywords { of_document: &["kubeadm.k8s.io/"], of_fragment: &["xtraArgs"] },
+    snippet_target: Some(ConvertTo::Kubeadm),
+    migration: Some(&migration::TO_V1BETA4),
+};
 
-pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
-    let mut rendered = Rendered::default();
-    let (patch_files, documents): (Vec<&Document>, Vec<_>) =
-        documents.iter().partition(|document| document.is("patch"));
-    report_repeated_kinds(context, &documents);
-    let of_kind = |kind| documents.iter().copied().filter(move |document| document.is(kind));
-    let clusters: HashMap<usize, &Document> =
-        of_kind("ClusterConfiguration").map(|one| (one.unit, one)).collect();
-    let only_cluster = clusters.values().next().filter(|_| clusters.len() == 1);
-    let cluster_of = |document: &Document| clusters.get(&document.unit).or(only_cluster).copied();
-    let has_init: HashSet<usize> =
-        of_kind("InitConfiguration").filter_map(cluster_of).map(|one| one.unit).collect();
-
-    for &document in &documents {
-        let cluster = cluster_of(document);
-        let target = context.target(cluster.map_or(Node::MISSING, Document::version_field));
-        rendered.checked.push(document.check(context, target, Consumer::KUBEADM));
-        let cluster_section = Section::whole(cluster.map_or(Node::MISSING, |cluster| &cluster.root));
-        let network = Network::of(cluster_section.node());
-        let (role, node) = match document.kind.name {
-            "ClusterConfiguration" => {
-                validate::cluster(
-                    Section::whole(&document.root),
-                    &Network::of(&document.root),
-                    target,
-                    &mut context.problems,
-                );
-                validate::version(document.version_field(), &mut context.problems);
-                if has_init.contains(&document.unit)
-                    || !cluster.is_some_and(|own| std::ptr::eq(own, document))
-                {
-                    continue;
-                }
-                (NodeRole::ControlPlane, Node::MISSING)
-            }
-            "InitConfiguration" => (NodeRole::ControlPlane, &document.root),
-            "JoinConfiguration" => (join_role(context, document, cluster.is_some()), &document.root),
-            _ => continue,
-        };
-        validate::node(node, target, &mut context.problems);
-        let folder = node.at("patches.directory").text_or("");
-        let in_folder = |file: &&Document| {
-            HostFile::new(&format!("{folder}/{}", file.label.as_deref().unwrap_or_default()), &file.root)
-        };
-        let files: Vec<HostFile> = patch_files.iter().map(in_folder).collect();
-        let machine = Machine {
-            role,
-            target,
-            installer: Installer::Kubeadm,
-            group: None,
-            cluster: cluster_section,
-            node: Section::whole(node),
-            network: &network,
-            files: &files,
-            partial: cluster
-                .map_or(document.partial || role == NodeRole::ControlPlaneJoin, |cluster| cluster.partial),
-        };
-        rendered.invocations.extend(render(context, &machine));
-    }
-    rendered
-}
-
-fn join_role(context: &mut Context, join: &Document, has_cluster: bool) -> NodeRole {
-    if !join.partial {
-        validate::discovery(&join.root, &mut context.problems);
-    }
-    let control_plane = join.root.get("controlPlane");
-    if control_plane.is_null() {
-        return NodeRole::Worker;
-    }
-    if !has_cluster {
-        let message = "a joining node takes the cluster's stored ClusterConfiguration, so these flags are only the defaults";
-        context
-            .problems
-            .at(Code::Unresolved, control_plane, message)
-            .help("add that document to see the real ones");
-    }
-    NodeRole::ControlPlaneJoin
-}
-
-fn report_repeated_kinds(context: &mut Context, documents: &[&Document]) {
-    let mut seen = HashMap::new();
-    for document in documents.iter().filter(|document| !document.partial) {
-        if let Some(earlier) = seen.insert((document.unit, document.kind.name), document.place()) {
-            let message =
-                format!("kubeadm will reject this file, because it holds {} twice", document.kind.name);
-            context
-                .problems
-                .add(Code::InvalidValue, document.place(), message)
-                .related(earlier, "first here");
-        }
-    }
-}
-
-impl<'a> Section<'a> {
-    fn whole(root: &'a Node) -> Self {
-        Self { root, path: "" }
+impl Installer for Kubeadm {
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
-    pub fn node(self) -> &'a Node {
-        self.root.at(self.path)
+    fn recognise(&self, fragment: &Fragment) -> Option<Match> {
+        recognise::recognise(fragment)
     }
 
-    fn at(self, path: &str) -> &'a Node {
-        self.node().at(path)
+    fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered {
+        documents::render_all(context, documents)
     }
 
-    fn written(self, path: &str) -> Written {
-        Written::at(self.root, &[self.path, ".", path].concat())
+    fn default_flags(&self, context: &mut Context) -> Vec<(Component, String)> {
+        let empty = Document::new(&kinds::CLUSTER, map([]));
+        self.render(&[&empty], context).flags()
     }
-}
 
-impl Network {
-    fn of(cluster: &Node) -> Self {
-        Self {
-            cluster_name: cluster.get("clusterName").clone(),
-            pod_subnet: cluster.at("networking.podSubnet").clone(),
-            service_subnet: cluster.at("networking.serviceSubnet").clone(),
-            dns_domain: cluster.at("networking.dnsDomain").clone(),
-        }
+    fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
+        Vec::from_iter(fixes::extra_volume(volume, site))
+    }
+
+    fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {
+        [repeats.joined(""), fixes::as_list(repeats), fixes::by_patch_file(repeats)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    fn snippet(&self, request: &SnippetRequest) -> Option<Conversion> {
+        Some(snippet::documents(request))
     }
 }

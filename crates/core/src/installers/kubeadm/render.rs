@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use super::defaults::Defaults;
-use super::{Installer, Machine, mounts, patches};
+use super::{Machine, mounts, patches};
 use crate::base::{Component, NodeRole, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
 use crate::model::{Arg, Context, Invocation, header};
-use crate::syntax::placeholder;
+use crate::syntax::{Node, placeholder};
 
 const SECTIONS: [(Component, &str); 4] = [
     (Component::ApiServer, "apiServer"),
@@ -22,7 +22,7 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
         return Vec::new();
     }
     let mut invocations = Vec::new();
-    let defaults = Defaults::new(machine, context.options);
+    let defaults = Defaults::new(machine);
     if machine.role != NodeRole::Worker {
         let (patches, sees_all_patches) = patches::find(context, machine);
         for (component, path) in SECTIONS {
@@ -69,15 +69,13 @@ fn merge(
     machine: &Machine,
     defaults: &Defaults,
     mut written: Written,
-    field: &crate::syntax::Node,
+    field: &Node,
 ) -> Invocation {
-    if machine.installer == Installer::ClusterApi {
+    if let Some(reason) = machine.drops_nulls {
         let nulls: HashSet<_> =
             field.entries().iter().filter(|entry| entry.node.is_null()).map(|entry| entry.node.key).collect();
         let pruned = written.args.extract_if(.., |arg| nulls.contains(&arg.name_span));
-        written
-            .dropped
-            .extend(pruned.map(|arg| arg.dropped("it has no value, so the management cluster removes it")));
+        written.dropped.extend(pruned.map(|arg| arg.dropped(reason)));
     }
     if component == Component::ApiServer && machine.target.minor() < 30 {
         remove_unknown_modes(&mut written);
@@ -103,7 +101,7 @@ fn merge(
     if !keeps_order {
         sort(&mut args);
     }
-    let installer = if machine.installer == Installer::Kubeadm { "kubeadm" } else { "Cluster API" };
+
     Invocation {
         takes_list: header(machine.cluster.root, "apiVersion")
             .text()
@@ -123,8 +121,10 @@ fn merge(
         },
         args,
         dropped: written.dropped,
+        defaults_from: super::ID,
+        has_systemd_unit: component == Component::Kubelet,
         replaced,
-        ..Invocation::new(component, machine.role, installer, machine.target)
+        ..Invocation::new(component, machine.role, machine.installer, machine.target)
     }
 }
 

@@ -5,13 +5,20 @@ use std::rc::Rc;
 use super::Cluster;
 use crate::base::Component;
 use crate::diagnostic::{Code, Remedy};
-use crate::model::{Context, Document, Invocation, Kind, Rendered, header};
+use crate::model::{Context, Document, Invocation, Rendered, header};
 use crate::rules::files;
-use crate::schema::Consumer;
+use crate::rules::files::kinds::{AUDIT_POLICY, ENCRYPTION};
+use crate::schema::{Consumer, Scalars};
 use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
 
-const ENCRYPTION: [&str; 2] = ["apiserver.config.k8s.io/v1", "EncryptionConfiguration"];
-const POLICY: [&str; 2] = ["audit.k8s.io/v1", "Policy"];
+/// RKE decodes each file and writes it again.
+const REWRITTEN: Consumer = Consumer {
+    refuses: "the cluster will not come up",
+    scalars: Scalars::Kubernetes,
+    on_duplicate_map: None,
+    has_fixed_schema: false,
+    ..super::CONSUMER
+};
 
 pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -> Rendered {
     let mut rendered = Rendered::default();
@@ -28,22 +35,21 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
             "nothing is encrypted, because `enabled` is not `true`",
         );
     }
-    for (field, names, is_read) in
-        [(custom, ENCRYPTION, is_read), (service.at("audit_log.configuration.policy"), POLICY, true)]
-    {
-        let (Some(root), Some(kind)) = (content(cluster, context, field), Kind::named(names[1])) else {
-            continue;
-        };
-        let root = if names == ENCRYPTION { in_lower_case(&root) } else { root };
+    let policy = service.at("audit_log.configuration.policy");
+    for (field, kind, is_read) in [(custom, &ENCRYPTION, is_read), (policy, &AUDIT_POLICY, true)] {
+        let Some(root) = content(cluster, context, field) else { continue };
+        let root = if *kind == ENCRYPTION { in_lower_case(&root) } else { root };
         let mut entries = root.entries().to_vec();
-        for (name, value) in ["apiVersion", "kind"].into_iter().zip(names) {
+        for (name, value) in [("apiVersion", &*format!("{}/v1", kind.group)), ("kind", kind.name)] {
             let given = header(&root, name);
             if cluster.is_terraform() && given.is_null() {
-                let message =
-                    format!("{}, because this document lacks `{name}: {value}`", Consumer::TERRAFORM.refuses);
+                let message = format!(
+                    "{} will reject this file, because this document lacks `{name}: {value}`",
+                    cluster.installer
+                );
                 context.problems.at(Code::InvalidValue, field, message);
             } else if !cluster.is_terraform()
-                && names == ENCRYPTION
+                && *kind == ENCRYPTION
                 && given.is_written()
                 && cluster.target.minor() >= 31
             {
@@ -62,14 +68,7 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
             partial: cluster.partial,
             ..Document::new(kind, Node { value: Value::Map(Rc::new(entries)), ..root })
         };
-        rendered.append(files::check_as(
-            context,
-            &document,
-            cluster.target,
-            servers,
-            is_read,
-            Consumer::RKE_FILE,
-        ));
+        rendered.append(files::check_as(context, &document, cluster.target, servers, is_read, REWRITTEN));
     }
     rendered
 }

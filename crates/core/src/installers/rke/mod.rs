@@ -1,158 +1,83 @@
-//! RKE's `cluster.yml`, and the rendering that Terraform's `rancher2_cluster` shares.
+//! RKE's `cluster.yml`, and the rendering that Terraform's `rancher2_cluster` builds on.
 
+mod cluster;
+mod cluster_yml;
+pub mod default_kept;
 mod files;
+pub mod fixes;
+pub mod kinds;
 mod nodes;
 mod render;
 mod settings;
-pub mod terraform;
-mod validate;
+pub mod snippet;
+pub mod validate;
 
-use std::collections::HashMap;
-use std::ops::RangeInclusive;
-use std::rc::Rc;
-
-use crate::base::{Component, Span};
-use crate::catalog::Target;
-use crate::diagnostic::Code;
-use crate::model::{Context, Document, Rendered};
+use crate::base::Component;
+use crate::model::{
+    About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
+    Rendered, Repeats, Site, SnippetRequest, Volume,
+};
 use crate::schema::{Consumer, Scalars};
-use crate::syntax::{Entry, EntryForm, Node, Value};
+use crate::syntax::edit::spell::map;
 
-/// The releases for which RKE's flags are known. RKE's life ended with the last of them.
-const RELEASES: RangeInclusive<u16> = 29..=32;
+pub use cluster::{Cluster, target_of};
+pub use kinds::SERVICES;
 
-/// Each component's key in `cluster.yml`, and in Terraform.
-pub const SERVICES: [(Component, &str, &str); 6] = [
-    (Component::ApiServer, "kube-api", "kube_api"),
-    (Component::ControllerManager, "kube-controller", "kube_controller"),
-    (Component::Scheduler, "scheduler", "scheduler"),
-    (Component::Etcd, "etcd", "etcd"),
-    (Component::Kubelet, "kubelet", "kubelet"),
-    (Component::Proxy, "kubeproxy", "kubeproxy"),
-];
+pub struct Rke;
 
-/// A cluster in the shape of `cluster.yml`.
-pub struct Cluster<'a> {
-    root: &'a Node,
-    scalars: Scalars,
-    target: Target,
-    name: Option<&'a str>,
-    partial: bool,
-    encoded: &'a HashMap<Span, Node>,
-    has_windows: bool,
-}
+const ID: InstallerId = InstallerId("RKE");
 
-pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
-    let mut rendered = Rendered::default();
-    for document in documents {
-        let is_through_json =
-            document.root.at("services.kube-api.secrets_encryption_config.custom_config").is_map();
-        let consumer = if is_through_json { Consumer::RKE_THROUGH_JSON } else { Consumer::RKE };
-        let root = if is_through_json { document.root.clone() } else { merge_sections(&document.root) };
-        let target = target_of(context, root.get("kubernetes_version"));
-        // Older releases of RKE had fields that are gone by now.
-        let is_old = target.minor() < *RELEASES.start();
-        rendered.checked.push(document.check(
-            context,
-            target,
-            Consumer { has_fixed_schema: !is_old, ..consumer },
-        ));
-        let services = root.get("services").entries().iter();
-        let has_windows = services
-            .flat_map(|service| service.node.entries())
-            .any(|field| field.name.starts_with("win_extra_args"));
-        let name = root.get("cluster_name").set_text();
-        let cluster = Cluster {
-            root: &root,
-            scalars: consumer.scalars,
-            target,
-            name,
-            partial: document.partial,
-            encoded: &document.encoded,
-            has_windows,
-        };
-        validate::cluster_yml(&cluster, &mut context.problems);
-        rendered.append(cluster.install(context));
-    }
-    rendered
-}
+pub const CONSUMER: Consumer = Consumer {
+    on_unknown: Some("RKE drops it without a word"),
+    on_duplicate: Some("RKE keeps the last without a word"),
+    on_duplicate_map: Some("RKE merges the two, but keeps only the last once the file has a `custom_config`"),
+    strict_merges: false,
+    has_fixed_schema: true,
+    scalars: Scalars::AsTyped,
+    how_to_repeat: "keep the first one here, and put the others into `extra_args_array`",
+    ..Consumer::strict("RKE will reject this file")
+};
 
-/// A `cluster.yml` has no `kind`. Compose files have `services` too.
-pub fn is_cluster_yml(root: &Node) -> bool {
-    let has_nodes =
-        root.get("nodes").items().iter().any(|node| {
-            node.get("address").is_written() && node.get("role").or(node.get("user")).is_written()
-        });
-    let services = root.get("services").entries();
-    let is_own = |service: &Entry| {
-        matches!(&*service.name, "kube-api" | "kube_api" | "kube-controller" | "kubeproxy")
-            || service
-                .node
-                .entries()
-                .iter()
-                .any(|field| field.name.contains("extra_args") || &*field.name == "extra_binds")
-    };
-    has_nodes
-        || services.iter().any(is_own)
-        || root.get("kubernetes_version").text_or("").contains("-rancher") && !services.is_empty()
-}
+static ABOUT: About = About {
+    id: ID,
+    input: "RKE's `cluster.yml`",
+    kinds: &[&kinds::CLUSTER_YML],
+    versions: &[],
+    keywords: Keywords { of_document: &["kube-api:"], of_fragment: &["extra_args"] },
+    snippet_target: Some(ConvertTo::Rke),
+    migration: None,
+};
 
-fn target_of(context: &mut Context, field: &Node) -> Target {
-    let target = context.target_or(field, *RELEASES.end());
-    if !RELEASES.contains(&target.minor()) {
-        let message = format!(
-            "RKE's own flags are known only for 1.29 to 1.32, so those shown for {} may be wrong",
-            target.version
-        );
-        context.problems.add(Code::Unverified, field.key, message);
-    }
-    target
-}
-
-/// RKE decodes a repeated section into the earlier one.
-fn merge_sections(node: &Node) -> Node {
-    let Value::Map(entries) = &node.value else { return node.clone() };
-    let (mut merged, mut sections) = (Vec::<Entry>::new(), HashMap::new());
-    for entry in entries.iter() {
-        let at = if entry.node.is_map() {
-            *sections.entry(&entry.name).or_insert(merged.len())
-        } else {
-            merged.len()
-        };
-        match merged.get_mut(at).map(|earlier| &mut earlier.node.value) {
-            Some(Value::Map(earlier)) => Rc::make_mut(earlier).extend_from_slice(entry.node.entries()),
-            _ => merged.push(Entry { form: EntryForm::Key, ..entry.clone() }),
-        }
-    }
-    merged.iter_mut().for_each(|entry| entry.node = merge_sections(&entry.node));
-    Node { value: Value::Map(Rc::new(merged)), ..node.clone() }
-}
-
-impl<'a> Cluster<'a> {
-    fn install(&self, context: &mut Context) -> Rendered {
-        if !context.may_render(&[self.root]) {
-            return Rendered::default();
-        }
-        let invocations = render::all(self, context);
-        let files = files::check(self, context, &invocations);
-        Rendered { invocations, ..files }
+impl Installer for Rke {
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
-    fn is_terraform(&self) -> bool {
-        self.scalars == Scalars::Terraform
+    fn recognise(&self, fragment: &Fragment) -> Option<Match> {
+        kinds::recognise(fragment)
     }
 
-    fn service(&self, component: Component) -> &'a Node {
-        let (_, yaml, terraform) = SERVICES[component as usize];
-        self.root.get("services").get(if self.is_terraform() { terraform } else { yaml })
+    fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered {
+        cluster_yml::render_all(context, documents)
     }
 
-    /// A field's text as RKE gets it, unless it is empty.
-    fn text(&self, field: &Node) -> Option<String> {
-        self.scalars.text(field).filter(|text| !text.is_empty())
+    /// Only its own paths count. A value such as `profiling=false` is the user's own on a kubeadm node.
+    fn default_flags(&self, context: &mut Context) -> Vec<(Component, String)> {
+        let empty = Document::new(&kinds::CLUSTER_YML, map([]));
+        let mut flags = self.render(&[&empty], context).flags();
+        flags.retain(|(_, flag)| flag.contains(settings::SSL));
+        flags
     }
 
-    fn switch(&self, field: &Node) -> Option<bool> {
-        field.boolean().or_else(|| field.text().filter(|_| self.is_terraform())?.parse().ok())
+    fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
+        Vec::from_iter(fixes::extra_bind(volume, site))
+    }
+
+    fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {
+        fixes::keep_all(repeats)
+    }
+
+    fn snippet(&self, request: &SnippetRequest) -> Option<Conversion> {
+        Some(snippet::cluster_yml(request))
     }
 }

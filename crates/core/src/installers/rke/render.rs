@@ -25,8 +25,7 @@ pub fn all(cluster: &Cluster, context: &mut Context) -> Vec<Invocation> {
 }
 
 fn one(cluster: &Cluster, placement: &Placement, component: Component, settings: Settings) -> Invocation {
-    let installer = if cluster.is_terraform() { "Terraform" } else { "RKE" };
-    let mut invocation = Invocation::new(component, placement.role, installer, cluster.target);
+    let mut invocation = Invocation::new(component, placement.role, cluster.installer, cluster.target);
     let (service, is_windows) = (cluster.service(component), placement.role == NodeRole::WindowsWorker);
     let chosen = |name: &str| {
         Some(service.get(&format!("win_{name}")))
@@ -86,6 +85,7 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
     Invocation {
         group: cluster.name.map(str::to_owned),
         ordering: ORDERING,
+        defaults_from: super::ID,
         mounts: (!is_windows).then(|| mounts(component, service)),
         partial: cluster.partial || invocation.partial || cluster.root.get("services").is_unknown(),
         ..invocation

@@ -10,7 +10,7 @@ use crate::catalog::rows;
 use crate::model::Arg;
 use crate::syntax::{Node, placeholder};
 
-const SSL: &str = "/etc/kubernetes/ssl";
+pub const SSL: &str = "/etc/kubernetes/ssl";
 
 /// The flags of one component on one host, before `extra_args`.
 pub struct Settings<'a> {

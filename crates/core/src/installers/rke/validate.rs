@@ -6,13 +6,12 @@ use super::{Cluster, SERVICES};
 use crate::base::{Component, Version};
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
-use crate::schema::Consumer;
 use crate::syntax::Node;
 
 const ROLES: [&str; 3] = ["controlplane", "etcd", "worker"];
 
 fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
-    problems.at(Code::InvalidValue, node, format!("{}, because {reason}", Consumer::RKE.refuses))
+    super::CONSUMER.reject(problems, node, reason)
 }
 
 pub fn cluster_yml(cluster: &Cluster, problems: &mut Problems) {

@@ -1,10 +1,11 @@
+use super::kinds::{ADMISSION, SERVER_FILES};
 use super::{FileValidator, REFUSES, text_of};
 use crate::base::Component;
 use crate::base::go::net::digits;
 use crate::catalog::{Absence, Program, Target};
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Remedy};
-use crate::model::{Context, Document, Family, Kind, Rendered, header};
+use crate::model::{Context, Document, Rendered, header};
 use crate::syntax::Node;
 
 pub fn plugins(context: &mut Context, config: &Node, target: Target) -> Rendered {
@@ -25,10 +26,7 @@ pub fn plugins(context: &mut Context, config: &Node, target: Target) -> Rendered
             }
         }
         let kind = header(embedded, "kind");
-        let known = kind
-            .text()
-            .and_then(Kind::named)
-            .filter(|kind| kind.family == Family::ServerFile && kind.name != "AdmissionConfiguration");
+        let known = SERVER_FILES.iter().copied().find(|known| kind.is(known.name) && **known != ADMISSION);
         let is_pod_security = field.is("PodSecurity") && embedded.is_map() && !kind.is_unknown();
         if is_pod_security
             && (!kind.is("PodSecurityConfiguration") || header(embedded, "apiVersion").is_null())

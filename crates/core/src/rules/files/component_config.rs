@@ -2,15 +2,47 @@
 
 use crate::base::Component;
 use crate::catalog::Target;
-use crate::model::{Checked, Context, Document};
+use crate::model::{Checked, Context, Document, Kind};
 use crate::rules::flags::gates;
-use crate::schema::{self, Checker, Consumer, Type};
+use crate::schema::{ArgsField, ArgsForm, Checker, Consumer, Schema, Type};
+
+static KUBELET_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kubelet.tsv"));
+static PROXY_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kube-proxy.tsv"));
+static SCHEDULER_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kube-scheduler.tsv"));
+
+pub static KUBELET: Kind = Kind {
+    args_at: gates_at,
+    config_map_key: Some("kubelet"),
+    ..Kind::new("KubeletConfiguration", "kubelet.config.k8s.io", &KUBELET_SCHEMA)
+};
+pub static PROXY: Kind = Kind {
+    args_at: gates_at,
+    config_map_key: Some("config.conf"),
+    ..Kind::new("KubeProxyConfiguration", "kubeproxy.config.k8s.io", &PROXY_SCHEMA)
+};
+static SCHEDULER: Kind =
+    Kind::new("KubeSchedulerConfiguration", "kubescheduler.config.k8s.io", &SCHEDULER_SCHEMA);
+pub static KINDS: &[&Kind] = &[&KUBELET, &PROXY, &SCHEDULER];
+
+const SCHEDULER_CONSUMER: Consumer = Consumer::strict("kube-scheduler will not start");
+
+fn lenient(refuses: &'static str) -> Consumer {
+    Consumer {
+        on_unknown: Some("it will be ignored, with only a warning in the log"),
+        on_duplicate: Some("the last is kept, with only a warning in the log"),
+        ..Consumer::strict(refuses)
+    }
+}
+
+fn gates_at(_parent: &str, field: &str) -> Option<ArgsField> {
+    (field == "featureGates").then_some(ArgsField { component: Component::Kubelet, form: ArgsForm::Gates })
+}
 
 pub fn check(context: &mut Context, document: &Document, target: Target) -> Checked {
-    let (consumer, component) = match document.kind.name {
-        "KubeletConfiguration" => (Consumer::KUBELET, Component::Kubelet),
-        "KubeProxyConfiguration" => (Consumer::PROXY, Component::Proxy),
-        _ => (Consumer::SCHEDULER, Component::Scheduler),
+    let (consumer, component) = match document.kind {
+        kind if *kind == KUBELET => (lenient("the kubelet will not start"), Component::Kubelet),
+        kind if *kind == PROXY => (lenient("kube-proxy will not start"), Component::Proxy),
+        _ => (SCHEDULER_CONSUMER, Component::Scheduler),
     };
     gates::check_map(context, document.root.get("featureGates"), component, target);
     let checked = document.check(context, target, consumer);
@@ -26,9 +58,17 @@ fn check_plugin_args(context: &mut Context, document: &Document, api_version: &s
         document.root.get("profiles").items().iter().flat_map(|profile| profile.get("pluginConfig").items())
     {
         let kind = format!("{}Args", plugin.get("name").text_or(""));
-        let schema = &schema::SCHEDULER;
+        let schema = &SCHEDULER_SCHEMA;
         let problems = &mut context.problems;
-        Checker { schema, consumer: Consumer::SCHEDULER, target, partial: false, problems, path: Vec::new() }
-            .check(&kind, plugin.get("args"), schema.root(&kind, api_version).unwrap_or(Type::ANY));
+        Checker {
+            schema,
+            consumer: SCHEDULER_CONSUMER,
+            args_at: SCHEDULER.args_at,
+            target,
+            partial: false,
+            problems,
+            path: Vec::new(),
+        }
+        .check(&kind, plugin.get("args"), schema.root(&kind, api_version).unwrap_or(Type::ANY));
     }
 }

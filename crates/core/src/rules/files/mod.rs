@@ -7,41 +7,39 @@ mod authorization;
 pub mod component_config;
 mod egress;
 pub mod encryption;
+pub mod kinds;
+mod recognise;
 mod validator;
 
 use std::collections::HashMap;
 
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Severity};
-use crate::model::{Context, Document, Family, Invocation, Rendered};
+use crate::model::{Context, Document, Invocation, Kind, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
+use kinds::{FILE_FLAGS, current_kind};
 
+pub use recognise::{KEYWORDS, recognise};
 pub use validator::{FileValidator, text_of};
 
-/// The flag that names each kind of file, and the release from which it is decoded strictly.
-pub const FILES: [(&str, &str, u16); 7] = [
-    ("EncryptionConfiguration", "encryption-provider-config", 31),
-    ("AdmissionConfiguration", "admission-control-config-file", 32),
-    ("EgressSelectorConfiguration", "egress-selector-config-file", 32),
-    ("TracingConfiguration", "tracing-config-file", 32),
-    ("AuthenticationConfiguration", "authentication-config", 0),
-    ("AuthorizationConfiguration", "authorization-config", 0),
-    ("Policy", "audit-policy-file", u16::MAX),
-];
-
 pub const REFUSES: &str = "kube-apiserver will not start";
+
+pub fn all_kinds() -> impl Iterator<Item = &'static Kind> {
+    component_config::KINDS.iter().chain(kinds::SERVER_FILES).copied()
+}
 
 /// Checks files that were given on their own. `invocations` tell which gates are on.
 pub fn check_all(context: &mut Context, documents: &[&Document], invocations: &[Invocation]) -> Rendered {
     let target = context.target(Node::MISSING);
     let (configs, server_files): (Vec<&Document>, Vec<_>) =
-        documents.iter().partition(|document| document.kind.family == Family::ComponentConfig);
+        documents.iter().partition(|document| component_config::KINDS.contains(&document.kind));
     let mut rendered: Rendered =
         configs.into_iter().map(|config| component_config::check(context, config, target).into()).collect();
     let mut first_of_kind = HashMap::new();
     for document in server_files {
-        let first = *first_of_kind.entry((document.unit, modern_name(document))).or_insert(document.place());
+        let first =
+            *first_of_kind.entry((document.unit, current_kind(document).name)).or_insert(document.place());
         let is_read = first == document.place() || document.partial;
         rendered.append(check(context, document, target, invocations, is_read));
         if !is_read {
@@ -59,7 +57,7 @@ pub fn check(
     servers: &[Invocation],
     is_read: bool,
 ) -> Rendered {
-    check_as(context, document, target, servers, is_read, consumer(modern_name(document), target.minor()))
+    check_as(context, document, target, servers, is_read, consumer(current_kind(document), target.minor()))
 }
 
 /// The same, where something else decodes the file first.
@@ -84,8 +82,8 @@ pub fn check_as(
         is_quiet_on_gaps: has_decoding_fault && consumer.on_unknown.is_none(),
     };
     let root = &document.root;
-    match modern_name(document) {
-        "EncryptionConfiguration" => {
+    match current_kind(document) {
+        kind if *kind == kinds::ENCRYPTION => {
             let facts = encryption::Servers::among(servers);
             encryption::validate(&mut validator, document, &facts);
             let is_tolerated = |code| {
@@ -99,15 +97,17 @@ pub fn check_as(
             }
         }
         _ if !has_known_version => {}
-        "Policy" => audit::validate(&mut validator, root),
-        "AuthenticationConfiguration" => authentication::validate(&mut validator, root, target.minor()),
-        "AuthorizationConfiguration" => authorization::validate(&mut validator, root),
-        "EgressSelectorConfiguration" => egress::validate(&mut validator, root),
-        "TracingConfiguration" => {
+        kind if *kind == kinds::AUDIT_POLICY => audit::validate(&mut validator, root),
+        kind if *kind == kinds::AUTHENTICATION => {
+            authentication::validate(&mut validator, root, target.minor())
+        }
+        kind if *kind == kinds::AUTHORIZATION => authorization::validate(&mut validator, root),
+        kind if *kind == kinds::EGRESS => egress::validate(&mut validator, root),
+        kind if *kind == kinds::TRACING => {
             validator.within(root.get("samplingRatePerMillion"), "samplingRatePerMillion", 0..=1_000_000)
         }
-        "PodSecurityConfiguration" => admission::pod_security(&mut validator, root),
-        "AdmissionConfiguration" => rendered.append(admission::plugins(context, root, target)),
+        kind if *kind == kinds::POD_SECURITY => admission::pod_security(&mut validator, root),
+        kind if *kind == kinds::ADMISSION => rendered.append(admission::plugins(context, root, target)),
         _ => {}
     }
     rendered
@@ -121,32 +121,28 @@ pub fn report_unread(context: &mut Context, document: &Document) {
         .help("move its entries into the first document");
 }
 
-pub fn modern_name(document: &Document) -> &'static str {
-    if document.is("EncryptionConfig") { "EncryptionConfiguration" } else { document.kind.name }
-}
-
-fn consumer(kind: &str, minor: u16) -> Consumer {
-    let strict = Consumer { refuses: REFUSES, on_unknown: None, on_duplicate: None, ..Consumer::KUBEADM };
+fn consumer(kind: &Kind, minor: u16) -> Consumer {
+    let strict = Consumer::strict(REFUSES);
     let lenient =
         |on_unknown, on_duplicate| Consumer { on_unknown, on_duplicate: Some(on_duplicate), ..strict };
-    match (kind, FILES.iter().find(|(name, ..)| *name == kind).map(|(.., from)| *from)) {
-        (_, Some(from)) if from <= minor => strict,
-        (_, Some(31)) => lenient(
+    match FILE_FLAGS.iter().find(|file| file.kind == kind).and_then(|file| file.strict_from) {
+        Some(from) if from <= minor => strict,
+        Some(31) => lenient(
             Some("this release drops it without a word, and 1.31 refuses to start"),
             "this release keeps the last without a word, and 1.31 refuses to start",
         ),
-        (_, Some(32)) => lenient(
+        Some(32) => lenient(
             Some("this release drops it without a word, and 1.32 refuses to start"),
             "this release keeps the last without a word, and 1.32 refuses to start",
         ),
-        ("Policy", _) => lenient(
+        _ if *kind == kinds::AUDIT_POLICY => lenient(
             Some("kube-apiserver logs one warning and drops it, which can make a rule match far more"),
             "kube-apiserver logs one warning, and keeps the last",
         ),
-        ("PodSecurityConfiguration", _) if minor < 32 => {
+        _ if *kind == kinds::POD_SECURITY && minor < 32 => {
             lenient(None, "this release keeps the last, and 1.32 refuses to start")
         }
-        ("PodSecurityConfiguration", _) => strict,
+        _ if *kind == kinds::POD_SECURITY => strict,
         _ => lenient(
             Some("kube-apiserver drops it, or refuses to start"),
             "kube-apiserver keeps the last, or refuses to start",

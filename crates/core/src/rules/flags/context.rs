@@ -33,7 +33,11 @@ impl<'a> RuleContext<'a> {
         let problem = self.report(Code::InvalidFlagValue, blamed, message);
         for other in culprits.filter(|other| other.index != blamed.index) {
             if other.arg.name_span.is_none() {
-                problem.note(format!("{} adds {} by itself", invocation.installer, quote(&other.arg.text)));
+                problem.note(format!(
+                    "{} adds {} by itself",
+                    invocation.defaults_from,
+                    quote(&other.arg.text)
+                ));
             } else {
                 problem.related(other.arg.name_span, format!("`--{}` comes from here", other.name));
             }

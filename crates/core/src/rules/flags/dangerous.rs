@@ -4,7 +4,6 @@ use super::context::RuleContext;
 use crate::base::{Component, go};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
-use crate::installers::static_pod::COMMAND_LINE;
 use crate::model::FlagUse;
 
 const ADDRESS_TYPES: [&str; 5] = ["Hostname", "InternalDNS", "InternalIP", "ExternalDNS", "ExternalIP"];
@@ -53,7 +52,7 @@ fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
         {
             format!("`--{name}` becomes {}, because a leading zero means octal", go::integer(value)?)
         }
-        name if line.invocation.installer == COMMAND_LINE && value.starts_with(['“', '‘', '”']) => {
+        name if line.invocation.is_command_line && value.starts_with(['“', '‘', '”']) => {
             format!("the curly quotes become part of the value of `--{name}`")
         }
         _ => return None,

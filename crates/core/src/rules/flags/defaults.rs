@@ -3,7 +3,6 @@
 use super::context::RuleContext;
 use crate::diagnostic::wording::{list, quote};
 use crate::diagnostic::{Code, Remedy};
-use crate::model::Origin;
 use crate::syntax::placeholder;
 
 /// The flag, the item, its other name, and what happens without it.
@@ -17,7 +16,7 @@ const RELIED_ON: [(&str, &str, &str, &str); 5] = [
 
 pub fn check(context: &mut RuleContext) {
     let line = context.line;
-    issuer_behind_default(context);
+
     for default in &line.invocation.replaced {
         let flag = default.name();
         let first = context.written().filter(|one| one.name == flag).min_by_key(|one| one.arg.rank);
@@ -50,24 +49,5 @@ pub fn check(context: &mut RuleContext) {
         problem
             .help(format!("list {items_text} too", items_text = if lost.len() == 1 { "it" } else { "them" }));
         problem.remedy(Remedy::Restore { name: first.arg.name_span, items });
-    }
-}
-
-/// People expect RKE's array to replace the default, and it only appends.
-fn issuer_behind_default(context: &mut RuleContext) {
-    let mut issuers = context.line.all("service-account-issuer");
-    let (Some(signer), Some(written)) = (issuers.next(), issuers.next()) else { return };
-    if signer.arg.origin == Origin::Default
-        && written.arg.origin == Origin::Written
-        && signer.value != written.value
-    {
-        let message = format!(
-            "this issuer is only accepted: the default {} comes first, and goes on signing",
-            quote(signer.value)
-        );
-        let problem = context.report(Code::DefaultKept, written, message);
-        problem
-            .help("to sign with it, put it in `extra_args`, and the old issuer in the array")
-            .remedy(Remedy::KeepAll(written.arg.name_span));
     }
 }

@@ -61,7 +61,7 @@ fn lost_keys(context: &mut RuleContext, uses: &[&FlagUse]) {
 
 fn overridden(context: &mut RuleContext, loser: &FlagUse, winner: &FlagUse, what: String) {
     let ordering = context.line.invocation.ordering;
-    let (installer, component) = (context.line.invocation.installer, context.line.program.component);
+    let (installer, component) = (context.line.invocation.defaults_from, context.line.program.component);
     let problem = context.report(
         Code::FlagOverridden,
         loser,

@@ -6,16 +6,23 @@ mod webhook;
 
 use std::collections::HashSet;
 
+use super::CONSUMER;
+use super::kinds::{self, config_spec_path};
 use super::neighbours::Neighbours;
+use super::render::{CONTROL_PLANE, Placement, WORKER, render};
 use super::template::Budget;
-use super::{CONTROL_PLANE, Placement, WORKER, config_spec_path, render};
 use crate::base::{Component, NodeRole, Span};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
+use crate::installers::kubeadm::kinds::args_path;
 use crate::installers::written::Written;
-use crate::model::{Context, Document, Origin, Rendered};
+use crate::model::{Context, Document, Invocation, Origin, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
+
+/// For a template after its ClusterClass has patched it.
+const PATCHED: Consumer =
+    Consumer { refuses: "the management cluster will refuse the patched object", ..CONSUMER };
 
 /// The control plane, a machine deployment or a machine pool.
 pub struct Group<'a> {
@@ -37,7 +44,7 @@ pub fn run<'a>(
 ) -> (Rendered, HashSet<Span>) {
     let (mut rendered, budget) = (Rendered::default(), Budget::default());
     let (mut templates, mut with_class) = (HashSet::new(), HashSet::new());
-    for &class in documents.iter().filter(|document| document.is("ClusterClass")) {
+    for &class in documents.iter().filter(|document| document.is(&kinds::CLUSTER_CLASS)) {
         webhook::check(class, &mut context.problems);
         let clusters = neighbours.clusters_of(class);
         with_class.extend(clusters.iter().map(|cluster| cluster.place()));
@@ -133,7 +140,7 @@ fn install(
     let patched = patches::apply(&mut context.problems, budget, class, group, template, &data);
     let is_in_class = |span: Span| class.root.span.holds(span);
     let before = context.problems.all.len();
-    let checked = patched.check(context, target, Consumer::PATCHED);
+    let checked = patched.check(context, target, PATCHED);
     super::webhook::check(&patched, checked.api_version, &mut context.problems);
     // What lies in the template alone is reported on the template, and the rest on its patch.
     let mut found = context.problems.all.split_off(before);
@@ -165,7 +172,8 @@ fn install(
             .collect();
         let path = [
             config_spec_path(template).unwrap_or_default(),
-            args_path(invocation.program.component, invocation.node),
+            section_of(invocation),
+            args_path(invocation.program.component).unwrap_or_default(),
         ]
         .join(".");
         let replaced = Written::at(&template.root, &path)
@@ -186,14 +194,11 @@ fn install(
     rendered
 }
 
-fn args_path(component: Component, node: NodeRole) -> &'static str {
-    match component {
-        Component::ApiServer => "clusterConfiguration.apiServer.extraArgs",
-        Component::ControllerManager => "clusterConfiguration.controllerManager.extraArgs",
-        Component::Scheduler => "clusterConfiguration.scheduler.extraArgs",
-        Component::Etcd => "clusterConfiguration.etcd.local.extraArgs",
-        _ if node == NodeRole::ControlPlane => "initConfiguration.nodeRegistration.kubeletExtraArgs",
-        _ => "joinConfiguration.nodeRegistration.kubeletExtraArgs",
+fn section_of(invocation: &Invocation) -> &'static str {
+    match (invocation.program.component, invocation.node) {
+        (Component::Kubelet, NodeRole::ControlPlane) => "initConfiguration",
+        (Component::Kubelet, _) => "joinConfiguration",
+        _ => "clusterConfiguration",
     }
 }
 

@@ -1,14 +1,15 @@
-//! A Pod that runs one of the components, as in `/etc/kubernetes/manifests`.
+//! Takes each component's flags as they are written.
 
-use crate::base::{Component, NodeRole, Span, limits};
+use super::pod::components;
+use super::{CONSUMER, ID};
+use crate::base::{Component, NodeRole, Span};
 use crate::catalog::EtcdRelease;
-use crate::model::{Arg, Checked, Context, Document, Invocation, Mount, Origin, Rendered};
-use crate::schema::Consumer;
-use crate::syntax::{Excerpt, Node, shell};
+use crate::model::{Arg, Checked, Context, Document, InstallerId, Invocation, Mount, Origin, Rendered};
+use crate::syntax::Node;
 
-pub const COMMAND_LINE: &str = "a command line";
+const COMMAND_LINE: InstallerId = InstallerId("a command line");
 
-pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
+pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
     let mut rendered = Rendered::default();
     for document in documents {
         let spec = document.root.get("spec");
@@ -21,7 +22,7 @@ pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
                 image.text().and_then(|image| image.split('@').next()?.rsplit('/').next()?.split_once(':'));
             let tag = Node { key: image.key, ..Node::string(image.span, tag.map_or("", |(_, tag)| tag)) };
             let target = context.target(&tag);
-            let mut invocation = Invocation::new(component, NodeRole::ControlPlane, "a static Pod", target);
+            let mut invocation = Invocation::new(component, NodeRole::ControlPlane, ID, target);
             invocation.ordering = "A Pod's flags arrive as written: `command`, then `args`.";
             invocation.args = items
                 .iter()
@@ -34,7 +35,7 @@ pub fn run(context: &mut Context, documents: &[&Document]) -> Rendered {
                 as_command_line(&mut invocation);
                 Checked { name: format!("{component} command line"), ..Checked::new(document, target) }
             } else {
-                document.check(context, target, Consumer::POD)
+                document.check(context, target, CONSUMER)
             });
             if component == Component::Etcd {
                 invocation.program.etcd = tag
@@ -58,47 +59,8 @@ fn as_command_line(invocation: &mut Invocation) {
         _ => has("kubeconfig"),
     };
     invocation.partial |= !is_whole;
+    invocation.is_command_line = true;
     (invocation.installer, invocation.ordering) =
         (COMMAND_LINE, "These are the flags as the command line gives them.");
     (invocation.mounts, invocation.place) = (None, Span::NONE);
-}
-
-/// At least as many as reading the Pod's scripts gives.
-pub fn words(pod: &Node) -> usize {
-    let containers = pod.at("spec.containers").items().iter();
-    let items = containers.flat_map(|one| one.get("command").items().iter().chain(one.get("args").items()));
-    items.map(|item| item.text_or("").split_whitespace().count()).sum()
-}
-
-/// Each container that runs a component, with the items after the program's name.
-pub fn components(pod: &Node) -> impl Iterator<Item = (&Node, Component, Vec<Node>)> {
-    pod.at("spec.containers").items().iter().filter_map(|container| {
-        let command = container.get("command").items();
-        let mut items: Vec<Node> = command.iter().chain(container.get("args").items()).cloned().collect();
-        if let Some(script) = items.iter().skip_while(|item| !item.is("-c")).nth(1) {
-            let lines = shell::find(
-                &Excerpt::standing_for(script.text_or("").to_owned(), script.span),
-                limits::NODES,
-            );
-            items = lines.into_iter().flatten().next().map_or(items, |line| line.words);
-        }
-        let program = items
-            .iter()
-            .enumerate()
-            .find_map(|(index, item)| Some((index + 1, Component::run_by(item.text()?)?)));
-        let entry_point = || {
-            container
-                .get("image")
-                .text()?
-                .rsplit('/')
-                .next()?
-                .split([':', '@'])
-                .next()
-                .and_then(Component::run_by)
-        };
-        let (skipped, component) =
-            program.or_else(|| command.is_empty().then(|| Some((0, entry_point()?)))?)?;
-        items.drain(..skipped);
-        Some((container, component, items))
-    })
 }

@@ -1,16 +1,21 @@
 //! Cluster API v1beta1 to v1beta2, for the four Kubeadm kinds.
 
-use super::{Pass, Step, kubeadm};
-use crate::base::go;
-use crate::installers::config_spec_path;
-use crate::model::Document;
-use crate::schema::{self, Shape, Type};
-use crate::syntax::Node;
-use crate::syntax::edit::spell::{map, plain, string};
+use super::kinds::{CLUSTER_CLASS, SCHEMA, config_spec_path};
+use crate::base::{Span, go};
+use crate::installers::kubeadm::kinds::ARGS_PATHS;
+use crate::model::{ConvertTo, Document, Migration, Pass};
+use crate::schema::{Shape, Type};
+use crate::syntax::edit::spell::{map, nest, plain, string};
+use crate::syntax::patch::merge::{self, Lists};
+use crate::syntax::{Entry, Node};
 
-pub(super) const OLD: &[&str] =
-    &["controlplane.cluster.x-k8s.io/v1beta1", "bootstrap.cluster.x-k8s.io/v1beta1"];
-pub(super) const CLASS_NOTE: &str = "the ClusterClass is left as it is, and still asks for its templates as v1beta1; \
+pub static TO_V1BETA2: Migration = Migration {
+    to: ConvertTo::V1beta2,
+    from: &["controlplane.cluster.x-k8s.io/v1beta1", "bootstrap.cluster.x-k8s.io/v1beta1"],
+    steps: &[args, copy, remove_old, prune, version],
+    note_on: |document| document.is(&CLUSTER_CLASS).then_some(CLASS_NOTE),
+};
+const CLASS_NOTE: &str = "the ClusterClass is left as it is, and still asks for its templates as v1beta1; \
     when you move it too, change its selectors and each patch path that ends in a flag's name";
 
 /// Where a field stands: in the config spec, or in a control plane's own spec.
@@ -74,8 +79,6 @@ const GONE: [(&str, &str); 4] = [
     ("useExperimentalRetryJoin", "it no longer exists"),
 ];
 
-pub(super) const STEPS: &[Step] = &[args, copy, remove_old, prune, version];
-
 fn config(document: &Document) -> &Node {
     config_spec_path(document).map_or(Node::MISSING, |path| document.root.at(path))
 }
@@ -90,7 +93,9 @@ fn owner(document: &Document, place: In) -> &Node {
 fn args(pass: &mut Pass) -> Option<()> {
     for spec in pass.documents.iter().map(config) {
         for section in ["clusterConfiguration", "initConfiguration", "joinConfiguration"] {
-            kubeadm::ARGS.iter().try_for_each(|path| pass.args_to_list(spec.get(section).at(path), false))?;
+            ARGS_PATHS
+                .iter()
+                .try_for_each(|(_, path)| pass.args_to_list(spec.get(section).at(path), false))?;
         }
         for ttl in spec
             .at("initConfiguration.bootstrapTokens")
@@ -124,11 +129,7 @@ fn copy(pass: &mut Pass) -> Option<()> {
                 MOVES.iter().filter(|(own, from, ..)| *own == place && !root.at(from).is_null())
             {
                 match change(root.at(from)) {
-                    Some(value) => crate::syntax::patch::merge::apply(
-                        &mut additions,
-                        &crate::syntax::edit::spell::nest(to, value),
-                        crate::syntax::patch::merge::Lists::Replace,
-                    ),
+                    Some(value) => merge::apply(&mut additions, &nest(to, value), Lists::Replace),
                     None => pass.notes.push(left(from)),
                 }
             }
@@ -169,10 +170,9 @@ fn remove_old(pass: &mut Pass) -> Option<()> {
 /// v1beta2 refuses most empty values.
 fn prune(pass: &mut Pass) -> Option<()> {
     for document in pass.documents {
-        let root = schema::CLUSTER_API.root(document.kind.name, &format!("{}/v1beta2", document.kind.group));
-        let is_hollow = |(entry, of): (&crate::syntax::Entry, &'static Type)| {
-            &*entry.name == "spec" && is_refused(&entry.node, of)
-        };
+        let root = SCHEMA.root(document.kind.name, &format!("{}/v1beta2", document.kind.group));
+        let is_hollow =
+            |(entry, of): (&Entry, &'static Type)| &*entry.name == "spec" && is_refused(&entry.node, of);
         if typed_entries(&document.root, root.unwrap_or(Type::ANY)).any(is_hollow) {
             pass.notes.push(format!("a {} sets nothing, and v1beta2 refuses empty sections, so its `spec` is left out; a patch must now add its own parents", document.kind.name));
         }
@@ -200,11 +200,8 @@ fn prune_within(pass: &mut Pass, node: &Node, of: &'static Type) -> Option<()> {
     Some(())
 }
 
-fn typed_entries<'a>(
-    node: &'a Node,
-    of: &'static Type,
-) -> impl Iterator<Item = (&'a crate::syntax::Entry, &'static Type)> {
-    let fields = schema::CLUSTER_API.fields_within(of);
+fn typed_entries<'a>(node: &'a Node, of: &'static Type) -> impl Iterator<Item = (&'a Entry, &'static Type)> {
+    let fields = SCHEMA.fields_within(of);
     node.entries()
         .iter()
         .filter_map(move |entry| Some((entry, &fields.iter().find(|field| field.name == &*entry.name)?.of)))
@@ -216,8 +213,7 @@ fn is_refused(node: &Node, of: &'static Type) -> bool {
         Some(text) => text.is_empty() || node.integer() == Some(0),
         None => node.items().is_empty() && holds_only_refused(node, of),
     };
-    let needs_fields =
-        node.is_map() && schema::CLUSTER_API.fields_within(of).iter().any(|field| field.of.is_required());
+    let needs_fields = node.is_map() && SCHEMA.fields_within(of).iter().any(|field| field.of.is_required());
     is_empty && (of.has_minimum() || needs_fields)
 }
 
@@ -255,11 +251,11 @@ fn strategy(node: &Node) -> Option<Node> {
 }
 
 fn remediation(node: &Node) -> Option<Node> {
-    let entry = |entry: &crate::syntax::Entry| match &*entry.name {
+    let entry = |entry: &Entry| match &*entry.name {
         "retryPeriod" | "minHealthyPeriod" => {
-            Some(crate::syntax::Entry::new(&format!("{}Seconds", entry.name), seconds(&entry.node)?))
+            Some(Entry::new(&format!("{}Seconds", entry.name), seconds(&entry.node)?))
         }
         _ => Some(entry.clone()),
     };
-    Some(Node::of_entries(crate::base::Span::NONE, node.entries().iter().map(entry).collect::<Option<_>>()?))
+    Some(Node::of_entries(Span::NONE, node.entries().iter().map(entry).collect::<Option<_>>()?))
 }

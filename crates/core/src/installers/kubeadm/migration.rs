@@ -1,29 +1,25 @@
 //! kubeadm v1beta3 to v1beta4.
 
-use super::{Pass, Step};
-use crate::model::{Document, header};
+use super::kinds::{ARGS_PATHS, INIT, JOIN, V1BETA3};
+use crate::model::{ConvertTo, Document, Migration, Pass, header};
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, map, nest, string};
 use crate::syntax::edit::{Edit, Text};
 
-pub(super) const OLD: &[&str] = &["kubeadm.k8s.io/v1beta3"];
-pub(super) const STEPS: &[Step] =
-    &[args, copy_health_timeout, copy_discovery_timeout, remove_timeouts, version];
+pub static TO_V1BETA4: Migration = Migration {
+    to: ConvertTo::V1beta4,
+    from: &[V1BETA3],
+    steps: &[args, copy_health_timeout, copy_discovery_timeout, remove_timeouts, version],
+    note_on: |_| None,
+};
 
-pub const ARGS: [&str; 5] = [
-    "apiServer.extraArgs",
-    "controllerManager.extraArgs",
-    "scheduler.extraArgs",
-    "etcd.local.extraArgs",
-    "nodeRegistration.kubeletExtraArgs",
-];
 const HEALTH_TIMEOUT: &str = "apiServer.timeoutForControlPlane";
 
 fn args(pass: &mut Pass) -> Option<()> {
     let documents = pass.documents;
     documents
         .iter()
-        .flat_map(|document| ARGS.map(|path| document.root.at(path)))
+        .flat_map(|document| ARGS_PATHS.map(|(_, path)| document.root.at(path)))
         .try_for_each(|args| pass.args_to_list(args, true))
 }
 
@@ -32,12 +28,11 @@ fn copy_health_timeout(pass: &mut Pass) -> Option<()> {
     for cluster in documents.iter().filter(|document| !document.root.at(HEALTH_TIMEOUT).is_null()) {
         let timeouts =
             nest("timeouts.controlPlaneComponentHealthCheck", cluster.root.at(HEALTH_TIMEOUT).clone());
-        let nodes = documents.iter().filter(|node| {
-            node.unit == cluster.unit && (node.is("InitConfiguration") || node.is("JoinConfiguration"))
-        });
+        let nodes =
+            documents.iter().filter(|node| node.unit == cluster.unit && (node.is(&INIT) || node.is(&JOIN)));
         nodes.clone().try_for_each(|node| pass.add(&node.root, "", timeouts.clone()))?;
-        if !nodes.clone().any(|node| node.is("InitConfiguration")) {
-            pass.edits.push(new_init(pass.text, cluster, OLD[0], &timeouts));
+        if !nodes.clone().any(|node| node.is(&INIT)) {
+            pass.edits.push(new_init(pass.text, cluster, V1BETA3, &timeouts));
             pass.notes.push(
                 "`timeoutForControlPlane` now belongs to each node, so an InitConfiguration was added for it"
                     .to_owned(),
@@ -79,9 +74,9 @@ pub fn new_init(text: Text, after: &Document, api_version: &str, fields: &Node) 
 }
 
 /// Moves one document to v1beta4 so that a repeated flag keeps all its values. Each document may have its own version.
-pub fn keeping(text: Text, document: &Document, flag: &str) -> Option<Vec<Edit>> {
+pub fn keeping_repeats(text: Text, document: &Document, flag: &str) -> Option<Vec<Edit>> {
     let mut edits = Vec::new();
-    for args in ARGS.map(|path| document.root.at(path)).into_iter().filter(|args| args.is_map()) {
+    for args in ARGS_PATHS.map(|(_, path)| document.root.at(path)).into_iter().filter(|args| args.is_map()) {
         let winners = args.winners();
         edits.extend(
             text.args_to_list(args, |index| winners[index] == index || &*args.entries()[index].name == flag)?,

@@ -1,0 +1,107 @@
+//! Finds each object's Cluster, version and nodes, and hands it on to kubeadm.
+
+use super::kinds::config_spec_path;
+use super::neighbours::Neighbours;
+use super::{CONSUMER, ID, class, files, webhook};
+use crate::base::NodeRole;
+use crate::base::go::text::{below, clean_path};
+use crate::catalog::Target;
+use crate::installers::host_file::HostFile;
+use crate::installers::kubeadm::{self, Host, Machine, Network, Section};
+use crate::model::{Context, Document, Rendered};
+use crate::syntax::Node;
+
+const UNINITIALIZED_TAINT: &str = "node.cluster.x-k8s.io/uninitialized:NoSchedule";
+
+/// One use of a Kubeadm object: the nodes that it configures.
+pub struct Placement<'a> {
+    pub roles: &'static [NodeRole],
+    pub group: Option<String>,
+    pub cluster: Option<&'a Document>,
+    pub version: &'a Node,
+    /// The control plane whose ClusterConfiguration a worker downloads.
+    pub control_plane: Option<&'a Document>,
+}
+
+pub const CONTROL_PLANE: &[NodeRole] = &[NodeRole::ControlPlane, NodeRole::ControlPlaneJoin];
+
+pub const WORKER: &[NodeRole] = &[NodeRole::Worker];
+
+pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
+    let neighbours = Neighbours::new(documents);
+    let (mut rendered, of_classes) = class::run(context, documents, &neighbours);
+    for &document in documents.iter().filter(|document| document.kind.schema.is_some()) {
+        let placements = neighbours.placements(document);
+        let target = context
+            .target(placements.first().map_or(document.version_field(), |placement| placement.version));
+        let checked = document.check(context, target, CONSUMER);
+        webhook::check(document, checked.api_version, &mut context.problems);
+        rendered.checked.push(checked);
+        for placement in placements.into_iter().filter(|_| !of_classes.contains(&document.place())) {
+            let target = context.target(placement.version);
+            rendered.append(render(context, document, &placement, target));
+        }
+    }
+    rendered
+}
+
+pub fn render(context: &mut Context, document: &Document, placement: &Placement, target: Target) -> Rendered {
+    if !context.may_render(&[&document.root]) {
+        return Rendered::default();
+    }
+    let section_path =
+        |owner: &Document, name: &str| [config_spec_path(owner).unwrap_or_default(), ".", name].concat();
+    let files = HostFile::all(document.root.at(&section_path(document, "files")));
+    let network = network_of(placement.cluster.map_or(Node::MISSING, |cluster| &cluster.root));
+    let owner = placement.control_plane.unwrap_or(document);
+    let cluster_path = section_path(owner, "clusterConfiguration");
+    let cluster = Section { root: &owner.root, path: &cluster_path };
+    if placement.roles.contains(&NodeRole::ControlPlane) {
+        kubeadm::validate::cluster(cluster, &network, target, &mut context.problems);
+    }
+    let mut invocations = Vec::new();
+    let mut patch_folders = Vec::new();
+    for &role in placement.roles {
+        let path = section_path(
+            document,
+            if role == NodeRole::ControlPlane { "initConfiguration" } else { "joinConfiguration" },
+        );
+        let node = Section { root: &document.root, path: &path };
+        kubeadm::validate::node(node.node(), target, &mut context.problems);
+        patch_folders.extend(node.node().at("patches.directory").set_text().map(clean_path));
+        let group = placement.group.as_deref();
+        let machine = Machine {
+            role,
+            target,
+            installer: ID,
+            host: Host::of(context.options),
+            drops_nulls: Some("it has no value, so the management cluster removes it"),
+            worker_taint: Some(UNINITIALIZED_TAINT),
+            group,
+            cluster,
+            node,
+            network: &network,
+            files: &files,
+            partial: document.partial,
+        };
+        invocations.extend(kubeadm::render(context, &machine));
+    }
+    let is_patch = |file: &&HostFile| patch_folders.iter().any(|folder| below(&file.path, folder).is_some());
+    let files = files::check(context, files.iter().filter(|file| !is_patch(file)), target, &invocations);
+    Rendered { invocations, ..files }
+}
+
+fn network_of(cluster: &Node) -> Network {
+    let network = cluster.at("spec.clusterNetwork");
+    let joined = |path: &str| {
+        let blocks = network.at(path);
+        let ranges: Vec<&str> = blocks.items().iter().filter_map(Node::text).chain(blocks.text()).collect();
+        Node { key: blocks.key, ..Node::string(blocks.span, &ranges.join(",")) }
+    };
+    Network {
+        cluster_name: cluster.at("metadata.name").clone(),
+        pod_subnet: joined("pods.cidrBlocks"),
+        service_subnet: joined("services.cidrBlocks"),
+        dns_domain: network.get("serviceDomain").clone(),
+    }
+}

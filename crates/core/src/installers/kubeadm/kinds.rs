@@ -1,0 +1,76 @@
+//! kubeadm's kinds, and where their flags are.
+
+use crate::base::Component;
+use crate::model::{Format, Kind};
+use crate::schema::{ArgsField, ArgsForm, Schema};
+use crate::syntax::Node;
+
+static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kubeadm.tsv"));
+
+pub const V1BETA3: &str = "kubeadm.k8s.io/v1beta3";
+pub const V1BETA4: &str = "kubeadm.k8s.io/v1beta4";
+
+pub static CLUSTER: Kind = Kind {
+    version_field: |root| root.get("kubernetesVersion"),
+    config_map_key: Some("ClusterConfiguration"),
+    ..kind("ClusterConfiguration")
+};
+pub static INIT: Kind = kind("InitConfiguration");
+pub static JOIN: Kind = kind("JoinConfiguration");
+static RESET: Kind = kind("ResetConfiguration");
+static UPGRADE: Kind = kind("UpgradeConfiguration");
+pub static PATCH_FILE: Kind = Kind {
+    format: Format::NamedFile(|name| {
+        ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark))
+    }),
+    schema: None,
+    ..kind("kubeadm patch")
+};
+pub static ALL: &[&Kind] = &[&CLUSTER, &INIT, &JOIN, &RESET, &UPGRADE, &PATCH_FILE];
+
+/// The kubelet's path starts at an InitConfiguration or a JoinConfiguration, and the others at a ClusterConfiguration.
+pub const ARGS_PATHS: [(Component, &str); 5] = [
+    (Component::ApiServer, "apiServer.extraArgs"),
+    (Component::ControllerManager, "controllerManager.extraArgs"),
+    (Component::Scheduler, "scheduler.extraArgs"),
+    (Component::Etcd, "etcd.local.extraArgs"),
+    (Component::Kubelet, "nodeRegistration.kubeletExtraArgs"),
+];
+
+const fn kind(name: &'static str) -> Kind {
+    Kind { is_served, has_newer_form, args_at, ..Kind::new(name, "kubeadm.k8s.io", &SCHEMA) }
+}
+
+/// `None` for kube-proxy, which kubeadm gives no flags.
+pub fn args_path(component: Component) -> Option<&'static str> {
+    ARGS_PATHS.iter().find(|(own, _)| *own == component).map(|(_, path)| *path)
+}
+
+pub fn args_at(parent: &str, field: &str) -> Option<ArgsField> {
+    let (component, _) = ARGS_PATHS.iter().find(|(_, path)| path.rsplit('.').take(2).eq([field, parent]))?;
+    Some(ArgsField { component: *component, form: ArgsForm::MapOrPairs })
+}
+
+pub fn is_args_key(name: &str) -> bool {
+    matches!(name, "extraArgs" | "kubeletExtraArgs")
+}
+
+/// The schema is no guide here: kubeadm's binaries contain a version's types before and after they accept it.
+fn is_served(api_version: &str, minor: u16) -> Option<bool> {
+    match api_version {
+        V1BETA3 => Some(minor < 37),
+        V1BETA4 => Some(minor >= 31),
+        _ => (api_version.ends_with("v1beta2") && minor > 25).then_some(false),
+    }
+}
+
+/// The first args decide: the newer version has a list where the older has a map.
+pub fn has_newer_form(node: &Node) -> Option<bool> {
+    node.entries().iter().find_map(|entry| {
+        if is_args_key(&entry.name) && (entry.node.is_list() || entry.node.is_map()) {
+            Some(entry.node.is_list())
+        } else {
+            has_newer_form(&entry.node)
+        }
+    })
+}

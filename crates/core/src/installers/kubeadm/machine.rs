@@ -1,0 +1,84 @@
+//! What kubeadm is given on one machine, whichever installer runs it.
+
+use crate::base::NodeRole;
+use crate::catalog::Target;
+use crate::installers::host_file::HostFile;
+use crate::installers::written::Written;
+use crate::model::{InstallerId, Options};
+use crate::syntax::Node;
+
+pub struct Machine<'a> {
+    pub role: NodeRole,
+    pub target: Target,
+    pub installer: InstallerId,
+    pub group: Option<&'a str>,
+    pub cluster: Section<'a>,
+    /// The InitConfiguration or the JoinConfiguration.
+    pub node: Section<'a>,
+    pub network: &'a Network,
+    pub files: &'a [HostFile],
+    pub partial: bool,
+    pub host: Host,
+    /// Why a flag with a null value never reaches kubeadm. `None` if it does, with an empty value.
+    pub drops_nulls: Option<&'static str>,
+    /// A taint that the installer adds to each worker.
+    pub worker_taint: Option<&'static str>,
+}
+
+/// A part of a document. The root is kept, as a repeated key on the way down can lose flags.
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub root: &'a Node,
+    pub path: &'a str,
+}
+
+/// The settings that Cluster API takes from the Cluster.
+pub struct Network {
+    pub cluster_name: Node,
+    pub pod_subnet: Node,
+    pub service_subnet: Node,
+    pub dns_domain: Node,
+}
+
+impl<'a> Section<'a> {
+    pub fn whole(root: &'a Node) -> Self {
+        Self { root, path: "" }
+    }
+
+    pub fn node(self) -> &'a Node {
+        self.root.at(self.path)
+    }
+
+    pub fn at(self, path: &str) -> &'a Node {
+        self.node().at(path)
+    }
+
+    pub fn written(self, path: &str) -> Written {
+        Written::at(self.root, &[self.path, ".", path].concat())
+    }
+}
+
+impl Network {
+    pub fn of(cluster: &Node) -> Self {
+        Self {
+            cluster_name: cluster.get("clusterName").clone(),
+            pod_subnet: cluster.at("networking.podSubnet").clone(),
+            service_subnet: cluster.at("networking.serviceSubnet").clone(),
+            dns_domain: cluster.at("networking.dnsDomain").clone(),
+        }
+    }
+}
+
+/// What kubeadm would find out about the machine that it runs on.
+pub struct Host {
+    pub name: String,
+    pub address: String,
+    /// Whether an address that is not known is an IPv6 one.
+    pub is_ipv6: bool,
+}
+
+impl Host {
+    pub fn of(options: &Options) -> Self {
+        Self { name: options.host_name(), address: options.ip().to_owned(), is_ipv6: false }
+    }
+}

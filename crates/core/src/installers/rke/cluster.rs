@@ -1,0 +1,69 @@
+//! A cluster as RKE sees it, whether it comes from `cluster.yml` or from Terraform.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use super::{SERVICES, default_kept, files, render};
+use crate::base::{Component, Span};
+use crate::catalog::Target;
+use crate::diagnostic::Code;
+use crate::model::{Context, InstallerId, Rendered};
+use crate::schema::Scalars;
+use crate::syntax::Node;
+
+/// The releases for which RKE's flags are known. RKE's life ended with the last of them.
+pub const RELEASES: RangeInclusive<u16> = 29..=32;
+
+/// A cluster in the shape of `cluster.yml`.
+pub struct Cluster<'a> {
+    pub installer: InstallerId,
+    pub root: &'a Node,
+    pub scalars: Scalars,
+    pub target: Target,
+    pub name: Option<&'a str>,
+    pub partial: bool,
+    pub encoded: &'a HashMap<Span, Node>,
+    pub has_windows: bool,
+}
+
+pub fn target_of(context: &mut Context, field: &Node) -> Target {
+    let target = context.target_or(field, *RELEASES.end());
+    if !RELEASES.contains(&target.minor()) {
+        let message = format!(
+            "RKE's own flags are known only for 1.29 to 1.32, so those shown for {} may be wrong",
+            target.version
+        );
+        context.problems.add(Code::Unverified, field.key, message);
+    }
+    target
+}
+
+impl<'a> Cluster<'a> {
+    pub fn install(&self, context: &mut Context) -> Rendered {
+        if !context.may_render(&[self.root]) {
+            return Rendered::default();
+        }
+        let invocations = render::all(self, context);
+        invocations.iter().for_each(|invocation| default_kept::check(invocation, &mut context.problems));
+        let files = files::check(self, context, &invocations);
+        Rendered { invocations, ..files }
+    }
+
+    pub fn is_terraform(&self) -> bool {
+        self.scalars == Scalars::Hcl
+    }
+
+    pub fn service(&self, component: Component) -> &'a Node {
+        let (_, yaml, terraform) = SERVICES[component as usize];
+        self.root.get("services").get(if self.is_terraform() { terraform } else { yaml })
+    }
+
+    /// A field's text as RKE gets it, unless it is empty.
+    pub fn text(&self, field: &Node) -> Option<String> {
+        self.scalars.text(field).filter(|text| !text.is_empty())
+    }
+
+    pub fn switch(&self, field: &Node) -> Option<bool> {
+        field.boolean().or_else(|| field.text().filter(|_| self.is_terraform())?.parse().ok())
+    }
+}

@@ -1,0 +1,93 @@
+//! Recognises a Pod that runs a component, and finds its command.
+
+use crate::base::{Component, Span, limits};
+use crate::model::{Clues, Confidence, Fragment, Kind, Match, ReadAs};
+use crate::schema::Schema;
+use crate::syntax::{Entry, Excerpt, Node, shell};
+
+static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/pod.tsv"));
+
+pub static POD: Kind = Kind {
+    claims: |_, _, root| components(root).next().is_some(),
+    inner_values: words,
+    ..Kind::new("Pod", "", &SCHEMA)
+};
+
+const ARGS_KEYS: &[&str] = &["command", "args"];
+
+static CLUES: Clues = Clues {
+    choices: &[(ReadAs::Pod, &POD)],
+    paths: &[(&POD, &["spec.containers", "containers", "command", "args"])],
+    confidence: Confidence::Likely,
+    args_keys: ARGS_KEYS,
+};
+
+pub fn recognise(fragment: &Fragment) -> Option<Match> {
+    let first = fragment.first_item();
+    let fragment = if first.get("command").is_written() {
+        Fragment { root: first.clone(), ..*fragment }
+    } else if first.text().is_some_and(|text| text.starts_with("--") || Component::run_by(text).is_some()) {
+        fragment.under("command")
+    } else {
+        fragment.clone()
+    };
+    let (mut found, root) = (fragment.matching(&CLUES)?, &fragment.root);
+    let args = root.entries().iter().find(|entry| ARGS_KEYS.contains(&&*entry.name));
+    let names_program =
+        |args: &Entry| args.node.items().iter().any(|item| item.text().and_then(Component::run_by).is_some());
+    if args.is_some_and(|args| !names_program(args)) && root.get("image").is_null() {
+        found.parts = vec![(&POD, with_image(root, found.component?))];
+    }
+    Some(found)
+}
+
+/// Bare flags become the `args` of a container whose image runs the component.
+fn with_image(container: &Node, component: Component) -> Node {
+    let image = Entry::new("image", Node::string(Span::NONE, component.as_str()));
+    let as_args = |entry: &Entry| match &*entry.name {
+        "command" => Entry { name: "args".into(), ..entry.clone() },
+        _ => entry.clone(),
+    };
+    let entries = container.entries().iter().map(as_args).chain([image]).collect();
+    Node { key: container.key, ..Node::of_entries(container.span, entries) }
+}
+
+/// At least as many as reading the Pod's scripts gives.
+fn words(pod: &Node) -> usize {
+    let containers = pod.at("spec.containers").items().iter();
+    let items = containers.flat_map(|one| one.get("command").items().iter().chain(one.get("args").items()));
+    items.map(|item| item.text_or("").split_whitespace().count()).sum()
+}
+
+/// Each container that runs a component, with the items after the program's name.
+pub fn components(pod: &Node) -> impl Iterator<Item = (&Node, Component, Vec<Node>)> {
+    pod.at("spec.containers").items().iter().filter_map(|container| {
+        let command = container.get("command").items();
+        let mut items: Vec<Node> = command.iter().chain(container.get("args").items()).cloned().collect();
+        if let Some(script) = items.iter().skip_while(|item| !item.is("-c")).nth(1) {
+            let lines = shell::find(
+                &Excerpt::standing_for(script.text_or("").to_owned(), script.span),
+                limits::NODES,
+            );
+            items = lines.into_iter().flatten().next().map_or(items, |line| line.words);
+        }
+        let program = items
+            .iter()
+            .enumerate()
+            .find_map(|(index, item)| Some((index + 1, Component::run_by(item.text()?)?)));
+        let entry_point = || {
+            container
+                .get("image")
+                .text()?
+                .rsplit('/')
+                .next()?
+                .split([':', '@'])
+                .next()
+                .and_then(Component::run_by)
+        };
+        let (skipped, component) =
+            program.or_else(|| command.is_empty().then(|| Some((0, entry_point()?)))?)?;
+        items.drain(..skipped);
+        Some((container, component, items))
+    })
+}

@@ -1,0 +1,41 @@
+//! What a conversion is asked for, and what it returns.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Component, Source, Version, named_enum};
+
+named_enum! {
+    ConvertTo {
+        /// In place: kubeadm v1beta3 to v1beta4.
+        V1beta4 "v1beta4",
+        /// In place: Cluster API v1beta1 to v1beta2.
+        V1beta2 "v1beta2",
+        /// This and the rest: the user's own flags as a snippet.
+        Kubeadm "kubeadm",
+        ClusterApi "cluster-api",
+        Rke "rke",
+        Terraform "terraform",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Conversion {
+    pub text: String,
+    /// Files that the text needs beside it. Their names are their paths on the machine.
+    pub files: Vec<Source>,
+    /// What was left out, or means something else now.
+    pub notes: Vec<String>,
+}
+
+/// Each flag's values, in order.
+pub type Flags = BTreeMap<String, Vec<String>>;
+
+pub struct SnippetRequest {
+    pub version: Version,
+    /// Whether args are a list of names and values, if the user's own configuration decides that.
+    pub takes_list: Option<bool>,
+    pub flags: Vec<(Component, Flags)>,
+}

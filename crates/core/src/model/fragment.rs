@@ -1,0 +1,95 @@
+//! Text without a header, and the clues by which an installer recognises it as its own.
+
+use super::{Kind, ReadAs};
+use crate::base::Component;
+use crate::catalog::{self, Program};
+use crate::syntax::Node;
+
+#[derive(Clone)]
+pub struct Fragment {
+    pub root: Node,
+    pub read_as: Option<ReadAs>,
+}
+
+pub struct Clues {
+    /// The kind that each choice of the user stands for.
+    pub choices: &'static [(ReadAs, &'static Kind)],
+    /// Paths that give a kind away. The first kind with a path in the text wins.
+    pub paths: &'static [(&'static Kind, &'static [&'static str])],
+    /// How much one of those paths proves.
+    pub confidence: Confidence,
+    /// The keys that flags are written under.
+    pub args_keys: &'static [&'static str],
+}
+
+/// Of several matches the most confident wins, and of equal ones the first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confidence {
+    Possible,
+    /// Other formats contain these fields too.
+    Likely,
+    Certain,
+    /// The user said so.
+    Chosen,
+    /// This is a whole document of a kind that has no header.
+    Whole,
+}
+
+pub struct Match {
+    pub confidence: Confidence,
+    /// Several, if documents were quoted as one.
+    pub parts: Vec<(&'static Kind, Node)>,
+    /// The owner of any flags whose section is not shown.
+    pub component: Option<Component>,
+}
+
+impl Fragment {
+    /// A bare list with the key that it belongs under.
+    pub fn under(&self, key: &str) -> Self {
+        Self { root: Node::map(self.root.key, [(key, self.root.clone())]), ..*self }
+    }
+
+    pub fn first_item(&self) -> &Node {
+        self.root.items().first().unwrap_or(Node::MISSING)
+    }
+
+    pub fn matching(&self, clues: &Clues) -> Option<Match> {
+        let chosen =
+            clues.choices.iter().find(|(choice, _)| Some(*choice) == self.read_as && self.root.is_map());
+        let (kind, confidence) = match chosen {
+            Some((_, kind)) => (*kind, Confidence::Chosen),
+            None => (clues.paths.iter().find(|(_, paths)| self.root.has_any(paths))?.0, clues.confidence),
+        };
+        Some(self.as_part_of(kind, confidence, clues.args_keys))
+    }
+
+    pub fn as_part_of(&self, kind: &'static Kind, confidence: Confidence, args_keys: &[&str]) -> Match {
+        let args = self.root.entries().iter().find(|entry| args_keys.contains(&&*entry.name));
+        let component = self.read_as.and_then(ReadAs::component).or_else(|| guess_component(&args?.node));
+        Match { confidence, parts: vec![(kind, self.root.clone())], component }
+    }
+}
+
+/// The component that knows most of these flags.
+pub fn guess_component(args: &Node) -> Option<Component> {
+    let in_list = args.items().iter().filter_map(|item| item.get("name").or(item).text());
+    let names: Vec<&str> = (args
+        .entries()
+        .iter()
+        .map(|entry| &*entry.name)
+        .chain(in_list)
+        .chain(args.get("name").text())
+        .take(200))
+    .map(|text| text.trim_start_matches('-').split('=').next().unwrap_or_default())
+    .collect();
+    let known = |component: Component| {
+        let program = Program::new(component, catalog::newest_measured());
+        names.iter().filter(|name| program.flag(name).is_ok()).count()
+    };
+    Component::ALL
+        .iter()
+        .copied()
+        .rev()
+        .max_by_key(|component| known(*component))
+        .filter(|component| known(*component) > 0)
+}

@@ -1,0 +1,62 @@
+//! The one seam between an installer and the rest of the core.
+
+use std::fmt;
+
+use super::{
+    Context, Conversion, ConvertTo, Document, Fragment, Kind, Match, Migration, Plan, Rendered, Repeats,
+    Site, SnippetRequest, Volume,
+};
+use crate::base::{Component, InstallerVersion};
+
+/// No method has a default, so a forgotten one is a compile error and never another installer's behaviour.
+pub trait Installer: Sync {
+    fn about(&self) -> &'static About;
+
+    /// Claims text that has no header.
+    fn recognise(&self, fragment: &Fragment) -> Option<Match>;
+
+    /// Checks all of the input's documents of its kinds, and builds their command lines.
+    fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered;
+
+    /// Flags that, on a running component, come from this installer and not from the user.
+    fn default_flags(&self, context: &mut Context) -> Vec<(Component, String)>;
+
+    /// Ways to mount a path into a component's container, best first.
+    fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan>;
+
+    /// Ways to get every value of a repeated flag to its component in order, best first.
+    fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan>;
+
+    /// Configuration that sets these flags. `None` if there is nothing that the user could paste it into.
+    fn snippet(&self, request: &SnippetRequest) -> Option<Conversion>;
+}
+
+pub struct About {
+    pub id: InstallerId,
+    /// Its input, to complete "kubeargs reads …".
+    pub input: &'static str,
+    pub kinds: &'static [&'static Kind],
+    /// Its own versions that behave differently, newest first. Empty if the user has no choice to make.
+    pub versions: &'static [InstallerVersion],
+    pub keywords: Keywords,
+    /// The conversion that asks for its snippets.
+    pub snippet_target: Option<ConvertTo>,
+    pub migration: Option<&'static Migration>,
+}
+
+/// Text that can't be parsed has no tree to judge by, so these show whether it was meant for kubeargs.
+#[derive(Clone, Copy)]
+pub struct Keywords {
+    pub of_document: &'static [&'static str],
+    pub of_fragment: &'static [&'static str],
+}
+
+/// It holds the name that reports and messages use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InstallerId(pub &'static str);
+
+impl fmt::Display for InstallerId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.0)
+    }
+}

@@ -1,0 +1,83 @@
+//! Moves documents to a newer API version by editing their text.
+
+use super::{ConvertTo, Document, header};
+use crate::base::Span;
+use crate::diagnostic::wording::quote;
+use crate::syntax::Node;
+use crate::syntax::edit::{Edit, Text, spell};
+
+pub struct Migration {
+    pub to: ConvertTo,
+    /// The `apiVersion`s that it converts.
+    pub from: &'static [&'static str],
+    /// Each works on a fresh reading of the text, so none has to know what the others did. The last one changes
+    /// the `apiVersion`.
+    pub steps: &'static [Step],
+    /// What to tell the user about a document that is left as it is.
+    pub note_on: fn(&Document) -> Option<&'static str>,
+}
+
+/// One pass over all documents. `None` if the text has a form that it can't edit.
+pub type Step = fn(&mut Pass) -> Option<()>;
+
+pub struct Pass<'a> {
+    pub text: Text<'a>,
+    pub documents: &'a [Document],
+    pub edits: Vec<Edit>,
+    pub notes: &'a mut Vec<String>,
+}
+
+impl Pass<'_> {
+    /// Deletes the entry at a dotted path, if it is there. Gives the comments that stood in it.
+    pub fn delete(&mut self, root: &Node, path: &str) -> Option<Vec<String>> {
+        let (parent, node) = (root.at(path.rsplit_once('.').map_or("", |(parent, _)| parent)), root.at(path));
+        if !node.is_written() {
+            return Some(Vec::new());
+        }
+        let edit = self.text.delete(parent, node)?;
+        let comments =
+            self.text.comments(Span::new(edit.start, edit.end)).into_iter().map(str::to_owned).collect();
+        self.edits.push(edit);
+        Some(comments)
+    }
+
+    /// Takes an entry away, and leaves its comments where it stood.
+    pub fn remove(&mut self, root: &Node, path: &str) -> Option<()> {
+        let margin = " ".repeat(self.text.lead(root.at(path).key.start.min(self.text.raw.len())).len());
+        let comments: String =
+            self.delete(root, path)?.iter().map(|comment| format!("{margin}{comment}\n")).collect();
+        if let Some(edit) = self.edits.last_mut().filter(|_| !comments.is_empty()) {
+            *edit = self.text.edit(edit.start, edit.end, &comments);
+        }
+        Some(())
+    }
+
+    pub fn add(&mut self, root: &Node, path: &str, value: Node) -> Option<()> {
+        self.edits.extend(self.text.add(root, &spell::nest(path, value))?);
+        Some(())
+    }
+
+    /// A key that stands twice loses its earlier values today, and would get them back in a list.
+    pub fn args_to_list(&mut self, args: &Node, keeps_null: bool) -> Option<()> {
+        if args.is_map() {
+            let winners = args.winners();
+            let keeps = |index: usize| {
+                winners[index] == index && (keeps_null || !args.entries()[index].node.is_null())
+            };
+            for entry in
+                args.entries().iter().enumerate().filter(|(index, _)| !keeps(*index)).map(|(_, entry)| entry)
+            {
+                self.notes.push(format!("an entry {} that had no effect is left out", quote(&entry.name)));
+            }
+            self.edits.extend(self.text.args_to_list(args, keeps)?);
+        }
+        Some(())
+    }
+
+    pub fn set_version(&mut self, document: &Document, from: &str, to: &str) {
+        let field = header(&document.root, "apiVersion");
+        self.edits.extend(
+            field.text().map(|_| self.text.replace(field.span, &self.text.of(field.span).replace(from, to))),
+        );
+    }
+}

@@ -1,0 +1,43 @@
+//! A place in the text that a fix edits.
+
+use super::{Checked, Document};
+use crate::base::Span;
+use crate::syntax::Node;
+use crate::syntax::edit::{Text, name_in, path_to};
+
+pub struct Site<'a> {
+    /// All documents of the input.
+    pub checked: &'a [Checked],
+    pub document: &'a Document,
+    pub text: Text<'a>,
+    /// The nodes that lead to the place, from the document's root.
+    pub path: Vec<&'a Node>,
+}
+
+impl<'a> Site<'a> {
+    /// A file inside a document is checked after it, and is the closer match.
+    pub fn at(checked: &'a [Checked], raw: &'a str, span: Span) -> Option<Self> {
+        let mut documents = checked
+            .iter()
+            .rev()
+            .map(|checked| &checked.document)
+            .filter(|document| !span.is_none() && !document.is_command_line);
+        let (document, path) =
+            documents.find_map(|document| Some((document, path_to(&document.root, span)?)))?;
+        Some(Self { checked, document, text: Text::new(raw, document.kind.is_hcl()), path })
+    }
+
+    /// The node this many levels above the place.
+    pub fn up(&self, levels: usize) -> Option<&'a Node> {
+        self.path.iter().rev().nth(levels).copied()
+    }
+
+    /// How far above the place its whole flag stands: a `name` or a `value` is only half of one.
+    pub fn flag_level(&self) -> usize {
+        let is_half =
+            |parent: &Node| matches!(name_in(parent, self.path[self.path.len() - 1]), "name" | "value");
+        usize::from(self.up(1).is_some_and(|parent| {
+            is_half(parent) && (self.text.is_hcl || self.up(2).is_some_and(Node::is_list))
+        }))
+    }
+}
