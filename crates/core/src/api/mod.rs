@@ -1,5 +1,6 @@
 //! The public entry points, and the report that they return.
 
+mod explanations;
 pub mod publish;
 mod report;
 

@@ -142,8 +142,16 @@ impl Program {
     pub fn title(self) -> String {
         match self.etcd {
             Some(etcd) if etcd.fit == etcd::Fit::Guess => "this etcd".to_owned(),
-            Some(etcd) => format!("etcd {}", etcd::tag(etcd.index).rsplit_once('.').unwrap_or_default().0),
-            None => format!("{} 1.{}", self.component, self.minor),
+            _ => format!("{} {}", self.component, self.release()),
+        }
+    }
+
+    /// The title, for a sentence that has already named the component.
+    pub fn release(self) -> String {
+        match self.etcd {
+            Some(etcd) if etcd.fit == etcd::Fit::Guess => "this release".to_owned(),
+            Some(etcd) => etcd::tag(etcd.index).rsplit_once('.').unwrap_or_default().0.to_owned(),
+            None => format!("1.{}", self.minor),
         }
     }
 
@@ -214,6 +222,11 @@ impl FlagFacts {
 
     pub fn is_path(&self) -> bool {
         self.name.ends_with("-file") || self.name.ends_with("-dir") || overlay::lists("path", self.name)
+    }
+
+    /// The component writes to this path, so nothing has to be there beforehand.
+    pub fn is_output(&self) -> bool {
+        self.name.ends_with("-dir") || matches!(self.name, "audit-log-path" | "write-config-to")
     }
 
     pub fn takes_value(&self) -> bool {

@@ -15,7 +15,7 @@ use crate::base::Version;
 pub use absence::Absence;
 pub use etcd::{EtcdRelease, semantic_version};
 pub use flags::{FlagFacts, Program, Repeat, is_windows_only};
-pub use names::kind_of_items;
+pub use names::NameKind;
 pub use table::{Releases, rows};
 pub use target::{Evidence, Target, VersionSource};
 

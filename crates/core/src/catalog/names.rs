@@ -6,6 +6,15 @@ use super::{
     Absence, NEWEST_DOCUMENTED, Program, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
 };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NameKind {
+    Gate,
+    Plugin,
+    Controller,
+    Cipher,
+    Api,
+}
+
 #[derive(Clone, Copy)]
 pub struct Name {
     kind: &'static str,
@@ -39,8 +48,7 @@ fn rows_of(kind: &str, name: &str) -> &'static [Name] {
 }
 
 impl Program {
-    /// `kind` is `gate`, `plugin`, `controller`, `cipher` or `api`.
-    pub fn name(self, kind: &str, name: &str) -> Result<&'static Name, Absence> {
+    pub fn name(self, kind: NameKind, name: &str) -> Result<&'static Name, Absence> {
         let rows = rows_of(self.own_kind(kind), name);
         let releases = rows.iter().fold(Releases::default(), |all, row| all.union(row.releases));
         if let Some(etcd) = self.etcd {
@@ -49,11 +57,11 @@ impl Program {
         let listed = rows.iter().rfind(|row| row.releases.lists(self.minor));
         let found = listed.or_else(|| rows.iter().rfind(|row| row.releases.covers(self.minor)));
         found
-            .filter(|_| !Absence::is_gone_by(kind, name, self.minor))
-            .ok_or_else(|| Absence::of(kind, name, releases, self.minor))
+            .filter(|_| !Absence::is_gone_by(kind.column(), name, self.minor))
+            .ok_or_else(|| Absence::of(kind.column(), name, releases, self.minor))
     }
 
-    pub fn names(self, kind: &str) -> impl Iterator<Item = &'static Name> {
+    pub fn names(self, kind: NameKind) -> impl Iterator<Item = &'static Name> {
         let own = self.own_kind(kind);
         let groups = NAMES.chunk_by(|a, b| (a.kind, a.name) == (b.kind, b.name));
         groups
@@ -82,8 +90,8 @@ impl Program {
             .or(locked.map(|row| format!("locked to {} from 1.{}", row.details[0], row.releases.first())))
     }
 
-    fn own_kind(self, kind: &str) -> &str {
-        if self.etcd.is_some() && kind == "gate" { "etcd-gate" } else { kind }
+    fn own_kind(self, kind: NameKind) -> &'static str {
+        if self.etcd.is_some() && kind == NameKind::Gate { "etcd-gate" } else { kind.column() }
     }
 }
 
@@ -101,13 +109,38 @@ impl Name {
     }
 }
 
-/// The kind of name that a flag's items are.
-pub fn kind_of_items(flag: &str) -> Option<&'static str> {
-    match flag {
-        "feature-gates" => Some("gate"),
-        "enable-admission-plugins" | "disable-admission-plugins" | "admission-control" => Some("plugin"),
-        "controllers" => Some("controller"),
-        "tls-cipher-suites" => Some("cipher"),
-        _ => None,
+impl NameKind {
+    /// What a flag's items are.
+    pub fn of_items(flag: &str) -> Option<Self> {
+        match flag {
+            "feature-gates" => Some(Self::Gate),
+            "enable-admission-plugins" | "disable-admission-plugins" | "admission-control" => {
+                Some(Self::Plugin)
+            }
+            "controllers" => Some(Self::Controller),
+            "tls-cipher-suites" => Some(Self::Cipher),
+            _ => None,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Gate => "feature gate",
+            Self::Plugin => "admission plugin",
+            Self::Controller => "controller",
+            Self::Cipher => "cipher suite",
+            Self::Api => "API version",
+        }
+    }
+
+    /// As the data files spell it.
+    fn column(self) -> &'static str {
+        match self {
+            Self::Gate => "gate",
+            Self::Plugin => "plugin",
+            Self::Controller => "controller",
+            Self::Cipher => "cipher",
+            Self::Api => "api",
+        }
     }
 }

@@ -13,6 +13,8 @@ pub struct Problem {
     /// The value at fault, where `span` is only its key.
     pub cause: Span,
     pub message: String,
+    /// What it is about, if the message names a release. It is then the same problem in another release.
+    pub subject: Option<String>,
     pub label: Option<String>,
     pub related: Vec<(Span, String)>,
     pub notes: Vec<String>,
@@ -80,6 +82,7 @@ impl Problems {
             span,
             cause: Span::NONE,
             message,
+            subject: None,
             label: None,
             related: Vec::new(),
             notes: Vec::new(),
@@ -90,6 +93,11 @@ impl Problems {
 }
 
 impl Problem {
+    pub fn subject(&mut self, text: impl Into<String>) -> &mut Self {
+        self.subject = Some(text.into());
+        self
+    }
+
     pub fn label(&mut self, text: impl Into<String>) -> &mut Self {
         self.label = Some(text.into());
         self

@@ -1,9 +1,11 @@
 //! Decides which `apiVersion` a document is read as, and whether the release can read it.
 
-use super::{Context, Document, Kind, header};
+use indoc::indoc;
+
+use super::{Context, Document, Kind, fragment, header};
 use crate::catalog::{self, Evidence, Target};
 use crate::diagnostic::wording::{one_of, quote};
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Explanation, Problems};
 use crate::schema::{Consumer, Field};
 
 pub fn resolve(
@@ -20,7 +22,8 @@ pub fn resolve(
     };
     if let Some(version) = version.filter(|_| field.is_null()) {
         let article = if document.kind.name.starts_with(['A', 'E', 'I', 'U']) { "an" } else { "a" };
-        document.report_fragment(
+        fragment::report(
+            document,
             &format!("{article} {} of `{}`", document.kind.name, version.name),
             &mut context.problems,
         );
@@ -35,7 +38,7 @@ pub fn resolve(
     let is_retired = version.is_some() || (document.kind.is_served)(written, target.minor()) == Some(false);
     if target.evidence() == Evidence::Unknown && !consumer.has_fixed_schema && !is_retired {
         let message = format!("it is not known whether {} reads {}", target.version, quote(written));
-        context.problems.add(Code::Unverified, place, message).note(reason);
+        context.problems.add(Code::Unverified, place, message).subject(written).note(reason);
         return None;
     }
     let cause = match version {
@@ -47,6 +50,7 @@ pub fn resolve(
         place,
         format!("{}, because {cause}", consumer.refuses),
     );
+    problem.subject(written);
     if !consumer.has_fixed_schema {
         problem.note(reason);
     }
@@ -84,3 +88,17 @@ fn by_shape(
         (!is_readable(document.kind, version, target.minor()), problems.all.len())
     })
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "This `apiVersion` does not exist, or the chosen Kubernetes release can't read it.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        kubernetesVersion: v1.30.3
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta3
+        kind: ClusterConfiguration
+        kubernetesVersion: v1.30.3
+    "},
+};

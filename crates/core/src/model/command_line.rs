@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::{Arg, Invocation};
+use super::{Arg, Invocation, Origin};
 use crate::base::{Component, Span, go};
-use crate::catalog::{Absence, FlagFacts, Program, Repeat};
+use crate::catalog::{Absence, FlagFacts, NameKind, Program, Repeat};
 use crate::syntax::placeholder;
 
 pub struct CommandLine<'a> {
@@ -171,7 +171,8 @@ impl<'a> CommandLine<'a> {
                 .and_then(|(_, value)| go::boolean(&value?))
         };
         written(name).or_else(|| {
-            let gate = self.program.name("gate", name).ok().filter(|_| self.shows_all("feature-gates"))?;
+            let gate =
+                self.program.name(NameKind::Gate, name).ok().filter(|_| self.shows_all("feature-gates"))?;
             match gate.stage() {
                 "alpha" => written("AllAlpha"),
                 "beta" => written("AllBeta"),
@@ -183,6 +184,11 @@ impl<'a> CommandLine<'a> {
 }
 
 impl FlagUse<'_> {
+    /// It is among the user's args, and doesn't come from a default, a setting or a patch.
+    pub fn is_written(&self) -> bool {
+        self.arg.origin == Origin::Written
+    }
+
     /// The items that this use adds. Those that hold a placeholder are left out.
     pub fn items(&self) -> Vec<String> {
         let items = match self.facts.kind {
@@ -202,6 +208,18 @@ impl FlagUse<'_> {
             .into_iter()
             .filter(|item| self.is_known || !item.contains(['$', '{', '}', '<', '>', '(', ')', ' ']))
             .collect()
+    }
+
+    /// The files or folders that a path flag names. `-` is a standard stream.
+    pub fn paths(&self) -> Vec<String> {
+        let mut paths = match self.facts.kind {
+            "namedCertKey" => {
+                self.value.split(':').next().unwrap_or_default().split(',').map(str::to_owned).collect()
+            }
+            _ => self.items(),
+        };
+        paths.retain(|path| !matches!(path.trim(), "" | "-"));
+        paths
     }
 
     /// A map flag's keys and values.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Checked, Context, Kind};
 use crate::base::Span;
 use crate::catalog::Target;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::Problems;
 use crate::schema::{Checker, Consumer, Type};
 use crate::syntax::Node;
 
@@ -89,15 +89,6 @@ impl Document {
             consumer,
         );
         Checked { api_version: version.map(|version| version.name), ..Checked::new(self, target) }
-    }
-
-    /// `whole` completes "this is read as …".
-    pub fn report_fragment(&self, whole: &str, problems: &mut Problems) {
-        let message = match &self.within {
-            Some(within) => format!("this is a fragment, and is read as {within} {whole}"),
-            None => format!("there is no `apiVersion`, so this is read as {whole}"),
-        };
-        problems.add(Code::Fragment, self.place(), message).note("what it leaves out is not checked");
     }
 
     pub fn check_as(&self, of: &'static Type, problems: &mut Problems, target: Target, consumer: Consumer) {

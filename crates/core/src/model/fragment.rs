@@ -1,8 +1,11 @@
 //! Text without a header, and the clues by which an installer recognises it as its own.
 
-use super::{Kind, ReadAs};
+use indoc::indoc;
+
+use super::{Document, Kind, ReadAs};
 use crate::base::Component;
 use crate::catalog::{self, Program};
+use crate::diagnostic::{Code, Explanation, Problems};
 use crate::syntax::Node;
 
 #[derive(Clone)]
@@ -93,3 +96,24 @@ pub fn guess_component(args: &Node) -> Option<Component> {
         .max_by_key(|component| known(*component))
         .filter(|component| known(*component) > 0)
 }
+
+/// `whole` completes "this is read as …".
+pub fn report(document: &Document, whole: &str, problems: &mut Problems) {
+    let message = match &document.within {
+        Some(within) => format!("this is a fragment, and is read as {within} {whole}"),
+        None => format!("there is no `apiVersion`, so this is read as {whole}"),
+    };
+    problems.add(Code::Fragment, document.place(), message).note("what it leaves out is not checked");
+}
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The text has no `apiVersion` or `kind`, so kubeargs says what it read it as. Fields that a \
+        fragment leaves out are not reported as missing.",
+    bad: indoc! {"
+        kind: ClusterConfiguration
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+    "},
+};

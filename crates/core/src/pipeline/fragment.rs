@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use super::formats;
 use crate::base::Component;
 use crate::diagnostic::Problems;
-use crate::model::{Confidence, Document, Fragment, Kind, Match, Options};
+use crate::model::{Confidence, Document, Fragment, Kind, Match, Options, fragment};
 use crate::schema::{Field, Schema, Shape};
 use crate::syntax::{Entry, EntryForm, Node};
 
@@ -59,7 +59,7 @@ fn complete(
     let within = if names.is_empty() { "part of".to_owned() } else { format!("`{}` of", names.join(".")) };
     let document = Document { partial: true, within: Some(within), ..Document::new(kind, root) };
     if !kind.has_header() {
-        document.report_fragment(&format!("a `{}`", kind.name), problems);
+        fragment::report(&document, &format!("a `{}`", kind.name), problems);
     }
     Some(document)
 }

@@ -1,8 +1,10 @@
 //! A document whose `kind` is a typo for one that kubeargs reads.
 
+use indoc::indoc;
+
 use super::formats;
 use crate::diagnostic::wording::{nearest, quote};
-use crate::diagnostic::{Code, Problems, Remedy};
+use crate::diagnostic::{Code, Explanation, Problems, Remedy};
 use crate::model::{group_of, header};
 use crate::syntax::Node;
 
@@ -21,3 +23,22 @@ pub fn check(root: &Node, problems: &mut Problems) {
         problem.help(format!("did you mean `{near}`?")).remedy(Remedy::replace(kind.span, name, near));
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "This is accepted, but has no effect. Examples are a document with a misspelt `kind`, and a patch \
+        that matches nothing.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: InitConfigurations
+        ---
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: InitConfiguration
+        ---
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+    "},
+};

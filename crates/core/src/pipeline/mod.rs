@@ -4,12 +4,12 @@ mod downgrade;
 pub mod formats;
 mod fragment;
 mod ignore;
-mod misspelt_kind;
-mod nothing_recognised;
+pub mod misspelt_kind;
+pub mod nothing_recognised;
 mod read;
-mod size;
+pub mod size;
 mod terraform;
-mod unverified;
+pub mod unverified;
 
 use std::collections::HashSet;
 

@@ -1,7 +1,9 @@
 //! An input in which nothing was checked.
 
+use indoc::indoc;
+
 use crate::base::Span;
-use crate::diagnostic::{Code, Problems, wording};
+use crate::diagnostic::{Code, Explanation, Problems, wording};
 use crate::installers;
 
 pub fn report(skipped: &[(String, Span)], problems: &mut Problems) {
@@ -19,3 +21,16 @@ pub fn report(skipped: &[(String, Span)], problems: &mut Problems) {
         .add(Code::NothingRecognised, span, message)
         .help(format!("give it {}", wording::list(inputs, "or")));
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The input contains nothing that kubeargs checks. This is an error so that an unchecked file \
+        never looks like a good one.",
+    bad: indoc! {"
+        apiVersion: v1
+        kind: Service
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+    "},
+};

@@ -1,7 +1,9 @@
 //! Refuses an input that is too large to read, and says when the list of problems was cut.
 
+use indoc::indoc;
+
 use crate::base::{Source, Span, limits};
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Explanation, Problems};
 
 /// Whether the input is within the limits on size.
 pub fn check(sources: &[Source], problems: &mut Problems) -> bool {
@@ -30,3 +32,21 @@ fn excess(sources: &[Source]) -> Option<String> {
     (bytes > limits::LINES && count(b'\n').max(count(b'\r')) > limits::LINES)
         .then(|| format!("longer than {} lines", limits::LINES))
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The input exceeds a limit on size, nesting or evaluation, so part of it was not checked. Split \
+        the input, or nest it less deeply.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        dns: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[
+          [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[
+          ]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]
+          ]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        dns: {}
+    "},
+};

@@ -64,11 +64,7 @@ impl<'a> Checker<'a> {
     fn check_map(&mut self, node: &'a Node, value: &'static Type) {
         self.check_duplicates(node, &[]);
         for entry in node.entries() {
-            if let Some(coerced) = entry.coerced_name().filter(|_| self.consumer.scalars != Scalars::AsTyped)
-            {
-                let message = format!("YAML turns the key {} into {}", quote(&entry.name), quote(&coerced));
-                self.problems.add(Code::ValueCoerced, entry.node.key, message).help("put the key in quotes");
-            }
+            self.check_key_coercion(entry);
             self.check(&entry.name, &entry.node, value);
         }
     }
@@ -145,29 +141,15 @@ impl<'a> Checker<'a> {
         if !well_formed {
             self.refuse(Code::InvalidValue, node, &format!("{} must be {}", self.subject(), shape.noun()));
         }
-        if let Scalar::Int(value) = scalar
-            && text.parse::<i128>().is_ok_and(|decimal| decimal != value)
-            && !self.path.last().is_some_and(|step| step.name.ends_with("ode"))
-        {
-            let message =
-                format!("{} becomes {value}, because a leading zero means octal in YAML", self.subject());
-            self.problems.at(Code::ValueCoerced, node, message).help("remove the leading zero");
-        }
+        self.check_octal(node);
         true
     }
 
     /// For the consumers that convert between types.
     fn check_converted(&mut self, node: &Node, shape: &Shape) -> bool {
         let (scalars, typed) = (self.consumer.scalars, node.text_or(""));
-        if let Some(real) = scalars.text(node).filter(|real| real != typed && matches!(shape, Shape::String))
-        {
-            let cause = scalars.coercion();
-            let problem = self.problems.at(
-                Code::ValueCoerced,
-                node,
-                format!("{} becomes {}, because {cause}", quote(typed), quote(&real)),
-            );
-            problem.help("put it in quotes").remedy(Remedy::Quote(node.span));
+        if matches!(shape, Shape::String) {
+            self.check_text_coercion(node);
         }
         match shape {
             Shape::String => true,
@@ -179,52 +161,6 @@ impl<'a> Checker<'a> {
             Shape::Integer(..) | Shape::Float => scalars.integer(node).is_some(),
             _ => false,
         }
-    }
-
-    fn report_wrong_type(&mut self, node: &Node, shape: &Shape) {
-        let form = |levels_up| self.args_field(levels_up).map(|args| args.form);
-        let (own_form, parent_form) = (form(0), form(1).or(form(2)));
-        let is_flag_value = parent_form.is_some();
-        let reason = match shape {
-            Shape::String if is_flag_value => "flag values must be text".to_owned(),
-            Shape::Integer(min, max) if node.integer().is_some() => {
-                format!("{} must lie between {min} and {max}", self.subject())
-            }
-            _ => format!("{} must be {}", self.subject(), shape.noun()),
-        };
-        let (is_args, language) = (own_form == Some(ArgsForm::MapOrPairs), self.consumer.scalars.reader());
-        let problem = self.refuse(Code::WrongType, node, &reason);
-        let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else {
-            problem.label(if node.is_list() { "this is a list" } else { "this is a map" });
-            match shape {
-                Shape::String if let Some(ArgsForm::Map { lists_in }) = parent_form => {
-                    problem.help(format!("a list of values belongs in `{lists_in}`"))
-                }
-                Shape::List(_) if is_args => problem
-                    .help("this API version takes `- name: …` and `value: …` entries")
-                    .remedy(Remedy::SwapArgs(node.key)),
-                Shape::Map(_) if is_args => problem
-                    .help("this API version takes one `name: value` line for each flag")
-                    .remedy(Remedy::SwapArgs(node.key)),
-                _ => problem,
-            };
-            return;
-        };
-        problem.related(node.span, format!("{language} reads this as {}", scalar.noun()));
-        match shape {
-            Shape::String => problem
-                .help(format!("write {}", quote(&format!("\"{text}\""))))
-                .remedy(Remedy::Quote(node.span)),
-            Shape::List(item) if matches!(item.shape, Shape::String) => {
-                problem.help("put it in brackets").remedy(Remedy::Bracket(node.span))
-            }
-            Shape::Bool | Shape::Integer(..) | Shape::Float
-                if crate::syntax::scalar::resolve(text) != scalar =>
-            {
-                problem.help("remove the quotes").remedy(Remedy::Unquote(node.span))
-            }
-            _ => problem,
-        };
     }
 
     pub(super) fn refuse(&mut self, code: Code, node: &Node, reason: &str) -> &mut Problem {

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use indoc::indoc;
+
 use super::{Checker, Field};
 use crate::base::Span;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::{Entry, EntryForm, Node};
 
 impl Checker<'_> {
@@ -98,3 +100,19 @@ impl Checker<'_> {
         }
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "A key appears twice in one map. Most tools silently keep the last one, so the first value is \
+        lost.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking: {podSubnet: 10.244.0.0/16}
+        networking: {dnsDomain: corp.local}
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking: {podSubnet: 10.244.0.0/16, dnsDomain: corp.local}
+    "},
+};

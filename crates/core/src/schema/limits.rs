@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use indoc::indoc;
 use regex_lite::Regex;
 
 use super::table::Limit;
 use super::{Checker, Shape, Type};
 use crate::diagnostic::wording::{one_of, quote};
-use crate::diagnostic::{Code, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::{Node, Value};
 
 impl Checker<'_> {
@@ -92,3 +93,18 @@ fn size(node: &Node, shape: &Shape) -> Option<(i128, &'static str)> {
         (Value::Null, _) => return None,
     })
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The value has the right type, but fails validation. A missing required field is also reported \
+        this way.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking: {podSubnet: 10.244.0.0}
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        networking: {podSubnet: 10.244.0.0/16}
+    "},
+};

@@ -2,12 +2,14 @@
 
 mod args;
 mod check;
+pub mod coerced;
 mod consumer;
-mod duplicates;
-mod limits;
+pub mod duplicates;
+pub mod limits;
 mod scalars;
 mod table;
-mod unknown;
+pub mod unknown;
+pub mod wrong_type;
 
 pub use args::{ArgsAt, ArgsField, ArgsForm};
 pub use check::Checker;

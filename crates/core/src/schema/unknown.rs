@@ -1,9 +1,11 @@
 //! A field that the schema does not have, and where it may have been meant to go.
 
+use indoc::indoc;
+
 use super::{Checker, Field, Shape};
 use crate::catalog;
 use crate::diagnostic::wording::{self, nearest, quote};
-use crate::diagnostic::{Code, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::Entry;
 
 impl Checker<'_> {
@@ -31,7 +33,7 @@ impl Checker<'_> {
         let problem = if !self.knows_all_fields() && !is_placed && !differs_in_case {
             let message =
                 format!("{name} is no known field here, but the fields of 1.{minor} are not all known");
-            self.problems.add(Code::Unverified, entry.node.key, message)
+            self.problems.add(Code::Unverified, entry.node.key, message).subject(name)
         } else {
             let message = match self.consumer.on_unknown {
                 Some(outcome) => format!("{name} is no field of {}: {outcome}", self.subject()),
@@ -102,3 +104,18 @@ impl Checker<'_> {
         })
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The schema has no such field here. Some tools drop the field and carry on. It is an error with \
+        them too, because your setting is lost.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiserver: {certSANs: [api.example.com]}
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer: {certSANs: [api.example.com]}
+    "},
+};

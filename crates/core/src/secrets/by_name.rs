@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Secret, lines, spend};
+use super::{Secret, SecretKind, lines, spend};
 use crate::syntax::placeholder;
 use crate::syntax::scalar::{self, Scalar};
 
@@ -154,13 +154,13 @@ impl Scan<'_> {
                     offset,
                     line,
                     indent + key.map_or(0, |(key, _)| key.len() + 1),
-                    "Secret data",
+                    SecretKind::SecretData,
                     true,
                 );
             }
             Some(Block { holds, .. }) if holds == Holds::Text || !is_entry && !content.starts_with("- ") => {
                 self.block = block;
-                return self.add(offset, line, indent..line.trim_end().len(), "secret value");
+                return self.add(offset, line, indent..line.trim_end().len(), SecretKind::Value);
             }
             _ => {}
         }
@@ -216,7 +216,7 @@ impl Scan<'_> {
                     // In `${NAME:=default}` and `${NAME:-default}` the default is the secret.
                     let skip =
                         usize::from(line[..name_start].ends_with("${") && rest.starts_with(['=', '-']));
-                    self.value(offset, line, at + 1 + skip, "secret value", owns_line && separator == ":");
+                    self.value(offset, line, at + 1 + skip, SecretKind::Value, owns_line && separator == ":");
                     done = at + 1 + value_range(rest, false).end;
                 }
             }
@@ -232,19 +232,19 @@ impl Scan<'_> {
                 break;
             }
             at += next + 1;
-            self.value(offset, line, at, "Secret data", false);
+            self.value(offset, line, at, SecretKind::SecretData, false);
             at += value_range(&line[at..], false).end;
         }
         at
     }
 
-    fn value(&mut self, offset: usize, line: &str, start: usize, what: &'static str, to_line_end: bool) {
+    fn value(&mut self, offset: usize, line: &str, start: usize, kind: SecretKind, to_line_end: bool) {
         spend(self.steps, 6);
         let range = value_range(&line[start..], to_line_end);
         let value = &line[start..][range.clone()];
         let is_reference =
             ["var.", "local.", "data.", "file(", "module."].iter().any(|start| value.starts_with(start));
-        let is_path = what == "secret value"
+        let is_path = kind == SecretKind::Value
             && value.starts_with('/')
             && (value.contains('.') || value.starts_with("/etc/"));
         let is_syntax = value.starts_with(['{', '[', '*']) && value.len() < 3
@@ -256,11 +256,11 @@ impl Scan<'_> {
             || matches!(scalar::resolve(value), Scalar::Bool(_))
             || scalar::is_null(value))
         {
-            self.add(offset, line, start + range.start..start + range.end, what);
+            self.add(offset, line, start + range.start..start + range.end, kind);
         }
     }
 
-    fn add(&mut self, offset: usize, line: &str, range: Range<usize>, what: &'static str) {
+    fn add(&mut self, offset: usize, line: &str, range: Range<usize>, kind: SecretKind) {
         let value = &line[range.clone()];
         let is_placeholder = placeholder::find(value)
             .is_some_and(|found| found.start == 0 && (found.end == value.len() || value.starts_with("${")));
@@ -274,9 +274,9 @@ impl Scan<'_> {
             let start = range.start
                 + default
                 + usize::from(value[default..end].starts_with('"') && !inner.is_empty());
-            self.add(offset, line, start..start + if inner.contains("${") { 0 } else { inner.len() }, what);
+            self.add(offset, line, start..start + if inner.contains("${") { 0 } else { inner.len() }, kind);
         } else if !is_placeholder && !value.starts_with("-----") {
-            self.found.push(Secret { range: offset + range.start..offset + range.end, what });
+            self.found.push(Secret { range: offset + range.start..offset + range.end, kind });
         }
     }
 }

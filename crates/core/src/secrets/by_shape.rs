@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Secret, lines, spend};
+use super::{Secret, SecretKind, lines, spend};
 use crate::base::go::text::{InflateError, decode_base64, gunzip, is_bootstrap_token};
 use crate::base::limits;
 use crate::syntax::placeholder;
-
-pub const ENCODED_FILE: &str = "encoded file with a secret";
 
 pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
     private_keys(text, found);
@@ -19,9 +17,9 @@ pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
         let range = word.start..word.start + trimmed.len();
         let is_digest = text[..word.start].ends_with("sha256:") || text[..word.start].ends_with('@');
         if is_bootstrap_token(trimmed) {
-            found.push(Secret { range, what: "bootstrap token" });
+            found.push(Secret { range, kind: SecretKind::BootstrapToken });
         } else if trimmed.len() == 64 && trimmed.bytes().all(|byte| byte.is_ascii_hexdigit()) && !is_digest {
-            found.push(Secret { range, what: "certificate key" });
+            found.push(Secret { range, kind: SecretKind::CertificateKey });
         }
     }
     for at in places(text, "eyJ")
@@ -32,7 +30,9 @@ pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
             .next()
             .unwrap_or_default();
         found.extend(
-            token.contains(".eyJ").then(|| Secret { range: at..at + token.len(), what: "JSON web token" }),
+            token
+                .contains(".eyJ")
+                .then(|| Secret { range: at..at + token.len(), kind: SecretKind::WebToken }),
         );
     }
     // Encoded files can hide any amount of text, so they are held to the limit even where the search is not.
@@ -85,7 +85,7 @@ fn private_keys(text: &str, found: &mut Vec<Secret>) {
             for run in runs(line, is_base64_digit, 1) {
                 let after_escape = usize::from(line[..run.start].ends_with('\\'));
                 let range = start + offset + run.start + after_escape..start + offset + run.end;
-                found.push(Secret { range, what: "private key" });
+                found.push(Secret { range, kind: SecretKind::PrivateKey });
             }
         }
     }
@@ -96,7 +96,8 @@ fn undecoded_lines(text: &str, found: &mut Vec<Secret>) {
     if text.contains('\0') {
         let undecoded = lines(text).filter(|(_, line)| line.contains('\0'));
         found.extend(
-            undecoded.map(|(at, line)| Secret { range: at..at + line.len(), what: "unreadable line" }),
+            undecoded
+                .map(|(at, line)| Secret { range: at..at + line.len(), kind: SecretKind::UnreadableLine }),
         );
     }
 }
@@ -112,7 +113,7 @@ fn url_passwords(text: &str, found: &mut Vec<Secret>) {
             && !placeholder::is_in(password)
         {
             let start = at + 3 + user.len() + 1;
-            found.push(Secret { range: start..start + password.len(), what: "password in a URL" });
+            found.push(Secret { range: start..start + password.len(), kind: SecretKind::UrlPassword });
         }
     }
 }
@@ -146,7 +147,7 @@ fn logins(text: &str, found: &mut Vec<Secret>) {
                     && !placeholder::is_in(password)
             }) {
                 let from = start + user.len() + 1;
-                found.push(Secret { range: from..from + password.len(), what: "password" });
+                found.push(Secret { range: from..from + password.len(), kind: SecretKind::Password });
             }
             start += piece.len();
             before = if word.is_empty() { before } else { word };
@@ -175,9 +176,9 @@ fn base64(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
             _ => false,
         };
         if is_key {
-            found.push(Secret { range: run.start..done, what: "key" });
+            found.push(Secret { range: run.start..done, kind: SecretKind::Key });
         } else if may_hold_secret(&joined, &mut room, steps) {
-            found.extend(pieces.into_iter().map(|range| Secret { range, what: ENCODED_FILE }));
+            found.extend(pieces.into_iter().map(|range| Secret { range, kind: SecretKind::EncodedFile }));
         }
     }
 }

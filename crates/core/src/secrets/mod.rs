@@ -9,14 +9,47 @@ pub mod stand_in;
 use std::ops::Range;
 
 pub use by_name::is_secret_name;
-pub use by_shape::{ENCODED_FILE, decode_file};
+pub use by_shape::decode_file;
 pub use scrubber::Scrubber;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
     /// Never spans a line break.
     pub range: Range<usize>,
-    pub what: &'static str,
+    pub kind: SecretKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SecretKind {
+    Value,
+    SecretData,
+    BootstrapToken,
+    CertificateKey,
+    WebToken,
+    PrivateKey,
+    UnreadableLine,
+    UrlPassword,
+    Password,
+    Key,
+    EncodedFile,
+}
+
+impl SecretKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Value => "secret value",
+            Self::SecretData => "Secret data",
+            Self::BootstrapToken => "bootstrap token",
+            Self::CertificateKey => "certificate key",
+            Self::WebToken => "JSON web token",
+            Self::PrivateKey => "private key",
+            Self::UnreadableLine => "unreadable line",
+            Self::UrlPassword => "password in a URL",
+            Self::Password => "password",
+            Self::Key => "key",
+            Self::EncodedFile => "encoded file with a secret",
+        }
+    }
 }
 
 /// In the order of the text, without overlaps.
@@ -48,7 +81,7 @@ fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
     found.extend(known);
     found.retain(|secret| !secret.range.is_empty());
     found.sort_by_key(|secret| {
-        (secret.range.start, std::cmp::Reverse(secret.range.end), secret.what == ENCODED_FILE)
+        (secret.range.start, std::cmp::Reverse(secret.range.end), secret.kind == SecretKind::EncodedFile)
     });
     found.dedup_by(|later, kept| {
         let overlaps = later.range.start < kept.range.end;

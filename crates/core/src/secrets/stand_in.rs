@@ -1,7 +1,9 @@
 //! What takes a secret's place. It has the same shape, so it gets the same verdict, and it can be recognised.
 
+use indoc::indoc;
+
 use crate::base::go::text::is_bootstrap_token;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Explanation, Problems};
 use crate::syntax::Excerpt;
 use crate::syntax::scalar::{self, Scalar};
 
@@ -49,3 +51,24 @@ pub fn report(excerpt: &Excerpt, problems: &mut Problems) {
             .help("put real secrets in their place");
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "A secret was replaced when this text was shared. The stand-in has the right shape, so the \
+        cluster would accept it, but anyone can guess it.",
+    bad: indoc! {"
+        apiVersion: apiserver.config.k8s.io/v1
+        kind: EncryptionConfiguration
+        resources:
+        - resources: [secrets]
+          providers:
+          - aescbc: {keys: [{name: key1, secret: STANDIN1AAAAAAAAAAAAAA==}]}
+    "},
+    good: indoc! {r#"
+        apiVersion: apiserver.config.k8s.io/v1
+        kind: EncryptionConfiguration
+        resources:
+        - resources: [secrets]
+          providers:
+          - aescbc: {keys: [{name: key1, secret: "${ENCRYPTION_KEY}"}]}
+    "#},
+};

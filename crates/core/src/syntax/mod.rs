@@ -12,7 +12,7 @@ pub mod patch;
 pub mod placeholder;
 pub mod scalar;
 pub mod shell;
-mod syntax_error;
+pub mod syntax_error;
 pub mod variables;
 pub mod yaml;
 

@@ -1,8 +1,17 @@
 //! Says in plain words why the YAML parser stopped.
 
+use indoc::indoc;
+
 use super::Excerpt;
 use super::events::SyntaxError;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Explanation, Problems};
+
+const MISSING_COLON: &str = "a key is missing its colon, or the space after it";
+const OPEN_QUOTE: &str = "a quote is never closed";
+const OPEN_BRACE: &str = "a `{` is never closed, or a comma is missing";
+const OPEN_BRACKET: &str = "a `[` is never closed, or a comma is missing";
+/// For these, the place where the construct starts is worth showing.
+const UNFINISHED: [&str; 4] = [MISSING_COLON, OPEN_QUOTE, OPEN_BRACE, OPEN_BRACKET];
 
 /// `base` is where the parsed part begins in the excerpt.
 pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mut Problems) {
@@ -19,6 +28,7 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
     let indentation = &line[..line.len() - line.trim_start().len()];
     let rest = &text[offset..];
 
+    // libyaml has no error codes: these fixed texts are all that tells its errors apart.
     let (reason, help) = match error.problem.as_str() {
         _ if indentation.contains('\t') => ("a tab is used for indentation", Some("indent with spaces only")),
         _ if rest.starts_with('\t') => {
@@ -40,12 +50,10 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
             "this does not line up with the entries above it",
             Some("check the indentation, dashes and quotes"),
         ),
-        "could not find expected ':'" => ("a key lacks its colon, or the space after it", None),
-        "found unexpected end of stream" | "found unexpected document indicator" => {
-            ("a quote is never closed", None)
-        }
-        "did not find expected ',' or '}'" => ("a `{` is never closed, or a comma is missing", None),
-        "did not find expected ',' or ']'" => ("a `[` is never closed, or a comma is missing", None),
+        "could not find expected ':'" => (MISSING_COLON, None),
+        "found unexpected end of stream" | "found unexpected document indicator" => (OPEN_QUOTE, None),
+        "did not find expected ',' or '}'" => (OPEN_BRACE, None),
+        "did not find expected ',' or ']'" => (OPEN_BRACKET, None),
         "found character that cannot start any token" => {
             ("no unquoted value can start with this character", Some("put the value in quotes"))
         }
@@ -60,9 +68,22 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
     if let Some(help) = help {
         problem.help(help);
     }
-    if let Some(opened_at) =
-        error.opened_at.filter(|_| reason.contains("never closed") || reason.contains("colon"))
-    {
+    if let Some(opened_at) = error.opened_at.filter(|_| UNFINISHED.contains(&reason)) {
         problem.related(place(opened_at).1, "it starts here");
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The text is not valid YAML, JSON or HCL. The tool that reads it rejects the whole document, so \
+        nothing in it takes effect.",
+    bad: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        clusterName: "prod
+    "#},
+    good: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        clusterName: "prod"
+    "#},
+};

@@ -1,5 +1,6 @@
 //! Addresses, ranges, names and URLs.
 
+use std::fmt;
 use std::net::IpAddr;
 
 /// Kubernetes' own parser, which still takes leading zeros in IPv4.
@@ -23,15 +24,15 @@ impl Cidr {
         (cidr.prefix <= cidr.width()).then_some(cidr)
     }
 
-    /// One range, or one of each family. The error says what is wrong.
-    pub fn parse_dual_stack(text: &str) -> Result<Vec<Self>, &'static str> {
+    /// One range, or one of each family.
+    pub fn parse_dual_stack(text: &str) -> Result<Vec<Self>, CidrError> {
         match text.split(',').map(Self::parse).collect::<Option<Vec<_>>>() {
-            None if text.contains(' ') => Err("it holds a space"),
-            None => Err("it is no range such as `10.96.0.0/12`"),
+            None if text.contains(' ') => Err(CidrError::Space),
+            None => Err(CidrError::Malformed),
             Some(ranges)
                 if ranges.len() > 2 || ranges.len() == 2 && ranges[0].is_ipv6 == ranges[1].is_ipv6 =>
             {
-                Err("it holds two ranges of one IP family")
+                Err(CidrError::SameFamily)
             }
             Some(ranges) => Ok(ranges),
         }
@@ -43,6 +44,22 @@ impl Cidr {
 
     pub fn host_bits(self) -> u32 {
         self.width() - self.prefix
+    }
+}
+
+pub enum CidrError {
+    Space,
+    Malformed,
+    SameFamily,
+}
+
+impl fmt::Display for CidrError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Space => "it contains a space",
+            Self::Malformed => "it is not a CIDR range such as `10.96.0.0/12`",
+            Self::SameFamily => "it has two ranges of the same IP family",
+        })
     }
 }
 

@@ -5,7 +5,7 @@ mod place;
 use serde::{Deserialize, Serialize};
 
 use crate::base::Source;
-use crate::catalog::{self, FlagFacts, Program, Repeat};
+use crate::catalog::{self, FlagFacts, NameKind, Program, Repeat};
 use crate::model::{Kind, Options, group_of};
 use crate::pipeline::formats;
 use crate::schema::{ArgsField, ArgsForm, Field, Shape};
@@ -105,7 +105,7 @@ fn of_flag(program: Program, flag: &FlagFacts) -> Suggestion {
 }
 
 fn values_of(program: Program, flag: &str) -> Vec<Suggestion> {
-    let Some(kind) = catalog::kind_of_items(flag) else {
+    let Some(kind) = NameKind::of_items(flag) else {
         let booleans =
             program.flag(flag).is_ok_and(|facts| facts.kind == "bool").then(|| vec!["true", "false"]);
         return program

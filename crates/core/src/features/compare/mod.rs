@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::{Diagnostic, Release, publish};
 use crate::base::{Component, NodeRole, Source, named_enum};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Code, Problem, Severity};
 use crate::model::{Conversion, Options};
 use crate::pipeline;
 
@@ -109,13 +109,18 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
         .risks
         .iter_mut()
         .for_each(|risk| risk.message = scrubber.scrub(std::mem::take(&mut risk.message)));
-    let (old, new) = (publish::report(old), publish::report(new));
     let mut known: HashMap<_, usize> = HashMap::new();
-    old.diagnostics.iter().for_each(|problem| *known.entry(identity(problem)).or_default() += 1);
-    let is_new = |problem: &Diagnostic| {
-        known.get_mut(&identity(problem)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
-    };
-    comparison.new_problems = new.diagnostics.into_iter().filter(is_new).collect();
+    old.problems.iter().for_each(|problem| *known.entry(identity(problem)).or_default() += 1);
+    new.problems.retain(|problem| match known.get_mut(&identity(problem)) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            false
+        }
+        _ => true,
+    });
+    old.problems.clear();
+    let (old, new) = (publish::report(old), publish::report(new));
+    comparison.new_problems = new.diagnostics;
     Comparison {
         before: old.releases.into_iter().next(),
         after: new.releases.into_iter().next(),
@@ -123,10 +128,7 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
     }
 }
 
-/// A problem is the same on another line, and with another release in its message.
-fn identity(problem: &Diagnostic) -> (crate::diagnostic::Code, Severity, String) {
-    let parts = problem.message.split('`').enumerate();
-    let bare =
-        parts.map(|(index, part)| part.replace(|next: char| index % 2 == 0 && next.is_ascii_digit(), ""));
-    (problem.code, problem.severity, bare.collect())
+/// A problem is the same on another line, and in another release.
+fn identity(problem: &Problem) -> (Code, Severity, String) {
+    (problem.code, problem.severity, problem.subject.as_ref().unwrap_or(&problem.message).clone())
 }

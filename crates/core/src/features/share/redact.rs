@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Snapshot;
 use crate::base::go::text::gzip;
-use crate::secrets::{self, ENCODED_FILE, Secret, stand_in};
+use crate::secrets::{self, Secret, SecretKind, stand_in};
 
 /// A secret that was replaced. It does not hold the secret.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl Snapshot {
             };
             replaced.extend((*value != before).then(|| Replaced {
                 place: format!("variable {}", crate::diagnostic::wording::quote(name)),
-                what: "secret value".to_owned(),
+                what: SecretKind::Value.noun().to_owned(),
             }));
         }
         let second = clean.comparison.as_mut().map(|side| (&mut side.text, " of the second side"));
@@ -58,12 +58,10 @@ impl Snapshot {
             for (index, secret) in found.iter().enumerate() {
                 line += text[counted..secret.range.start].matches('\n').count();
                 counted = secret.range.start;
-                replaced.extend(
-                    (!continues(text, &found, index)).then(|| Replaced {
-                        place: format!("line {line}{side}"),
-                        what: secret.what.to_owned(),
-                    }),
-                );
+                replaced.extend((!continues(text, &found, index)).then(|| Replaced {
+                    place: format!("line {line}{side}"),
+                    what: secret.kind.noun().to_owned(),
+                }));
             }
             *text = new;
         }
@@ -98,7 +96,7 @@ impl Redactor {
         let found = secrets::find(text);
         let odd = found
             .iter()
-            .filter(|secret| secret.what != ENCODED_FILE)
+            .filter(|secret| secret.kind != SecretKind::EncodedFile)
             .map(|secret| &text[secret.range.clone()])
             .filter(is_odd);
         self.echoes.extend(odd.take(MOST_ECHOES).map(str::to_owned));
@@ -113,13 +111,14 @@ impl Redactor {
         let echoes = self.echoes.iter().flat_map(|echo| text.match_indices(echo.as_str()));
         let found = secrets::find_beside(
             text,
-            echoes.map(|(at, echo)| Secret { range: at..at + echo.len(), what: "secret value" }).collect(),
+            echoes.map(|(at, echo)| Secret { range: at..at + echo.len(), kind: SecretKind::Value }).collect(),
         );
         let mut new = Vec::new();
         while let Some(first) = found.get(new.len()) {
             let start = new.len();
             let is_piece = |index: &usize| {
-                found[*index].what == ENCODED_FILE && (*index == start || continues(text, &found, *index))
+                found[*index].kind == SecretKind::EncodedFile
+                    && (*index == start || continues(text, &found, *index))
             };
             let pieces: Vec<&str> = (start..found.len())
                 .take_while(is_piece)

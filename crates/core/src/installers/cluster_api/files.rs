@@ -1,10 +1,12 @@
 //! Files that a template writes to the machine, and the chain from a flag, through a mount, to each.
 
+use indoc::indoc;
+
 use crate::base::go::text::{below, clean_path};
 use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Explanation, Problems};
 use crate::installers::host_file::HostFile;
 use crate::installers::kubeadm;
 use crate::model::{CommandLine, Context, Document, Invocation, Kind, Rendered, header, identify};
@@ -176,3 +178,39 @@ fn unused(problems: &mut Problems, file: &HostFile, kind: Option<&Kind>, named_f
         }
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The configuration writes a file for the API server, but no flag points to it. The server starts \
+        without it.",
+    bad: indoc! {r#"
+        apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+        kind: KubeadmConfig
+        spec:
+          files:
+          - path: /etc/kubernetes/pki/audit.yaml
+            content: |
+              apiVersion: audit.k8s.io/v1
+              kind: Policy
+              rules: [{level: Metadata}]
+          clusterConfiguration:
+            apiServer:
+              extraArgs:
+                audit-log-path: "-"
+    "#},
+    good: indoc! {r#"
+        apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+        kind: KubeadmConfig
+        spec:
+          files:
+          - path: /etc/kubernetes/pki/audit.yaml
+            content: |
+              apiVersion: audit.k8s.io/v1
+              kind: Policy
+              rules: [{level: Metadata}]
+          clusterConfiguration:
+            apiServer:
+              extraArgs:
+                audit-log-path: "-"
+                audit-policy-file: /etc/kubernetes/pki/audit.yaml
+    "#},
+};

@@ -9,7 +9,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
 use crate::installers::host_file::HostFile;
 use crate::model::{Arg, Context, Invocation, Mount, Origin};
-use crate::syntax::patch::json::{self, Operation};
+use crate::syntax::patch::json::{self, PatchError};
 use crate::syntax::patch::merge::{self, Lists};
 use crate::syntax::scalar::Scalar;
 use crate::syntax::{Node, yaml};
@@ -116,39 +116,26 @@ fn work(pod: &Node, patch: &Patch) -> usize {
 }
 
 fn apply_operation(pod: &mut Node, operation: &Node, problems: &mut Problems) {
-    let (path, from) = (operation.get("path").text_or(""), operation.get("from").text_or(""));
+    let path = operation.get("path");
+    // Copies of whole subtrees could double the Pod with each operation.
+    if json::get(pod, operation.get("from").text_or("")).is_some_and(|source| source.text().is_none()) {
+        problems.at(
+            Code::Unresolved,
+            operation,
+            "this operation copies or moves more than one value, so it is not applied here",
+        );
+        return;
+    }
     let value = Node { key: operation.get("value").span, ..operation.get("value").clone() };
-    let source = json::get(pod, from).filter(|node| node.text().is_some()).cloned();
-    let source = source.ok_or_else(|| format!("{} is no flag", quote(from)));
-    let outcome = match operation.get("op").text_or("") {
-        "add" => json::apply(pod, path, Operation::Add(value)),
-        "replace" => json::apply(pod, path, Operation::Replace(value)),
-        "remove" => json::apply(pod, path, Operation::Remove),
-        "copy" => source.and_then(|node| json::apply(pod, path, Operation::Add(node))),
-        "move" => source.and_then(|node| {
-            json::apply(pod, from, Operation::Remove)?;
-            json::apply(pod, path, Operation::Add(node))
-        }),
-        "test" => match json::get(pod, path) {
-            Some(found) if found.text() == value.text() || found.is_unknown() => Ok(None),
-            _ => Err("its test does not hold".to_owned()),
-        },
-        other => {
-            problems.at(
-                Code::InvalidValue,
-                operation,
-                format!("{FAILS} {} is no JSON patch operation", quote(other)),
-            );
-            return;
-        }
-    };
-    // Only the command is modelled in full, so only there can a failure be trusted.
-    let is_judged = !path.starts_with('/')
-        || ["command", "args"]
-            .iter()
-            .any(|list| below(path, &format!("/spec/containers/0/{list}")).is_some());
-    if let Some(reason) = outcome.err().filter(|_| is_judged && !operation.get("path").is_unknown()) {
-        problems.at(Code::InvalidValue, operation, format!("{FAILS} this patch does not apply: {reason}"));
+    let Err(error) = json::perform(pod, operation, value) else { return };
+    // Only the command is modelled in full, so a missing path elsewhere may exist in the real Pod.
+    let is_in_command = ["command", "args"]
+        .iter()
+        .any(|list| below(path.text_or(""), &format!("/spec/containers/0/{list}")).is_some());
+    let is_certain =
+        is_in_command || matches!(error, PatchError::NotAbsolute | PatchError::UnknownOperation(_));
+    if is_certain && !path.is_unknown() {
+        problems.at(Code::InvalidValue, operation, format!("{FAILS} this patch does not apply: {error}"));
     }
 }
 

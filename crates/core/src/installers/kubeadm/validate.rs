@@ -223,14 +223,16 @@ fn feature_gates(gates: &Node, target: Target, problems: &mut Problems) {
         let name = quote(&gate.name);
         if target.evidence() != Evidence::Measured && (known.is_none() || minor < catalog::oldest_measured())
         {
-            problems.at(
-                Code::Unverified,
-                &gate.node,
-                format!("it is not known whether kubeadm {} has the gate {name}", target.version),
-            );
+            problems
+                .at(
+                    Code::Unverified,
+                    &gate.node,
+                    format!("it is not known whether kubeadm {} has the gate {name}", target.version),
+                )
+                .subject(name);
             continue;
         }
-        refuse(problems, &gate.node, &format!("kubeadm 1.{minor} has no gate {name}")).help(
+        refuse(problems, &gate.node, &format!("kubeadm 1.{minor} has no gate {name}")).subject(&name).help(
             match (known, nearest(&gate.name, current())) {
                 (Some((_, releases)), _) if *releases.start() > minor => {
                     format!("it needs 1.{} or later", releases.start())

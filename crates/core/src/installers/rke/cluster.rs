@@ -33,7 +33,7 @@ pub fn target_of(context: &mut Context, field: &Node) -> Target {
             "RKE's own flags are known only for 1.29 to 1.32, so those shown for {} may be wrong",
             target.version
         );
-        context.problems.add(Code::Unverified, field.key, message);
+        context.problems.add(Code::Unverified, field.key, message).subject("RKE's flags");
     }
     target
 }

@@ -1,8 +1,10 @@
 //! An issuer in `extra_args_array`. People expect the array to replace the default, but it only appends.
 
+use indoc::indoc;
+
 use crate::base::Component;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems, Remedy};
+use crate::diagnostic::{Code, Explanation, Problems, Remedy};
 use crate::model::{CommandLine, Invocation, Origin};
 
 pub fn check(invocation: &Invocation, problems: &mut Problems) {
@@ -27,3 +29,21 @@ pub fn check(invocation: &Invocation, problems: &mut Problems) {
             .remedy(Remedy::KeepAll(written.arg.name_span));
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "RKE's `extra_args_array` only appends. An issuer given there comes after the default `rke`, \
+        which still signs tokens.",
+    bad: indoc! {"
+        nodes: [{address: 192.0.2.10, user: rke, role: [controlplane, etcd, worker]}]
+        services:
+          kube-api:
+            extra_args_array: {service-account-issuer: [https://new.example]}
+    "},
+    good: indoc! {"
+        nodes: [{address: 192.0.2.10, user: rke, role: [controlplane, etcd, worker]}]
+        services:
+          kube-api:
+            extra_args: {service-account-issuer: https://new.example}
+            extra_args_array: {service-account-issuer: [rke]}
+    "},
+};

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use indoc::indoc;
+
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Explanation, Problems};
 use crate::syntax::Node;
 
 pub fn check(service: &Node, problems: &mut Problems) {
@@ -30,3 +32,33 @@ pub fn check(service: &Node, problems: &mut Problems) {
         }
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The rancher2 provider's `extra_args_array` block was proposed but never released. kubeargs shows \
+        the flags that it would produce, but Terraform rejects it.",
+    bad: indoc! {r#"
+        resource "rancher2_cluster" "main" {
+          rke_config {
+            services {
+              kube_api {
+                extra_args_array {
+                  name  = "api-audiences"
+                  value = ["vault"]
+                }
+              }
+            }
+          }
+        }
+    "#},
+    good: indoc! {r#"
+        resource "rancher2_cluster" "main" {
+          rke_config {
+            services {
+              kube_api {
+                extra_args = { api-audiences = "unknown,vault" }
+              }
+            }
+          }
+        }
+    "#},
+};

@@ -2,7 +2,7 @@ use super::kinds::{ADMISSION, SERVER_FILES};
 use super::{FileValidator, REFUSES, text_of};
 use crate::base::Component;
 use crate::base::go::net::digits;
-use crate::catalog::{Absence, Program, Target};
+use crate::catalog::{Absence, NameKind, Program, Target};
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Remedy};
 use crate::model::{Context, Document, Rendered, header};
@@ -13,13 +13,13 @@ pub fn plugins(context: &mut Context, config: &Node, target: Target) -> Rendered
     let server = Program::new(Component::ApiServer, target.minor());
     for plugin in config.get("plugins").items() {
         let (field, embedded) = (plugin.get("name"), plugin.get("configuration"));
-        if let Some(name) = text_of(field)
-            .filter(|name| server.name("plugin", name).is_err_and(|absence| absence != Absence::Unsure))
-        {
+        if let Some(name) = text_of(field).filter(|name| {
+            server.name(NameKind::Plugin, name).is_err_and(|absence| absence != Absence::Unsure)
+        }) {
             let message =
                 format!("there is no admission plugin {}, so this entry is never looked at", quote(name));
             let problem = context.problems.at(Code::IgnoredField, field, message);
-            if let Some(near) = nearest(name, server.names("plugin").map(|known| known.name)) {
+            if let Some(near) = nearest(name, server.names(NameKind::Plugin).map(|known| known.name)) {
                 problem
                     .help(format!("did you mean `{near}`?"))
                     .remedy(Remedy::replace(field.span, name, near));

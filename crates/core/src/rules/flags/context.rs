@@ -1,7 +1,7 @@
 //! What a rule works with. It sees to it that only what the user wrote is blamed.
 
 use crate::base::Sources;
-use crate::catalog::{Absence, Program};
+use crate::catalog::{Absence, NameKind, Program};
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::model::{CommandLine, FlagUse};
@@ -84,7 +84,7 @@ impl<'a> RuleContext<'a> {
     }
 
     /// Reports an item that is none of the names that the release knows.
-    pub fn unknown_item(&mut self, at: &FlagUse, kind: &'static str, item: &str, absence: Absence) {
+    pub fn unknown_item(&mut self, at: &FlagUse, kind: NameKind, item: &str, absence: Absence) {
         if self.problems.is_full() {
             return;
         }
@@ -107,19 +107,13 @@ pub fn will_not_start(program: Program, reason: &str) -> String {
 pub fn describe_unknown(
     problem: &mut Problem,
     program: Program,
-    (kind, name): (&'static str, &str),
+    (kind, name): (NameKind, &str),
     absence: Absence,
     suggests: bool,
 ) {
-    let noun = match kind {
-        "gate" => "feature gate",
-        "plugin" => "admission plugin",
-        "cipher" => "cipher suite",
-        "api" => "API version",
-        other => other,
-    };
-    problem.message = will_not_start(program, &format!("{} has no {noun} {}", program.title(), quote(name)))
-        .replacen(&format!("because {} ", program.component), "because ", 1);
+    let (noun, release) = (kind.noun(), program.release());
+    problem.message = will_not_start(program, &format!("{release} has no {noun} {}", quote(name)));
+    problem.subject(format!("{} {name}", program.component));
     if absence == Absence::Unsure {
         (problem.code, problem.severity) = (Code::Unverified, Code::Unverified.severity());
         problem.message =

@@ -1,9 +1,12 @@
 //! What starts, and is almost surely a mistake.
 
+use indoc::indoc;
+
 use super::context::RuleContext;
 use crate::base::{Component, go};
-use crate::diagnostic::Code;
+use crate::catalog::NameKind;
 use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Explanation};
 use crate::model::FlagUse;
 
 const ADDRESS_TYPES: [&str; 5] = ["Hostname", "InternalDNS", "InternalIP", "ExternalDNS", "ExternalIP"];
@@ -41,7 +44,10 @@ fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
         ),
         "tls-cipher-suites" => {
             let suite = odd_item(&|suite| suite.contains("RC4") || suite.contains("3DES"))?;
-            line.program.name("cipher", suite.trim_matches('`')).ok().filter(|known| known.is_insecure())?;
+            line.program
+                .name(NameKind::Cipher, suite.trim_matches('`'))
+                .ok()
+                .filter(|known| known.is_insecure())?;
             format!("{suite} is a broken cipher suite")
         }
         "help" | "version" if go::boolean(value) == Some(true) => {
@@ -58,3 +64,22 @@ fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
         _ => return None,
     })
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The component starts, but this is almost certainly a mistake. For example, an empty \
+        `authorization-mode` allows every request.",
+    bad: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: authorization-mode, value: ""}
+    "#},
+    good: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: authorization-mode, value: "Node,RBAC"}
+    "#},
+};

@@ -1,8 +1,10 @@
 //! A written list that drops a default which the cluster relies on.
 
+use indoc::indoc;
+
 use super::context::RuleContext;
 use crate::diagnostic::wording::{list, quote};
-use crate::diagnostic::{Code, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::placeholder;
 
 /// The flag, the item, its other name, and what happens without it.
@@ -51,3 +53,22 @@ pub fn check(context: &mut RuleContext) {
         problem.remedy(Remedy::Restore { name: first.arg.name_span, items });
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "Your value replaces the installer's default instead of adding to it, and the cluster relies on \
+        something that was in the default.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: enable-admission-plugins, value: AlwaysPullImages}
+    "},
+    good: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: enable-admission-plugins, value: "NodeRestriction,AlwaysPullImages"}
+    "#},
+};

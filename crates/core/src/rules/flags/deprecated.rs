@@ -1,17 +1,21 @@
 //! Flags that work, and print a warning.
 
+use indoc::indoc;
+
 use super::context::RuleContext;
 use crate::base::Component;
 use crate::catalog::{Absence, NEWEST_DOCUMENTED, Program};
-use crate::diagnostic::Code;
 use crate::diagnostic::wording::list;
+use crate::diagnostic::{Code, Explanation};
 
 pub fn check(context: &mut RuleContext) {
     let program = context.line.program;
     for one in context.written().filter(|one| one.arg.is_own() && program.knows_deprecations()) {
         let Some(replacement) = one.facts.deprecated else { continue };
         let message = format!("`--{}` works, and is deprecated in {}", one.name, program.title());
-        let problem = context.report(Code::DeprecatedFlag, one, message);
+        let problem = context
+            .report(Code::DeprecatedFlag, one, message)
+            .subject(format!("{} {}", program.component, one.name));
         if let Err(Absence::Removed { gone, .. }) =
             (Program { minor: NEWEST_DOCUMENTED, ..program }).flag(&one.name)
         {
@@ -27,3 +31,22 @@ pub fn check(context: &mut RuleContext) {
         }
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The flag still works, but prints a warning. Once a later release removes it, the component will \
+        not start.",
+    bad: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: enable-logs-handler, value: "false"}
+    "#},
+    good: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: profiling, value: "false"}
+    "#},
+};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::context::{RuleContext, describe_unknown, will_not_start};
 use crate::base::{Component, Span, go};
-use crate::catalog::{Absence, Program, Target};
+use crate::catalog::{Absence, NameKind, Program, Target};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::model::Context;
@@ -37,8 +37,8 @@ pub(super) fn check(context: &mut RuleContext) {
             context.refuse(&[Some(one)], &format!("the gate {} needs `=true` or `=false`", quote(&name)));
             continue;
         };
-        if let Err(absence) = line.program.name("gate", &name) {
-            context.unknown_item(one, "gate", &name, absence);
+        if let Err(absence) = line.program.name(NameKind::Gate, &name) {
+            context.unknown_item(one, NameKind::Gate, &name, absence);
         } else if checks_locks && winners[written.as_str()] == index {
             let remedy = Remedy::DropItem { value: one.value_span, item: written.clone() };
             let found = against_lock(
@@ -59,11 +59,11 @@ pub fn check_map(context: &mut Context, gates: &Node, component: Component, targ
     let program = Program::new(component, target.minor());
     for gate in gates.surviving().filter(|gate| !placeholder::is_in(&gate.name)) {
         let key = gate.node.key;
-        match (program.name("gate", &gate.name), gate.node.boolean()) {
+        match (program.name(NameKind::Gate, &gate.name), gate.node.boolean()) {
             (Err(absence), _) => {
                 let suggests = !context.problems.skips_suggestions();
                 let problem = context.problems.add(Code::InvalidValue, key, "").cause(key);
-                describe_unknown(problem, program, ("gate", &gate.name), absence, suggests);
+                describe_unknown(problem, program, (NameKind::Gate, &gate.name), absence, suggests);
                 problem.note(target.reason(&context.sources));
                 if matches!(absence, Absence::Removed { .. }) {
                     problem.remedy(Remedy::Delete(key));
@@ -87,9 +87,14 @@ fn against_lock<'a>(
     name: &str,
     on: bool,
 ) -> Option<&'a mut Problem> {
-    if program.lock(program.name("gate", name).ok()?) == Some(!on) {
+    if program.lock(program.name(NameKind::Gate, name).ok()?) == Some(!on) {
         let reason = format!("the gate `{name}` is locked to {} in 1.{}", !on, program.minor);
-        return Some(problems.add(code, span, will_not_start(program, &reason)).help("remove this gate"));
+        return Some(
+            problems
+                .add(code, span, will_not_start(program, &reason))
+                .subject(format!("{} {name}", program.component))
+                .help("remove this gate"),
+        );
     }
     let message = format!(
         "the gate `{name}` is said to be {}, which would stop {}",

@@ -1,7 +1,7 @@
 //! Values and list items that must be one of a set of names.
 
 use super::context::RuleContext;
-use crate::catalog::{self, Repeat};
+use crate::catalog::{NameKind, Repeat};
 use crate::diagnostic::Remedy;
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::model::FlagUse;
@@ -10,7 +10,7 @@ pub fn check(context: &mut RuleContext) {
     let line = context.line;
     let mut seen = std::collections::HashSet::new();
     for one in context.written().collect::<Vec<_>>().into_iter().rev() {
-        if let Some(kind) = catalog::kind_of_items(&one.name).filter(|kind| *kind != "gate") {
+        if let Some(kind) = NameKind::of_items(&one.name).filter(|kind| *kind != NameKind::Gate) {
             named_items(context, one, kind);
         } else if let Some((allowed, only_with)) = line.program.allowed(&one.name) {
             let wins = one.facts.repeat() != Repeat::LastWins || seen.insert(&one.name);
@@ -23,11 +23,11 @@ pub fn check(context: &mut RuleContext) {
     }
 }
 
-fn named_items(context: &mut RuleContext, one: &FlagUse, kind: &'static str) {
+fn named_items(context: &mut RuleContext, one: &FlagUse, kind: NameKind) {
     for item in one.items() {
-        let name = if kind == "controller" { item.strip_prefix('-').unwrap_or(&item) } else { &item };
+        let name = if kind == NameKind::Controller { item.strip_prefix('-').unwrap_or(&item) } else { &item };
         if let Err(absence) = context.line.program.name(kind, name)
-            && (kind, item.as_str()) != ("controller", "*")
+            && (kind, item.as_str()) != (NameKind::Controller, "*")
         {
             context.unknown_item(one, kind, name, absence);
         }

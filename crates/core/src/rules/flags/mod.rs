@@ -4,23 +4,27 @@ mod api_server;
 mod common;
 mod context;
 mod control_loops;
-mod dangerous;
-mod defaults;
-mod deprecated;
+pub mod dangerous;
+pub mod defaults;
+pub mod deprecated;
 mod etcd;
 pub mod gates;
 mod items;
 
-mod mounts;
+pub mod mounts;
+pub mod overridden;
+pub mod reordered;
 mod repeats;
-mod unknown;
-mod values;
+pub mod unknown;
+pub mod unresolved;
+pub mod values;
 
 use crate::model::{Arg, CommandLine, Context, Invocation, Origin};
 use context::RuleContext;
 
 const RULES: &[fn(&mut RuleContext)] = &[
     unknown::check,
+    unresolved::check,
     values::check,
     items::check,
     gates::check,

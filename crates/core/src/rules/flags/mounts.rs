@@ -1,10 +1,12 @@
 //! A file flag that points outside everything that the component's container mounts.
 
+use indoc::indoc;
+
 use super::context::RuleContext;
 use crate::base::go::text::{below, clean_path};
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::placeholder;
 
 pub fn check(context: &mut RuleContext) {
@@ -24,21 +26,14 @@ pub fn check(context: &mut RuleContext) {
         if one.facts.repeat() == Repeat::LastWins && !seen.insert(&one.name) {
             continue;
         }
-        let paths = match one.facts.kind {
-            "namedCertKey" => {
-                one.value.split(':').next().unwrap_or_default().split(',').map(str::to_owned).collect()
-            }
-            _ => one.items(),
-        };
-        for path in paths.iter().filter(|path| !matches!(path.trim(), "" | "-")) {
+        for path in &one.paths() {
             let full = clean_path(&format!("/{}", path.trim()));
             let seen = mounts.iter().map(|mount| mount.path.as_str()).filter(|folder| !folder.is_empty());
             if seen.chain(["/dev", "/proc"]).any(|folder| below(&full, folder).is_some()) {
                 continue;
             }
             let (component, shown) = (line.program.component, quote(path));
-            let is_output =
-                one.name.ends_with("-dir") || matches!(&*one.name, "audit-log-path" | "write-config-to");
+            let is_output = one.facts.is_output();
             let message = match is_output {
                 true => format!(
                     "{shown} is not mounted, so what {component} writes there is lost with its container"
@@ -70,3 +65,26 @@ pub fn check(context: &mut RuleContext) {
         }
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "A flag names a path that the component's container can't see. A missing input file stops the \
+        component, and an output file is lost with the container.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: oidc-ca-file, value: /etc/oidc/ca.crt}
+          - {name: oidc-issuer-url, value: https://id.example}
+          - {name: oidc-client-id, value: k8s}
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: oidc-ca-file, value: /etc/kubernetes/pki/oidc.crt}
+          - {name: oidc-issuer-url, value: https://id.example}
+          - {name: oidc-client-id, value: k8s}
+    "},
+};

@@ -1,14 +1,14 @@
 //! What the component makes of a flag that it gets more than once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::context::RuleContext;
+use super::{overridden, reordered};
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::{list, quote};
-use crate::diagnostic::{Code, Remedy};
-use crate::model::{CommandLine, Effective, FlagUse, Origin};
+use crate::model::{CommandLine, Effective, FlagUse};
 
-const ISSUER: &str = "service-account-issuer";
+pub const ISSUER: &str = "service-account-issuer";
 
 /// The uses of each flag that the user had a hand in.
 fn by_name<'a>(line: &'a CommandLine<'a>) -> Vec<Vec<&'a FlagUse<'a>>> {
@@ -19,86 +19,21 @@ fn by_name<'a>(line: &'a CommandLine<'a>) -> Vec<Vec<&'a FlagUse<'a>>> {
 }
 
 pub fn check(context: &mut RuleContext) {
-    for lost in &context.line.invocation.overridden {
-        let message = format!(
-            "this value of {} has no effect, as {}",
-            quote(&lost.arg.text[..lost.arg.name_end]),
-            lost.reason
-        );
-        context.problems.add(Code::FlagOverridden, lost.arg.name_span, message);
-    }
+    overridden::before_start(context);
     for uses in by_name(context.line) {
         match (uses[0].facts.repeat(), uses.as_slice()) {
-            (Repeat::Merges, _) => lost_keys(context, &uses),
-            (Repeat::LastWins, [earlier @ .., winner]) => {
-                for loser in earlier.iter().filter(|one| one.arg.is_own() && one.value != winner.value) {
-                    overridden(context, loser, winner, format!("this value of `--{}`", loser.name));
-                }
-            }
+            (Repeat::Merges, _) => overridden::keys(context, &uses),
+            (Repeat::LastWins, [earlier @ .., winner]) => overridden::values(context, earlier, winner),
             (Repeat::Refused, [first, second, ..]) => {
                 context.refuse(
                     &[Some(second), Some(first)],
                     &format!("`--{}` may be given only once", first.name),
                 );
             }
-            (_, [first, _, ..]) if first.facts.order_matters() => reordered(context, &uses),
+            (_, [first, _, ..]) if first.facts.order_matters() => reordered::check(context, &uses),
             _ => {}
         }
     }
-}
-
-fn lost_keys(context: &mut RuleContext, uses: &[&FlagUse]) {
-    let pairs: Vec<_> =
-        uses.iter().flat_map(|one| one.pairs().into_iter().map(move |pair| (*one, pair))).collect();
-    let winners: HashMap<_, _> = pairs.iter().map(|(one, (key, value))| (key, (*one, value))).collect();
-    for (one, (key, value)) in pairs.iter().filter(|(one, _)| one.arg.is_blamed) {
-        let (winner, kept) = winners[key];
-        if kept != value {
-            overridden(context, one, winner, format!("this value of {} in `--{}`", quote(key), one.name));
-        }
-    }
-}
-
-fn overridden(context: &mut RuleContext, loser: &FlagUse, winner: &FlagUse, what: String) {
-    let ordering = context.line.invocation.ordering;
-    let (installer, component) = (context.line.invocation.defaults_from, context.line.program.component);
-    let problem = context.report(
-        Code::FlagOverridden,
-        loser,
-        format!("{what} has no effect, as {component} keeps only the last"),
-    );
-    problem.related(winner.arg.name_span, "this one wins");
-    if winner.arg.name_span.is_none() {
-        problem.note(format!("{installer} puts {} after it", quote(&winner.arg.text)));
-    } else if is_written(winner) && is_written(loser) && winner.arg.rank < loser.arg.rank {
-        problem.note(ordering);
-    }
-    if loser.facts.repeat() == Repeat::LastWins {
-        problem.remedy(Remedy::Delete(loser.arg.name_span));
-    }
-}
-
-fn is_written(one: &FlagUse) -> bool {
-    one.arg.origin == Origin::Written
-}
-
-fn reordered(context: &mut RuleContext, uses: &[&FlagUse]) {
-    let given: Vec<&FlagUse> = uses.iter().copied().filter(|one| is_written(one)).collect();
-    let mut meant = given.clone();
-    meant.sort_by_key(|one| one.arg.rank);
-    let Some((first, real)) = meant.iter().zip(&given).find(|(a, b)| a.value != b.value) else { return };
-    let component = context.line.program.component;
-    let message = match first.arg.rank == meant[0].arg.rank && first.name == ISSUER {
-        true => format!("{} will sign tokens, and not the issuer that you put first", quote(real.value)),
-        false => {
-            format!("{component} will get the values of `--{}` in another order than written", first.name)
-        }
-    };
-    let ordering = context.line.invocation.ordering;
-    let reason = context.line.invocation.target.reason(context.sources);
-    let problem = context.report(Code::FlagReordered, meant[0], message);
-    problem.related(real.arg.name_span, "this one moves up").note(ordering);
-    problem.note(reason).remedy(Remedy::KeepAll(meant[0].arg.name_span));
 }
 
 /// A summary of each repeated flag, and remarks for single args by their index.

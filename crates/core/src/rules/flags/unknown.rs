@@ -1,10 +1,12 @@
 //! Items that the component can't read as one of its flags.
 
+use indoc::indoc;
+
 use super::context::{RuleContext, will_not_start};
 use crate::base::{Component, NodeRole, limits};
 use crate::catalog::{self, Absence, Program};
 use crate::diagnostic::wording::{list, nearest, quote};
-use crate::diagnostic::{Code, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::model::{Arg, BadArg};
 
 pub fn check(context: &mut RuleContext) {
@@ -77,7 +79,7 @@ fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absen
             format!("{} will not start with {shown}", program.title()),
         )
     };
-    problem.note(invocation.target.reason(context.sources));
+    problem.subject(format!("{} {name}", program.component)).note(invocation.target.reason(context.sources));
     let has_it = |component: &&Component| Program::new(**component, program.minor).flag(name).is_ok();
     let owners: Vec<_> = Component::ALL.iter().filter(has_it).collect();
     if let Some(history) = absence.history(|release| program.spell(release)) {
@@ -104,3 +106,22 @@ fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absen
         problem.label("no such flag").help(format!("the flags are listed at {}", program.reference_url()));
     }
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The component has no such flag in this release, and exits at once. Installers pass on any name \
+        without checking it, so all you see is a component that never starts.",
+    bad: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: audit-log-max-age, value: "30"}
+    "#},
+    good: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: audit-log-maxage, value: "30"}
+    "#},
+};

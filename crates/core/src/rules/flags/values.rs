@@ -2,23 +2,17 @@
 
 use std::net::IpAddr;
 
+use indoc::indoc;
+
 use super::context::RuleContext;
-use crate::base::Component;
-use crate::base::go;
 use crate::base::go::net::{self, Cidr, Url, digits};
+use crate::base::{Component, go};
 use crate::catalog::Program;
-use crate::diagnostic::Code;
+use crate::diagnostic::Explanation;
 use crate::diagnostic::wording::quote;
 use crate::model::FlagUse;
 
 pub fn check(context: &mut RuleContext) {
-    for one in context.written().filter(|one| !one.is_known && one.arg.is_own()) {
-        context.report(
-            Code::Unresolved,
-            one,
-            format!("a placeholder hides the value of `--{}`, so it is not checked", one.name),
-        );
-    }
     for one in context.written().filter(|one| one.is_known) {
         let Some(wanted) = unmet(one, context.line.program) else { continue };
         let reason = format!("`--{}` takes {wanted}, not {}", one.name, quote(one.value));
@@ -122,3 +116,22 @@ fn is_taint(text: &str) -> bool {
     let effect = text.split_once(':').map(|(_, effect)| effect);
     effect.is_none_or(|effect| matches!(effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute"))
 }
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The component rejects this value, or this combination of flags. What counts is the final command \
+        line, so one of your flags can conflict with one of the installer's.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: event-ttl, value: 1d}
+    "},
+    good: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: event-ttl, value: 24h}
+    "},
+};

@@ -1,5 +1,6 @@
-//! JSON Patch, as the library that kubeadm and Cluster API use applies it.
+//! JSON Patch, with the behaviour of the Go library that the installers use.
 
+use std::fmt;
 use std::rc::Rc;
 
 use crate::base::limits;
@@ -12,12 +13,63 @@ pub enum Operation {
     Remove,
 }
 
-/// Gives what stood at the path before, if it was taken away. The error completes "…, because".
-pub fn apply(root: &mut Node, pointer: &str, operation: Operation) -> Result<Option<Node>, String> {
+pub enum PatchError {
+    NotAbsolute,
+    TooDeep,
+    /// The first part of the path that does not exist.
+    Missing(String),
+    TestFailed,
+    UnknownOperation(String),
+}
+
+impl fmt::Display for PatchError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAbsolute => out.write_str("its path does not start with `/`"),
+            Self::TooDeep => out.write_str("its path is too long"),
+            Self::Missing(path) => write!(out, "{} does not exist", quote(path)),
+            Self::TestFailed => out.write_str("its `test` fails"),
+            Self::UnknownOperation(name) => write!(out, "{} is not a JSON patch operation", quote(name)),
+        }
+    }
+}
+
+/// Performs one item of a patch. `value` stands in for the item's own, so that the caller decides its key.
+pub fn perform(root: &mut Node, item: &Node, value: Node) -> Result<(), PatchError> {
+    let (path, from) = (item.get("path").text_or(""), item.get("from").text_or(""));
+    let find = |root: &Node, path: &str| {
+        get(root, path).cloned().ok_or_else(|| PatchError::Missing(path.to_owned()))
+    };
+    match item.get("op").text_or("") {
+        "add" => apply(root, path, Operation::Add(value)),
+        "replace" => apply(root, path, Operation::Replace(value)),
+        "remove" => apply(root, path, Operation::Remove),
+        "copy" => {
+            let copy = find(root, from)?;
+            apply(root, path, Operation::Add(copy))
+        }
+        "move" => {
+            let moved = find(root, from)?;
+            apply(root, from, Operation::Remove)?;
+            apply(root, path, Operation::Add(moved))
+        }
+        "test" => {
+            let found = get(root, path).unwrap_or(Node::MISSING);
+            let [there, wanted] = [found, &value].map(|node| node.to_json(&|text| text.into()));
+            if there == wanted || found.holds_unknown() || value.holds_unknown() {
+                Ok(())
+            } else {
+                Err(PatchError::TestFailed)
+            }
+        }
+        other => Err(PatchError::UnknownOperation(other.to_owned())),
+    }
+}
+
+pub fn apply(root: &mut Node, pointer: &str, operation: Operation) -> Result<(), PatchError> {
     let path = segments(pointer)?;
-    let Some((last, parents)) = path.split_last() else { return Err("its path is empty".into()) };
-    let missing =
-        |depth: usize| format!("{} does not exist", quote(&format!("/{}", path[..=depth].join("/"))));
+    let Some((last, parents)) = path.split_last() else { return Err(PatchError::NotAbsolute) };
+    let missing = |depth: usize| PatchError::Missing(format!("/{}", path[..=depth].join("/")));
     let mut parent = root;
     for (depth, segment) in parents.iter().enumerate() {
         parent = child(parent, segment).filter(|child| !child.is_null()).ok_or_else(|| missing(depth))?;
@@ -37,11 +89,11 @@ pub fn get<'a>(root: &'a Node, pointer: &str) -> Option<&'a Node> {
     })
 }
 
-pub fn segments(pointer: &str) -> Result<Vec<String>, String> {
-    let rest = pointer.strip_prefix('/').ok_or("its path does not start with `/`")?;
+fn segments(pointer: &str) -> Result<Vec<String>, PatchError> {
+    let rest = pointer.strip_prefix('/').ok_or(PatchError::NotAbsolute)?;
     let path: Vec<String> =
         rest.split('/').map(|segment| segment.replace("~1", "/").replace("~0", "~")).collect();
-    if path.len() > limits::NESTING { Err("its path is too long".into()) } else { Ok(path) }
+    if path.len() > limits::NESTING { Err(PatchError::TooDeep) } else { Ok(path) }
 }
 
 fn child<'a>(node: &'a mut Node, segment: &str) -> Option<&'a mut Node> {
@@ -58,26 +110,25 @@ fn child<'a>(node: &'a mut Node, segment: &str) -> Option<&'a mut Node> {
     }
 }
 
-fn change_map(entries: &mut Vec<Entry>, name: &str, operation: Operation) -> Option<Option<Node>> {
-    let old = entries.extract_if(.., |entry| &*entry.name == name).last().map(|entry| entry.node);
+fn change_map(entries: &mut Vec<Entry>, name: &str, operation: Operation) -> Option<()> {
+    let existed = entries.extract_if(.., |entry| &*entry.name == name).count() > 0;
     match operation {
-        Operation::Replace(_) | Operation::Remove if old.is_none() => return None,
+        Operation::Replace(_) | Operation::Remove if !existed => return None,
         Operation::Add(value) | Operation::Replace(value) => entries.push(Entry::new(name, value)),
         Operation::Remove => {}
     }
-    Some(old)
+    Some(())
 }
 
-fn change_list(items: &mut Vec<Node>, segment: &str, operation: Operation) -> Option<Option<Node>> {
+fn change_list(items: &mut Vec<Node>, segment: &str, operation: Operation) -> Option<()> {
     let length = items.len();
-    Some(match operation {
-        Operation::Add(value) => {
-            items.insert(if segment == "-" { length } else { index(segment, length + 1)? }, value);
-            None
-        }
-        Operation::Replace(value) => Some(std::mem::replace(&mut items[index(segment, length)?], value)),
-        Operation::Remove => Some(items.remove(index(segment, length)?)),
-    })
+    match operation {
+        Operation::Add(value) if segment == "-" => items.push(value),
+        Operation::Add(value) => items.insert(index(segment, length + 1)?, value),
+        Operation::Replace(value) => items[index(segment, length)?] = value,
+        Operation::Remove => _ = items.remove(index(segment, length)?),
+    }
+    Some(())
 }
 
 /// A negative index counts from the end.

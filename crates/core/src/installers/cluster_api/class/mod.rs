@@ -26,15 +26,33 @@ const PATCHED: Consumer =
 
 /// The control plane, a machine deployment or a machine pool.
 pub struct Group<'a> {
-    /// Its name among the builtin variables: `controlPlane`, `machineDeployment` or `machinePool`.
-    sort: &'static str,
+    role: Role,
     /// Its entry in the class, and in the Cluster's topology.
     class: &'a Node,
     topology: &'a Node,
 }
 
-const WORKER_SORTS: [(&str, &str); 2] =
-    [("machineDeployment", "machineDeployments"), ("machinePool", "machinePools")];
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    ControlPlane,
+    MachineDeployment,
+    MachinePool,
+}
+
+/// Each with the name of its list under `workers`.
+const WORKER_ROLES: [(Role, &str); 2] =
+    [(Role::MachineDeployment, "machineDeployments"), (Role::MachinePool, "machinePools")];
+
+impl Role {
+    /// As in the builtin variables.
+    fn name(self) -> &'static str {
+        match self {
+            Self::ControlPlane => "controlPlane",
+            Self::MachineDeployment => "machineDeployment",
+            Self::MachinePool => "machinePool",
+        }
+    }
+}
 
 /// Also returns the places of the templates that were rendered.
 pub fn run<'a>(
@@ -93,19 +111,19 @@ pub fn class_name(cluster: &Document) -> &Node {
 fn groups<'a>(context: &mut Context, class: &'a Document, cluster: Option<&'a Document>) -> Vec<Group<'a>> {
     let topology = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology"));
     let mut groups = vec![Group {
-        sort: "controlPlane",
+        role: Role::ControlPlane,
         class: class.root.at("spec.controlPlane"),
         topology: topology.get("controlPlane"),
     }];
-    for (sort, list) in WORKER_SORTS {
+    for (role, list) in WORKER_ROLES {
         let classes = class.root.at("spec.workers").get(list).items();
         if cluster.is_none() {
-            groups.extend(classes.iter().map(|class| Group { sort, class, topology: Node::MISSING }));
+            groups.extend(classes.iter().map(|class| Group { role, class, topology: Node::MISSING }));
         }
         for topology in topology.get("workers").get(list).items() {
             let wanted = topology.get("class");
             match classes.iter().find(|one| one.get("class").text() == wanted.text()) {
-                Some(class) => groups.push(Group { sort, class, topology }),
+                Some(class) => groups.push(Group { role, class, topology }),
                 None if class.partial
                     || wanted.known_text().is_none()
                     || classes.iter().any(|one| one.get("class").is_unknown()) => {}
@@ -152,7 +170,7 @@ fn install(
     }
     context.problems.all.extend(found.into_iter().filter(|problem| is_in_class(problem.span)));
 
-    let is_control_plane = group.sort == "controlPlane";
+    let is_control_plane = group.role == Role::ControlPlane;
     let name = if is_control_plane {
         cluster.unwrap_or(class).name()
     } else {
@@ -204,7 +222,7 @@ fn section_of(invocation: &Invocation) -> &'static str {
 
 impl<'a> Group<'a> {
     fn reference(&self) -> &'a Node {
-        reference_in(if self.sort == "controlPlane" {
+        reference_in(if self.role == Role::ControlPlane {
             self.class
         } else {
             worker_part(self.class, "bootstrap")

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Group, names_class, selects_kind, webhook};
+use super::{Group, Role, names_class, selects_kind, webhook};
 use crate::base::{Cost, Span, limits};
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Problem, Problems};
 use crate::installers::cluster_api::template::{self, Budget, Failure};
 use crate::model::{Document, header};
 use crate::syntax::patch::json::{self, Operation};
@@ -69,10 +69,10 @@ pub fn apply(
 fn selects(selector: &Node, group: &Group) -> bool {
     let wanted = selector.get("matchResources");
     selects_kind(selector, group.reference())
-        && match group.sort {
-            "controlPlane" => wanted.get("controlPlane").boolean() == Some(true),
-            sort => wanted
-                .get(&format!("{sort}Class"))
+        && match group.role {
+            Role::ControlPlane => wanted.get("controlPlane").boolean() == Some(true),
+            role => wanted
+                .get(&format!("{}Class", role.name()))
                 .get("names")
                 .items()
                 .iter()
@@ -150,8 +150,15 @@ impl Patching<'_> {
             {
                 return self.undecided(patch, field, "its path lies in a part that is not known");
             }
-            self.fail(field, &reason)
-                .help("`add` makes no parents, and `replace` and `remove` need the key to exist");
+            let help = if is_flag_entry(path)
+                && json::get(&self.root, path.rsplit_once('/').map_or("", |(parent, _)| parent))
+                    .is_some_and(Node::is_list)
+            {
+                "in v1beta2 `extraArgs` is a list, so a path can't name a flag; add to `extraArgs/-`"
+            } else {
+                "`add` doesn't create missing parents, and `replace` and `remove` need the key to exist"
+            };
+            self.fail(field, &reason.to_string()).help(help);
         }
     }
 
@@ -200,7 +207,7 @@ impl Patching<'_> {
         None
     }
 
-    fn fail(&mut self, field: &Node, reason: &str) -> &mut crate::diagnostic::Problem {
+    fn fail(&mut self, field: &Node, reason: &str) -> &mut Problem {
         self.problems.at(
             Code::InvalidValue,
             field,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Group, WORKER_SORTS};
+use super::{Group, Role, WORKER_ROLES};
 use crate::base::Span;
 use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::Problems;
@@ -127,8 +127,8 @@ fn builtins(class: &Document, cluster: &Node, group: &Group, target: Target) -> 
         ("replicas", optional(group.topology.get("replicas"), "replicas")),
         ("metadata", metadata(group.topology)),
     ];
-    own.extend(match group.sort {
-        "controlPlane" => {
+    own.extend(match group.role {
+        Role::ControlPlane => {
             vec![("machineTemplate", map(vec![("infrastructureRef", named("generated name"))]))]
         }
         _ => vec![
@@ -138,13 +138,13 @@ fn builtins(class: &Document, cluster: &Node, group: &Group, target: Target) -> 
             ("infrastructureRef", named("generated name")),
         ],
     });
-    map(vec![("cluster", of_cluster), (group.sort, map(own))])
+    map(vec![("cluster", of_cluster), (group.role.name(), map(own))])
 }
 
 /// What Cluster API refuses in a Cluster's variables.
 pub fn check(class: &Document, cluster: &Document, problems: &mut Problems) {
     let (topology, declared) = (cluster.root.at("spec.topology"), by_name(class.root.at("spec.variables")));
-    let groups = WORKER_SORTS
+    let groups = WORKER_ROLES
         .iter()
         .flat_map(|(_, list)| topology.get("workers").get(list).items())
         .chain([topology.get("controlPlane")]);

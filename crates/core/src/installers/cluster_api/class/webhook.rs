@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{WORKER_SORTS, names_class, reference_in, selects_kind, variables, worker_part};
+use super::{WORKER_ROLES, names_class, reference_in, selects_kind, variables, worker_part};
 use crate::diagnostic::Problems;
 use crate::diagnostic::wording::quote;
 use crate::installers::cluster_api::template::{self, Failure};
@@ -93,7 +93,7 @@ fn selector(selector: &Node, spec: &Node, problems: &mut Problems) {
         .filter(|(name, found)| !found && wanted.get(name).boolean() == Some(true))
         .map(|(name, _)| wanted.get(name))
         .collect();
-    for (sort, list) in WORKER_SORTS {
+    for (role, list) in WORKER_ROLES {
         let classes = spec.get("workers").get(list).items();
         let fits = |name: &Node, class: &Node| {
             (names_class(name, class) || class.get("class").is_unknown())
@@ -101,7 +101,7 @@ fn selector(selector: &Node, spec: &Node, problems: &mut Problems) {
         };
         unmatched.extend(
             wanted
-                .get(&format!("{sort}Class"))
+                .get(&format!("{}Class", role.name()))
                 .get("names")
                 .items()
                 .iter()

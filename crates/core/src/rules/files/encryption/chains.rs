@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::plaintext;
 use super::providers::KINDS;
 use crate::base::go::text::decode_base64;
 use crate::base::{Cost, Sources, Span};
-use crate::diagnostic::Code;
-use crate::diagnostic::wording::quote;
 use crate::model::{Chain, Context, Document, Encryption, Provider, split_resource};
 use crate::syntax::Node;
 
@@ -42,19 +41,7 @@ pub fn describe(context: &mut Context, document: &Document, loads: bool) -> Opti
                 !is_first && chain.reads_plain || providers.iter().any(|(_, one)| one.kind == "identity");
             written_plain.extend((is_first && chain.writes_plain).then_some(name));
         }
-        if let Some((first, others)) = written_plain.split_first() {
-            let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            let message = format!(
-                "new writes of {}{more} are stored in plain text, because `identity` comes first",
-                quote(first)
-            );
-            let problem = context.problems.add(Code::PlaintextProvider, providers[0].0, message);
-            if providers.len() > 1 {
-                problem
-                    .note("the providers after it only read")
-                    .help("to encrypt, move `identity` to the end");
-            }
-        }
+        plaintext::report(&written_plain, &providers, &mut context.problems);
     }
     let mut encryption = Encryption { location: context.sources.locate(document.place()), loads, chains };
     if !places.contains_key(&("secrets", "")) {

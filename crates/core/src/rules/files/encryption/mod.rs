@@ -1,6 +1,8 @@
 //! EncryptionConfiguration: what the API server refuses, and what then encrypts what.
 
 mod chains;
+pub mod kms;
+pub mod plaintext;
 mod providers;
 mod resources;
 

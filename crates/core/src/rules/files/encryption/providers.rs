@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::Servers;
-use crate::base::go;
-use crate::base::go::net::Url;
+use super::{Servers, kms};
 use crate::base::go::text::decode_base64;
-use crate::diagnostic::wording::{one_of, quote};
-use crate::diagnostic::{Code, Remedy};
+use crate::diagnostic::Remedy;
+use crate::diagnostic::wording::one_of;
 use crate::rules::files::{FileValidator, text_of};
 use crate::syntax::Node;
 
@@ -24,7 +22,7 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node], servers: &Serve
             }
             let settings = item.get("kms");
             if settings.is_map() {
-                kms(validator, settings, servers);
+                kms::validate(validator, settings, servers);
                 let (name, is_v2) = (settings.get("name"), settings.get("apiVersion").is("v2"));
                 let earlier = text_of(name).and_then(|text| kms_names.insert(text, name.key));
                 if let Some(earlier) = earlier.filter(|_| is_v2 || servers.reloads) {
@@ -74,40 +72,5 @@ fn keys(validator: &mut FileValidator, provider: &Node, kind: &str) {
             _ => continue,
         };
         validator.refuse(secret, &reason).help("make one with `head -c 32 /dev/urandom | base64`");
-    }
-}
-
-fn kms(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
-    let (version, cache) = (kms.get("apiVersion"), kms.get("cachesize"));
-    validator.one_of(version, "apiVersion", &["v1", "v2"]);
-    let (name, endpoint) = (validator.required(kms, "name"), validator.required(kms, "endpoint"));
-    let is_socket = |text: &str| Url::parse(text).is_some_and(|url| url.scheme == "unix");
-    validator.require(endpoint, is_socket, "`endpoint` must be a `unix://` URL");
-    validator.require(
-        kms.get("timeout"),
-        |text| go::duration(text).is_none_or(|time| time > 0),
-        "`timeout` must be above zero",
-    );
-    if version.is("v2") {
-        validator.require(
-            name,
-            |name| !name.contains(':'),
-            "the name of a KMS v2 provider must not hold `:`",
-        );
-        if !cache.is_null() {
-            validator.refuse(cache, "KMS v2 takes no `cachesize`").remedy(Remedy::Delete(cache.key));
-        }
-    } else if version.text_or("v1") == "v1" {
-        if cache.integer() == Some(0) {
-            validator.refuse(cache, "`cachesize` must not be 0").help("a negative one turns the cache off");
-        }
-        if !servers.has_kms_v1 {
-            let message = format!(
-                "{} is a KMS v1 provider, which stops kube-apiserver unless `KMSv1=true` is among its gates",
-                quote(name.text_or(""))
-            );
-            let problem = validator.problems.at(Code::NeedsFeatureGate, version.or(kms), message);
-            problem.help("if the plugin speaks v2, write `apiVersion: v2`");
-        }
     }
 }

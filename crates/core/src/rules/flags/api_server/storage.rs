@@ -1,4 +1,5 @@
 use crate::base::go;
+use crate::catalog::NameKind;
 use crate::diagnostic::wording::quote;
 use crate::rules::flags::context::RuleContext;
 
@@ -66,8 +67,8 @@ fn runtime_config(context: &mut RuleContext) {
             }
             [group, version] | [group, version, _] => {
                 let name = format!("{group}/{version}");
-                if let Err(absence) = line.program.name("api", &name) {
-                    context.unknown_item(one, "api", &name, absence);
+                if let Err(absence) = line.program.name(NameKind::Api, &name) {
+                    context.unknown_item(one, NameKind::Api, &name, absence);
                 }
                 continue;
             }

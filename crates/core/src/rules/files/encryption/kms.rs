@@ -1,0 +1,67 @@
+//! A KMS provider. Version 1 needs a feature gate.
+
+use indoc::indoc;
+
+use super::Servers;
+use crate::base::go;
+use crate::base::go::net::Url;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Explanation, Remedy};
+use crate::rules::files::FileValidator;
+use crate::syntax::Node;
+
+pub fn validate(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
+    let (version, cache) = (kms.get("apiVersion"), kms.get("cachesize"));
+    validator.one_of(version, "apiVersion", &["v1", "v2"]);
+    let (name, endpoint) = (validator.required(kms, "name"), validator.required(kms, "endpoint"));
+    let is_socket = |text: &str| Url::parse(text).is_some_and(|url| url.scheme == "unix");
+    validator.require(endpoint, is_socket, "`endpoint` must be a `unix://` URL");
+    validator.require(
+        kms.get("timeout"),
+        |text| go::duration(text).is_none_or(|time| time > 0),
+        "`timeout` must be above zero",
+    );
+    if version.is("v2") {
+        validator.require(
+            name,
+            |name| !name.contains(':'),
+            "the name of a KMS v2 provider must not hold `:`",
+        );
+        if !cache.is_null() {
+            validator.refuse(cache, "KMS v2 takes no `cachesize`").remedy(Remedy::Delete(cache.key));
+        }
+    } else if version.text_or("v1") == "v1" {
+        if cache.integer() == Some(0) {
+            validator.refuse(cache, "`cachesize` must not be 0").help("a negative one turns the cache off");
+        }
+        if !servers.has_kms_v1 {
+            let message = format!(
+                "{} is a KMS v1 provider, which stops kube-apiserver unless `KMSv1=true` is among its gates",
+                quote(name.text_or(""))
+            );
+            let problem = validator.problems.at(Code::NeedsFeatureGate, version.or(kms), message);
+            problem.help("if the plugin speaks v2, write `apiVersion: v2`");
+        }
+    }
+}
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "This needs a feature gate that the input doesn't turn on. A `kms` provider without `apiVersion` \
+        is v1, which needs `KMSv1=true`.",
+    bad: indoc! {r#"
+        apiVersion: apiserver.config.k8s.io/v1
+        kind: EncryptionConfiguration
+        resources:
+        - resources: [secrets]
+          providers:
+          - kms: {name: vault, endpoint: "unix:///run/kms.sock"}
+    "#},
+    good: indoc! {r#"
+        apiVersion: apiserver.config.k8s.io/v1
+        kind: EncryptionConfiguration
+        resources:
+        - resources: [secrets]
+          providers:
+          - kms: {apiVersion: v2, name: vault, endpoint: "unix:///run/kms.sock"}
+    "#},
+};
