@@ -56,10 +56,16 @@ impl<'a> Place<'a> {
         if own[..start].contains('#') {
             return None;
         }
-        let above = above.rsplit(|line| line.starts_with("---")).next()?;
-        let document = above.iter().chain(below.split(|line| line.starts_with("---")).next()?);
+        let (above, below, margin) = inner_document(above, below, &own[..start]).unwrap_or((above, below, 0));
+        let is_marker = |line: &&str| line.get(margin..).is_some_and(|line| line.starts_with("---"));
+        let above = above.rsplit(is_marker).next()?;
+        let document = above.iter().chain(below.split(is_marker).next()?);
         let header = |name| {
-            document.clone().map(|line| Row::of(line)).find(|row| row.indent == 0 && row.key == name)?.value
+            document
+                .clone()
+                .map(|line| Row::of(line))
+                .find(|row| row.indent == margin && row.key == name)?
+                .value
         };
         let row = Row::of(&own[..start]);
         let mut place = Self {
@@ -88,6 +94,31 @@ impl<'a> Place<'a> {
             }
         }
     }
+}
+
+/// The lines above and below the cursor within a `|` string that is a document with a `kind`, and its indentation.
+fn inner_document<'l, 'a>(
+    above: &'l [&'a str],
+    below: &'l [&'a str],
+    before: &str,
+) -> Option<(&'l [&'a str], &'l [&'a str], usize)> {
+    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let mut margin = indent(before);
+    let opener = above.iter().rposition(|line| {
+        let opens = indent(line) < margin && line.trim_end().trim_end_matches(['-', '+']).ends_with(" |");
+        if !opens && !line.trim().is_empty() {
+            margin = margin.min(indent(line));
+        }
+        opens
+    })?;
+    let end =
+        below.iter().skip(1).take_while(|line| line.trim().is_empty() || indent(line) >= margin).count();
+    let (above, below) = (&above[opener + 1..], &below[..=end]);
+    above
+        .iter()
+        .chain(below)
+        .any(|line| line.get(margin..).is_some_and(|line| line.starts_with("kind:")))
+        .then_some((above, below, margin))
 }
 
 fn command_line<'a>(above: &[&str], before: &'a str) -> Option<(Component, Option<&'a str>)> {
