@@ -72,6 +72,11 @@ pub const EXAMPLES: &[Example] = &[
         )
     },
     example!(
+        "kind-replaced-gates.yaml",
+        "kind: a patch that drops a feature gate",
+        "A patch's flag replaces the one that kind builds, and a worker ignores an InitConfiguration."
+    ),
+    example!(
         "static-pod.yaml",
         "Static Pod: a boolean flag split in two",
         "A boolean flag takes a value only after `=`, so `false` becomes a stray argument."

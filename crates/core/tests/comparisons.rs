@@ -99,3 +99,26 @@ fn each_step_of_a_rotation_is_judged() {
         );
     }
 }
+
+#[test]
+fn a_flag_added_by_hand_on_a_kind_node_comes_back_as_a_patch() {
+    let cluster = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";
+    let report = kubeargs_core::analyze(&[Source::new("", cluster)], &Options::default());
+    let scheduler =
+        report.commands.iter().find(|command| command.component.as_str() == "kube-scheduler").unwrap();
+    let running = format!("kube-scheduler {} --v=4\n", scheduler.args.join(" "));
+    let patches = between((cluster, ""), (&running, "")).hand_edits.unwrap().text;
+    assert!(patches.starts_with("kubeadmConfigPatches:"), "{patches}");
+    assert_eq!(between((&format!("{cluster}{patches}"), ""), (&running, "")).commands, []);
+}
+
+#[test]
+fn kind_0_31_cannot_start_a_release_without_v1beta3() {
+    let sources = [Source::new("", "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n")];
+    let mut newer = Options::default();
+    newer.kubernetes_version = "1.37".parse().ok();
+    let mut older = newer.clone();
+    older.installer_versions.insert("kind".into(), "v0.31.0".parse().unwrap());
+    let problems = compare((&sources, &newer), (&sources, &older)).new_problems;
+    assert_eq!(problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [Code::UnsupportedVersion]);
+}

@@ -79,6 +79,20 @@ fn terraform_flags() {
 }
 
 #[test]
+fn kind_flags() {
+    assert_flags(
+        "kind",
+        &[
+            "kind/ok-gates-and-runtime-config.yaml",
+            "kind/ok-ipv6.yaml",
+            "kind/ok-worker-join.yaml",
+            "kind/patch-order.yaml",
+            "kind/v1beta4-repeat-collapses.yaml",
+        ],
+    );
+}
+
+#[test]
 fn static_pod_and_command_line_flags() {
     assert_flags(
         "static-pod",

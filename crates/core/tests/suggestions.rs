@@ -52,3 +52,17 @@ fn the_word_under_the_cursor_is_described() {
         &["duration", "default `1h0m0s`", "repeated: the last value wins", "in 1.29 to 1.34 (measured)"]
     );
 }
+
+#[test]
+fn a_kind_cluster_and_its_patches_have_their_own_suggestions() {
+    let cluster = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";
+    assert!(offers(&format!("{cluster}nodes:\n- role: worker\n  ex^"), "", "extraMounts"));
+    assert!(offers(&format!("{cluster}nodes:\n- role: ^"), "", "worker"));
+    assert!(offers(&format!("{cluster}featureGates:\n  Ima^"), "", "ImageVolume"));
+    let patch = format!("{cluster}kubeadmConfigPatches:\n- |\n  kind: ClusterConfiguration\n");
+    assert!(offers(&format!("{patch}  api^\nnodes: []\n"), "", "apiServer"));
+    assert!(offers(&format!("{patch}  scheduler:\n    extraArgs:\n      lea^"), "", "leader-elect"));
+    assert!(offers(&format!("{patch}  ---\n  kind: KubeletConfiguration\n  max^"), "", "maxPods"));
+    assert!(!offers(&format!("{patch}  featureGates:\n    Ima^"), "", "ImageVolume"));
+    assert!(offers(&format!("{patch}networking:\n  ip^"), "", "ipFamily"));
+}

@@ -5,7 +5,20 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-const LAYERS: [&str; 12] = ["base", "diagnostic", "syntax", "secrets", "catalog", "schema", "model", "rules", "installers", "pipeline", "api", "features"];
+const LAYERS: [&str; 12] = [
+    "base",
+    "diagnostic",
+    "syntax",
+    "secrets",
+    "catalog",
+    "schema",
+    "model",
+    "rules",
+    "installers",
+    "pipeline",
+    "api",
+    "features",
+];
 const FEATURES: [&str; 5] = ["compare", "convert", "fix", "assist", "share"];
 
 #[test]
@@ -13,7 +26,9 @@ fn imports_go_only_downwards() {
     let mut upward = Vec::new();
     for (module, text) in modules() {
         let module: Vec<&str> = module.iter().map(String::as_str).collect();
-        upward.extend(upward_paths(&module, &text).iter().map(|path| format!("{} uses {path}", module.join("::"))));
+        upward.extend(
+            upward_paths(&module, &text).iter().map(|path| format!("{} uses {path}", module.join("::"))),
+        );
     }
     assert!(upward.is_empty(), "\n{}", upward.join("\n"));
 }
@@ -33,19 +48,27 @@ fn each_form_of_upward_import_is_found() {
     ] {
         assert!(!upward_paths(&module.split("::").collect::<Vec<_>>(), text).is_empty(), "{module}: {text}");
     }
-    assert!(upward_paths(&["features", "fix"], "use super::compare; use crate::{api, base::Span};").is_empty());
+    assert!(
+        upward_paths(&["features", "fix"], "use super::compare; use crate::{api, base::Span};").is_empty()
+    );
 }
 
 #[test]
 fn only_the_registry_names_an_installer() {
     let modules = modules();
-    let installers: Vec<&String> = modules.iter().filter(|(module, _)| module.len() == 3 && module[0] == "installers").map(|(module, _)| &module[1]).collect();
+    let installers: Vec<&String> = modules
+        .iter()
+        .filter(|(module, _)| module.len() == 3 && module[0] == "installers")
+        .map(|(module, _)| &module[1])
+        .collect();
     assert!(!installers.is_empty());
     // The index of explanations must reach the rules that only one installer has.
-    let outside = modules.iter().filter(|(module, _)| module[0] != "installers" && *module != ["api", "explanations"]);
+    let outside =
+        modules.iter().filter(|(module, _)| module[0] != "installers" && *module != ["api", "explanations"]);
     for (module, text) in outside {
         for path in paths(&module.iter().map(String::as_str).collect::<Vec<_>>(), text) {
-            let names_one = path[0] == "installers" && path.get(1).is_some_and(|name| installers.contains(&name));
+            let names_one =
+                path[0] == "installers" && path.get(1).is_some_and(|name| installers.contains(&name));
             assert!(!names_one, "{} uses {}", module.join("::"), path.join("::"));
         }
     }
@@ -59,7 +82,8 @@ fn upward_paths(module: &[&str], text: &str) -> Vec<String> {
         (layer, position(&FEATURES, path.get(1)).filter(|_| path[0] == "features"))
     };
     assert!(LAYERS.contains(&module[0]), "{} is not a layer", module[0]);
-    let is_upward = |path: &Vec<String>| rank(&path.iter().map(String::as_str).collect::<Vec<_>>()) > rank(module);
+    let is_upward =
+        |path: &Vec<String>| rank(&path.iter().map(String::as_str).collect::<Vec<_>>()) > rank(module);
     paths(module, text).into_iter().filter(is_upward).map(|path| path.join("::")).collect()
 }
 

@@ -145,7 +145,7 @@ fn placeholder(report: Option<&Report>, is_loading: bool) -> Html {
         None if is_loading => "Checking…",
         Some(report) if !report.documents.is_empty() => "This config doesn't set flags for any component.",
         _ => {
-            "Paste a kubeadm config, Cluster API objects, an RKE cluster.yml, a rancher2_cluster, an EncryptionConfiguration, a static Pod or ps output. Part of a file works too. Nothing leaves your browser."
+            "Paste a kubeadm or kind config, Cluster API objects, an RKE cluster.yml, a rancher2_cluster, an EncryptionConfiguration, a static Pod or ps output. Part of a file works too. Nothing leaves your browser."
         }
     };
     html!(<p class="empty">{text}</p>)

@@ -36,9 +36,11 @@ named_enum! {
 impl Target {
     pub fn named_by(field: &Node) -> Option<Self> {
         let text = field.known_text()?;
-        // kubeadm also takes labels such as `stable-1.33` and `ci/v1.33.4`.
+        // It may be an image's tag, or one of kubeadm's labels such as `stable-1.33` and `ci/v1.33.4`.
         let text = text
-            .rsplit('/')
+            .split('@')
+            .next()?
+            .rsplit(['/', ':'])
             .next()?
             .trim_start_matches("stable-")
             .trim_start_matches("latest-")

@@ -2,6 +2,7 @@
 
 pub mod cluster_api;
 mod host_file;
+mod kind;
 mod kubeadm;
 pub mod rke;
 mod snippet;
@@ -11,8 +12,14 @@ mod written;
 
 use crate::model::{Installer, InstallerId};
 
-pub static ALL: &[&dyn Installer] =
-    &[&kubeadm::Kubeadm, &cluster_api::ClusterApi, &rke::Rke, &terraform::Terraform, &static_pod::StaticPod];
+pub static ALL: &[&dyn Installer] = &[
+    &kubeadm::Kubeadm,
+    &cluster_api::ClusterApi,
+    &rke::Rke,
+    &terraform::Terraform,
+    &static_pod::StaticPod,
+    &kind::KindInstaller,
+];
 
 pub fn by_id(id: InstallerId) -> Option<&'static dyn Installer> {
     ALL.iter().copied().find(|installer| installer.about().id == id)

@@ -1,0 +1,90 @@
+//! The link from the user's machine to the node. The rule for all installers checks the one from the node to the Pod.
+
+use super::cluster::ClusterNode;
+use crate::base::go::text::{below, clean_path};
+use crate::catalog::Repeat;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problems, Remedy};
+use crate::model::{CommandLine, FlagUse, Invocation, Mount};
+use crate::syntax::{Node, placeholder};
+
+/// kubeadm writes these on each control-plane node, whether or not it mounts them.
+const KUBECONFIGS: [&str; 5] =
+    ["admin.conf", "super-admin.conf", "kubelet.conf", "controller-manager.conf", "scheduler.conf"];
+
+/// `invocations` are those of one node.
+pub fn check(invocations: &[Invocation], node: &ClusterNode, problems: &mut Problems) {
+    for invocation in
+        invocations.iter().filter(|one| one.mounts.iter().flatten().any(|mount| !mount.span.is_none()))
+    {
+        let line = CommandLine::parse(invocation);
+        let wins = |one: &FlagUse| {
+            one.facts.repeat() != Repeat::LastWins
+                || line.last(&one.name).is_some_and(|last| last.index == one.index)
+        };
+        let inputs = line.uses.iter().filter(|one| {
+            line.is_whole && one.is_known && one.arg.is_own() && one.facts.is_path() && !one.facts.is_output()
+        });
+        for one in inputs.filter(|one| wins(one)) {
+            for path in one.paths().iter().map(|path| clean_path(path.trim())) {
+                let Some((volume, on_node)) = path_on_node(invocation, &path) else { continue };
+                if volume.span.is_none()
+                    || is_from_kubeadm(&on_node, invocations)
+                    || is_mounted(&on_node, node.fields)
+                {
+                    continue;
+                }
+                let message = format!(
+                    "{} can't see {}, because nothing puts {} on the node {}",
+                    invocation.program.component,
+                    quote(&path),
+                    quote(&on_node),
+                    quote(&node.name)
+                );
+                problems
+                    .add(Code::UnmountedPath, one.arg.name_span, message)
+                    .cause(one.value_span)
+                    .related(
+                        volume.span,
+                        "this volume's `hostPath` is a path on the node, not on your machine",
+                    )
+                    .note("unless the node's image contains the file")
+                    .help("add it to the node's `extraMounts`")
+                    .remedy(Remedy::Mount {
+                        name: one.arg.name_span,
+                        path,
+                        is_folder: false,
+                        is_output: false,
+                    });
+            }
+        }
+    }
+}
+
+/// The mount through which a Pod sees a path, and that path on the node.
+pub fn path_on_node<'a>(invocation: &'a Invocation, path: &str) -> Option<(&'a Mount, String)> {
+    let mounts = invocation.mounts.iter().flatten().filter(|mount| !mount.path.is_empty());
+    let (mount, rest) = mounts
+        .filter_map(|mount| Some((mount, below(path, &mount.path)?)))
+        .max_by_key(|(mount, _)| mount.path.len())?;
+    Some((mount, clean_path(&[&mount.host_path, rest].concat())))
+}
+
+/// Whether the node's `extraMounts` provide a path, or may do so behind a placeholder.
+pub fn is_mounted(path: &str, node: &Node) -> bool {
+    let mounts = node.get("extraMounts");
+    let provides = |mount: &Node| {
+        let target = mount.get("containerPath");
+        mount.is_unknown()
+            || target.is_unknown()
+            || target.set_text().is_some_and(|target| below(path, &clean_path(target)).is_some())
+    };
+    placeholder::is_in(path) || mounts.is_unknown() || mounts.items().iter().any(provides)
+}
+
+fn is_from_kubeadm(path: &str, invocations: &[Invocation]) -> bool {
+    let mut built_in =
+        invocations.iter().flat_map(|one| one.mounts.iter().flatten()).filter(|mount| mount.span.is_none());
+    built_in.any(|mount| below(path, &mount.host_path).is_some())
+        || path.strip_prefix("/etc/kubernetes/").is_some_and(|name| KUBECONFIGS.contains(&name))
+}
