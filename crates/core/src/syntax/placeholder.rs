@@ -7,9 +7,9 @@ pub fn is_in(text: &str) -> bool {
     text == "..." || text.starts_with("***") && text.bytes().all(|byte| byte == b'*') || find(text).is_some()
 }
 
-/// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}` or `<REDACTED>`.
+/// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}`, `@VAR@` or `<REDACTED>`.
 pub fn find(text: &str) -> Option<Range<usize>> {
-    let starts = memchr::memchr3_iter(b'$', b'{', b'<', text.as_bytes());
+    let starts = (0..text.len()).filter(|&at| matches!(text.as_bytes()[at], b'$' | b'{' | b'<' | b'@'));
     // An opening that is never closed ends the search, which keeps it linear.
     for start in starts {
         let rest = &text[start..];
@@ -18,6 +18,16 @@ pub fn find(text: &str) -> Option<Range<usize>> {
             [b'$', b'(', ..] => rest.find(')')? + 1,
             [b'{', b'{', ..] => rest.find("}}")? + 2,
             [b'$', b'A'..=b'Z', b'A'..=b'Z' | b'_', ..] => 1 + word(&rest[1..], "_"),
+            [b'@', b'A'..=b'Z', b'A'..=b'Z' | b'0'..=b'9' | b'_', ..] if !text[..start].ends_with('@') => {
+                let end = 1 + rest[1..]
+                    .bytes()
+                    .take_while(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+                    .count();
+                if !rest[end..].starts_with('@') {
+                    continue;
+                }
+                end + 1
+            }
             // Go templates print `<no value>` for an unset variable, and that text really arrives.
             [b'<', first, ..] if first.is_ascii_alphanumeric() && !rest.starts_with("<no value>") => {
                 let end = 1 + word(&rest[1..], " _-./");
