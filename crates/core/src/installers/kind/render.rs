@@ -78,9 +78,13 @@ fn render_nodes(cluster: &Cluster, is_partial: bool, context: &mut Context) -> R
             if !unused::is_used_on(node.role, kind) {
                 continue;
             }
-            for patch in matching.into_iter().filter(|patch| used.insert(patch.place) && patch.body.is_map())
-            {
-                rendered.checked.push(Checked::new(&Document::new(kind, patch.body.clone()), cluster.target));
+            for patch in matching.into_iter().filter(|patch| used.insert(patch.place)) {
+                unused::report_version_dependent(patch, cluster, &mut context.problems);
+                if patch.body.is_map() {
+                    rendered
+                        .checked
+                        .push(Checked::new(&Document::new(kind, patch.body.clone()), cluster.target));
+                }
             }
             patched.finish();
             check_patched(&mut patched, cluster, context);

@@ -6,7 +6,7 @@ use super::patch::Patch;
 use crate::base::NodeRole;
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Problems, Remedy};
-use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN};
+use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN, V1BETA3, V1BETA4};
 use crate::model::{Context, Kind};
 use crate::rules::files::component_config::PROXY;
 
@@ -38,6 +38,9 @@ pub fn report(patch: &Patch, owner: Option<NodeRole>, cluster: &Cluster, context
                 cluster.target.reason(&context.sources),
                 cluster.kind_version
             ));
+            problem
+                .notes
+                .extend(cluster.differing_default().filter(|_| written == V1BETA4).map(str::to_owned));
         }
         return;
     }
@@ -68,6 +71,23 @@ pub fn report(patch: &Patch, owner: Option<NodeRole>, cluster: &Cluster, context
             kind.name,
             if *kind == INIT { JOIN.name } else { INIT.name },
         ));
+    }
+}
+
+/// A patch that applies to the assumed release, but not to the one that kind runs by default.
+pub fn report_version_dependent(patch: &Patch, cluster: &Cluster, problems: &mut Problems) {
+    if let Some((V1BETA3, place)) =
+        patch.api_version.as_ref().map(|(version, place)| (version.as_str(), *place))
+        && let Some(default) = cluster.differing_default()
+    {
+        let message = format!(
+            "this patch applies to the assumed Kubernetes {}, but kind silently ignores it from 1.36",
+            cluster.target.version
+        );
+        problems
+            .add(Code::Unresolved, place, message)
+            .note(default)
+            .help("choose your Kubernetes version, or set the nodes' `image`");
     }
 }
 
