@@ -83,13 +83,13 @@ fn each_step_of_a_rotation_is_judged() {
         assert_eq!(rotation(before, after), [], "{before} to {after}");
     }
     for (before, after, severity, words) in [
-        ("a1", "b2 a1", Severity::Error, "writes before every API server"),
-        ("b2 a1", "b2", Severity::Warning, "`aescbc a` is dropped"),
-        ("a1 b2", "b2", Severity::Error, "while it still writes"),
+        ("a1", "b2 a1", Severity::Error, "becomes the write key before every API server"),
+        ("b2 a1", "b2", Severity::Warning, "`aescbc a` is removed"),
+        ("a1 b2", "b2", Severity::Error, "still the write key"),
         ("b2 a1", "b2 c1", Severity::Error, "renamed to `aescbc c`"),
-        ("a1", "a2", Severity::Error, "has other bytes"),
+        ("a1", "a2", Severity::Error, "a different secret"),
         ("a1 -", "a1", Severity::Warning, "`identity` is removed"),
-        ("- a1", "a1", Severity::Error, "plain data can no longer be read"),
+        ("- a1", "a1", Severity::Error, "unencrypted data can no longer be read"),
         ("a1 -", "- a1", Severity::Warning, "stored in plain text"),
     ] {
         let risks = rotation(before, after);

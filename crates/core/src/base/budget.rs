@@ -32,11 +32,11 @@ impl Cost {
     /// What it means to be over the limit.
     pub fn excess(self) -> &'static str {
         match self {
-            Self::Nodes => "the input holds too many values",
-            Self::AliasedNodes | Self::AliasedBytes => "aliases expand to too much",
-            Self::InflatedBytes => "the packed files unpack to too much",
+            Self::Nodes => "the input contains too many values",
+            Self::AliasedNodes | Self::AliasedBytes => "YAML aliases expand to too much data",
+            Self::InflatedBytes => "the compressed files are too large once decompressed",
             Self::Rendering => "documents and patches are used too many times",
-            Self::Flags => "the input gives too many flags",
+            Self::Flags => "the input produces too many flags",
             Self::ChainLinks => "there are too many resources and keys",
         }
     }

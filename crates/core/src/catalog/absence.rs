@@ -66,7 +66,7 @@ impl Absence {
                 Some(format!("accepted up to {}, removed in {}", spell(last), spell(gone)))
             }
             Self::Removed { last, gone } => {
-                Some(format!("accepted in {}, gone by {}", spell(last), spell(gone)))
+                Some(format!("accepted in {}, removed by {}", spell(last), spell(gone)))
             }
             Self::Later(first) => Some(format!("needs {} or later", spell(first))),
             Self::Never | Self::Unsure => None,

@@ -12,7 +12,7 @@ pub fn quote(text: &str) -> String {
     }
     let length = text.chars().count();
     if length > QUOTED_CHARACTERS {
-        return format!("a text of {length} characters");
+        return format!("a string of {length} characters");
     }
     let mut quoted = String::from("`");
     for character in text.chars() {

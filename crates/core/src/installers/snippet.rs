@@ -37,7 +37,9 @@ pub fn divide(program: Program, flags: &Flags, can_repeat: impl Fn(&[String]) ->
         let names_path =
             facts.is_some_and(FlagFacts::is_path) && values.iter().any(|path| path.starts_with('/'));
         if names_path && program.component != Component::Kubelet {
-            divided.notes.push(format!("the path of `--{name}` needs a mount, which is not carried over"));
+            divided
+                .notes
+                .push(format!("the path of `--{name}` needs a mount, which this snippet does not include"));
         }
     }
     divided

@@ -13,7 +13,7 @@ pub struct Written {
 
 /// These differ from each other by no more than a typo would.
 const SECTIONS: [&str; 2] = ["initConfiguration", "joinConfiguration"];
-const REPEATED: &str = "a later key of the same name replaces it";
+const REPEATED: &str = "a later key with the same name replaces it";
 
 impl Written {
     /// The map or list of args at a dotted path.
@@ -53,11 +53,11 @@ impl Written {
                     loss.or(Some(&format!("{} is not `{wanted}`", quote(&entry.name)))),
                 );
             } else if rest.is_empty() && entry.name.contains('-') && entry.node.text().is_some() {
-                self.keep(from_entry(entry), Some(&format!("it stands beside `{wanted}`, not under it")));
+                self.keep(from_entry(entry), Some(&format!("it is next to `{wanted}` instead of under it")));
             } else if rest == [&*entry.name]
                 && index.checked_sub(1).is_some_and(|above| Some(above) == winner)
             {
-                self.take(&entry.node, Some(&format!("it stands beside `{wanted}`, not under it")));
+                self.take(&entry.node, Some(&format!("it is next to `{wanted}` instead of under it")));
             }
         }
     }

@@ -37,13 +37,13 @@ pub fn resolve(
     let place = field.key.or(document.place());
     let is_retired = version.is_some() || (document.kind.is_served)(written, target.minor()) == Some(false);
     if target.evidence() == Evidence::Unknown && !consumer.has_fixed_schema && !is_retired {
-        let message = format!("it is not known whether {} reads {}", target.version, quote(written));
+        let message = format!("it is not known whether {} supports {}", target.version, quote(written));
         context.problems.add(Code::Unverified, place, message).subject(written).note(reason);
         return None;
     }
     let cause = match version {
         Some(_) => format!("Kubernetes {} can't read {}", target.version, quote(written)),
-        None => format!("{} is no version of {} that is served", quote(written), document.kind.name),
+        None => format!("{} is not a supported version of {}", quote(written), document.kind.name),
     };
     let problem = context.problems.add(
         Code::UnsupportedVersion,

@@ -100,10 +100,10 @@ pub fn guess_component(args: &Node) -> Option<Component> {
 /// `whole` completes "this is read as …".
 pub fn report(document: &Document, whole: &str, problems: &mut Problems) {
     let message = match &document.within {
-        Some(within) => format!("this is a fragment, and is read as {within} {whole}"),
+        Some(within) => format!("this is a fragment, so it is read as {within} {whole}"),
         None => format!("there is no `apiVersion`, so this is read as {whole}"),
     };
-    problems.add(Code::Fragment, document.place(), message).note("what it leaves out is not checked");
+    problems.add(Code::Fragment, document.place(), message).note("missing fields are not reported");
 }
 
 pub const EXPLANATION: Explanation = Explanation {

@@ -67,7 +67,10 @@ impl Pass<'_> {
             for entry in
                 args.entries().iter().enumerate().filter(|(index, _)| !keeps(*index)).map(|(_, entry)| entry)
             {
-                self.notes.push(format!("an entry {} that had no effect is left out", quote(&entry.name)));
+                self.notes.push(format!(
+                    "an entry for {} is left out, because it had no effect",
+                    quote(&entry.name)
+                ));
             }
             self.edits.extend(self.text.args_to_list(args, keeps)?);
         }

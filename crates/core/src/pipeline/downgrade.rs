@@ -38,7 +38,7 @@ pub fn apply(context: &mut Context, mut defaulted: Vec<Span>) {
             || is_about_value && places.any(|span| in_default(span) || before_default(span))
         {
             problem.severity = Severity::Warning;
-            problem.note("this holds while the variable is unset, so that its default is used").remedy = None;
+            problem.note("this applies only if the variable is unset and its default is used").remedy = None;
         }
     }
 }

@@ -28,7 +28,9 @@ pub fn apply(context: &mut Context) {
                         waiting.push(code);
                         continue;
                     }
-                    Ok(code) => format!("`{code}` means that text went unchecked"),
+                    Ok(code) => format!(
+                        "`{code}` can't be ignored, because it means that part of the input was not checked"
+                    ),
                     Err(error) => error.to_string(),
                 };
                 context.problems.add(

@@ -9,17 +9,21 @@ use crate::installers;
 pub fn report(skipped: &[(String, Span)], problems: &mut Problems) {
     let span = skipped.first().map_or(Span::NONE, |(_, span)| *span);
     let message = match skipped.len() {
-        0 => "nothing was checked: this is no control-plane configuration that kubeargs knows".to_owned(),
-        1 => "nothing was checked: the only document is of another kind".to_owned(),
-        count => format!("nothing was checked: all {count} documents are of other kinds"),
+        0 => {
+            "nothing was checked: kubeargs does not recognise this as control-plane configuration".to_owned()
+        }
+        1 => "nothing was checked: the only document is of a kind that kubeargs does not check".to_owned(),
+        count => {
+            format!("nothing was checked: all {count} documents are of kinds that kubeargs does not check")
+        }
     };
     let inputs = installers::ALL
         .iter()
         .map(|installer| installer.about().input)
-        .chain(["a configuration file of a component"]);
+        .chain(["a component's configuration file"]);
     problems
         .add(Code::NothingRecognised, span, message)
-        .help(format!("give it {}", wording::list(inputs, "or")));
+        .help(format!("kubeargs reads {}", wording::list(inputs, "or")));
 }
 
 pub const EXPLANATION: Explanation = Explanation {

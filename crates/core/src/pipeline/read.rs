@@ -86,7 +86,7 @@ impl Reader<'_> {
         stand_in::report(&whole, self.problems);
         match paste::unwrap(&whole) {
             Some(pieces) if pieces.len() > limits::WRAPPED_PIECES => {
-                let message = "the text holds too many fences or here-documents, and was not read";
+                let message = "the input contains too many code fences or here-documents, so it was not read";
                 self.problems.add(Code::LimitExceeded, whole.span(0, 0), message);
                 self.input.unreadable = true;
             }
@@ -126,7 +126,7 @@ impl Reader<'_> {
             let problem = problems.add(
                 Code::NothingRecognised,
                 span,
-                "nothing was checked: this is a template that is not rendered yet",
+                "nothing was checked: this is a template that has not been rendered yet",
             );
             problem.help(advice);
             self.input.unreadable = true;

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Explanation, Problems};
 /// Whether the input is within the limits on size.
 pub fn check(sources: &[Source], problems: &mut Problems) -> bool {
     let Some(excess) = excess(sources) else { return true };
-    problems.add(Code::LimitExceeded, Span::NONE, format!("the input is {excess}, and was not read"));
+    problems.add(Code::LimitExceeded, Span::NONE, format!("the input is {excess}, so it was not read"));
     false
 }
 

@@ -75,7 +75,7 @@ pub fn read(files: &[File], context: &mut Context) -> Input {
         context.problems.add(
             Code::LimitExceeded,
             span,
-            "this takes too much work to evaluate, so it and later values are not known",
+            "this is too expensive to evaluate, so it and later values are treated as unknown",
         );
     }
     let Evaluator { encoded, variables, .. } = evaluator;

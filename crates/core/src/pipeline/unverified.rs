@@ -9,11 +9,11 @@ pub fn check(targets: &[Target], problems: &mut Problems) {
     for target in targets.iter().filter(|target| target.evidence() == Evidence::Unknown) {
         let nearest = target.minor().clamp(catalog::oldest_measured(), catalog::NEWEST_DOCUMENTED);
         let message =
-            format!("there are no facts on Kubernetes {}, so these results may be wrong", target.version);
+            format!("kubeargs has no data for Kubernetes {}, so these results may be wrong", target.version);
         problems
             .add(Code::Unverified, target.span, message)
             .subject("release")
-            .note(format!("1.{nearest} stands in for it"));
+            .note(format!("the data for 1.{nearest} is used instead"));
     }
 }
 

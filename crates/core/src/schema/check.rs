@@ -77,8 +77,8 @@ impl<'a> Checker<'a> {
             match fields.iter().find(|field| field.name == &*entry.name && field.releases.covers(minor)) {
                 Some(field) if field.of.block().is_some() != (entry.form == EntryForm::Block) => {
                     let (is, help) = match field.of.block() {
-                        Some(_) => ("a block, and no attribute", "remove the `=`"),
-                        None => ("an attribute, and no block", "add `=` before the brace"),
+                        Some(_) => ("a block, not an attribute", "remove the `=`"),
+                        None => ("an attribute, not a block", "add `=` before the brace"),
                     };
                     self.refuse(Code::UnknownField, &entry.node, &format!("{} is {is}", quote(&entry.name)))
                         .help(help);
@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
         }
         for field in fields.iter().filter(|field| field.of.is_required() && node.get(field.name).is_null()) {
             let key = node.get(field.name).key.or(node.key);
-            let reason = format!("{} lacks the required field `{}`", self.subject(), field.name);
+            let reason = format!("{} is missing the required field `{}`", self.subject(), field.name);
             let may_be_patch = self.path.len() == 2 && self.consumer.is_often_patched;
             let problem = self.refuse(Code::InvalidValue, node, &reason);
             problem.span = key;
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
             let problem = self.problems.at(
                 Code::SuspiciousValue,
                 node,
-                "curly quotes are no quotes to YAML, so they become part of this value",
+                "YAML does not treat curly quotes as quotes, so they become part of this value",
             );
             problem.help("replace them with straight quotes").remedy(Remedy::Quote(node.span));
         }

@@ -48,7 +48,7 @@ impl Checker<'_> {
             .on_duplicate
             .filter(|_| !matches!(later.form, EntryForm::Attribute | EntryForm::Block))
         else {
-            let message = format!("{}, because {name} stands twice", self.consumer.refuses);
+            let message = format!("{}, because {name} appears twice", self.consumer.refuses);
             let problem = self.problems.add(Code::DuplicateKey, place, message);
             problem.label("again here").related(earlier.node.key, "first here");
             return self.suggest_dash();
@@ -57,7 +57,7 @@ impl Checker<'_> {
             && earlier.node.is_map()
             && later.node.is_map()
         {
-            let problem = self.problems.add(Code::DuplicateKey, place, format!("{name} stands twice"));
+            let problem = self.problems.add(Code::DuplicateKey, place, format!("{name} appears twice"));
             problem.label("again here").related(earlier.node.key, "first here");
             problem.note(outcome);
             return;
@@ -68,9 +68,9 @@ impl Checker<'_> {
             Some(component) if is_issuer => format!("{component} will get only one of these two issuers"),
             Some(component) => format!("{component} will get only one of these two values of {name}"),
             None if later.node.text().is_some() => {
-                format!("{name} stands twice, and the first value is lost")
+                format!("{name} appears twice, so the first value is lost")
             }
-            None => format!("{name} stands twice, and everything in the first one is lost"),
+            None => format!("{name} appears twice, so everything in the first one is lost"),
         };
         let problem = self.problems.add(Code::DuplicateKey, place, message);
         problem.related(earlier.node.key, "this one is dropped").note(outcome).label(
@@ -81,9 +81,9 @@ impl Checker<'_> {
             },
         );
         if earlier.form != later.form {
-            problem.note("a key that `<<` brings in counts as written here");
+            problem.note("a key merged in by `<<` counts as written here");
         } else if component.is_some() {
-            let join = "a map holds each name once: keep one entry, with the values joined by commas if it is a list";
+            let join = "a map can contain each name only once: keep one entry, and join the values with commas if the flag takes a list";
             problem
                 .help(if is_issuer { self.consumer.how_to_repeat } else { join })
                 .remedy(Remedy::KeepAll(place));

@@ -34,12 +34,12 @@ impl Checker<'_> {
                 (size, _) if size >= *min => None,
                 (_, "") => Some(format!("must be at least {min}")),
                 (0, _) => Some("must not be empty".to_owned()),
-                (_, unit) => Some(format!("must hold at least {min} {unit}")),
+                (_, unit) => Some(format!("must contain at least {min} {unit}")),
             },
             Limit::Max(max) => match size(node, shape)? {
                 (size, _) if size <= *max => None,
                 (_, "") => Some(format!("must be at most {max}")),
-                (size, unit) => Some(format!("may hold at most {max} {unit}, and has {size}")),
+                (size, unit) => Some(format!("may contain at most {max} {unit}, but has {size}")),
             },
             Limit::Enum(values) => (!values.split('|').any(|value| value == text))
                 .then(|| format!("must be {}", one_of(values.split('|')))),
@@ -66,7 +66,7 @@ impl Checker<'_> {
             let place = item.at(fields.split('|').next().unwrap_or_default());
             let name = quote(&identity.join(" "));
             let Some(earlier) = seen.insert(identity, place) else { continue };
-            let reason = format!("{name} stands twice in {}", self.subject());
+            let reason = format!("{name} appears twice in {}", self.subject());
             let (is_args, how_to_repeat) = (self.args_field(0).is_some(), self.consumer.how_to_repeat);
             let problem = self.refuse(Code::InvalidValue, place, &reason);
             problem.label("again here").related(earlier.key, "first here");

@@ -32,13 +32,13 @@ impl Checker<'_> {
 
         let problem = if !self.knows_all_fields() && !is_placed && !differs_in_case {
             let message =
-                format!("{name} is no known field here, but the fields of 1.{minor} are not all known");
+                format!("{name} is not a known field here, but kubeargs has incomplete data for 1.{minor}");
             self.problems.add(Code::Unverified, entry.node.key, message).subject(name)
         } else {
             let message = match self.consumer.on_unknown {
-                Some(outcome) => format!("{name} is no field of {}: {outcome}", self.subject()),
+                Some(outcome) => format!("{name} is not a field of {}: {outcome}", self.subject()),
                 None => {
-                    format!("{}, because {name} is no field of {}", self.consumer.refuses, self.subject())
+                    format!("{}, because {name} is not a field of {}", self.consumer.refuses, self.subject())
                 }
             };
             self.problems.add(Code::UnknownField, entry.node.key, message)
@@ -100,13 +100,13 @@ impl Checker<'_> {
             for name in names {
                 of = &self.schema.fields_within(of).iter().find(|field| field.name == name)?.of;
             }
-            Some(format!("this field exists in `{}`, and not in the version of this document", version.name))
+            Some(format!("this field exists in `{}`, but not in this document's API version", version.name))
         })
     }
 }
 
 pub const EXPLANATION: Explanation = Explanation {
-    text: "The schema has no such field here. Some tools drop the field and carry on. It is an error with \
+    text: "The schema has no such field here. Some tools drop the field and continue. It is an error with \
         them too, because your setting is lost.",
     bad: indoc! {"
         apiVersion: kubeadm.k8s.io/v1beta4

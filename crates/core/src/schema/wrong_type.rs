@@ -15,7 +15,7 @@ impl Checker<'_> {
         let reason = match shape {
             Shape::String if is_flag_value => "flag values must be text".to_owned(),
             Shape::Integer(min, max) if node.integer().is_some() => {
-                format!("{} must lie between {min} and {max}", self.subject())
+                format!("{} must be between {min} and {max}", self.subject())
             }
             _ => format!("{} must be {}", self.subject(), shape.noun()),
         };

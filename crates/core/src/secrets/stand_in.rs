@@ -44,16 +44,16 @@ pub fn report(excerpt: &Excerpt, problems: &mut Problems) {
         found.find(|(at, _)| !text[at + mark.len()..].starts_with('G'))
     };
     if let Some((at, mark)) = [MARK, TOKEN_MARK, HEX_MARK].into_iter().filter_map(first).min() {
-        let message = "secrets in this text were replaced by stand-ins for sharing, so do not deploy it";
+        let message = "secrets in this text were replaced with placeholders for sharing, so do not deploy it";
         problems
             .add(Code::StandIn, excerpt.span(at, at + mark.len()), message)
             .label("the first one")
-            .help("put real secrets in their place");
+            .help("replace them with real secrets");
     }
 }
 
 pub const EXPLANATION: Explanation = Explanation {
-    text: "A secret was replaced when this text was shared. The stand-in has the right shape, so the \
+    text: "A secret was replaced when this text was shared. The placeholder has the right format, so the \
         cluster would accept it, but anyone can guess it.",
     bad: indoc! {"
         apiVersion: apiserver.config.k8s.io/v1

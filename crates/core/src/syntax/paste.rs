@@ -140,10 +140,10 @@ pub fn refuse_no_break_space(excerpt: &Excerpt, problems: &mut Problems) -> bool
     let Some(at) = text.contains('\u{a0}').then(|| lines(text).find_map(misplaced)).flatten() else {
         return false;
     };
-    let message = "this is a no-break space, which YAML takes for part of a key, so the nesting is lost";
-    problems
-        .add(Code::Syntax, excerpt.span(at, at + 2), message)
-        .help("replace every no-break space with a plain one; web pages and chat tools bring them in");
+    let message = "this is a no-break space, which YAML treats as part of a key, so the nesting is lost";
+    problems.add(Code::Syntax, excerpt.span(at, at + 2), message).help(
+        "replace every no-break space with a normal space; they often come from web pages and chat tools",
+    );
     true
 }
 

@@ -32,10 +32,10 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
     let (reason, help) = match error.problem.as_str() {
         _ if indentation.contains('\t') => ("a tab is used for indentation", Some("indent with spaces only")),
         _ if rest.starts_with('\t') => {
-            ("a tab stands where only a space may", Some("replace it with a space"))
+            ("a tab is used where only a space is allowed", Some("replace it with a space"))
         }
         _ if line.contains(['“', '”', '‘', '’']) => {
-            ("curly quotes are not quotes to YAML", Some("replace them with straight quotes"))
+            ("YAML does not treat curly quotes as quotes", Some("replace them with straight quotes"))
         }
         _ if text[..offset].ends_with('*') => {
             ("a value that starts with `*` is read as an alias", Some("put the value in quotes"))
@@ -43,7 +43,7 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
         "mapping values are not allowed in this context" => (
             "a key can't start here",
             Some(
-                "check this line's indentation and the colon on the line above; quote a value that holds `: `",
+                "check this line's indentation and the colon on the line above; quote a value that contains `: `",
             ),
         ),
         "did not find expected key" | "did not find expected '-' indicator" => (
@@ -55,10 +55,10 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
         "did not find expected ',' or '}'" => (OPEN_BRACE, None),
         "did not find expected ',' or ']'" => (OPEN_BRACKET, None),
         "found character that cannot start any token" => {
-            ("no unquoted value can start with this character", Some("put the value in quotes"))
+            ("an unquoted value can't start with this character", Some("put the value in quotes"))
         }
         "found unknown escape character" => (
-            "double quotes know no such backslash escape",
+            "this backslash escape is not valid in double quotes",
             Some("use single quotes, or double the backslash"),
         ),
         other => (other, None),

@@ -88,10 +88,10 @@ fn flags_at(place: &Place, kinds: &[&Kind], minor: u16) -> Option<Vec<Suggestion
 fn of_flag(program: Program, flag: &FlagFacts) -> Suggestion {
     let repeat = match flag.repeat() {
         Repeat::LastWins => "the last value wins",
-        Repeat::Appends => "the values add up, and commas do not split",
-        Repeat::AppendsItems => "the values add up, and commas split",
-        Repeat::Merges => "the maps merge",
-        Repeat::Refused => "the component stops",
+        Repeat::Appends => "the values accumulate, and are not split at commas",
+        Repeat::AppendsItems => "the values accumulate, and are split at commas",
+        Repeat::Merges => "the maps are merged",
+        Repeat::Refused => "the component will not start",
     };
     let mut facts = vec![flag.kind.to_owned()];
     facts.extend((!flag.default.is_empty()).then(|| format!("default `{}`", flag.default)));

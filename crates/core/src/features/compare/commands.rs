@@ -104,7 +104,7 @@ pub fn risks(commands: &[CommandChange]) -> Vec<Risk> {
             _ if old == new => continue,
             true => (
                 Severity::Warning,
-                "old tokens stay valid, and whatever trusts only the old issuer will refuse new ones",
+                "existing tokens stay valid, but anything that trusts only the old issuer will reject new ones",
             ),
             false => (Severity::Error, "every token that was already issued stops working"),
         };

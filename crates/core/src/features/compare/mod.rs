@@ -95,9 +95,9 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
         || old.checked.iter().any(|one| new.checked.iter().take(100).any(|other| one.name == other.name));
     if !is_comparable || !overlaps {
         let reason = if is_comparable {
-            "the two sides have no component or kind in common"
+            "the two inputs have no component or kind in common"
         } else {
-            "one side can't be read, or holds nothing that kubeargs knows"
+            "one input can't be read, or contains nothing that kubeargs recognises"
         };
         comparison.risks.push(Risk {
             severity: Severity::Error,

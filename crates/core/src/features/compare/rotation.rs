@@ -28,7 +28,7 @@ pub fn same_encryption(before: &[Encryption], after: &[Encryption]) -> bool {
 
 pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
     let (Some(old), Some(new)) = (before.first(), after.first()) else {
-        let message = "the second side has no encryption, so whatever the first one encrypted can't be read";
+        let message = "the new config turns encryption off, so data that is already encrypted can't be read";
         return before
             .first()
             .filter(|old| old.chains.iter().any(|chain| !chain.writes_plain))
@@ -38,8 +38,8 @@ pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
     };
     if !old.loads || !new.loads {
         let message = format!(
-            "the keys were not compared, because kube-apiserver refuses the {} file",
-            if old.loads { "second" } else { "first" }
+            "the keys were not compared, because kube-apiserver rejects the {} file",
+            if old.loads { "new" } else { "old" }
         );
         return vec![Risk { severity: Error, message }];
     }
@@ -78,23 +78,23 @@ fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
         let (shown, is_writer) = (quote(&key.to_string()), index == 0 && !old.writes_plain);
         risks.extend(match (by_name.get(&id(key)), key.fingerprint.and_then(|bytes| by_bytes.get(&bytes))) {
             (Some(namesakes), _) if namesakes.iter().any(|other| may_match(key, other)) => None,
-            (Some(_), _) => Some((Error, format!("{shown} keeps its name and has other bytes, so what it encrypted can't be read"))),
-            (None, Some(twin)) => Some((Error, format!("{shown} is renamed to {}; the name is part of the stored data, so what it encrypted can't be read", quote(&twin.to_string())))),
-            (None, None) if is_writer => Some((Error, format!("{shown} is dropped while it still writes, so what it encrypted can't be read"))),
-            (None, None) => Some((Warning, format!("{shown} is dropped, which is safe only if every object was rewritten after it stopped writing"))),
+            (Some(_), _) => Some((Error, format!("{shown} has the same name but a different secret, so data encrypted with it can't be read"))),
+            (None, Some(twin)) => Some((Error, format!("{shown} is renamed to {}; the name is part of the stored data, so data encrypted with it can't be read", quote(&twin.to_string())))),
+            (None, None) if is_writer => Some((Error, format!("{shown} is removed while it is still the write key, so data encrypted with it can't be read"))),
+            (None, None) => Some((Warning, format!("{shown} is removed, which is safe only if every object has been rewritten with another key"))),
         });
     }
     if let Some(writer) = new_keys
         .first()
         .filter(|writer| !new.writes_plain && !old_keys.iter().any(|key| id(key) == id(writer)))
     {
-        let message = "writes before every API server can read it; with several servers, add it behind the present writer first, and roll that out";
+        let message = "becomes the write key before every API server has it; with several servers, first add it after the current write key and roll that out";
         risks.push((Error, format!("{} {message}", quote(&writer.to_string()))));
     }
     if old.reads_plain && !new.reads_plain {
         risks.push(match old.writes_plain {
-            true => (Error, "plain data can no longer be read, and so far all of it is plain; keep `identity` last".to_owned()),
-            false => (Warning, "`identity` is removed, which is safe only if every object was rewritten since encryption began".to_owned()),
+            true => (Error, "unencrypted data can no longer be read, and nothing has been encrypted yet; keep `identity` last".to_owned()),
+            false => (Warning, "`identity` is removed, which is safe only if every object has been rewritten since encryption was turned on".to_owned()),
         });
     }
     if new.writes_plain && !old.writes_plain {

@@ -30,7 +30,7 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
     let sources = std::slice::from_ref(source);
     let before = pipeline::run(sources, options);
     if before.unreadable {
-        return Err(ConvertError("the text can't be read; mend its syntax first".to_owned()));
+        return Err(ConvertError("the input can't be read; fix its syntax errors first".to_owned()));
     }
     let migration = installers::ALL
         .iter()
@@ -67,7 +67,7 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
     let mut conversion = Conversion { text: source.text().to_owned(), ..Conversion::default() };
     let stuck = || {
         ConvertError(
-            "this text is laid out in a way that can't be converted safely, such as with shared anchors"
+            "this input can't be converted safely because of its layout, such as shared YAML anchors"
                 .to_owned(),
         )
     };
@@ -81,7 +81,7 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
             all.into_iter().filter(|document| is_old(document, migration.from)).collect();
         if index == 0 && documents.is_empty() {
             return Err(ConvertError(format!(
-                "the input holds no document of {}",
+                "the input contains no {} document",
                 one_of(migration.from.iter().copied())
             )));
         }

@@ -21,7 +21,7 @@ pub fn of_own_flags(analysis: &Analysis, to: ConvertTo) -> Result<Conversion, Co
     let first = analysis
         .invocations
         .first()
-        .ok_or_else(|| ConvertError("the input gives no component any flags".to_owned()))?;
+        .ok_or_else(|| ConvertError("the input produces no flags for any component".to_owned()))?;
     let mut notes = Vec::new();
     let (defaults, mut taken) =
         (std::cell::LazyCell::new(|| installers_defaults(first.target.version)), BTreeMap::new());
@@ -38,7 +38,7 @@ pub fn of_own_flags(analysis: &Analysis, to: ConvertTo) -> Result<Conversion, Co
                 .collect();
             notes.extend((!left.is_empty()).then(|| {
                 format!(
-                    "left out, as the installer sets them for each machine: {}",
+                    "left out, because the installer sets them for each node: {}",
                     wording::list(left, "and")
                 )
             }));
@@ -51,13 +51,13 @@ pub fn of_own_flags(analysis: &Analysis, to: ConvertTo) -> Result<Conversion, Co
                 .map(|group| format!(" of {}", wording::quote(group)))
                 .unwrap_or_default();
             notes.push(format!(
-                "{component} gets other flags on {}{group}, which are left out",
+                "{component} gets different flags on {}{group}, which are left out",
                 invocation.node
             ));
         }
     }
     if taken.is_empty() {
-        return Err(ConvertError("the input holds no flags of your own".to_owned()));
+        return Err(ConvertError("the input sets no flags of its own".to_owned()));
     }
     let request = SnippetRequest {
         version: first.target.version,
@@ -88,7 +88,7 @@ fn own_flags(invocation: &Invocation, notes: &mut Vec<String>) -> Flags {
         .collect();
     if !derived.is_empty() {
         notes.push(format!(
-            "{component} also gets these from settings, which are not carried over: {}",
+            "{component} also gets these flags from other fields, which are not converted: {}",
             wording::list(derived, "and")
         ));
     }
@@ -99,7 +99,7 @@ fn own_flags(invocation: &Invocation, notes: &mut Vec<String>) -> Flags {
     );
     let hidden = invocation.args.iter().filter(|arg| arg.is_own() && placeholder::is_in(arg.name()));
     notes.extend(
-        hidden.map(|arg| format!("{} may hold more flags, which are left out", wording::quote(&arg.text))),
+        hidden.map(|arg| format!("{} may contain more flags, which are left out", wording::quote(&arg.text))),
     );
     flags
 }

@@ -82,7 +82,7 @@ pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {
         );
         attempts.insert(
             usize::from(parent.entries().len() > 1),
-            Attempt::new("Make it an item of its own", edits),
+            Attempt::new("Make it a separate list item", edits),
         );
     }
     Some(attempts)

@@ -38,13 +38,13 @@ pub fn unquote(site: &Site, span: Span) -> Option<Vec<Attempt>> {
 pub fn bracket(site: &Site, span: Span) -> Option<Vec<Attempt>> {
     let value = site.up(0)?.known_text()?;
     let item = if site.text.is_hcl { spell::hcl(value) } else { spell::quoted(value) };
-    Some(vec![Attempt::new("Make it a list of one", vec![site.text.replace(span, &format!("[{item}]"))])])
+    Some(vec![Attempt::new("Wrap it in a list", vec![site.text.replace(span, &format!("[{item}]"))])])
 }
 
 pub fn fill(site: &Site, value: &str) -> Option<Vec<Attempt>> {
     let null = site.up(0)?;
     let edit = site.text.edit(null.key.end, site.text.end(null), &format!(": {value}"));
-    Some(vec![Attempt::new(format!("Give it the value `{value}`"), vec![edit])])
+    Some(vec![Attempt::new(format!("Set it to `{value}`"), vec![edit])])
 }
 
 /// Cuts the item and one comma out of the text as written, so that variables beside it stay.

@@ -51,7 +51,7 @@ impl Snapshot {
                 what: SecretKind::Value.noun().to_owned(),
             }));
         }
-        let second = clean.comparison.as_mut().map(|side| (&mut side.text, " of the second side"));
+        let second = clean.comparison.as_mut().map(|side| (&mut side.text, " of the new config"));
         for (text, side) in [(&mut clean.text, "")].into_iter().chain(second) {
             let (new, found) = redactor.redact(text, LAYERS);
             let (mut line, mut counted) = (1, 0);

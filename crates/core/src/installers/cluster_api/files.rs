@@ -140,9 +140,9 @@ fn wrong_kind(problems: &mut Problems, named: &NamedFile, root: Option<&Node>, f
         return;
     }
     let found =
-        kind.text().map_or("has no `kind`".to_owned(), |name| format!("is of the kind {}", quote(name)));
+        kind.text().map_or("has no `kind`".to_owned(), |name| format!("has the kind {}", quote(name)));
     let message = format!(
-        "{REFUSES}, because `--{}` needs the kind `{}`, and its file {found}",
+        "{REFUSES}, because `--{}` needs the kind `{}`, but its file {found}",
         named.flag, named.kind.name
     );
     problems
@@ -157,7 +157,7 @@ fn unused(problems: &mut Problems, file: &HostFile, kind: Option<&Kind>, named_f
     let path = file.item.get("path");
     match named_files.iter().find(|named| named.flag == *flag) {
         None => {
-            let message = format!("no flag names this {}, so it has no effect", kind.name);
+            let message = format!("no flag points to this {}, so it has no effect", kind.name);
             problems
                 .at(Code::UnusedFile, path, message)
                 .help(format!("set `{flag}` on the API server, and mount the file"));
@@ -170,8 +170,7 @@ fn unused(problems: &mut Problems, file: &HostFile, kind: Option<&Kind>, named_f
             else {
                 return;
             };
-            let message =
-                format!("`--{flag}` leads to {} on the machine, and not to this file", quote(host_path));
+            let message = format!("`--{flag}` points to {} on the host, not to this file", quote(host_path));
             problems
                 .at(Code::UnusedFile, path, message)
                 .related(named.span, format!("{} in the container", quote(&named.path)));

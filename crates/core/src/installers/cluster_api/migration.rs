@@ -15,8 +15,8 @@ pub static TO_V1BETA2: Migration = Migration {
     steps: &[args, copy, remove_old, prune, version],
     note_on: |document| document.is(&CLUSTER_CLASS).then_some(CLASS_NOTE),
 };
-const CLASS_NOTE: &str = "the ClusterClass is left as it is, and still asks for its templates as v1beta1; \
-    when you move it too, change its selectors and each patch path that ends in a flag's name";
+const CLASS_NOTE: &str = "the ClusterClass is not converted, and still refers to its templates as v1beta1; \
+    when you migrate it, change its selectors and each patch path that ends in a flag's name";
 
 /// Where a field stands: in the config spec, or in a control plane's own spec.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,9 +73,9 @@ const MOVES: [Move; 14] = [
 
 /// These have no place in v1beta2, and what says it instead.
 const GONE: [(&str, &str); 4] = [
-    ("clusterConfiguration.networking", "the Cluster's `spec.clusterNetwork` says it"),
-    ("clusterConfiguration.clusterName", "the Cluster's name says it"),
-    ("clusterConfiguration.kubernetesVersion", "the object's `version` says it"),
+    ("clusterConfiguration.networking", "the Cluster's `spec.clusterNetwork` is used instead"),
+    ("clusterConfiguration.clusterName", "the Cluster's name is used instead"),
+    ("clusterConfiguration.kubernetesVersion", "the object's `version` is used instead"),
     ("useExperimentalRetryJoin", "it no longer exists"),
 ];
 
@@ -118,7 +118,7 @@ fn args(pass: &mut Pass) -> Option<()> {
 }
 
 fn left(path: &str) -> String {
-    format!("`{path}` is left as it is, because its value is not known or not valid; move it by hand")
+    format!("`{path}` is not converted, because its value is unknown or invalid; move it by hand")
 }
 
 fn copy(pass: &mut Pass) -> Option<()> {
@@ -160,7 +160,7 @@ fn remove_old(pass: &mut Pass) -> Option<()> {
             ["apiVersion", "kind"].iter().try_for_each(|name| pass.remove(spec.get(section), name))?;
         }
         if document.root.get("status").children().next().is_some() {
-            pass.notes.push("`status` is left out, as it has another shape".to_owned());
+            pass.notes.push("`status` is left out, because its schema has changed".to_owned());
         }
         pass.delete(&document.root, "status")?;
     }
@@ -174,7 +174,7 @@ fn prune(pass: &mut Pass) -> Option<()> {
         let is_hollow =
             |(entry, of): (&Entry, &'static Type)| &*entry.name == "spec" && is_refused(&entry.node, of);
         if typed_entries(&document.root, root.unwrap_or(Type::ANY)).any(is_hollow) {
-            pass.notes.push(format!("a {} sets nothing, and v1beta2 refuses empty sections, so its `spec` is left out; a patch must now add its own parents", document.kind.name));
+            pass.notes.push(format!("a {} sets nothing, and v1beta2 rejects empty sections, so its `spec` is left out; a patch must now create any parent fields that it needs", document.kind.name));
         }
         prune_within(pass, &document.root, root.unwrap_or(Type::ANY))?;
     }

@@ -23,12 +23,12 @@ pub struct ClusterApi;
 const ID: InstallerId = InstallerId("Cluster API");
 
 const CONSUMER: Consumer = Consumer {
-    on_duplicate: Some("kubectl keeps the last without a word, even with `--validate=strict`"),
+    on_duplicate: Some("kubectl silently keeps the last, even with `--validate=strict`"),
     strict_merges: false,
     has_fixed_schema: true,
     is_often_patched: true,
     how_to_repeat: "add the second one with a kubeadm patch in `files`; no API version accepts a repeated name",
-    ..Consumer::strict("the management cluster will refuse this object")
+    ..Consumer::strict("the management cluster will reject this object")
 };
 
 static ABOUT: About = About {

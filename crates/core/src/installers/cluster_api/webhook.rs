@@ -48,7 +48,7 @@ fn config_spec(spec: &Node, problems: &mut Problems) {
         }
         exclusive(file, "content", "contentFrom", problems);
         if is_ignition && file.get("encoding").text_or("").starts_with("gzip") {
-            refuse(problems, file.get("encoding"), "Ignition takes no gzip files");
+            refuse(problems, file.get("encoding"), "Ignition does not support gzip encoding");
         }
     }
     spec.get("users").items().iter().for_each(|user| exclusive(user, "passwd", "passwdFrom", problems));
@@ -56,13 +56,17 @@ fn config_spec(spec: &Node, problems: &mut Problems) {
         refuse(problems, spec.get("ignition"), "`ignition` needs `format: ignition`");
     }
     if is_ignition && !spec.get("bootCommands").items().is_empty() {
-        refuse(problems, spec.get("bootCommands"), "Ignition has no `bootCommands`");
+        refuse(problems, spec.get("bootCommands"), "Ignition does not support `bootCommands`");
     }
 }
 
 fn exclusive(parent: &Node, inline: &str, reference: &str, problems: &mut Problems) {
     if parent.get(inline).set_text().is_some() && !parent.get(reference).is_null() {
-        refuse(problems, parent.get(reference), &format!("`{inline}` and `{reference}` exclude each other"));
+        refuse(
+            problems,
+            parent.get(reference),
+            &format!("`{inline}` and `{reference}` are mutually exclusive"),
+        );
     }
 }
 
@@ -93,7 +97,9 @@ fn dropped_fields(cluster: &Node, problems: &mut Problems) {
         let field = cluster.get(name);
         if field.set_text().is_some() || !field.entries().is_empty() {
             let message = format!("Cluster API accepts `{name}` and then drops it: {source} is used instead");
-            problems.at(Code::IgnoredField, field, message).note("up to Cluster API v1.10 this field won");
+            problems
+                .at(Code::IgnoredField, field, message)
+                .note("up to Cluster API v1.10, this field took precedence");
         }
     }
 }

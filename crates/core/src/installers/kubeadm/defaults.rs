@@ -177,7 +177,7 @@ impl<'a> Defaults<'a> {
             args.push(at_address("initial-cluster", &format!("{name}={peer}")));
         } else {
             let members = at_address("initial-cluster", &format!("<other-members>,{name}={peer}"));
-            args.push(members.noting("the running cluster gives the members and their order"));
+            args.push(members.noting("the members and their order come from the running cluster"));
             args.push(Arg::default("initial-cluster-state", "existing"));
         }
         args.extend(self.certificates(&[

@@ -82,7 +82,7 @@ fn join_role(context: &mut Context, join: &Document, has_cluster: bool) -> NodeR
         return NodeRole::Worker;
     }
     if !has_cluster {
-        let message = "a joining node takes the cluster's stored ClusterConfiguration, so these flags are only the defaults";
+        let message = "a joining node uses the cluster's stored ClusterConfiguration, so these flags are only the defaults";
         context
             .problems
             .at(Code::Unresolved, control_plane, message)
@@ -96,7 +96,7 @@ fn report_repeated_kinds(context: &mut Context, documents: &[&Document]) {
     for document in documents.iter().filter(|document| !document.partial) {
         if let Some(earlier) = seen.insert((document.unit, document.kind.name), document.place()) {
             let message =
-                format!("kubeadm will reject this file, because it holds {} twice", document.kind.name);
+                format!("kubeadm will reject this file, because it contains {} twice", document.kind.name);
             context
                 .problems
                 .add(Code::InvalidValue, document.place(), message)

@@ -30,7 +30,7 @@ pub struct Kubeadm;
 pub const ID: InstallerId = InstallerId("kubeadm");
 
 pub const CONSUMER: Consumer = Consumer {
-    on_unknown: Some("kubeadm will ignore it and go on"),
+    on_unknown: Some("kubeadm will ignore it and continue"),
     on_duplicate: Some("kubeadm only warns, and keeps the last"),
     how_to_repeat: "move to v1beta4, where this is a list, then check the order of the flags",
     ..Consumer::strict("kubeadm will reject this file")

@@ -31,10 +31,8 @@ pub fn find(context: &mut Context, machine: &Machine) -> (Vec<Patch>, bool) {
         machine.files.iter().filter(|file| below(&file.path, &directory).is_some()).collect();
     files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     if files.is_empty() {
-        let message = format!(
-            "the patches in {} can't be seen from here, and may change these flags",
-            quote(&directory)
-        );
+        let message =
+            format!("the patches in {} are not in the input, and may change these flags", quote(&directory));
         context.problems.at(Code::Unresolved, field, message);
     }
     let sees_all = !files.is_empty() && files.iter().all(|file| file.item.get("contentFrom").is_null());
@@ -63,7 +61,7 @@ fn read(context: &mut Context, file: &HostFile) -> Option<Vec<Patch>> {
     };
     let Some(content) = file.read(&context.sources, &mut context.problems, true) else {
         let message =
-            format!("this patch's content can't be seen from here, and may change the flags of {component}");
+            format!("this patch's content is not in the input, and may change the flags of {component}");
         context.problems.at(Code::Unresolved, path, message);
         return None;
     };
@@ -90,7 +88,7 @@ pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Prob
                 &patch.body,
                 format!("{FAILS} a patch of this type must be {shape}"),
             );
-            problem.help("the file's name gives the type: `+json`, `+merge`, or else strategic");
+            problem.help("the file name sets the patch type: `+json`, `+merge`, or strategic by default");
         } else if !problems.try_spend(Cost::Rendering, work(&pod, patch), patch.body.key) {
             break;
         } else if let Some(lists) = patch.lists {
@@ -122,7 +120,7 @@ fn apply_operation(pod: &mut Node, operation: &Node, problems: &mut Problems) {
         problems.at(
             Code::Unresolved,
             operation,
-            "this operation copies or moves more than one value, so it is not applied here",
+            "this operation copies or moves more than one value, so kubeargs does not apply it",
         );
         return;
     }

@@ -110,7 +110,7 @@ fn merge(
         partial: machine.partial || field.is_unknown(),
         ordering: match (keeps_order, written.is_map) {
             (false, _) => {
-                "This release of kubeadm sorts your flags in among its defaults, by name and then by value."
+                "This release of kubeadm sorts your flags together with its defaults, by name and then by value."
             }
             (true, true) => {
                 "This release of kubeadm puts its sorted defaults first and then your flags, sorted by name (read from source, not measured)."
@@ -153,6 +153,6 @@ fn split_into_words(arg: Arg) -> Vec<Arg> {
         ..Arg::verbatim(word, arg.origin, arg.name_span)
     };
     let mut words: Vec<Arg> = arg.text.split_whitespace().map(word).collect();
-    words.iter_mut().skip(1).for_each(|word| word.notes.push("cut off at a space".to_owned()));
+    words.iter_mut().skip(1).for_each(|word| word.notes.push("split off at a space".to_owned()));
     words
 }

@@ -33,7 +33,7 @@ pub fn documents(request: &SnippetRequest) -> Conversion {
     let Settings { tree, files, mut notes } = Settings::new(request, args);
     if !tree.get("joinConfiguration").is_null() {
         notes.push(
-            "give each joining node's JoinConfiguration the fields of the InitConfiguration too".to_owned(),
+            "also copy the InitConfiguration's fields into each joining node's JoinConfiguration".to_owned(),
         );
     }
     let sections = [(&CLUSTER, tree.get("clusterConfiguration")), (&INIT, tree.get("initConfiguration"))];

@@ -36,14 +36,14 @@ pub fn cluster(section: Section, network: &Network, target: Target, problems: &m
         "the DNS domain must be a lower-case DNS name",
     );
     let reason =
-        "`controlPlaneEndpoint` must be a lower-case host name or an address, with or without a port";
+        "`controlPlaneEndpoint` must be a lower-case host name or an IP address, with or without a port";
     require(problems, cluster.get("controlPlaneEndpoint"), is_endpoint, reason);
     for path in ["imageRepository", "dns.imageRepository", "etcd.local.imageRepository"] {
         require(
             problems,
             cluster.at(path),
             is_image_repository,
-            "this is no image repository such as `registry.example/k8s`",
+            "this must be an image repository such as `registry.example/k8s`",
         );
     }
     let algorithms = &["RSA-2048", "RSA-3072", "RSA-4096", "ECDSA-P256", "ECDSA-P384"]
@@ -56,7 +56,7 @@ pub fn cluster(section: Section, network: &Network, target: Target, problems: &m
             if !net::is_dns_subdomain(text.strip_prefix("*.").unwrap_or(&text))
                 && net::sloppy_ip(&text).is_none()
             {
-                refuse(problems, name, &format!("{} is neither a DNS name nor an address", quote(&text)));
+                refuse(problems, name, &format!("{} is neither a DNS name nor an IP address", quote(&text)));
             }
         }
     }
@@ -106,7 +106,7 @@ pub fn node(config: &Node, target: Target, problems: &mut Problems) {
             "`advertiseAddress` must be an IP address",
         );
         if endpoint.get("bindPort").integer().is_some_and(|port| !(0..=65535).contains(&port)) {
-            refuse(problems, endpoint.get("bindPort"), "`bindPort` must lie between 1 and 65535");
+            refuse(problems, endpoint.get("bindPort"), "`bindPort` must be between 1 and 65535");
         }
         let is_key = |key: &str| key.len() == 64 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
         require(
@@ -149,7 +149,7 @@ pub fn discovery(join: &Node, problems: &mut Problems) {
             problems,
             field,
             is_bootstrap_token,
-            "a token must be 6 and 16 lower-case letters or digits, joined by a dot",
+            "a token must be 6 lower-case letters or digits, a dot, and 16 more",
         );
     }
     if !token.is_map() {
@@ -158,7 +158,7 @@ pub fn discovery(join: &Node, problems: &mut Problems) {
     for field in
         ["token", "apiServerEndpoint"].into_iter().filter(|field| token.get(field).set_text().is_none())
     {
-        refuse(problems, token, &format!("`bootstrapToken` lacks `{field}`"));
+        refuse(problems, token, &format!("`bootstrapToken` is missing `{field}`"));
     }
     require(
         problems,
@@ -227,12 +227,12 @@ fn feature_gates(gates: &Node, target: Target, problems: &mut Problems) {
                 .at(
                     Code::Unverified,
                     &gate.node,
-                    format!("it is not known whether kubeadm {} has the gate {name}", target.version),
+                    format!("it is not known whether kubeadm {} has the feature gate {name}", target.version),
                 )
                 .subject(name);
             continue;
         }
-        refuse(problems, &gate.node, &format!("kubeadm 1.{minor} has no gate {name}")).subject(&name).help(
+        refuse(problems, &gate.node, &format!("kubeadm 1.{minor} has no feature gate {name}")).subject(&name).help(
             match (known, nearest(&gate.name, current())) {
                 (Some((_, releases)), _) if *releases.start() > minor => {
                     format!("it needs 1.{} or later", releases.start())
@@ -240,7 +240,7 @@ fn feature_gates(gates: &Node, target: Target, problems: &mut Problems) {
                 (Some((_, releases)), _) => format!("it exists up to 1.{}: delete it", releases.end()),
                 (None, Some(near)) => format!("did you mean `{near}`?"),
                 (None, None) => {
-                    "this field holds kubeadm's own gates; a component's go into its `feature-gates` flag"
+                    "this field is only for kubeadm's own feature gates; set a component's gates in its `feature-gates` flag"
                         .to_owned()
                 }
             },
@@ -263,7 +263,11 @@ fn ranges(field: &Node, problems: &mut Problems) -> Vec<Cidr> {
 
 fn service_subnet(field: &Node, problems: &mut Problems) {
     for range in ranges(field, problems).into_iter().filter(|range| range.host_bits() > 20) {
-        refuse(problems, field, &format!("the service subnet may be no wider than /{}", range.width() - 20));
+        refuse(
+            problems,
+            field,
+            &format!("the service subnet must not be larger than /{}", range.width() - 20),
+        );
     }
 }
 
@@ -283,7 +287,7 @@ fn pod_subnet(field: &Node, cluster: Section, problems: &mut Problems) {
         let reason = match mask.checked_sub(range.prefix) {
             None => format!("the pod subnet is smaller than the /{mask} that each node gets"),
             Some(17..) => {
-                format!("the pod subnet is more than 16 bits wider than the /{mask} that each node gets")
+                format!("the pod subnet is more than 16 bits larger than the /{mask} that each node gets")
             }
             Some(_) => continue,
         };

@@ -19,13 +19,13 @@ pub fn check(invocation: &Invocation, problems: &mut Problems) {
         && signer.value != written.value
     {
         let message = format!(
-            "this issuer is only accepted: the default {} comes first, and goes on signing",
+            "this issuer will not sign tokens: the default {} comes first, so it still signs them",
             quote(signer.value)
         );
         problems
             .add(Code::DefaultKept, written.arg.name_span, message)
             .cause(written.value_span)
-            .help("to sign with it, put it in `extra_args`, and the old issuer in the array")
+            .help("to sign with it, put it in `extra_args` and move the old issuer to the array")
             .remedy(Remedy::KeepAll(written.arg.name_span));
     }
 }

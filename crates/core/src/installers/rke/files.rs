@@ -44,7 +44,7 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
             let given = header(&root, name);
             if cluster.is_terraform() && given.is_null() {
                 let message = format!(
-                    "{} will reject this file, because this document lacks `{name}: {value}`",
+                    "{} will reject this file, because this document is missing `{name}: {value}`",
                     cluster.installer
                 );
                 context.problems.at(Code::InvalidValue, field, message);
@@ -54,11 +54,11 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
                 && cluster.target.minor() >= 31
             {
                 let message = format!(
-                    "RKE writes `{name}` too, and from 1.31 kube-apiserver refuses a file that holds it twice"
+                    "RKE writes `{name}` too, and from 1.31 kube-apiserver rejects a file that contains it twice"
                 );
                 let problem = context.problems.at(Code::SuspiciousValue, given, message);
                 problem
-                    .note("this was read in RKE up to 1.7")
+                    .note("this is based on RKE's source code up to 1.7")
                     .help("delete this line")
                     .remedy(Remedy::Delete(given.key));
             }

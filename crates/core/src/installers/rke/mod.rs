@@ -28,8 +28,8 @@ pub struct Rke;
 const ID: InstallerId = InstallerId("RKE");
 
 pub const CONSUMER: Consumer = Consumer {
-    on_unknown: Some("RKE drops it without a word"),
-    on_duplicate: Some("RKE keeps the last without a word"),
+    on_unknown: Some("RKE silently drops it"),
+    on_duplicate: Some("RKE silently keeps the last"),
     on_duplicate_map: Some("RKE merges the two, but keeps only the last once the file has a `custom_config`"),
     strict_merges: false,
     has_fixed_schema: true,

@@ -9,8 +9,8 @@ use crate::catalog::EtcdRelease;
 use crate::model::{Arg, Context, Invocation, Mount, Origin};
 use crate::syntax::{Entry, Node, placeholder};
 
-const ORDERING: &str = "RKE's order among different flags changes from run to run, so they are sorted here. \
-    What is fixed: the map comes before the array, and one name's values keep their order.";
+const ORDERING: &str = "RKE orders different flags differently on each run, so they are sorted here. \
+    The map always comes before the array, and the values of one flag keep their order.";
 
 pub fn all(cluster: &Cluster, context: &mut Context) -> Vec<Invocation> {
     let mut invocations = Vec::new();
@@ -42,7 +42,7 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
     for (index, (entry, winner)) in map.entries().iter().zip(map.winners()).enumerate() {
         let mut arg = Arg { rank: map_rank + index, ..written(cluster, entry, &entry.node) };
         if index != winner {
-            invocation.dropped.push(arg.dropped("a later key of the same name replaces it"));
+            invocation.dropped.push(arg.dropped("a later key with the same name replaces it"));
         } else if entry.node.is_null() && cluster.is_terraform() {
             invocation.dropped.push(arg.dropped("it is null, so Terraform leaves it out"));
         } else if !entry.node.is_list() && !entry.node.is_map() {
@@ -64,7 +64,7 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
             .filter(|arg| arg.origin == Origin::Written);
         invocation
             .overridden
-            .extend(beaten.map(|arg| arg.dropped("`dns.nodelocal.ip_address` takes its place")));
+            .extend(beaten.map(|arg| arg.dropped("`dns.nodelocal.ip_address` overrides it")));
         invocation.args.push(Arg::derived("cluster-dns", address, local_dns));
         invocation.args.sort_by(|a, b| a.name().cmp(b.name()));
     }
@@ -121,7 +121,7 @@ fn array_of(cluster: &Cluster, service: &Node, array: &Node, invocation: &mut In
         } else {
             invocation
                 .dropped
-                .extend(own.map(|arg| arg.dropped("another entry of the same name replaces it")));
+                .extend(own.map(|arg| arg.dropped("another entry with the same name replaces it")));
         }
     }
     args

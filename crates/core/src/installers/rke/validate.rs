@@ -41,7 +41,7 @@ pub fn cluster_yml(cluster: &Cluster, problems: &mut Problems) {
         refuse(
             problems,
             version,
-            "`kubernetes_version` must be a release of RKE's, such as `v1.31.6-rancher1-1`",
+            "`kubernetes_version` must be an RKE release, such as `v1.31.6-rancher1-1`",
         );
     }
     for (component, ..) in &SERVICES[..4] {
@@ -52,7 +52,7 @@ pub fn cluster_yml(cluster: &Cluster, problems: &mut Problems) {
             problems.at(
                 Code::IgnoredField,
                 &field.node,
-                format!("`{}` has no effect, as {component} never runs on Windows", field.name),
+                format!("`{}` has no effect, because {component} never runs on Windows", field.name),
             );
         }
     }
@@ -96,7 +96,9 @@ fn etcd(cluster: &Cluster, problems: &mut Problems) {
         (false, true) => {
             _ = refuse(problems, nodes, "no node has the role `etcd`, and there are no `external_urls`")
         }
-        (true, false) => _ = refuse(problems, urls, "`external_urls` excludes nodes with the role `etcd`"),
+        (true, false) => {
+            _ = refuse(problems, urls, "`external_urls` can't be combined with nodes with the role `etcd`")
+        }
         (false, false) => {
             for field in ["ca_cert", "cert", "key", "path"]
                 .into_iter()

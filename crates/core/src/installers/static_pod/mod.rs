@@ -16,8 +16,8 @@ pub struct StaticPod;
 const ID: InstallerId = InstallerId("a static Pod");
 
 const CONSUMER: Consumer = Consumer {
-    on_unknown: Some("the kubelet will ignore it without a word"),
-    on_duplicate: Some("the kubelet keeps the last without a word"),
+    on_unknown: Some("the kubelet will silently ignore it"),
+    on_duplicate: Some("the kubelet silently keeps the last"),
     strict_merges: false,
     ..Consumer::strict("the kubelet will not run this Pod")
 };

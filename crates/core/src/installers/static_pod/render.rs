@@ -23,7 +23,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
             let tag = Node { key: image.key, ..Node::string(image.span, tag.map_or("", |(_, tag)| tag)) };
             let target = context.target(&tag);
             let mut invocation = Invocation::new(component, NodeRole::ControlPlane, ID, target);
-            invocation.ordering = "A Pod's flags arrive as written: `command`, then `args`.";
+            invocation.ordering = "A Pod's flags are passed as written: `command`, then `args`.";
             invocation.args = items
                 .iter()
                 .map(|item| Arg::verbatim(item.text_or(""), Origin::Written, item.span))
@@ -60,7 +60,6 @@ fn as_command_line(invocation: &mut Invocation) {
     };
     invocation.partial |= !is_whole;
     invocation.is_command_line = true;
-    (invocation.installer, invocation.ordering) =
-        (COMMAND_LINE, "These are the flags as the command line gives them.");
+    (invocation.installer, invocation.ordering) = (COMMAND_LINE, "The flags are in command-line order.");
     (invocation.mounts, invocation.place) = (None, Span::NONE);
 }

@@ -15,14 +15,15 @@ pub fn check(service: &Node, problems: &mut Problems) {
             first.key,
             "no release of the rancher2 provider has `extra_args_array`",
         );
-        problem.note("it was proposed and never merged; releases answer `Unsupported block type`");
-        problem.note("the flags shown are those that the proposal would give");
+        problem
+            .note("it was proposed but never merged; released versions fail with `Unsupported block type`");
+        problem.note("the flags shown are those that the proposal would produce");
     }
     let mut seen = HashMap::new();
     for name in service.all("extra_args_array").map(|block| block.get("name")) {
         if let Some(earlier) = name.known_text().and_then(|text| seen.insert(text, name.key)) {
             let message = format!(
-                "only one of the blocks named {} survives, and a hash picks it",
+                "only one of the blocks named {} is used, and a hash decides which one",
                 quote(name.text_or(""))
             );
             problems

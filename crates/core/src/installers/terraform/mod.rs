@@ -19,7 +19,7 @@ const ID: InstallerId = InstallerId("Terraform");
 const CONSUMER: Consumer = Consumer {
     refuses: "Terraform will reject this file",
     on_unknown: None,
-    on_duplicate: Some("Terraform keeps the last without a word"),
+    on_duplicate: Some("Terraform silently keeps the last"),
     on_duplicate_map: None,
     scalars: Scalars::Hcl,
     ..rke::CONSUMER

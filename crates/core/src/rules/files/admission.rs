@@ -16,8 +16,7 @@ pub fn plugins(context: &mut Context, config: &Node, target: Target) -> Rendered
         if let Some(name) = text_of(field).filter(|name| {
             server.name(NameKind::Plugin, name).is_err_and(|absence| absence != Absence::Unsure)
         }) {
-            let message =
-                format!("there is no admission plugin {}, so this entry is never looked at", quote(name));
+            let message = format!("there is no admission plugin {}, so this entry is ignored", quote(name));
             let problem = context.problems.at(Code::IgnoredField, field, message);
             if let Some(near) = nearest(name, server.names(NameKind::Plugin).map(|known| known.name)) {
                 problem

@@ -17,12 +17,12 @@ pub fn validate(validator: &mut FileValidator, policy: &Node) {
             url == "*" || url.starts_with('/') && !url.strip_suffix('*').unwrap_or(url).contains('*')
         };
         for url in urls.items() {
-            validator.require(url, is_url, "a URL must start with `/`, and may hold `*` only at its end");
+            validator.require(url, is_url, "a URL must start with `/`, and may contain `*` only at the end");
         }
         if !urls.items().is_empty()
             && ["resources", "namespaces"].iter().any(|field| !rule.get(field).items().is_empty())
         {
-            validator.refuse(urls, "a rule can't have `nonResourceURLs` beside `resources` or `namespaces`");
+            validator.refuse(urls, "a rule can't combine `nonResourceURLs` with `resources` or `namespaces`");
         }
         for resources in rule.get("resources").items() {
             let is_group = |group: &str| is_dns_subdomain(group) || group == "*";

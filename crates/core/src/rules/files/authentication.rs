@@ -8,7 +8,7 @@ pub fn validate(validator: &mut FileValidator, config: &Node, minor: u16) {
     let authenticators = config.get("jwt").items();
     validator.unique(authenticators.iter().map(|one| one.at("issuer.url")), "issuer");
     if let Some(extra) = authenticators.get(if minor < 30 { 1 } else { 64 }) {
-        validator.refuse(extra, "this release takes no more JWT authenticators");
+        validator.refuse(extra, "this release does not allow this many JWT authenticators");
     }
     for authenticator in authenticators {
         let issuer = validator.required(authenticator, "issuer");
@@ -25,7 +25,8 @@ pub fn validate(validator: &mut FileValidator, config: &Node, minor: u16) {
         validator.unique(audiences.items(), "audience");
         validator.one_of(policy, "audienceMatchPolicy", &["MatchAny"]);
         if audiences.items().len() > 1 && policy.is_null() && validator.can_miss(issuer) {
-            validator.refuse(audiences, "several audiences need `audienceMatchPolicy: MatchAny`, from 1.30");
+            validator
+                .refuse(audiences, "multiple audiences need `audienceMatchPolicy: MatchAny` (1.30 or later)");
         }
         let mappings = validator.required(authenticator, "claimMappings");
         validator.required(mappings, "username");

@@ -24,7 +24,7 @@ fn webhook(validator: &mut FileValidator, webhook: &Node) {
     let timeout = validator.required(webhook, "timeout");
     let is_short =
         |text: &str| crate::base::go::duration(text).is_none_or(|time| (1..=30_000_000_000).contains(&time));
-    validator.require(timeout, is_short, "`timeout` must be above zero and at most 30s");
+    validator.require(timeout, is_short, "`timeout` must be greater than zero and at most 30s");
     let connection = validator.required(webhook, "connectionInfo");
     let choices: [(&Node, &str, &[&str]); 3] = [
         (webhook, "subjectAccessReviewVersion", &["v1", "v1beta1"]),

@@ -128,24 +128,24 @@ fn consumer(kind: &Kind, minor: u16) -> Consumer {
     match FILE_FLAGS.iter().find(|file| file.kind == kind).and_then(|file| file.strict_from) {
         Some(from) if from <= minor => strict,
         Some(31) => lenient(
-            Some("this release drops it without a word, and 1.31 refuses to start"),
-            "this release keeps the last without a word, and 1.31 refuses to start",
+            Some("this release silently drops it; 1.31 and later will not start"),
+            "this release silently keeps the last; 1.31 and later will not start",
         ),
         Some(32) => lenient(
-            Some("this release drops it without a word, and 1.32 refuses to start"),
-            "this release keeps the last without a word, and 1.32 refuses to start",
+            Some("this release silently drops it; 1.32 and later will not start"),
+            "this release silently keeps the last; 1.32 and later will not start",
         ),
         _ if *kind == kinds::AUDIT_POLICY => lenient(
             Some("kube-apiserver logs one warning and drops it, which can make a rule match far more"),
             "kube-apiserver logs one warning, and keeps the last",
         ),
         _ if *kind == kinds::POD_SECURITY && minor < 32 => {
-            lenient(None, "this release keeps the last, and 1.32 refuses to start")
+            lenient(None, "this release keeps the last; 1.32 and later will not start")
         }
         _ if *kind == kinds::POD_SECURITY => strict,
         _ => lenient(
-            Some("kube-apiserver drops it, or refuses to start"),
-            "kube-apiserver keeps the last, or refuses to start",
+            Some("kube-apiserver either drops it or fails to start"),
+            "kube-apiserver either keeps the last or fails to start",
         ),
     }
 }

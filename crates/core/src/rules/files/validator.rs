@@ -37,7 +37,7 @@ impl FileValidator<'_> {
 
     pub fn within(&mut self, node: &Node, name: &str, range: RangeInclusive<i128>) {
         if node.integer().is_some_and(|number| !range.contains(&number)) {
-            self.refuse(node, &format!("`{name}` must lie between {} and {}", range.start(), range.end()));
+            self.refuse(node, &format!("`{name}` must be between {} and {}", range.start(), range.end()));
         }
     }
 
@@ -82,7 +82,7 @@ impl FileValidator<'_> {
         let mut seen = HashMap::new();
         for (node, text) in nodes.into_iter().filter_map(|node| Some((node, text_of(node)?))) {
             if let Some(earlier) = seen.insert(text, node.key) {
-                self.refuse(node, &format!("the {what} {} stands twice", quote(text)))
+                self.refuse(node, &format!("the {what} {} appears twice", quote(text)))
                     .related(earlier, "first here");
             }
         }
@@ -92,7 +92,7 @@ impl FileValidator<'_> {
     pub fn either(&mut self, parent: &Node, one: &str, other: &str, is_required: bool) {
         match [one, other].map(|name| parent.get(name).set_text().is_some()) {
             [true, true] => {
-                _ = self.refuse(parent.get(other), &format!("`{one}` and `{other}` exclude each other"))
+                _ = self.refuse(parent.get(other), &format!("`{one}` and `{other}` are mutually exclusive"))
             }
             [false, false] if is_required && self.can_miss(parent) => {
                 _ = self.refuse(parent, &format!("this needs `{one}` or `{other}`"))

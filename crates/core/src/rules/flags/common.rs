@@ -12,7 +12,7 @@ pub fn check(context: &mut RuleContext) {
     }
     let lowest = i128::from(line.program.component == Component::ApiServer);
     let is_port = |text: &str| go::integer(text).is_none_or(|port| (lowest..=65535).contains(&port));
-    context.require("secure-port", is_port, &format!("must lie between {lowest} and 65535"));
+    context.require("secure-port", is_port, &format!("must be between {lowest} and 65535"));
     context.needs("tls-cert-file", "tls-private-key-file");
     context.needs("tls-private-key-file", "tls-cert-file");
 
@@ -28,7 +28,7 @@ pub fn check(context: &mut RuleContext) {
     if line.value("logging-format") == Some("json") && line.set("vmodule").is_some() {
         context.refuse(
             &[line.last("vmodule"), line.last("logging-format")],
-            "`--vmodule` works only with text logs",
+            "`--vmodule` works only with the text logging format",
         );
     }
     for format in ["json", "text"] {
@@ -44,7 +44,7 @@ pub fn check(context: &mut RuleContext) {
     context.require(
         "show-hidden-metrics-for-version",
         |text| text == previous,
-        &format!("must be the previous minor, `{previous}`"),
+        &format!("must be the previous minor version, `{previous}`"),
     );
     let is_metric_and_label =
         |item: &str| item.split_once('=').is_none_or(|(key, _)| key.split(',').count() == 2);
@@ -68,7 +68,7 @@ pub fn check(context: &mut RuleContext) {
         context.require_items(
             "emulated-version",
             is_emulated,
-            &format!("must lie between `1.{lowest}` and `1.{minor}`"),
+            &format!("must be between `1.{lowest}` and `1.{minor}`"),
         );
     }
 }

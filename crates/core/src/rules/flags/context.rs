@@ -34,7 +34,7 @@ impl<'a> RuleContext<'a> {
         for other in culprits.filter(|other| other.index != blamed.index) {
             if other.arg.name_span.is_none() {
                 problem.note(format!(
-                    "{} adds {} by itself",
+                    "{} adds {} by default",
                     invocation.defaults_from,
                     quote(&other.arg.text)
                 ));
@@ -70,7 +70,7 @@ impl<'a> RuleContext<'a> {
 
     pub fn excludes(&mut self, flag: &str, other: &str) {
         if let (one @ Some(_), two @ Some(_)) = (self.line.set(flag), self.line.set(other)) {
-            self.refuse(&[one, two], &format!("`--{flag}` and `--{other}` exclude each other"));
+            self.refuse(&[one, two], &format!("`--{flag}` and `--{other}` are mutually exclusive"));
         }
     }
 

@@ -37,18 +37,18 @@ fn controller_manager(context: &mut RuleContext) {
     }
     for (flag, most) in BOUNDED {
         let fits = |text: &str| go::integer(text).is_none_or(|count| (1..=most).contains(&count));
-        context.require(flag, fits, &format!("must lie between 1 and {most}"));
+        context.require(flag, fits, &format!("must be between 1 and {most}"));
     }
     context.require(
         "service-cluster-ip-range",
         |ranges| ranges.split(',').count() <= 2,
-        "holds at most two ranges",
+        "must not contain more than two ranges",
     );
     if context.minor() >= 32 {
         context.require(
             "cloud-provider",
             |name| name == "external",
-            "takes only `external`, as no provider is built in",
+            "must be `external`, because there are no built-in providers",
         );
     }
 }
@@ -80,7 +80,7 @@ fn election(context: &mut RuleContext) {
     {
         context.refuse(
             &[line.last(&renew), line.last(&retry)],
-            &format!("`--{renew}` must be over 1.2 times `--{retry}`"),
+            &format!("`--{renew}` must be more than 1.2 times `--{retry}`"),
         );
     }
 }

@@ -34,12 +34,12 @@ fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
             })?
         }
         "authorization-mode" => format!(
-            "{} lets everyone who reaches {} do anything",
+            "{} lets anyone who can reach {} do anything",
             odd_item(&|mode| mode == "AlwaysAllow")?,
             line.program.component
         ),
         "kubelet-preferred-address-types" => format!(
-            "{} is no type of node address, so it never matches",
+            "{} is not a node address type, so it never matches",
             odd_item(&|item| !ADDRESS_TYPES.contains(&item))?
         ),
         "tls-cipher-suites" => {
@@ -48,10 +48,10 @@ fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
                 .name(NameKind::Cipher, suite.trim_matches('`'))
                 .ok()
                 .filter(|known| known.is_insecure())?;
-            format!("{suite} is a broken cipher suite")
+            format!("{suite} is an insecure cipher suite")
         }
         "help" | "version" if go::boolean(value) == Some(true) => {
-            format!("with `--{}` the component prints its answer and exits", one.name)
+            format!("with `--{}` the component only prints that information and exits", one.name)
         }
         name if one.facts.kind.starts_with("int")
             && value.parse().is_ok_and(|decimal| go::integer(value).is_some_and(|real| real != decimal)) =>

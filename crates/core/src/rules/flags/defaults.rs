@@ -48,8 +48,10 @@ pub fn check(context: &mut RuleContext) {
         let problem = context.report(Code::DefaultReplaced, first, message);
         lost.iter().for_each(|(item, harm)| _ = problem.note(format!("without {}, {harm}", quote(item))));
         let items = lost.iter().map(|(item, _)| (*item).to_owned()).collect();
-        problem
-            .help(format!("list {items_text} too", items_text = if lost.len() == 1 { "it" } else { "them" }));
+        problem.help(format!(
+            "add {items_text} to your value",
+            items_text = if lost.len() == 1 { "it" } else { "them" }
+        ));
         problem.remedy(Remedy::Restore { name: first.arg.name_span, items });
     }
 }

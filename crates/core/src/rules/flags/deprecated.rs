@@ -12,15 +12,14 @@ pub fn check(context: &mut RuleContext) {
     let program = context.line.program;
     for one in context.written().filter(|one| one.arg.is_own() && program.knows_deprecations()) {
         let Some(replacement) = one.facts.deprecated else { continue };
-        let message = format!("`--{}` works, and is deprecated in {}", one.name, program.title());
+        let mut message = format!("`--{}` is deprecated in {}", one.name, program.title());
+        let newest = Program { minor: NEWEST_DOCUMENTED, ..program };
+        if let Err(Absence::Removed { gone, .. }) = newest.flag(&one.name) {
+            message += &format!("; it is removed in 1.{gone}");
+        }
         let problem = context
             .report(Code::DeprecatedFlag, one, message)
             .subject(format!("{} {}", program.component, one.name));
-        if let Err(Absence::Removed { gone, .. }) =
-            (Program { minor: NEWEST_DOCUMENTED, ..program }).flag(&one.name)
-        {
-            problem.note(format!("it is removed in 1.{gone}"));
-        }
         if program.component == Component::Kubelet && replacement == "config" {
             problem.help("set it in the KubeletConfiguration instead");
         } else if !replacement.is_empty() {

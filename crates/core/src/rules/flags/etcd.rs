@@ -21,7 +21,7 @@ pub fn check(context: &mut RuleContext) {
         if new.is_some() {
             context.refuse(
                 &[Some(old), new],
-                &format!("`--{}` may not stand beside its new form, `--{replacement}`", old.name),
+                &format!("`--{}` conflicts with its replacement, `--{replacement}`", old.name),
             );
         }
     }

@@ -21,7 +21,7 @@ pub(super) fn check(context: &mut RuleContext) {
     if let (Some(with), Some(without)) = (prefixed, pairs.iter().find(|(_, name, _)| !name.contains(':'))) {
         context.refuse(
             &[Some(with.0), Some(without.0)],
-            "either every gate has the prefix `kube:`, or none has",
+            "either all feature gates or none must have the prefix `kube:`",
         );
     }
     // An emulated release has other locks, and newer releases check only the value that wins.
@@ -34,7 +34,10 @@ pub(super) fn check(context: &mut RuleContext) {
         }
         let name = bare(written);
         let Some(on) = value.as_deref().and_then(go::boolean) else {
-            context.refuse(&[Some(one)], &format!("the gate {} needs `=true` or `=false`", quote(&name)));
+            context.refuse(
+                &[Some(one)],
+                &format!("the feature gate {} needs `=true` or `=false`", quote(&name)),
+            );
             continue;
         };
         if let Err(absence) = line.program.name(NameKind::Gate, &name) {
@@ -88,7 +91,7 @@ fn against_lock<'a>(
     on: bool,
 ) -> Option<&'a mut Problem> {
     if program.lock(program.name(NameKind::Gate, name).ok()?) == Some(!on) {
-        let reason = format!("the gate `{name}` is locked to {} in 1.{}", !on, program.minor);
+        let reason = format!("the feature gate `{name}` is locked to {} in 1.{}", !on, program.minor);
         return Some(
             problems
                 .add(code, span, will_not_start(program, &reason))
@@ -97,13 +100,13 @@ fn against_lock<'a>(
         );
     }
     let message = format!(
-        "the gate `{name}` is said to be {}, which would stop {}",
+        "the feature gate `{name}` is reportedly {}, which would stop {} from starting",
         program.unverified_claim(name, on)?,
         program.component
     );
     Some(
         problems
             .add(Code::Unverified, span, message)
-            .note("this comes from another project's tables, and was not measured"),
+            .note("this comes from another project's data, and has not been verified"),
     )
 }

@@ -36,7 +36,7 @@ pub fn check(context: &mut RuleContext) {
             let is_output = one.facts.is_output();
             let message = match is_output {
                 true => format!(
-                    "{shown} is not mounted, so what {component} writes there is lost with its container"
+                    "{shown} is not mounted, so what {component} writes there is lost when its container restarts"
                 ),
                 false => format!("{component} can't see {shown}, because nothing mounts it in its container"),
             };
@@ -46,14 +46,14 @@ pub fn check(context: &mut RuleContext) {
             }) {
                 Some((mount, rest)) => {
                     let inside = [&mount.path, rest].concat();
-                    problem.related(mount.span, "it is mounted elsewhere");
+                    problem.related(mount.span, "it is mounted at a different path");
                     problem.help(format!("in the container the file is {}", quote(&inside)));
                     problem.remedy(Remedy::replace(one.value_span, path, &inside))
                 }
-                None if !path.trim().starts_with('/') => problem.help("give an absolute path"),
+                None if !path.trim().starts_with('/') => problem.help("use an absolute path"),
                 None => {
                     let is_folder = one.name.ends_with("-dir");
-                    problem.help("add a volume that mounts its folder");
+                    problem.help("add a volume that mounts its directory");
                     problem.remedy(Remedy::Mount {
                         name: one.arg.name_span,
                         path: full,

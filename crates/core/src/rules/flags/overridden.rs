@@ -14,7 +14,7 @@ use crate::model::FlagUse;
 pub fn before_start(context: &mut RuleContext) {
     for dropped in &context.line.invocation.overridden {
         let flag = quote(&dropped.arg.text[..dropped.arg.name_end]);
-        let message = format!("this value of {flag} has no effect, as {}", dropped.reason);
+        let message = format!("this value of {flag} has no effect, because {}", dropped.reason);
         context.problems.add(Code::FlagOverridden, dropped.arg.name_span, message);
     }
 }
@@ -43,7 +43,7 @@ fn report(context: &mut RuleContext, loser: &FlagUse, winner: &FlagUse, what: St
     let problem = context.report(
         Code::FlagOverridden,
         loser,
-        format!("{what} has no effect, as {component} keeps only the last"),
+        format!("{what} has no effect, because {component} keeps only the last"),
     );
     problem.related(winner.arg.name_span, "this one wins");
     if winner.arg.name_span.is_none() {

@@ -15,9 +15,12 @@ pub fn check(context: &mut RuleContext, uses: &[&FlagUse]) {
     let Some((first, real)) = meant.iter().zip(&given).find(|(a, b)| a.value != b.value) else { return };
     let component = context.line.program.component;
     let message = match first.arg.rank == meant[0].arg.rank && first.name == ISSUER {
-        true => format!("{} will sign tokens, and not the issuer that you put first", quote(real.value)),
+        true => format!("{} will sign tokens instead of the issuer that you put first", quote(real.value)),
         false => {
-            format!("{component} will get the values of `--{}` in another order than written", first.name)
+            format!(
+                "{component} will get the values of `--{}` in a different order than you wrote them",
+                first.name
+            )
         }
     };
     let ordering = context.line.invocation.ordering;

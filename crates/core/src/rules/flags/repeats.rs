@@ -43,7 +43,10 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
         let (first, last) = (uses[0], uses[uses.len() - 1]);
         if first.name == ISSUER {
             notes.extend(uses.iter().map(|one| {
-                (one.index, if one.index == first.index { "signs tokens" } else { "only accepted" })
+                (
+                    one.index,
+                    if one.index == first.index { "signs tokens" } else { "accepted, but does not sign" },
+                )
             }));
         }
         if uses.len() < 2 {
@@ -60,7 +63,7 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
                 (
                     items(),
                     format!(
-                        "{} signs new tokens; tokens of {accepted} are only accepted",
+                        "{} signs new tokens; tokens from {accepted} are still accepted",
                         quote(first.value)
                     ),
                 )
@@ -71,12 +74,16 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
                 );
                 (vec![last.value.to_owned()], "the last value wins".to_owned())
             }
-            Repeat::Merges => (merged(&uses), "the maps merge, and a later value of a key wins".to_owned()),
-            Repeat::Refused => (Vec::new(), "a repeat stops the component".to_owned()),
-            _ if first.facts.order_matters() => {
-                (items(), "the values add up, and their order matters".to_owned())
+            Repeat::Merges => {
+                (merged(&uses), "the maps are merged, and the last value of each key wins".to_owned())
             }
-            _ => (items(), "the values add up".to_owned()),
+            Repeat::Refused => {
+                (Vec::new(), "the component will not start if this flag is repeated".to_owned())
+            }
+            _ if first.facts.order_matters() => {
+                (items(), "the values accumulate, and their order matters".to_owned())
+            }
+            _ => (items(), "the values accumulate".to_owned()),
         };
         effective.push(Effective { flag: first.name.to_string(), summary, values });
     }

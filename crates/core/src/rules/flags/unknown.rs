@@ -24,20 +24,25 @@ pub fn check(context: &mut RuleContext) {
                 continue;
             }
             BadArg::TooManyDashes => {
-                refuse(Code::UnknownFlag, &format!("{shown} is no flag"));
+                refuse(Code::UnknownFlag, &format!("{shown} is not a valid flag"));
                 let remedy = Remedy::replace(arg.name_span, arg.name(), bare);
                 (format!("write {}: the installer adds the dashes", quote(bare)), Some(remedy))
             }
             BadArg::OneDash => {
-                refuse(Code::UnknownFlag, &format!("{shown} is read as a run of one-letter flags"));
+                refuse(Code::UnknownFlag, &format!("{shown} is read as a series of one-letter flags"));
                 let remedy = Remedy::replace(arg.name_span, arg.name(), &format!("--{bare}"));
                 ("start it with two dashes".to_owned(), Some(remedy))
             }
             BadArg::Leftover => {
-                refuse(Code::InvalidFlagValue, &format!("{} is left over as an argument", quote(&arg.text)));
+                refuse(
+                    Code::InvalidFlagValue,
+                    &format!("{} is an unexpected positional argument", quote(&arg.text)),
+                );
                 let help = match arg.notes.is_empty() {
-                    true => "a boolean takes its value only after `=`, and no value may be cut at a space",
-                    false => "kubeadm cuts the kubelet's flags at each space, so no value can hold one",
+                    true => {
+                        "join a boolean flag and its value with `=`, and check that no value is split at a space"
+                    }
+                    false => "kubeadm splits the kubelet's flags at spaces, so a value can't contain one",
                 };
                 (help.to_owned(), None)
             }
@@ -85,7 +90,7 @@ fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absen
     if let Some(history) = absence.history(|release| program.spell(release)) {
         problem.label(history);
         if let Some(new) = program.new_name(name) {
-            problem.help(format!("it is now `{new}`")).remedy(Remedy::replace(
+            problem.help(format!("it was renamed to `{new}`")).remedy(Remedy::replace(
                 arg.name_span,
                 arg.name(),
                 new,
@@ -94,7 +99,7 @@ fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absen
             problem.help("delete this entry").remedy(Remedy::Delete(arg.name_span));
         }
     } else if let Some((flag, _)) = name.split_once(' ').filter(|(flag, _)| program.flag(flag).is_ok()) {
-        problem.help(format!("no shell splits this item: join `--{flag}` and its value with `=`"));
+        problem.help(format!("this item is passed as one argument: join `--{flag}` and its value with `=`"));
     } else if !owners.is_empty() {
         problem.label("no such flag").help(format!("this is a flag of {}", list(owners, "and")));
     } else if let Some(near) =

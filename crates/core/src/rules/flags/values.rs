@@ -35,11 +35,13 @@ fn unmet(one: &FlagUse, program: Program) -> Option<&'static str> {
     let (holds, wanted) = match one.facts.kind {
         _ if one.name == "feature-gates" => return None,
         "bool" => (go::boolean(value).is_some(), "`true` or `false`"),
-        "int" | "int64" => (within(i64::MIN.into(), i64::MAX.into()), "a whole number"),
-        "int32" => (within(i32::MIN.into(), i32::MAX.into()), "a whole number of 32 bits"),
-        "uint" | "uint64" => (unsigned(u64::MAX.into()), "a whole number without a sign"),
-        "uint32" => (unsigned(u32::MAX.into()), "a whole number of 32 bits without a sign"),
-        "Level" => (digits(value).is_some_and(|level| level <= i32::MAX as u32), "a level in decimal digits"),
+        "int" | "int64" => (within(i64::MIN.into(), i64::MAX.into()), "an integer"),
+        "int32" => (within(i32::MIN.into(), i32::MAX.into()), "a 32-bit integer"),
+        "uint" | "uint64" => (unsigned(u64::MAX.into()), "an unsigned integer"),
+        "uint32" => (unsigned(u32::MAX.into()), "an unsigned 32-bit integer"),
+        "Level" => {
+            (digits(value).is_some_and(|level| level <= i32::MAX as u32), "a log level in decimal digits")
+        }
         "float32" | "float64" => (is_float(value), "a number"),
         "duration" => (go::duration(value).is_some(), "a duration such as `90s`, `5m` or `24h`"),
         "quantity" => (go::is_quantity(value), "a quantity such as `64Ki`"),
@@ -49,7 +51,7 @@ fn unmet(one: &FlagUse, program: Program) -> Option<&'static str> {
             (port_range(value).is_some() || value.trim().is_empty(), "a range of ports such as `30000-32767`")
         }
         "stringSlice" => (go::csv(value).is_some(), "a list with balanced quotes"),
-        "int32Slice" => (each(|item| item.parse::<i32>().is_ok()), "a list of whole numbers"),
+        "int32Slice" => (each(|item| item.parse::<i32>().is_ok()), "a list of integers"),
         "cidrs" => (value.split(',').all(|item| Cidr::parse(item.trim()).is_some()), "a list of IP ranges"),
         "urls" => (each(is_etcd_url), "a list of URLs such as `https://192.0.2.1:2379`"),
         "namedCertKey" => (is_named_cert_key(value), "`cert,key` or `cert,key:name,name`"),

@@ -17,7 +17,7 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Option<File> {
     let (mut cursor, mut open) = (Cursor::new(excerpt, problems.budget.left(Cost::Nodes)), Vec::new());
     let items = body(&mut cursor, &mut open).and_then(|items| match cursor.rest() {
         "" => Ok(items),
-        _ => Err(cursor.fault("this `}` closes no block")),
+        _ => Err(cursor.fault("this `}` has no matching block")),
     });
     problems.try_spend(Cost::Nodes, problems.budget.left(Cost::Nodes) - cursor.room, Span::NONE);
     if let Some((name, span)) = open.first() {
@@ -27,7 +27,7 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Option<File> {
             format!("Terraform can't read this file, because the block `{name}` is never closed"),
         );
         problem.help(format!(
-            "add {} at the end, or where it went missing",
+            "add {} at the end of the block",
             if open.len() == 1 { "a `}`".into() } else { format!("{} `}}`", open.len()) }
         ));
     }

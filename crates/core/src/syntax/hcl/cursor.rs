@@ -110,7 +110,7 @@ impl<'a> Cursor<'a> {
 
     /// HCL's syntax takes about three times the memory of a YAML value.
     pub fn count_node(&mut self) -> Parsed<()> {
-        let reason = || Fault { code: Code::LimitExceeded, ..self.fault("it holds too many values") };
+        let reason = || Fault { code: Code::LimitExceeded, ..self.fault("it contains too many values") };
         self.room = self.room.checked_sub(3).ok_or_else(reason)?;
         Ok(())
     }
@@ -136,11 +136,11 @@ impl<'a> Cursor<'a> {
     pub fn unexpected(&mut self, wanted: &str) -> Fault {
         self.skip_space();
         self.fault(&match self.rest().chars().next() {
-            Some('\'') => "HCL has no single-quoted text; use double quotes".to_owned(),
+            Some('\'') => "HCL has no single-quoted strings; use double quotes".to_owned(),
             Some('“' | '”' | '‘' | '’') => {
-                "curly quotes are not quotes to HCL; use straight ones".to_owned()
+                "HCL does not treat curly quotes as quotes; use straight ones".to_owned()
             }
-            Some('\u{a0}') => "a no-break space stands here; use a plain one".to_owned(),
+            Some('\u{a0}') => "this is a no-break space; use a normal space".to_owned(),
             _ => format!("{wanted} is expected here"),
         })
     }

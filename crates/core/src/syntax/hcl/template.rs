@@ -155,7 +155,7 @@ impl<'a> Cursor<'a> {
             _ => None,
         };
         let (character, length) =
-            found.ok_or_else(|| self.fault("there is no such escape; double the backslash"))?;
+            found.ok_or_else(|| self.fault("this is not a valid escape sequence; double the backslash"))?;
         self.at += length;
         Ok(character)
     }

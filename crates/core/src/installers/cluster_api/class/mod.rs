@@ -22,7 +22,7 @@ use crate::syntax::Node;
 
 /// For a template after its ClusterClass has patched it.
 const PATCHED: Consumer =
-    Consumer { refuses: "the management cluster will refuse the patched object", ..CONSUMER };
+    Consumer { refuses: "the management cluster will reject the patched object", ..CONSUMER };
 
 /// The control plane, a machine deployment or a machine pool.
 pub struct Group<'a> {
@@ -200,7 +200,7 @@ fn install(
             .filter(|arg| !arrived.contains(&arg.name_span));
         invocation
             .dropped
-            .extend(replaced.map(|arg| arg.dropped("a patch of the ClusterClass replaces or removes it")));
+            .extend(replaced.map(|arg| arg.dropped("a ClusterClass patch replaces or removes it")));
         for arg in invocation
             .args
             .iter_mut()

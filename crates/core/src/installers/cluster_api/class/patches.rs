@@ -54,7 +54,7 @@ pub fn apply(
             patching.undecided(
                 patch,
                 patch.get("name"),
-                "the class asks for the template in another API version",
+                "the ClusterClass refers to the template with a different API version",
             );
         } else {
             operations
@@ -141,14 +141,14 @@ impl Patching<'_> {
             self.problems.at(
                 Code::LimitExceeded,
                 field,
-                "this patch nests the template too deeply, and was not applied",
+                "this patch nests the template too deeply, so it was not applied",
             );
         } else if let Err(reason) = json::apply(&mut self.root, path, change) {
             if self.is_unsure
                 || field.is_unknown()
                 || template::look_up(&self.root, &path.replace('/', ".")).is_unknown()
             {
-                return self.undecided(patch, field, "its path lies in a part that is not known");
+                return self.undecided(patch, field, "its path points into a value that is not known");
             }
             let help = if is_flag_entry(path)
                 && json::get(&self.root, path.rsplit_once('/').map_or("", |(parent, _)| parent))
@@ -165,7 +165,12 @@ impl Patching<'_> {
     fn variable(&mut self, patch: &Node, field: &Node) -> Option<Node> {
         let value = template::look_up(self.data, field.text()?);
         if value.is_unknown() && value.span.is_none() {
-            self.note(patch, field, "leaves a value open", &format!("{} is not known", quote(field.text()?)));
+            self.note(
+                patch,
+                field,
+                "sets a value that can't be determined",
+                &format!("{} is not known", quote(field.text()?)),
+            );
         } else if !value.is_written() && value.is_null() {
             self.fail(field, &format!("the variable {} is not set", quote(field.text()?)))
                 .help("give it a default, or guard the patch with `enabledIf`");
@@ -185,21 +190,21 @@ impl Patching<'_> {
                     parsed.documents.into_iter().next().unwrap_or(Node::new(field.key, Value::Null)),
                 );
             }
-            Ok(_) => _ = self.fail(field, "its template gives text that is no valid YAML"),
+            Ok(_) => _ = self.fail(field, "its template's output is not valid YAML"),
             Err(Failure::Broken(_)) if template::check(field.text()?).is_err() => {}
             Err(Failure::Broken(reason)) => _ = self.fail(field, &reason),
             Err(Failure::TooMuchWork) => {
                 _ = self.problems.at(
                     Code::LimitExceeded,
                     field,
-                    "this template takes too much work, and was not run",
+                    "this template is too expensive to evaluate, so it was not run",
                 )
             }
             Err(Failure::Unknown(reason)) if field.key == patch.get("enabledIf").key => {
                 self.undecided(patch, field, &reason)
             }
             Err(Failure::Unknown(reason)) => {
-                self.note(patch, field, "leaves a value open", &reason);
+                self.note(patch, field, "sets a value that can't be determined", &reason);
                 return Some(Node::string(field.key, "<not known>"));
             }
         }
@@ -211,13 +216,13 @@ impl Patching<'_> {
         self.problems.at(
             Code::InvalidValue,
             field,
-            format!("the cluster will not be built, because this patch fails: {reason}"),
+            format!("the cluster will not be created, because this patch fails: {reason}"),
         )
     }
 
     fn undecided(&mut self, patch: &Node, field: &Node, reason: &str) {
         self.is_unsure = true;
-        self.note(patch, field, "could not be decided, and is left out", reason);
+        self.note(patch, field, "can't be evaluated, so it is skipped", reason);
     }
 
     fn note(&mut self, patch: &Node, field: &Node, outcome: &str, reason: &str) {

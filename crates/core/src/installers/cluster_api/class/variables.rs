@@ -158,7 +158,7 @@ pub fn check(class: &Document, cluster: &Document, problems: &mut Problems) {
                 let problem = refuse(
                     problems,
                     given.get("name"),
-                    &format!("the ClusterClass declares no variable {}", quote(name)),
+                    &format!("the ClusterClass does not declare the variable {}", quote(name)),
                 );
                 problem.help = nearest(
                     name,
@@ -223,14 +223,14 @@ fn check_value(value: &Node, schema: &Node, name: &str, problems: &mut Problems)
             .is_some_and(|(value, bound)| value.cmp(&bound) == order)
     };
     let demand = match value.text() {
-        _ if !fits => Some(format!("be of the type `{kind}`")),
+        _ if !fits => Some(format!("be of type `{kind}`")),
         Some(text) if kind == "string" && !choices.is_empty() && !choices.contains(&text) => {
             Some(format!("be {}", one_of(choices)))
         }
         _ if passes("minimum", std::cmp::Ordering::Less)
             || passes("maximum", std::cmp::Ordering::Greater) =>
         {
-            Some("lie within its bounds".to_owned())
+            Some("be within the variable's minimum and maximum".to_owned())
         }
         _ => None,
     };

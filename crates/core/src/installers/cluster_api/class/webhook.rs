@@ -25,7 +25,7 @@ pub fn check(class: &Document, problems: &mut Problems) {
         if let Some(earlier) = name.known_text().and_then(|text| names.insert(text, name.key)) {
             refuse(problems, name, "two patches have this name").related(earlier, "first here");
         } else if name.is("inline") {
-            refuse(problems, name, "no patch may be named `inline`");
+            refuse(problems, name, "a patch can't be named `inline`");
         }
         parses(patch.get("enabledIf"), problems);
         for definition in patch.get("definitions").items() {
@@ -40,7 +40,11 @@ pub fn check(class: &Document, problems: &mut Problems) {
                 let variable = operation.at("valueFrom.variable");
                 let root = variable.known_text().and_then(|path| path.split(['.', '[']).next());
                 if let Some(root) = root.filter(|root| !declared.contains(root) && !is_open) {
-                    refuse(problems, variable, &format!("the class declares no variable {}", quote(root)));
+                    refuse(
+                        problems,
+                        variable,
+                        &format!("the ClusterClass does not declare the variable {}", quote(root)),
+                    );
                 }
             }
         }
@@ -67,7 +71,7 @@ pub fn fault_of(operation: &Node) -> Option<(&Node, &'static str)> {
             (field, "`add` can only prepend with `0`, or append with `-`")
         }
         "replace" | "remove" if indexes.next().is_some() => {
-            (field, "`replace` and `remove` can't address an item of a list")
+            (field, "`replace` and `remove` can't target a list item")
         }
         "add" | "replace" if sources != 1 => {
             (operation, "this needs exactly one of `value`, `valueFrom.variable` and `valueFrom.template`")
@@ -109,9 +113,9 @@ fn selector(selector: &Node, spec: &Node, problems: &mut Problems) {
         );
     }
     for field in unmatched {
-        let problem = refuse(problems, selector, "this selector matches no template of the class");
-        problem
-            .related(field.key, "nothing is found for this")
-            .help("its `apiVersion` and `kind` must be exactly those of the class's reference");
+        let problem = refuse(problems, selector, "this selector matches no template in the ClusterClass");
+        problem.related(field.key, "this matches nothing").help(
+            "its `apiVersion` and `kind` must exactly match the template reference in the ClusterClass",
+        );
     }
 }

@@ -19,28 +19,28 @@ pub fn validate(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
     validator.require(
         kms.get("timeout"),
         |text| go::duration(text).is_none_or(|time| time > 0),
-        "`timeout` must be above zero",
+        "`timeout` must be greater than zero",
     );
     if version.is("v2") {
         validator.require(
             name,
             |name| !name.contains(':'),
-            "the name of a KMS v2 provider must not hold `:`",
+            "the name of a KMS v2 provider must not contain `:`",
         );
         if !cache.is_null() {
-            validator.refuse(cache, "KMS v2 takes no `cachesize`").remedy(Remedy::Delete(cache.key));
+            validator.refuse(cache, "KMS v2 does not support `cachesize`").remedy(Remedy::Delete(cache.key));
         }
     } else if version.text_or("v1") == "v1" {
         if cache.integer() == Some(0) {
-            validator.refuse(cache, "`cachesize` must not be 0").help("a negative one turns the cache off");
+            validator.refuse(cache, "`cachesize` must not be 0").help("a negative value turns the cache off");
         }
         if !servers.has_kms_v1 {
             let message = format!(
-                "{} is a KMS v1 provider, which stops kube-apiserver unless `KMSv1=true` is among its gates",
+                "{} is a KMS v1 provider, so kube-apiserver will not start without the feature gate `KMSv1=true`",
                 quote(name.text_or(""))
             );
             let problem = validator.problems.at(Code::NeedsFeatureGate, version.or(kms), message);
-            problem.help("if the plugin speaks v2, write `apiVersion: v2`");
+            problem.help("if the plugin supports v2, write `apiVersion: v2`");
         }
     }
 }

@@ -36,7 +36,7 @@ pub fn validate(validator: &mut FileValidator, document: &Document, servers: &Se
         validator
             .problems
             .add(Code::Syntax, document.root.key, message)
-            .help("quote every key and text, and remove trailing commas");
+            .help("quote every key and string, and remove trailing commas");
     }
     let entries = validator.required(&document.root, "resources").items();
     resources::validate(validator, entries);

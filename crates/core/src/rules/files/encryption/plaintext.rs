@@ -18,7 +18,9 @@ pub fn report(resources: &[&str], providers: &[(Span, Provider)], problems: &mut
     );
     let problem = problems.add(Code::PlaintextProvider, *identity, message);
     if providers.len() > 1 {
-        problem.note("the providers after it only read").help("to encrypt, move `identity` to the end");
+        problem
+            .note("the providers after it are used only for reading")
+            .help("to encrypt, move `identity` to the end");
     }
 }
 

@@ -43,14 +43,14 @@ fn exactly_one(validator: &mut FileValidator, item: &Node) {
     match given[..] {
         [] if identity.is_written() => {
             let problem = validator
-                .refuse(identity, "`identity:` without a value is null, so this item holds no provider");
+                .refuse(identity, "`identity:` without a value is null, so this item has no provider");
             problem.help("write `identity: {}`").remedy(Remedy::Fill(identity.key, "{}"));
         }
         [] if validator.can_miss(item) => {
             _ = validator.refuse(item, &format!("a provider must be one of {}", one_of(KINDS)))
         }
         [first, second, ..] => {
-            let problem = validator.refuse(second, "one item holds two providers");
+            let problem = validator.refuse(second, "one list item contains two providers");
             problem.related(first.key, "the other one").help("start each provider with its own `- `");
         }
         _ => {}
@@ -66,11 +66,11 @@ fn keys(validator: &mut FileValidator, provider: &Node, kind: &str) {
         let reason = match text_of(secret).map(decode_base64) {
             Some(None) => "this `secret` is not standard base64 with padding".to_owned(),
             Some(Some(bytes)) if !lengths.contains(&bytes.len()) => {
-                let stray = if bytes.ends_with(b"\n") { ", the last of them a line break" } else { "" };
-                format!("`{kind}` needs a key of {wanted} bytes, and this one has {}{stray}", bytes.len())
+                let stray = if bytes.ends_with(b"\n") { ", including a trailing newline" } else { "" };
+                format!("`{kind}` needs a key of {wanted} bytes, but this one has {}{stray}", bytes.len())
             }
             _ => continue,
         };
-        validator.refuse(secret, &reason).help("make one with `head -c 32 /dev/urandom | base64`");
+        validator.refuse(secret, &reason).help("generate one with `head -c 32 /dev/urandom | base64`");
     }
 }

@@ -45,7 +45,7 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node]) {
             if let Some(mask) = masks.get(split_resource(name).1).or(masks.get("*")) {
                 let problem =
                     validator.refuse(item, &format!("an earlier wildcard already covers {}", quote(name)));
-                problem.related(*mask, "this one").help("put narrow entries before wide ones");
+                problem.related(*mask, "this one").help("put specific entries before wildcards");
             }
             matches_nothing(validator, item, name);
         }
@@ -61,9 +61,11 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node]) {
 fn is_allowed(validator: &mut FileValidator, item: &Node, name: &str) -> bool {
     let reason = match split_resource(name) {
         _ if name.contains(char::is_uppercase) => "a resource name must be lower case",
-        _ if name == "*" => "`*` alone is no name: `*.` is the core group, and `*.*` is everything",
-        (resource, "*") if resource != "*" => "only `*.*` may have `*` for its group",
-        (_, "extensions") => "the group `extensions` is gone",
+        _ if name == "*" => {
+            "`*` alone is not a valid resource: `*.` is the core group, and `*.*` is everything"
+        }
+        (resource, "*") if resource != "*" => "only `*.*` may use `*` as its group",
+        (_, "extensions") => "the `extensions` group has been removed",
         (_, "events.k8s.io") => "events are stored in the core group: write `events`",
         _ if INTERNAL.contains(&name) => "this resource is internal, and can't be encrypted",
         _ => return true,
@@ -85,8 +87,8 @@ fn overlaps(validator: &mut FileValidator, names: &[(&Node, &str)]) {
         };
         let wildcard = by_name.get(&("*", group)).or(by_name.get(&("*", "*"))).copied();
         let reason = match (by_name.insert((resource, group), index), wildcard.or(same_group)) {
-            (Some(earlier), _) => Some((earlier, "stands twice in one list")),
-            (_, earlier) => earlier.map(|earlier| (earlier, "overlaps another name of its list")),
+            (Some(earlier), _) => Some((earlier, "appears twice in one list")),
+            (_, earlier) => earlier.map(|earlier| (earlier, "overlaps another resource in the same list")),
         };
         if let Some((earlier, reason)) = reason {
             validator
@@ -107,12 +109,12 @@ fn matches_nothing(validator: &mut FileValidator, item: &Node, name: &str) {
         return;
     }
     let message = format!(
-        "{} matches no resource, so it encrypts nothing, and the server starts all the same",
+        "{} matches no resource, so it encrypts nothing, although kube-apiserver still starts",
         quote(name)
     );
     let problem = validator.problems.at(Code::SuspiciousValue, item, message);
     match nearest(resource, CORE).filter(|_| is_core) {
         Some(near) => problem.help(format!("did you mean `{near}`?")).remedy(Remedy::replace(item.span, name, near)),
-        None => problem.help("write one plural name in each item, with its group unless that is the core one: `deployments.apps`"),
+        None => problem.help("write one plural resource name per item, followed by its group if it is not a core resource: `deployments.apps`"),
     };
 }

@@ -25,7 +25,7 @@ pub fn check(context: &mut RuleContext) {
     {
         context.refuse(
             &[old, Some(new)],
-            &format!("`--admission-control` and `--{}` exclude each other", new.name),
+            &format!("`--admission-control` and `--{}` are mutually exclusive", new.name),
         );
     }
     for plugin in ["EventRateLimit", "ImagePolicyWebhook"]
@@ -47,7 +47,7 @@ pub fn check(context: &mut RuleContext) {
         context.require(
             "cloud-provider",
             may_start,
-            "names no provider that is built in; use `external`, or leave it out",
+            "does not name a built-in provider; use `external`, or leave it out",
         );
     }
 }

@@ -20,7 +20,7 @@ pub fn check(context: &mut RuleContext) {
         {
             context.refuse(
                 &[line.last(&batch), line.last(&event)],
-                &format!("`--{batch}` must not be below `--{event}`"),
+                &format!("`--{batch}` must not be less than `--{event}`"),
             );
         }
         if line.value(&format!("audit-{backend}-mode")) == Some("batch") {

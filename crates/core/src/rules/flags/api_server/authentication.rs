@@ -25,7 +25,7 @@ pub fn check(context: &mut RuleContext) {
         && line.shows_all("requestheader-uid-headers")
         && !uids.iter().any(|(_, item)| has_uid(item))
     {
-        context.refuse(&[Some(uids[0].0)], "`--requestheader-uid-headers` must hold `X-Remote-Uid`");
+        context.refuse(&[Some(uids[0].0)], "`--requestheader-uid-headers` must include `X-Remote-Uid`");
     }
 }
 
@@ -34,7 +34,10 @@ fn oidc(context: &mut RuleContext) {
     let Some(any) = line.uses.iter().find(|one| one.name.starts_with("oidc-")) else { return };
     let issuer = line.last("oidc-issuer-url");
     if let config @ Some(_) = line.set("authentication-config") {
-        context.refuse(&[config, Some(any)], "`--authentication-config` excludes every `--oidc-*` flag");
+        context.refuse(
+            &[config, Some(any)],
+            "`--authentication-config` can't be combined with any `--oidc-*` flag",
+        );
         return;
     }
     if let Some(missing) = ["oidc-issuer-url", "oidc-client-id"].into_iter().find(|flag| line.lacks(flag)) {
@@ -72,13 +75,13 @@ fn service_accounts(context: &mut RuleContext) {
         }
     }
     let is_issuer = |text: &str| !text.contains(':') || Url::parse(text).is_some();
-    context.require_items("service-account-issuer", is_issuer, "holds a colon, and is no URL");
+    context.require_items("service-account-issuer", is_issuer, "contains a colon but is not a valid URL");
     let is_https = |text: &str| Url::parse(text).is_some_and(|url| url.scheme == "https");
     context.require("service-account-jwks-uri", is_https, "must be an `https://` URL");
     const SECOND: i128 = 1_000_000_000;
     let is_long = |text: &str| {
         go::duration(text).is_none_or(|time| time == 0 || (3600 * SECOND..=SECOND << 32).contains(&time))
     };
-    context.require("service-account-max-token-expiration", is_long, "must lie between 1h and 2^32 seconds");
+    context.require("service-account-max-token-expiration", is_long, "must be between 1h and 2^32 seconds");
     context.excludes("service-account-signing-endpoint", "service-account-signing-key-file");
 }

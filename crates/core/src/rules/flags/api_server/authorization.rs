@@ -15,7 +15,7 @@ pub fn check(context: &mut RuleContext) {
         if let Some(rival) = rival {
             context.refuse(
                 &[config, Some(rival)],
-                &format!("`--authorization-config` and `--{}` exclude each other", rival.name),
+                &format!("`--authorization-config` and `--{}` are mutually exclusive", rival.name),
             );
         }
         return;

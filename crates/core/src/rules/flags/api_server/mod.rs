@@ -35,7 +35,7 @@ fn required(context: &mut RuleContext) {
     {
         let reason = format!("`--{flag}` is required");
         if line.last(flag).is_some() && line.all(flag).all(|one| one.value.is_empty()) {
-            context.refuse(&[line.last(flag)], &format!("{reason}, and is empty"));
+            context.refuse(&[line.last(flag)], &format!("{reason}, but is empty"));
         } else if line.lacks(flag) && line.last(flag).is_none() && !line.invocation.place.is_none() {
             context.problems.add(
                 Code::InvalidFlagValue,

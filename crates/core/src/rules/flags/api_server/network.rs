@@ -12,10 +12,8 @@ pub fn check(context: &mut RuleContext) {
     let range = line.value("service-node-port-range").and_then(port_range);
     if port.zip(range).is_some_and(|(port, (low, high))| !(low.into()..=high.into()).contains(&port)) {
         let culprits = [line.last("kubernetes-service-node-port"), line.last("service-node-port-range")];
-        context.refuse(
-            &culprits,
-            "`--kubernetes-service-node-port` must lie within `--service-node-port-range`",
-        );
+        context
+            .refuse(&culprits, "`--kubernetes-service-node-port` must be within `--service-node-port-range`");
     }
     for flag in ["peer-ca-file", "peer-advertise-ip", "peer-advertise-port"] {
         context.needs_gate(line.set(flag), &format!("`--{flag}`"), "UnknownVersionInteroperabilityProxy");
@@ -36,10 +34,11 @@ fn service_range(context: &mut RuleContext) {
         || line.gate("MultiCIDRServiceAllocator") != Some(false)
             && (context.minor() < 31 || line.gate("DisableAllocatorDualWrite") != Some(false));
     if ranges[0].host_bits() < 3 {
-        context.refuse(&[Some(given)], &format!("`--{RANGE}` must hold at least 8 addresses"));
+        context.refuse(&[Some(given)], &format!("`--{RANGE}` must contain at least 8 addresses"));
     }
     if let Some(wide) = ranges.iter().find(|range| range.host_bits() > 20 && !is_unlimited) {
-        context.refuse(&[Some(given)], &format!("`--{RANGE}` may be no wider than /{}", wide.width() - 20));
+        context
+            .refuse(&[Some(given)], &format!("`--{RANGE}` must not be larger than /{}", wide.width() - 20));
     }
     let Some(address) = line.known("advertise-address").filter(|_| line.is_whole) else { return };
     let ip = net::sloppy_ip(address.value).filter(|ip| !ip.is_unspecified());
@@ -48,7 +47,8 @@ fn service_range(context: &mut RuleContext) {
     {
         return;
     }
-    let reason = format!("the first range of `--{RANGE}` and `--advertise-address` must be of one IP family");
+    let reason =
+        format!("the first range of `--{RANGE}` and `--advertise-address` must be in the same IP family");
     if context.refuse(&[Some(given), Some(address)], &reason).is_none() && !address.arg.name_span.is_none() {
         let problem = context.problems.add(
             Code::InvalidFlagValue,

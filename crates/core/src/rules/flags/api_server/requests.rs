@@ -9,7 +9,7 @@ pub fn check(context: &mut RuleContext) {
     {
         context.refuse(
             &limits.map(|flag| line.last(flag)),
-            "the two limits on requests in flight must not both be 0",
+            "the two in-flight request limits must not both be 0",
         );
     }
     context.require(
@@ -23,7 +23,7 @@ pub fn check(context: &mut RuleContext) {
     let is_chance = |text: &str| {
         !text.parse().is_ok_and(|chance: f64| !(0.0..=0.02).contains(&chance) && !chance.is_nan())
     };
-    context.require("goaway-chance", is_chance, "must lie between 0 and 0.02");
+    context.require("goaway-chance", is_chance, "must be between 0 and 0.02");
     for flag in [
         "request-timeout",
         "livez-grace-period",
@@ -51,6 +51,6 @@ pub fn check(context: &mut RuleContext) {
     context.require_items(
         "strict-transport-security-directives",
         is_directive,
-        "is none of `max-age=`, `includeSubDomains` and `preload`",
+        "must be `max-age=`, `includeSubDomains` or `preload`",
     );
 }
