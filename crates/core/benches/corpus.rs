@@ -1,4 +1,4 @@
-//! The analysis of the folder in the argument, against the bare parse of its YAML.
+//! Times the analysis of a folder of YAML files, and compares it with only parsing them.
 
 use std::hint::black_box;
 use std::mem::MaybeUninit;
@@ -9,7 +9,7 @@ use kubeargs_core::{Options, Source, analyze};
 const ROUNDS: usize = 24;
 
 fn main() {
-    // `cargo bench` adds a flag, and `cargo test` gives no argument at all.
+    // `cargo bench` adds a flag, and `cargo test` passes no arguments.
     let Some(folder) = std::env::args().skip(1).find(|arg| !arg.starts_with('-')) else { return };
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let yaml = paths.filter(|path| path.extension().is_some_and(|extension| extension == "yaml"));
@@ -21,7 +21,7 @@ fn main() {
         start.elapsed().as_secs_f64()
     };
     let (mut parse, mut whole) = (0.0, 0.0);
-    // In turn, so that a busy moment falls on both.
+    // Alternate the two, so that background load affects both equally.
     for _ in 0..ROUNDS {
         parse += time(&|one| bare_events(one[0].text()));
         whole += time(&|one| _ = black_box(analyze(one, &Options::default())));
@@ -34,7 +34,7 @@ fn main() {
     );
 }
 
-/// Events are made and freed, and nothing is copied out of them.
+/// Creates and frees the parser's events without copying anything out of them.
 #[allow(unsafe_code)]
 fn bare_events(text: &str) {
     use unsafe_libyaml::*;

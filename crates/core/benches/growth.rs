@@ -53,7 +53,7 @@ fn main() {
     );
 }
 
-/// Seconds, and the most bytes on the heap.
+/// Returns the time in seconds, and the peak heap usage in bytes.
 fn cost(source: &Source) -> (f64, usize) {
     MEMORY.reset_peak_usage();
     let before = MEMORY.current_usage();

@@ -1,4 +1,4 @@
-//! Reads Kubernetes control-plane config, and reports its faults and the exact flags that each
+//! Reads Kubernetes control-plane config, and reports its problems and the exact flags that each
 //! component gets.
 //!
 //! The crate is pure: it touches no file, clock or network. Broken text is ordinary input.

@@ -1,4 +1,4 @@
-//! Holds the core against every case in `tests/cases/`.
+//! Checks the core against every case in `tests/cases/`.
 
 mod support;
 
@@ -6,38 +6,38 @@ use kubeargs_core::{ConvertTo, Diagnostic, Report, Source, convert};
 use support::Case;
 
 #[test]
-fn every_case_holds() {
-    let faults: Vec<String> = support::cases()
+fn every_case_passes() {
+    let failures: Vec<String> = support::cases()
         .iter()
-        .flat_map(|case| faults(case).into_iter().map(move |fault| format!("{}: {fault}", case.name)))
+        .flat_map(|case| failures(case).into_iter().map(move |failure| format!("{}: {failure}", case.name)))
         .collect();
-    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
-fn faults(case: &Case) -> Vec<String> {
+fn failures(case: &Case) -> Vec<String> {
     let report = case.analyze(&case.text);
-    let mut faults = Vec::new();
+    let mut failures = Vec::new();
     let mut found: Vec<&Diagnostic> = report.diagnostics.iter().collect();
     for (line, code, words) in &case.diagnostics {
         let fits = |one: &&Diagnostic| {
-            one.location.line == *line && one.code.as_str() == code && said(one).contains(words)
+            one.location.line == *line && one.code.as_str() == code && full_text(one).contains(words)
         };
         match found.iter().position(fits) {
             Some(index) => _ = found.remove(index),
-            None => faults.push(format!("no {code} on line {line} that says {words:?}")),
+            None => failures.push(format!("no {code} on line {line} that says {words:?}")),
         }
     }
-    faults.extend(
+    failures.extend(
         found
             .iter()
-            .map(|one| format!("unexpected {} on line {}: {}", one.code, one.location.line, said(one))),
+            .map(|one| format!("unexpected {} on line {}: {}", one.code, one.location.line, full_text(one))),
     );
-    faults.extend(case.claims.iter().filter_map(|claim| check_claim(claim, &report).err()));
+    failures.extend(case.claims.iter().filter_map(|claim| check_claim(claim, &report).err()));
     for (word, wanted) in &case.outcomes {
         let got = outcome(case, word);
-        faults.extend((got != *wanted).then(|| format!(">>> {word} gives\n{got}")));
+        failures.extend((got != *wanted).then(|| format!(">>> {word} gives\n{got}")));
     }
-    faults
+    failures
 }
 
 fn outcome(case: &Case, word: &str) -> String {
@@ -55,7 +55,7 @@ fn outcome(case: &Case, word: &str) -> String {
     [text].into_iter().chain(files).chain(notes.iter().map(|note| format!("> {note}\n"))).collect()
 }
 
-fn said(diagnostic: &Diagnostic) -> String {
+fn full_text(diagnostic: &Diagnostic) -> String {
     let related =
         diagnostic.related.iter().map(|related| format!("line {}: {}", related.location.line, related.label));
     let texts = [&diagnostic.message]
@@ -73,7 +73,7 @@ fn said(diagnostic: &Diagnostic) -> String {
 
 fn check_claim(claim: &str, report: &Report) -> Result<(), String> {
     let words: Vec<&str> = claim.split(' ').collect();
-    let holds = match words.as_slice() {
+    let is_true = match words.as_slice() {
         ["skips", count] => report.skipped.len().to_string() == *count,
         ["json", text @ ..] => serde_json::to_string(report).unwrap().contains(&text.join(" ")),
         [node, component, verb, flags @ ..] => {
@@ -97,5 +97,5 @@ fn check_claim(claim: &str, report: &Report) -> Result<(), String> {
         }
         _ => panic!("unknown claim: {claim}"),
     };
-    holds.then_some(()).ok_or(format!("this does not hold: {claim}"))
+    is_true.then_some(()).ok_or(format!("this is not true: {claim}"))
 }

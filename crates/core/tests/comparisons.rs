@@ -54,7 +54,7 @@ fn hand_edits_come_back_as_args() {
 }
 
 #[test]
-fn sides_with_nothing_in_common_are_not_called_equal() {
+fn unrelated_inputs_are_not_reported_as_equal() {
     for other in ["a: [", "kube-proxy --v=2"] {
         assert!(between((CONFIG, ""), (other, "")).risks[0].message.starts_with("nothing was compared"));
     }
@@ -78,7 +78,7 @@ fn rotation(before: &str, after: &str) -> Vec<(Severity, String)> {
 }
 
 #[test]
-fn each_step_of_a_rotation_is_judged() {
+fn each_step_of_a_key_rotation_is_checked() {
     for (before, after) in [("-", "- a1"), ("- a1", "a1 -"), ("a1 -", "a1 b2 -"), ("a1 b2 -", "b2 a1 -")] {
         assert_eq!(rotation(before, after), [], "{before} to {after}");
     }

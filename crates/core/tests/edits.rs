@@ -1,4 +1,4 @@
-//! What must hold for every fix and every conversion, on every input at hand.
+//! Properties of every fix and every conversion, checked on all test inputs.
 
 mod support;
 
@@ -12,7 +12,7 @@ fn count(report: &Report, code: Code) -> usize {
     report.diagnostics.iter().filter(|one| one.code == code).count()
 }
 
-/// Each input also with CRLF line ends.
+/// Each input, and a copy of it with CRLF line endings.
 fn inputs() -> impl Iterator<Item = (Source, Options)> {
     support::inputs().into_iter().flat_map(|(source, options)| {
         let crlf = Source::new(source.name(), source.text().replace("\r\n", "\n").replace('\n', "\r\n"));
@@ -25,7 +25,7 @@ fn keeps_line_ends(before: &str, after: &str) -> bool {
 }
 
 #[test]
-fn each_fix_removes_its_diagnostic_adds_no_error_and_touches_little() {
+fn each_fix_removes_its_diagnostic_and_breaks_nothing_else() {
     let mut tried = 0;
     for (source, options) in inputs() {
         let (name, text) = (source.name(), source.text());
@@ -40,7 +40,7 @@ fn each_fix_removes_its_diagnostic_adds_no_error_and_touches_little() {
             assert!(!fix.is_safe || args(&before) == args(&after), "{name}: {} is not safe", fix.title);
             assert!(keeps_line_ends(text, &fixed), "{name}: {}", fix.title);
 
-            // What lies between the edits comes through byte for byte, and comment lines are never inside one.
+            // The text between the edits must be unchanged, and no edit may remove a comment line.
             let (mut from, mut to) = (0, 0);
             for edit in &fix.edits {
                 assert!(fixed[to..].starts_with(&text[from..edit.start]), "{name}: {}", fix.title);

@@ -13,7 +13,7 @@ fn report(text: &str, options: &Options) -> Report {
     analyze(&[Source::new("", text)], options)
 }
 
-fn verdict(report: &Report) -> Vec<(Code, usize)> {
+fn codes_and_lines(report: &Report) -> Vec<(Code, usize)> {
     report
         .diagnostics
         .iter()
@@ -23,7 +23,7 @@ fn verdict(report: &Report) -> Vec<(Code, usize)> {
 }
 
 /// The text, and whatever base64 or gzip in it decodes to.
-fn laid_open(text: &str) -> String {
+fn with_decoded(text: &str) -> String {
     let words = text
         .split([':', '-', ','])
         .map(|run| run.trim_start_matches([' ', '|']).split_whitespace().collect::<String>());
@@ -35,31 +35,30 @@ fn laid_open(text: &str) -> String {
 }
 
 #[test]
-fn no_planted_secret_survives_and_the_verdict_stays() {
-    let mut faults = Vec::new();
+fn redaction_removes_every_secret_and_keeps_the_diagnostics() {
+    let mut failures = Vec::new();
     for block in include_str!("../../../tests/cases/secrets.txt").split("=== ").skip(1) {
         let (name, rest) = block.split_once("\n!! ").unwrap();
         let (planted, text) = rest.split_once('\n').unwrap();
         for text in [text.to_owned(), text.replace('\n', "\r\n")] {
             let clean = snapshot(&text).without_secrets().0.text;
             let (before, after) = (report(&text, &Options::default()), report(&clean, &Options::default()));
-            let said = serde_json::to_string(&(&before.diagnostics, &before.variables)).unwrap()
+            let output = serde_json::to_string(&(&before.diagnostics, &before.variables)).unwrap()
                 + Source::new("", &text).masked().text();
             for secret in planted.split(" !! ") {
-                assert!(laid_open(&text).contains(secret), "{name}: {secret} is not planted");
-                faults.extend(
-                    laid_open(&clean).contains(secret).then(|| format!("{name}: {secret} is in the link")),
+                assert!(with_decoded(&text).contains(secret), "{name}: {secret} is not planted");
+                failures.extend(
+                    with_decoded(&clean).contains(secret).then(|| format!("{name}: {secret} is in the link")),
                 );
-                faults.extend(said.contains(secret).then(|| format!("{name}: {secret} is in a message")));
+                failures.extend(output.contains(secret).then(|| format!("{name}: {secret} is in a message")));
             }
-            faults.extend(
-                (verdict(&before) != verdict(&after))
-                    .then(|| format!("{name}: {:?} became {:?}", verdict(&before), verdict(&after))),
-            );
+            failures.extend((codes_and_lines(&before) != codes_and_lines(&after)).then(|| {
+                format!("{name}: {:?} became {:?}", codes_and_lines(&before), codes_and_lines(&after))
+            }));
             assert!(after.diagnostics.iter().any(|one| one.code == Code::StandIn), "{name}");
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(failures.is_empty(), "{failures:#?}");
 }
 
 #[test]
@@ -67,14 +66,14 @@ fn the_recipient_of_any_input_sees_the_same_problems_and_flags() {
     for (source, options) in support::inputs() {
         let clean = snapshot(source.text()).without_secrets().0.text;
         let (before, after) = (report(source.text(), &options), report(&clean, &options));
-        assert_eq!(verdict(&before), verdict(&after), "{}", source.name());
+        assert_eq!(codes_and_lines(&before), codes_and_lines(&after), "{}", source.name());
         let args = |report: &Report| report.commands.iter().map(|one| one.args.clone()).collect::<Vec<_>>();
         assert_eq!(args(&before), args(&after), "{}", source.name());
     }
 }
 
 #[test]
-fn variables_and_the_second_side_are_cleaned_alike() {
+fn variables_and_the_compared_config_are_redacted_too() {
     let mut shared = snapshot("secret: pl4nted-same\npassword: ${A}\nname: ${B} # or pl4nted-same\n");
     shared.options.variables = [("A", "pl4nted"), ("B", "kept"), ("UNUSED", "pl4nted")]
         .map(|(name, value)| (name.into(), value.into()))
@@ -109,18 +108,18 @@ fn a_bad_link_says_what_is_wrong_with_it() {
     );
 }
 
-/// Each line is a link, and all that it must still give.
+/// Each line has a link, and the content that it must still decode to.
 #[test]
-fn frozen_links_open_whole() {
-    fn holds(wanted: &serde_json::Value, got: &serde_json::Value) -> bool {
+fn frozen_links_still_open() {
+    fn contains(wanted: &serde_json::Value, got: &serde_json::Value) -> bool {
         wanted
             .as_object()
-            .map_or(wanted == got, |fields| fields.iter().all(|(name, value)| holds(value, &got[name])))
+            .map_or(wanted == got, |fields| fields.iter().all(|(name, value)| contains(value, &got[name])))
     }
     let frozen = include_str!("../../../tests/cases/links.txt");
     assert!(frozen.lines().count() >= 3);
     for (link, wanted) in frozen.lines().map(|line| line.split_once(' ').unwrap()) {
         let got = serde_json::to_value(Snapshot::from_fragment(link).unwrap()).unwrap();
-        assert!(holds(&serde_json::from_str(wanted).unwrap(), &got), "{link}: {got}");
+        assert!(contains(&serde_json::from_str(wanted).unwrap(), &got), "{link}: {got}");
     }
 }

@@ -1,4 +1,4 @@
-//! No input causes a panic, and every place that is reported lies in the text.
+//! No input causes a panic, and every reported location is inside the text.
 
 #[path = "support/hostile.rs"]
 mod hostile;
@@ -31,7 +31,7 @@ fn analyse_prefixes(text: &str, options: &Options, step: usize) {
 }
 
 #[test]
-fn hostile_inputs_meet_their_limit_within_a_small_stack() {
+fn hostile_inputs_hit_their_limit_on_a_small_stack() {
     let check = || {
         for (name, outcome, text) in hostile::inputs() {
             let report = analyze(&[Source::new("", text)], &Options::default());
@@ -67,7 +67,7 @@ proptest! {
     #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn damaged_cases_hold_every_invariant(
+    fn mutated_cases_keep_every_invariant(
         text in prop::sample::select(support::cases().into_iter().map(|case| case.text).collect::<Vec<_>>()),
         changes in prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, prop::sample::select(SPLICES)), 1..4),
     ) {

@@ -107,7 +107,7 @@ fn paths(module: &[&str], text: &str) -> Vec<Vec<String>> {
     found.find_iter(code).flat_map(|tree| flatten(tree.as_str())).map(absolute).collect()
 }
 
-/// `a::{b, c::{d}}` gives `a::b` and `a::c::d`.
+/// Expands `a::{b, c::{d}}` to `a::b` and `a::c::d`.
 fn flatten(tree: &str) -> Vec<String> {
     let (mut parents, mut current, mut paths) = (Vec::new(), String::new(), Vec::new());
     for character in tree.chars().chain([',']).filter(|character| !character.is_whitespace()) {

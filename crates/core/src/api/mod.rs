@@ -10,12 +10,12 @@ use crate::{installers, pipeline};
 
 pub use report::*;
 
-/// Checks the sources as one set of documents, and renders every command that they describe.
+/// Checks the sources as one set of documents, and renders every command line that they describe.
 pub fn analyze(sources: &[Source], options: &Options) -> Report {
     publish::report(pipeline::run(sources, options))
 }
 
-/// The same as `analyze`, without `commands` and `encryption`, and faster for that.
+/// Like `analyze`, but faster, because it leaves `commands` and `encryption` empty.
 pub fn check(sources: &[Source], options: &Options) -> Report {
     let mut analysis = pipeline::run(sources, options);
     analysis.invocations.clear();
@@ -31,8 +31,8 @@ pub fn installer_versions() -> Vec<(&'static str, &'static [InstallerVersion])> 
 }
 
 impl Source {
-    /// The same source with stars over each secret, fit to be quoted beside a diagnostic.
-    /// Lines and columns are unchanged.
+    /// Returns a copy with each secret replaced by asterisks, safe to show with a diagnostic. Lines and
+    /// columns are unchanged.
     pub fn masked(&self) -> Self {
         Self::new(self.name(), crate::secrets::mask(self.text()))
     }

@@ -46,7 +46,7 @@ pub fn report(analysis: Analysis) -> Report {
 
 fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -> Vec<Diagnostic> {
     let publish = |problem: Problem| {
-        // These quote only names, and are common enough for the search to show.
+        // These codes quote only names, and are so common that scrubbing them would be noticeably slow.
         let quotes_values = !matches!(problem.code, Code::Unresolved | Code::DeprecatedFlag | Code::Fragment);
         let scrub = |text: String| if quotes_values { scrubber.scrub(text) } else { text };
         let related = |(span, label)| Related { location: sources.locate(span), label: scrub(label) };
@@ -71,11 +71,12 @@ fn variables(
 ) -> Vec<Variable> {
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found.dedup_by(|later, kept| later.0 == kept.0);
-    // A count or a switch is no secret, and stands in so many documents that the search would show.
-    let holds_secret =
-        |value: &str| value.len() > 3 && !matches!(value, "true" | "false") && scrubber.holds_secret(value);
+    // A small number or a boolean is not a secret, and is so common that searching for it would be slow.
+    let contains_secret = |value: &str| {
+        value.len() > 3 && !matches!(value, "true" | "false") && scrubber.contains_secret(value)
+    };
     let variable = |(name, default, span): (String, Option<String>, Span)| Variable {
-        default: default.filter(|value| !crate::secrets::is_secret_name(&name) && !holds_secret(value)),
+        default: default.filter(|value| !crate::secrets::is_secret_name(&name) && !contains_secret(value)),
         name,
         location: sources.locate(span),
     };
@@ -90,8 +91,12 @@ fn command(invocation: Invocation, sources: &Sources) -> Command {
         origin: arg.origin,
         notes: arg.notes,
     };
-    let dropped = invocation.dropped.into_iter().chain(invocation.overridden).filter_map(|lost| {
-        Some(Dropped { location: place(&lost.arg, sources)?, arg: lost.arg.text, reason: lost.reason })
+    let dropped = invocation.dropped.into_iter().chain(invocation.overridden).filter_map(|dropped| {
+        Some(Dropped {
+            location: place(&dropped.arg, sources)?,
+            arg: dropped.arg.text,
+            reason: dropped.reason,
+        })
     });
     Command {
         component: invocation.program.component,
@@ -107,7 +112,7 @@ fn command(invocation: Invocation, sources: &Sources) -> Command {
     }
 }
 
-/// From the name to the end of its value, where the two stand together.
+/// The location of the name and the value if they are close together, otherwise of the name alone.
 fn place(arg: &Arg, sources: &Sources) -> Option<Location> {
     const NEAR: usize = 80;
     let (name, value) = (arg.name_span, arg.value_span);

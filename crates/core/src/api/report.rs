@@ -10,21 +10,21 @@ use crate::model::{Effective, Encryption, Origin};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// In the order of the text.
+    /// In source order.
     pub diagnostics: Vec<Diagnostic>,
     pub commands: Vec<Command>,
     pub encryption: Vec<Encryption>,
     /// The documents that were checked.
     pub documents: Vec<Document>,
-    /// The documents of other kinds.
+    /// The documents of kinds that kubeargs does not check.
     pub skipped: Vec<Document>,
-    /// The releases that the documents were held against.
+    /// The releases that the documents were checked against.
     pub releases: Vec<Release>,
     /// The variables that the documents use, which `Options::variables` can fill in.
     pub variables: Vec<Variable>,
     /// Part of the text could not be read, so results may be missing.
     pub unreadable: bool,
-    /// The input seems to be about something else: it holds no whole document of ours, nor a broken one.
+    /// The input seems unrelated: it contains no whole document that kubeargs reads, not even a broken one.
     pub is_unrelated: bool,
 }
 
@@ -55,14 +55,14 @@ pub struct Diagnostic {
     #[serde(flatten)]
     pub location: Location,
     pub message: String,
-    /// A few words on the place itself.
+    /// A short label for the location.
     pub label: Option<String>,
     pub related: Vec<Related>,
     pub notes: Vec<String>,
     pub help: Option<String>,
 }
 
-/// Another place that takes part in a fault.
+/// Another location that is involved in a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Related {
@@ -75,7 +75,7 @@ pub struct Related {
 pub struct Document {
     pub kind: String,
     pub location: Location,
-    /// It has no `kind`, so that is a guess.
+    /// The document has no `kind`, so its kind was guessed.
     pub is_fragment: bool,
 }
 
@@ -84,17 +84,17 @@ pub struct Document {
 pub struct Variable {
     pub name: String,
     pub default: Option<String>,
-    /// Its first use.
+    /// Where it is first used.
     pub location: Location,
 }
 
-/// The Kubernetes version that an answer holds for.
+/// The Kubernetes version that a result applies to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Release {
     pub version: Version,
     pub source: VersionSource,
-    /// Where the input names it.
+    /// Where the input sets the version.
     pub location: Option<Location>,
     pub evidence: Evidence,
 }
@@ -107,7 +107,7 @@ pub struct Command {
     pub node: NodeRole,
     /// The name of the control plane or worker group, where it has one.
     pub group: Option<String>,
-    /// What builds the command line, in words.
+    /// The display name of what builds the command line.
     pub installer: String,
     pub release: Release,
     /// One sentence on how this installer and release order the flags.
@@ -116,9 +116,9 @@ pub struct Command {
     pub args: Vec<String>,
     /// Where each of `args` comes from.
     pub flags: Vec<Flag>,
-    /// Written values that never arrive.
+    /// Values that the user wrote, but that never reach the component.
     pub dropped: Vec<Dropped>,
-    /// What the component makes of each flag that it gets more than once.
+    /// How the component interprets each repeated flag.
     pub effective: Vec<Effective>,
 }
 
@@ -127,9 +127,9 @@ impl Command {
     pub fn to_shell(&self) -> String {
         let mut shell = self.component.to_string();
         for arg in &self.args {
-            // No process can be given a NUL, and a shell would drop it without notice.
+            // An argument can't contain a NUL, and a shell would silently drop it.
             let arg = arg.replace('\0', "\u{fffd}");
-            // Quoted one by one, the parts of a plain flag need no quotes at all.
+            // Quoting each part separately leaves an ordinary flag without any quotes.
             let parts = arg.split('=').map(|part| match part {
                 "" if !arg.is_empty() => "".into(),
                 _ => shlex::try_quote(part).unwrap_or_default(),

@@ -1,4 +1,4 @@
-//! What one input has used of the limits that hold for all of it together.
+//! Tracks how much of each per-input limit has been used.
 
 use super::limits;
 
@@ -29,7 +29,7 @@ impl Cost {
         }
     }
 
-    /// What it means to be over the limit.
+    /// The message for exceeding the limit.
     pub fn excess(self) -> &'static str {
         match self {
             Self::Nodes => "the input contains too many values",

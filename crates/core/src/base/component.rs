@@ -14,7 +14,7 @@ named_enum! {
 }
 
 impl Component {
-    /// The component that a program's path names.
+    /// The component that the program at this path runs.
     pub(crate) fn run_by(program: &str) -> Option<Self> {
         let name = program.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
         Self::ALL.iter().copied().find(|component| component.as_str() == name && !program.starts_with('-'))
@@ -25,7 +25,7 @@ named_enum! {
     NodeRole {
         /// The first control-plane node.
         ControlPlane "control-plane",
-        /// The later ones.
+        /// The control-plane nodes that join later.
         ControlPlaneJoin "control-plane-join",
         Worker "worker",
         WindowsWorker "windows-worker",

@@ -19,7 +19,7 @@ impl InstallerVersion {
     }
 }
 
-/// Takes `0.32`, `v0.32.0` and suffixed forms such as `0.33.0-alpha`.
+/// Accepts `0.32`, `v0.32.0` and suffixed forms such as `0.33.0-alpha`.
 impl FromStr for InstallerVersion {
     type Err = ParseInstallerVersionError;
 

@@ -1,4 +1,4 @@
-//! How much an input may ask for. `docs/limits.md` lists these for users.
+//! Limits on the size and cost of an input. `docs/limits.md` lists them for users.
 
 pub const INPUT_BYTES: usize = 10 << 20;
 pub const LINES: usize = 1_500_000;
@@ -14,28 +14,28 @@ pub const WRAPPED_PIECES: usize = 10_000;
 pub const ALIASED_NODES: usize = 200_000;
 /// Bytes of text that aliases may add to one input.
 pub const ALIASED_BYTES: usize = 10 << 20;
-/// For all gzip files of one input together, and for a link.
+/// The decompressed size of all gzip files in one input together, or of one link.
 pub const INFLATED_BYTES: usize = 16 << 20;
-/// For the HCL of one input, and again for its Go templates. A value, or 32 bytes of text, is a step.
+/// Applies separately to an input's HCL and to its Go templates. A step is one value, or 32 bytes of text.
 pub const EVALUATION_STEPS: usize = 2_000_000;
 /// The actions of one Go template, without its text and comments. Their parse tree can be 100 times as large.
 pub const TEMPLATE_ACTION_BYTES: usize = 256 << 10;
 /// Nested blocks in one Go template. Each `else if` counts as a level, because it takes one on the stack.
 pub const TEMPLATE_NESTING: usize = 200;
-/// The size of a document, in the same steps, counts each time that it is rendered or patched.
+/// A document's size, in the same steps, is counted each time it is rendered or patched.
 pub const RENDERING_STEPS: usize = 2_000_000;
-/// Each comma in a value counts as one more.
+/// Each comma in a value counts as another flag.
 pub const FLAGS: usize = 200_000;
-/// What is kept once `FLAGS` is passed. Judging and sending the rest would only delay the refusal.
-pub const COMMANDS_OF_A_CUT_LIST: usize = 1000;
+/// How many commands are kept once `FLAGS` is exceeded. Checking the rest would only delay the error.
+pub const COMMANDS_AFTER_TRUNCATION: usize = 1000;
 pub const PROBLEMS: usize = 32_000;
-/// For keeping secrets out of messages. A line or a name is one step, and a secret is six more.
+/// Limits the search that keeps secrets out of messages. A line or a name costs one step, and a secret six more.
 pub const SECRET_SEARCH_STEPS: usize = 800_000;
 pub const SUGGESTIONS: usize = 1000;
 /// Resources times keys in the EncryptionConfigurations of one input.
 pub const CHAIN_LINKS: usize = 100_000;
-/// Fixes that are looked for at once, and the text that may be checked again to try them.
+/// How many fixes one call returns, and how much text may be re-checked to verify them.
 pub const FIXES: usize = 50;
 pub const FIX_BYTES: usize = 2 << 20;
-/// Browsers take no longer address.
+/// Browsers reject longer URLs.
 pub const LINK_BYTES: usize = 2_000_000;

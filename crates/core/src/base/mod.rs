@@ -1,4 +1,4 @@
-//! What every other layer builds on: places in the text, versions, components, limits and Go's parsing rules.
+//! What every other layer builds on: source locations, versions, components, limits and Go's parsing rules.
 
 mod budget;
 mod component;

@@ -1,9 +1,9 @@
-//! A text that the caller hands in.
+//! The input text that the caller provides.
 
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
-/// A named text. The name is only shown: content decides the format.
+/// A named input. The name is only for display: the content decides the format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     name: String,
@@ -17,12 +17,12 @@ impl Source {
         Self { name: name.into(), text: text.into(), is_partial: false }
     }
 
-    /// Marks the text as a part, such as a kustomize patch, so that what it leaves out is no fault.
+    /// Marks the input as partial, like a kustomize patch, so that missing fields are not reported.
     pub fn into_partial(self) -> Self {
         Self { is_partial: true, ..self }
     }
 
-    /// Decodes UTF-8, or UTF-16 if a byte order mark says so. What can't be decoded becomes U+FFFD.
+    /// Decodes UTF-8, or UTF-16 if there is a byte order mark for it. Invalid bytes become U+FFFD.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
         let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
         // The mark stays in the text, so that an edited file is written back with it.

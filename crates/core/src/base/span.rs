@@ -1,4 +1,4 @@
-//! Places in the input. All sources share one range of offsets, so a span needs no file.
+//! Locations in the input. All sources share one range of offsets, so a span doesn't need to name its file.
 
 use std::cell::OnceCell;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Source;
 
-/// Bytes of the text as the user wrote it.
+/// A byte range in the text as the user wrote it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub start: usize,
@@ -14,7 +14,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// For what stands nowhere in the input.
+    /// The span of something that is not in the input.
     pub const NONE: Self = Self { start: usize::MAX, end: usize::MAX };
 
     pub fn new(start: usize, end: usize) -> Self {
@@ -25,7 +25,7 @@ impl Span {
         self == Self::NONE
     }
 
-    pub fn holds(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         !other.is_none() && self.start <= other.start && other.end <= self.end
     }
 
@@ -102,8 +102,7 @@ impl File<'_> {
 
 struct LineIndex {
     starts: Vec<usize>,
-    /// Characters before each block, so that a one-line file with many faults stays linear.
-    /// Empty for ASCII.
+    /// The character count before each block, which keeps a one-line file with many errors linear. Empty for ASCII.
     blocks: Vec<usize>,
 }
 

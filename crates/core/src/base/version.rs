@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A Kubernetes 1.x release. Without a patch number it stands for that minor's newest patch.
+/// A Kubernetes 1.x release. Without a patch number, it means the newest patch of that minor version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Version {
@@ -23,7 +23,7 @@ impl Version {
     }
 }
 
-/// Takes `1.34`, `v1.34.3` and suffixed forms such as `v1.31.6-rancher1-1`.
+/// Accepts `1.34`, `v1.34.3` and suffixed forms such as `v1.31.6-rancher1-1`.
 impl FromStr for Version {
     type Err = ParseVersionError;
 

@@ -1,4 +1,4 @@
-//! Why a release lacks a name.
+//! Why a release does not have a flag, feature gate or other name.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use super::{Evidence, Releases, evidence, newest_measured, overlay, rows};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Absence {
-    /// The last release known to have it, and the first known to lack it.
+    /// The last release known to have it, and the first known not to.
     Removed {
         last: u16,
         gone: u16,
@@ -15,12 +15,12 @@ pub enum Absence {
     /// The first release that has it.
     Later(u16),
     Never,
-    /// The facts on this release have gaps, so it may well exist.
+    /// The data for this release is incomplete, so the name may well exist.
     Unsure,
 }
 
 impl Absence {
-    /// `kind` is a component, `gate` or `plugin`. `measured` holds the releases that have the name.
+    /// `kind` is a component, `gate` or `plugin`. `measured` lists the releases that have the name.
     pub(super) fn of(kind: &str, name: &str, measured: Releases, minor: u16) -> Self {
         let is_measured = evidence(minor) == Evidence::Measured;
         match Self::removal(kind, name) {
@@ -48,7 +48,7 @@ impl Absence {
         Self::later_removal(kind, name).or_else(|| EARLIER.get(&[kind, name]).copied())
     }
 
-    pub(super) fn is_gone_by(kind: &str, name: &str, minor: u16) -> bool {
+    pub(super) fn is_removed_by(kind: &str, name: &str, minor: u16) -> bool {
         minor > newest_measured()
             && matches!(Self::later_removal(kind, name), Some(Self::Removed { gone, .. }) if gone <= minor)
     }
@@ -59,16 +59,16 @@ impl Absence {
         Some(Self::Removed { last: gone - 1, gone })
     }
 
-    /// `spell` names a release.
-    pub fn history(self, spell: impl Fn(u16) -> String) -> Option<String> {
+    /// Describes which releases have the name. `release_name` formats a release number.
+    pub fn history(self, release_name: impl Fn(u16) -> String) -> Option<String> {
         match self {
             Self::Removed { last, gone } if gone == last + 1 => {
-                Some(format!("accepted up to {}, removed in {}", spell(last), spell(gone)))
+                Some(format!("accepted up to {}, removed in {}", release_name(last), release_name(gone)))
             }
             Self::Removed { last, gone } => {
-                Some(format!("accepted in {}, removed by {}", spell(last), spell(gone)))
+                Some(format!("accepted in {}, removed by {}", release_name(last), release_name(gone)))
             }
-            Self::Later(first) => Some(format!("needs {} or later", spell(first))),
+            Self::Later(first) => Some(format!("needs {} or later", release_name(first))),
             Self::Never | Self::Unsure => None,
         }
     }

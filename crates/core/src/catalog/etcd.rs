@@ -1,4 +1,4 @@
-//! etcd's releases, which are numbered by their place in `data/etcd.tsv`.
+//! etcd's releases, which are numbered by their position in `data/etcd.tsv`.
 
 use std::sync::LazyLock;
 
@@ -11,7 +11,7 @@ pub struct EtcdRelease {
     pub(super) fit: Fit,
 }
 
-/// How near the etcd that will run is to the tag that stands for it.
+/// How closely the etcd that will run matches the release whose data is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fit {
     Exact,
@@ -28,7 +28,7 @@ pub(super) fn facts(kind: &str) -> impl Iterator<Item = (Releases, &'static str)
     FACTS.iter().filter(move |(own, ..)| *own == kind).map(|&(_, releases, value)| (releases, value))
 }
 
-/// `3.5.21-0` and the like, as three numbers.
+/// Parses a tag such as `3.5.21-0` into three numbers.
 pub fn semantic_version(tag: &str) -> Option<[u32; 3]> {
     let core = tag.trim_start_matches('v').split(['-', '+']).next()?;
     core.split('.').map(digits).collect::<Option<Vec<_>>>()?.try_into().ok()
@@ -39,7 +39,7 @@ pub(super) fn tag(index: u16) -> &'static str {
 }
 
 impl EtcdRelease {
-    /// The etcd that kubeadm brings. Its patch releases move to newer ones of the same minor.
+    /// The etcd that kubeadm installs. kubeadm's patch releases may move to a newer patch of the same etcd minor.
     pub fn of_kubernetes(minor: u16) -> Self {
         let nearest = minor.clamp(oldest_measured(), newest_measured());
         let default = facts("kubeadm").filter(|(_, release)| digits(release) <= Some(nearest.into())).last();
@@ -47,7 +47,7 @@ impl EtcdRelease {
         Self { index: default.map_or(0, |(releases, _)| releases.first()), fit }
     }
 
-    /// The etcd of an image tag, or else a guess.
+    /// The etcd release for an image tag, or a guess if the tag is not known.
     pub fn of_tag(written: &str, minor: u16) -> Self {
         let wanted = semantic_version(written).unwrap_or_default();
         let tags =

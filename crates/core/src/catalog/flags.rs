@@ -9,7 +9,7 @@ use crate::base::Component;
 
 pub struct FlagFacts {
     pub name: &'static str,
-    /// The type, by the name that the help gives it.
+    /// The type, as `--help` names it.
     pub kind: &'static str,
     pub default: &'static str,
     /// The flags that replace it, joined by commas.
@@ -17,7 +17,7 @@ pub struct FlagFacts {
     releases: Releases,
 }
 
-/// What a further use of a flag does.
+/// What happens when a flag is repeated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repeat {
     LastWins,
@@ -25,7 +25,7 @@ pub enum Repeat {
     /// Also splits on commas.
     AppendsItems,
     Merges,
-    Refused,
+    Rejected,
 }
 
 /// One component in one release.
@@ -37,11 +37,11 @@ pub struct Program {
     pub etcd: Option<EtcdRelease>,
 }
 
-/// Stands for a flag of a release that is too old to have been measured.
+/// Used for flags of releases that are too old to have been measured.
 static UNTYPED: FlagFacts =
     FlagFacts { name: "", kind: "", default: "", deprecated: None, releases: Releases::ALL };
 
-/// Sorted by name. Of two rows for one release, the later one holds.
+/// Sorted by name. If two rows cover the same release, the later one wins.
 fn table(component: Component) -> &'static [FlagFacts] {
     static TABLES: [OnceLock<Vec<FlagFacts>>; 6] = [const { OnceLock::new() }; 6];
     let text = match component {
@@ -79,8 +79,8 @@ impl Program {
             Some(etcd) => flag.releases.lists(etcd.index),
             None => flag.releases.covers(self.minor),
         };
-        if let Some(flag) =
-            rows.iter().rfind(in_release).filter(|_| !Absence::is_gone_by(kind, name, self.minor))
+        if let Some(flag) = rows.iter().rfind(in_release)
+            && !Absence::is_removed_by(kind, name, self.minor)
         {
             return Ok(flag);
         }
@@ -101,7 +101,7 @@ impl Program {
             .filter_map(move |rows| self.flag(rows[0].name).ok())
     }
 
-    /// What a flag that is gone is called now.
+    /// The new name of a flag that was renamed.
     pub fn new_name(self, old: &str) -> Option<&'static str> {
         let listed = overlay::of_kind("renamed").find(|row| row.column(0) == old).map(|row| row.column(1));
         self.flag(listed.or(old.strip_prefix("experimental-"))?)
@@ -110,31 +110,31 @@ impl Program {
             .filter(|name| !name.is_empty())
     }
 
-    /// The values of an enum, and the flag without which they are not checked.
+    /// The values of an enum flag, and the flag that must be set for the component to validate them.
     pub fn allowed(self, flag: &str) -> Option<(Vec<&'static str>, &'static str)> {
         let row = overlay::of_kind("enum")
             .find(|row| row.column(1) == flag && row.has(0, self.component.as_str()))?;
         Some((row.words(2).collect(), row.column(3)))
     }
 
-    /// The releases that have a flag, in words.
+    /// Describes which releases have a flag.
     pub fn availability(self, name: &str) -> String {
         let releases = self.releases_of(name);
-        let (first, last) = (self.spell(releases.first()), self.spell(releases.last()));
+        let (first, last) = (self.release_name(releases.first()), self.release_name(releases.last()));
         match self.etcd {
             Some(_) => format!("in etcd {first} to {last} (read from source)"),
             None if releases.first() > newest_measured() => {
                 format!("from {first} (documented, not measured)")
             }
             None => {
-                let last = self.spell(releases.last().min(newest_measured()));
+                let last = self.release_name(releases.last().min(newest_measured()));
                 format!("in {first} to {last} (measured)")
             }
         }
     }
 
-    /// A release by its number in the tables.
-    pub fn spell(self, release: u16) -> String {
+    /// Formats a release number from the tables for display.
+    pub fn release_name(self, release: u16) -> String {
         if self.etcd.is_some() { etcd::tag(release).to_owned() } else { format!("1.{release}") }
     }
 
@@ -146,7 +146,7 @@ impl Program {
         }
     }
 
-    /// The title, for a sentence that has already named the component.
+    /// Only the version, for a sentence that has already named the component.
     pub fn release(self) -> String {
         match self.etcd {
             Some(etcd) if etcd.fit == etcd::Fit::Guess => "this release".to_owned(),
@@ -165,7 +165,7 @@ impl Program {
         }
     }
 
-    /// Whether a deprecation that the tables show is known to hold.
+    /// Whether the deprecations in the tables are reliable for this release.
     pub fn knows_deprecations(self) -> bool {
         self.etcd.map_or((oldest_measured()..=NEWEST_DOCUMENTED).contains(&self.minor), |etcd| {
             etcd.fit != etcd::Fit::Guess
@@ -174,7 +174,7 @@ impl Program {
 
     fn rows_of(self, name: &str) -> &'static [FlagFacts] {
         let table = table(self.component);
-        // Names differ early, so going byte by byte beats a call of `memcmp`.
+        // Names usually differ in their first bytes, so comparing byte by byte is faster than calling `memcmp`.
         let rest = &table[table.partition_point(|flag| flag.name.bytes().lt(name.bytes()))..];
         &rest[..rest.iter().take_while(|flag| flag.name == name).count()]
     }
@@ -206,7 +206,7 @@ impl FlagFacts {
             | "reserved-memory"
             | "colonSeparatedMultimapStringString" => Repeat::AppendsItems,
             "stringArray" | "namedCertKey" | "" => Repeat::Appends,
-            "cidrs" => Repeat::Refused,
+            "cidrs" => Repeat::Rejected,
             _ => Repeat::LastWins,
         }
     }
@@ -224,7 +224,7 @@ impl FlagFacts {
         self.name.ends_with("-file") || self.name.ends_with("-dir") || overlay::lists("path", self.name)
     }
 
-    /// The component writes to this path, so nothing has to be there beforehand.
+    /// Whether the component writes to this path, so that it does not have to exist beforehand.
     pub fn is_output(&self) -> bool {
         self.name.ends_with("-dir") || matches!(self.name, "audit-log-path" | "write-config-to")
     }

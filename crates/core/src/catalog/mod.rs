@@ -1,4 +1,4 @@
-//! Facts by release, from the generated tables in `data/`.
+//! What each release supports, from the generated tables in `data/`.
 
 mod absence;
 mod etcd;
@@ -37,7 +37,7 @@ pub fn newest_measured() -> u16 {
     MEASURED.last().map_or(0, |version| version.minor)
 }
 
-/// The patch release whose binaries stand for this minor.
+/// The patch release whose binaries were measured for this minor version.
 pub fn measured_version(minor: u16) -> Option<Version> {
     MEASURED.iter().copied().find(|version| version.minor == minor)
 }

@@ -24,7 +24,7 @@ pub struct Name {
     details: [&'static str; 3],
 }
 
-/// Sorted by kind and name. Of two rows for one release, the later one holds.
+/// Sorted by kind and name. If two rows cover the same release, the later one wins.
 static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
     let generated = [include_str!("../../data/names.tsv"), include_str!("../../data/documented.tsv")];
     let generated = generated.into_iter().flat_map(rows).filter_map(|(releases, mut row)| {
@@ -32,12 +32,12 @@ static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
         Some(Name { kind, name, releases, details: std::array::from_fn(|_| row.next().unwrap_or_default()) })
     });
     let bare = |kind, name, releases| Name { kind, name, releases, details: [""; 3] };
-    let by_hand = ["gate", "controller"].into_iter().flat_map(|kind| {
+    let hand_written = ["gate", "controller"].into_iter().flat_map(|kind| {
         overlay::of_kind(kind)
             .flat_map(move |row| row.words(0).map(move |name| bare(kind, name, row.releases)))
     });
     let of_etcd = etcd::facts("gate").map(|(releases, name)| bare("etcd-gate", name, releases));
-    let mut names: Vec<Name> = by_hand.chain(generated).chain(of_etcd).collect();
+    let mut names: Vec<Name> = hand_written.chain(generated).chain(of_etcd).collect();
     names.sort_by_key(|name| (name.kind, name.name));
     names
 });
@@ -56,9 +56,10 @@ impl Program {
         }
         let listed = rows.iter().rfind(|row| row.releases.lists(self.minor));
         let found = listed.or_else(|| rows.iter().rfind(|row| row.releases.covers(self.minor)));
-        found
-            .filter(|_| !Absence::is_gone_by(kind.column(), name, self.minor))
-            .ok_or_else(|| Absence::of(kind.column(), name, releases, self.minor))
+        match found {
+            Some(row) if !Absence::is_removed_by(kind.column(), name, self.minor) => Ok(row),
+            _ => Err(Absence::of(kind.column(), name, releases, self.minor)),
+        }
     }
 
     pub fn names(self, kind: NameKind) -> impl Iterator<Item = &'static Name> {
@@ -69,7 +70,7 @@ impl Program {
             .filter_map(move |rows| self.name(kind, rows[0].name).ok())
     }
 
-    /// The value that a gate can't be moved from.
+    /// The value that a feature gate is locked to, if any.
     pub fn lock(self, gate: &Name) -> Option<bool> {
         let minor = self.minor.min(NEWEST_DOCUMENTED);
         let documented =
@@ -78,15 +79,15 @@ impl Program {
         documented.map(|row| row.column(1)).or(measured).map(|value| value == "true")
     }
 
-    /// What only another project's tables say against setting a gate, to complete "it is said to be …".
+    /// Why another project's data says that this gate can't be set. Completes "it is reportedly …".
     pub fn unverified_claim(self, gate: &str, value: bool) -> Option<String> {
-        let said = |kind| {
+        let claim = |kind| {
             rows_of(kind, gate)
                 .iter()
                 .find(|row| row.releases.first() <= self.minor && self.minor > newest_measured())
         };
-        let locked = said("said-locked").filter(|row| row.details[0] != value.to_string());
-        (said("said-removed").map(|row| format!("removed in 1.{}", row.releases.first())))
+        let locked = claim("said-locked").filter(|row| row.details[0] != value.to_string());
+        (claim("said-removed").map(|row| format!("removed in 1.{}", row.releases.first())))
             .or(locked.map(|row| format!("locked to {} from 1.{}", row.details[0], row.releases.first())))
     }
 
@@ -110,7 +111,7 @@ impl Name {
 }
 
 impl NameKind {
-    /// What a flag's items are.
+    /// The kind of name that a list flag's items are.
     pub fn of_items(flag: &str) -> Option<Self> {
         match flag {
             "feature-gates" => Some(Self::Gate),
@@ -133,7 +134,7 @@ impl NameKind {
         }
     }
 
-    /// As the data files spell it.
+    /// The name of this kind in the data files.
     fn column(self) -> &'static str {
         match self {
             Self::Gate => "gate",

@@ -1,4 +1,4 @@
-//! The hand-written facts of `data/overlay.tsv`.
+//! The hand-written rows of `data/overlay.tsv`.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ pub struct Row {
     columns: Vec<&'static str>,
 }
 
-/// By kind, and within a kind as written.
+/// Sorted by kind, and in file order within each kind.
 static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
     let row = |(releases, mut columns): (_, std::str::Split<'static, char>)| {
         Some(Row { releases, kind: columns.next()?, columns: columns.collect() })

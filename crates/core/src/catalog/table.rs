@@ -1,4 +1,4 @@
-//! Reads a table: a fact on each line, after the releases in which it holds.
+//! Reads a data table. Each row starts with the releases that it applies to.
 
 use std::str::Split;
 
@@ -29,7 +29,7 @@ impl Releases {
         Self(text.split(',').filter_map(range).fold(0, |all, bits| all | bits))
     }
 
-    /// Whether the fact is taken to hold. Beyond the measured releases, the nearest one stands in.
+    /// Whether the row applies to a release. Outside the measured range, the nearest measured release is used.
     pub fn covers(self, minor: u16) -> bool {
         self.lists(minor.min(NEWEST_DOCUMENTED))
             || self.lists(minor.clamp(oldest_measured(), newest_measured()))

@@ -80,7 +80,7 @@ codes! {
 }
 
 impl Code {
-    /// False for the codes which mean that text went unchecked.
+    /// False for the codes that mean part of the input was not checked.
     pub fn can_be_ignored(self) -> bool {
         !matches!(self, Self::Syntax | Self::LimitExceeded | Self::NothingRecognised)
     }

@@ -3,9 +3,9 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Code is between backticks.
+    /// Code is enclosed in backticks.
     pub text: &'static str,
-    /// A sample that gets the diagnostic.
+    /// A sample that triggers the diagnostic.
     pub bad: &'static str,
     /// The same sample, fixed.
     pub good: &'static str,

@@ -1,4 +1,4 @@
-//! A diagnostic while the analysis runs: it still has spans instead of lines.
+//! A diagnostic during the analysis, when it still has spans instead of lines and columns.
 
 use std::collections::HashSet;
 
@@ -10,10 +10,10 @@ pub struct Problem {
     pub code: Code,
     pub severity: Severity,
     pub span: Span,
-    /// The value at fault, where `span` is only its key.
+    /// The offending value, when `span` covers only its key.
     pub cause: Span,
     pub message: String,
-    /// What it is about, if the message names a release. It is then the same problem in another release.
+    /// Identifies the problem across releases, when its message names a release.
     pub subject: Option<String>,
     pub label: Option<String>,
     pub related: Vec<(Span, String)>,
@@ -22,7 +22,7 @@ pub struct Problem {
     pub remedy: Option<Remedy>,
 }
 
-/// A key and its value, wherever they are in the input.
+/// Something that has a key and a value in the input.
 pub trait Located {
     fn key_span(&self) -> Span;
     fn value_span(&self) -> Span;
@@ -44,7 +44,7 @@ impl Problems {
         self.push(code, field.key_span(), message.into()).cause(field.value_span())
     }
 
-    /// Whether the budget allows this work. The first refusal is reported.
+    /// Returns whether the budget allows this work. Reports a problem the first time that it doesn't.
     pub fn try_spend(&mut self, cost: Cost, amount: usize, span: Span) -> bool {
         let was_over = self.budget.is_over(cost);
         self.budget.spend(cost, amount);
@@ -55,7 +55,7 @@ impl Problems {
         !is_over && !self.is_full()
     }
 
-    /// With this many problems, looking for a near name for each would take too long.
+    /// With this many problems, looking for a "did you mean" suggestion for each would take too long.
     pub fn skips_suggestions(&self) -> bool {
         self.all.len() > limits::SUGGESTIONS
     }
@@ -64,7 +64,7 @@ impl Problems {
         self.all.len() > limits::PROBLEMS
     }
 
-    /// In the order of the text. One written value can reach several nodes, and is then reported for each.
+    /// Sorts and deduplicates. A value that reaches several nodes is reported once for each of them.
     pub fn into_distinct(self) -> Vec<Problem> {
         let (mut problems, mut seen) = (self.all, HashSet::new());
         problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
@@ -74,7 +74,7 @@ impl Problems {
     }
 
     fn push(&mut self, code: Code, span: Span, message: String) -> &mut Problem {
-        // Past the limit, each new problem takes the place of the one before.
+        // Past the limit, each new problem replaces the previous one.
         self.all.truncate(limits::PROBLEMS);
         self.all.push_mut(Problem {
             code,

@@ -2,7 +2,7 @@
 
 use crate::base::Span;
 
-/// What would cure a problem. Turning that into an edit of the text is left until someone asks.
+/// How to fix a problem. It is turned into a text edit only when fixes are requested.
 #[derive(Clone, Debug)]
 pub enum Remedy {
     /// Replace a word within a span.
@@ -11,28 +11,28 @@ pub enum Remedy {
         from: String,
         to: String,
     },
-    /// Delete the entry or item that holds this span.
+    /// Delete the entry or item that contains this span.
     Delete(Span),
-    /// Give the key at this span, which has no value, this one.
+    /// Set a value on the empty key at this span.
     Fill(Span, &'static str),
     Quote(Span),
     Unquote(Span),
     /// Put a dash before this key.
     StartItem(Span),
-    /// Make a list of one.
+    /// Wrap the value in a list.
     Bracket(Span),
-    /// Turn the args under this key from a map into a list, or back.
+    /// Convert the args under this key from a map to a list, or the reverse.
     SwapArgs(Span),
     /// Move the entry at this key under a sibling that has one of these names.
     Indent(Span, Vec<&'static str>),
-    /// Move the entry at this key this many maps up.
+    /// Move the entry at this key up by this many levels.
     Outdent(Span, usize),
     /// Take an item or a key out of a comma-separated value.
     DropItem {
         value: Span,
         item: String,
     },
-    /// Get every value of the flag at this span to the component, in written order.
+    /// Make every value of the flag at this span reach the component, in the order written.
     KeepAll(Span),
     /// Add the installer's defaults to the flag at this span.
     Restore {

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 const QUOTED_CHARACTERS: usize = 120;
 
-/// The user's text in backticks, on one line. A long text is left out whole, because a secret that
-/// was cut in two could no longer be found and masked.
+/// Puts the user's text in backticks, on one line. A long string is omitted rather than truncated, because
+/// the scrubber would not recognise half of a secret.
 pub fn quote(text: &str) -> String {
     if text.is_empty() {
         return "an empty value".into();
@@ -49,7 +49,7 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     };
     let scored = candidates.into_iter().filter_map(|candidate| {
         let (own_length, own_kinds) = outline(candidate);
-        // Each edit brings in at most one letter and takes away at most one.
+        // Each edit adds at most one letter and removes at most one.
         let may_be_near = own_length.abs_diff(length) <= allowed
             && (own_kinds & !kinds).count_ones().max((kinds & !own_kinds).count_ones()) as usize <= allowed;
         may_be_near.then(|| (strsim::osa_distance(&letters(written), &letters(candidate)), candidate))
@@ -60,14 +60,14 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
         .map(|(_, name)| name)
 }
 
-/// How many letters and digits a name has, and which, as bits.
+/// The number of letters and digits in a name, and a bit set of which ones occur.
 fn outline(name: &str) -> (usize, u64) {
     let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
     letters
         .fold((0, 0), |(length, kinds), letter| (length + 1, kinds | 1 << (letter.to_ascii_lowercase() % 64)))
 }
 
-/// Case and separators are the commonest slips, so they cost nothing.
+/// Case and separators are the most common typos, so they don't count towards the distance.
 fn letters(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
 }

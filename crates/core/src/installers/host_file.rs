@@ -1,4 +1,4 @@
-//! A file that Cluster API writes to the machine.
+//! A file that an installer writes to the node.
 
 use crate::base::go::text::{self, InflateError};
 use crate::base::{Cost, Sources};
@@ -27,7 +27,7 @@ impl HostFile {
         files.items().iter().filter_map(file).collect()
     }
 
-    /// The decoded content. `None` if the input does not show it. A damaged file is a fault only if it `is_needed`.
+    /// Returns the decoded content, or `None` if it is not in the input. Bad encoding is an error only if `is_needed`.
     pub fn read(
         &self,
         sources: &Sources,
@@ -59,7 +59,9 @@ impl HostFile {
         let size = bytes
             .as_ref()
             .map_or_else(|error| if *error == InflateError::TooLarge { usize::MAX } else { 0 }, Vec::len);
-        problems.try_spend(Cost::InflatedBytes, size, content.key).then_some(())?;
+        if !problems.try_spend(Cost::InflatedBytes, size, content.key) {
+            return None;
+        }
         Some(Excerpt::standing_for(String::from_utf8(bytes.ok()?).ok()?, content.key))
     }
 }

@@ -7,11 +7,11 @@ use crate::syntax::Node;
 use crate::syntax::edit::spell::{map, nest, string};
 use crate::syntax::patch::merge::{self, Lists};
 
-/// A component's flags, divided by what a field of args can express.
+/// A component's flags, split by whether the args field can express them.
 #[derive(Default)]
 pub struct Divided<'a> {
     pub entries: Vec<(&'a str, String)>,
-    /// Later values of repeated flags, which need another way in.
+    /// The extra values of repeated flags, which must be passed another way.
     pub further: Vec<(&'a str, &'a [String])>,
     pub notes: Vec<String>,
 }

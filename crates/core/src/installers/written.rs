@@ -1,4 +1,4 @@
-//! Collects the flags that a user wrote for one component, and those that are lost on the way.
+//! Collects the flags that a user wrote for one component, including those that never reach it.
 
 use crate::diagnostic::wording::{nearest, quote};
 use crate::model::{Arg, DroppedArg};
@@ -11,7 +11,7 @@ pub struct Written {
     pub is_map: bool,
 }
 
-/// These differ from each other by no more than a typo would.
+/// These names are so similar that one would be mistaken for a typo of the other.
 const SECTIONS: [&str; 2] = ["initConfiguration", "joinConfiguration"];
 const REPEATED: &str = "a later key with the same name replaces it";
 
@@ -29,7 +29,7 @@ impl Written {
         self.args.iter().rfind(|arg| arg.name() == name)
     }
 
-    /// `loss` says why nothing below this node arrives.
+    /// `loss` is the reason why everything below this node is dropped, if it is.
     fn descend(&mut self, node: &Node, path: &[&str], loss: Option<&str>) {
         let Some((&wanted, rest)) = path.split_first() else { return self.take(node, loss) };
         let entries = node.entries();

@@ -20,7 +20,9 @@ pub fn resolve(
         Some(written) => versions.iter().find(|version| version.name == written),
         None => by_shape(document, versions, target, consumer),
     };
-    if let Some(version) = version.filter(|_| field.is_null()) {
+    if field.is_null()
+        && let Some(version) = version
+    {
         let article = if document.kind.name.starts_with(['A', 'E', 'I', 'U']) { "an" } else { "a" };
         fragment::report(
             document,
@@ -48,7 +50,7 @@ pub fn resolve(
     let problem = context.problems.add(
         Code::UnsupportedVersion,
         place,
-        format!("{}, because {cause}", consumer.refuses),
+        format!("{}, because {cause}", consumer.rejects),
     );
     problem.subject(written);
     if !consumer.has_fixed_schema {
@@ -72,7 +74,7 @@ fn is_readable(kind: &Kind, version: &Field, minor: u16) -> bool {
     })
 }
 
-/// The form of the args decides. Without args, the newest version that fits best does.
+/// Decides by the form of the args. Without args, picks the newest version that fits best.
 fn by_shape(
     document: &Document,
     versions: &'static [Field],

@@ -14,14 +14,14 @@ pub struct CommandLine<'a> {
     pub uses: Vec<FlagUse<'a>>,
     /// Items that the component can't read as a flag.
     pub bad_args: Vec<(&'a Arg, BadArg)>,
-    /// No flag is hidden by an excerpt or a placeholder, so a missing one really is missing.
+    /// No flag is hidden by an excerpt or a placeholder, so a flag that isn't listed really is missing.
     pub is_whole: bool,
 }
 
 /// One use of a known flag.
 pub struct FlagUse<'a> {
     pub arg: &'a Arg,
-    /// Its place in the invocation's args.
+    /// Its index in the invocation's args.
     pub index: usize,
     pub name: Cow<'a, str>,
     pub value: &'a str,
@@ -46,7 +46,7 @@ impl<'a> CommandLine<'a> {
         let mut args = invocation.args.iter().enumerate().peekable();
         while let Some((index, arg)) = args.next() {
             let head = arg.text.split('=').next().unwrap_or_default();
-            if arg.is_blamed && placeholder::is_in(head) {
+            if arg.is_reportable && placeholder::is_in(head) {
                 line.is_whole = false;
                 continue;
             }
@@ -111,18 +111,18 @@ impl<'a> CommandLine<'a> {
         self.all(name).next_back()
     }
 
-    /// The use that wins, unless it is empty.
+    /// The last use of a flag, unless its value is empty.
     pub fn set(&self, name: &str) -> Option<&FlagUse<'a>> {
         self.last(name).filter(|one| !one.value.is_empty())
     }
 
-    /// Like `set`, and no placeholder hides the value.
+    /// Like `set`, but also `None` if a placeholder hides the value.
     pub fn known(&self, name: &str) -> Option<&FlagUse<'a>> {
         self.set(name).filter(|one| one.is_known)
     }
 
-    /// Whether the flag is sure to be absent or empty. A misspelt flag may have been meant as this one.
-    pub fn lacks(&self, name: &str) -> bool {
+    /// Whether the flag is definitely absent or empty. False if a misspelt flag may have been meant as this one.
+    pub fn is_missing(&self, name: &str) -> bool {
         let is_near = |arg: &Arg| crate::diagnostic::wording::nearest(arg.name(), [name]).is_some();
         self.is_whole && self.set(name).is_none() && !self.bad_args.iter().any(|(arg, _)| is_near(arg))
     }
@@ -131,7 +131,8 @@ impl<'a> CommandLine<'a> {
     pub fn value(&self, name: &str) -> Option<&'a str> {
         match self.last(name) {
             Some(one) => one.is_known.then_some(one.value),
-            None => self.program.flag(name).ok().filter(|_| self.is_whole).map(|facts| facts.default),
+            None if self.is_whole => self.program.flag(name).ok().map(|facts| facts.default),
+            None => None,
         }
     }
 
@@ -152,12 +153,12 @@ impl<'a> CommandLine<'a> {
         self.all(name).flat_map(|one| one.items().into_iter().map(move |item| (one, item))).collect()
     }
 
-    /// The use that brings in an item.
+    /// The use of a list flag that contains this item.
     pub fn with_item(&self, name: &str, item: &str) -> Option<&FlagUse<'a>> {
         self.all(name).find(|one| one.items().iter().any(|own| own == item))
     }
 
-    /// Whether all of a list flag's items can be seen.
+    /// Whether all of a list flag's items are known.
     pub fn shows_all(&self, name: &str) -> bool {
         self.is_whole && self.all(name).all(|one| one.is_known)
     }
@@ -171,8 +172,10 @@ impl<'a> CommandLine<'a> {
                 .and_then(|(_, value)| go::boolean(&value?))
         };
         written(name).or_else(|| {
-            let gate =
-                self.program.name(NameKind::Gate, name).ok().filter(|_| self.shows_all("feature-gates"))?;
+            if !self.shows_all("feature-gates") {
+                return None;
+            }
+            let gate = self.program.name(NameKind::Gate, name).ok()?;
             match gate.stage() {
                 "alpha" => written("AllAlpha"),
                 "beta" => written("AllBeta"),
@@ -189,7 +192,7 @@ impl FlagUse<'_> {
         self.arg.origin == Origin::Written
     }
 
-    /// The items that this use adds. Those that hold a placeholder are left out.
+    /// The items that this use adds, except those that contain a placeholder.
     pub fn items(&self) -> Vec<String> {
         let items = match self.facts.kind {
             "stringSlice" | "int32Slice" => go::csv(self.value).unwrap_or_default(),
@@ -203,7 +206,7 @@ impl FlagUse<'_> {
             }
             _ => vec![self.value.to_owned()],
         };
-        // A comma may stand inside a placeholder, which then lies in pieces.
+        // A placeholder that contains a comma has been split into pieces.
         items
             .into_iter()
             .filter(|item| self.is_known || !item.contains(['$', '{', '}', '<', '>', '(', ')', ' ']))
@@ -240,7 +243,7 @@ impl FlagUse<'_> {
     }
 }
 
-/// An item's flag name, and the value that it carries itself.
+/// Splits an argument into the flag name and its inline value, if it has one.
 fn split(text: &str, component: Component) -> Result<(Cow<'_, str>, Option<&str>), BadArg> {
     let is_etcd = component == Component::Etcd;
     let rest = match (text.strip_prefix("--"), text.strip_prefix('-')) {

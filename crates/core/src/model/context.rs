@@ -1,4 +1,4 @@
-//! What every stage is given besides its own input.
+//! The state that every stage shares.
 
 use super::{Arg, Document, Invocation, Options};
 use crate::base::{Cost, Source, Sources, Span, Version, limits};
@@ -9,9 +9,9 @@ use crate::syntax::Node;
 pub struct Context<'a> {
     pub options: &'a Options,
     pub sources: Sources<'a>,
-    /// It also holds the budget, because exceeding that is a problem to report.
+    /// This also contains the budget, because exceeding it is reported as a problem.
     pub problems: Problems,
-    /// The first version that the input names, for documents that name none.
+    /// The first version in the input, which applies to documents that don't set one.
     named_version: Option<Target>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Context<'a> {
         self.target_or(field, catalog::newest_measured())
     }
 
-    /// The same, with the minor release to assume if nothing names one.
+    /// Like `target`, but falls back to the minor release `assumed`.
     pub fn target_or(&self, field: &Node, assumed: u16) -> Target {
         let unnamed = |version, source| Target { version, source, span: Span::NONE };
         let chosen = self.options.kubernetes_version.map(|version| unnamed(version, VersionSource::Option));
@@ -38,7 +38,7 @@ impl<'a> Context<'a> {
         named.unwrap_or(unnamed(Version::newest_of(assumed), VersionSource::Assumed))
     }
 
-    /// The invocation, unless the input already gives too many flags.
+    /// Returns the invocation, unless the input has already produced too many flags.
     pub fn within_budget(&mut self, invocation: Invocation) -> Option<Invocation> {
         let weight =
             |arg: &Arg| 1 + memchr::memchr_iter(b',', arg.text.as_bytes()).count() + arg.text.len() / 256;
@@ -50,11 +50,8 @@ impl<'a> Context<'a> {
     pub fn may_render(&mut self, trees: &[&Node]) -> bool {
         let has_room =
             self.problems.budget.left(Cost::Flags) > 0 && self.problems.budget.left(Cost::Rendering) > 0;
-        let weight = trees
-            .iter()
-            .filter(|_| has_room)
-            .map(|tree| tree.weight(2 * limits::NESTING).unwrap_or(usize::MAX / 8));
-        let weight = weight.sum::<usize>() + 1;
+        let weights = trees.iter().map(|tree| tree.weight(2 * limits::NESTING).unwrap_or(usize::MAX / 8));
+        let weight = if has_room { 1 + weights.sum::<usize>() } else { 1 };
         self.problems.try_spend(Cost::Flags, 1, Span::NONE)
             && self.problems.try_spend(Cost::Rendering, weight, trees[0].key)
     }

@@ -1,4 +1,4 @@
-//! What a conversion is asked for, and what it returns.
+//! The request and the result of a conversion.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ named_enum! {
         V1beta4 "v1beta4",
         /// In place: Cluster API v1beta1 to v1beta2.
         V1beta2 "v1beta2",
-        /// This and the rest: the user's own flags as a snippet.
+        /// This target and the following ones write the user's own flags as a snippet.
         Kubeadm "kubeadm",
         ClusterApi "cluster-api",
         Rke "rke",
@@ -24,9 +24,9 @@ named_enum! {
 #[non_exhaustive]
 pub struct Conversion {
     pub text: String,
-    /// Files that the text needs beside it. Their names are their paths on the machine.
+    /// Extra files that the config needs. Their names are their paths on the node.
     pub files: Vec<Source>,
-    /// What was left out, or means something else now.
+    /// What was left out, or has changed meaning.
     pub notes: Vec<String>,
 }
 

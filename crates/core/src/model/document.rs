@@ -14,13 +14,13 @@ use crate::syntax::Node;
 pub struct Document {
     pub kind: &'static Kind,
     pub root: Node,
-    /// An excerpt, which is not faulted for what it leaves out.
+    /// The document is an excerpt, so missing fields are not reported.
     pub partial: bool,
-    /// Documents of one unit reach their consumer as one file.
+    /// Documents with the same unit are read by their consumer as one file.
     pub unit: usize,
-    /// Its file starts with `{` and is no strict JSON.
+    /// Its file starts with `{`, but is not strict JSON.
     pub is_loose_json: bool,
-    /// For a fragment, where it stands in its kind, such as "`spec` of".
+    /// For a fragment, which part of its kind it is, such as "`spec` of".
     pub within: Option<String>,
     /// A command line, in the shape of a Pod.
     pub is_command_line: bool,
@@ -38,7 +38,7 @@ pub fn identify(root: &Node, kinds: impl IntoIterator<Item = &'static Kind>) -> 
     Some(Document { partial: api_version.is_null(), ..Document::new(kind, root.clone()) })
 }
 
-/// Kubernetes finds `apiVersion` and `kind` in any letter case.
+/// Kubernetes matches `apiVersion` and `kind` case-insensitively.
 pub fn header<'a>(root: &'a Node, name: &str) -> &'a Node {
     let entry = root.entries().iter().rfind(|entry| entry.name.eq_ignore_ascii_case(name));
     entry.map_or(Node::MISSING, |entry| &entry.node)
@@ -71,7 +71,7 @@ impl Document {
         (self.kind.version_field)(&self.root)
     }
 
-    /// Where a fault of the whole document is reported.
+    /// Where a problem with the whole document is reported.
     pub fn place(&self) -> Span {
         header(&self.root, "kind").key.or(self.root.key)
     }

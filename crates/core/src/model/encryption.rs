@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Location;
 
-/// What one EncryptionConfiguration does. It never holds a key.
+/// What one EncryptionConfiguration does. It never contains key material.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Encryption {
     pub location: Location,
     /// Whether the release loads the file. If not, a running server keeps its old one, and a restart fails.
     pub loads: bool,
-    /// One for each name in the file, and always one for `secrets`.
+    /// One for each resource in the file, and always one for `secrets`.
     pub chains: Vec<Chain>,
 }
 
@@ -19,10 +19,10 @@ pub struct Encryption {
 #[non_exhaustive]
 pub struct Chain {
     pub resource: String,
-    /// The name or wildcard in the file that decides. Without one, the resource is stored in plain text.
+    /// The matching resource name or wildcard in the file. Without one, the resource is stored in plain text.
     pub rule: Option<String>,
     pub location: Option<Location>,
-    /// The first one writes, and each of them reads.
+    /// The first provider encrypts new writes, and all of them can decrypt.
     pub providers: Vec<Provider>,
     pub writes_plain: bool,
     pub reads_plain: bool,
@@ -37,7 +37,7 @@ pub struct Provider {
     /// The name of the key or of the KMS provider. It is part of the stored data.
     pub name: Option<String>,
     pub location: Location,
-    /// Tells two keys of one name apart. `None` where the input hides the key.
+    /// Distinguishes two keys with the same name. `None` if the input hides the key.
     #[serde(skip)]
     pub(crate) fingerprint: Option<u64>,
 }
@@ -74,7 +74,7 @@ impl std::fmt::Display for Provider {
     }
 }
 
-/// The resource and its group, which is empty for the core one.
+/// Splits a name into the resource and its API group, which is empty for the core group.
 pub fn split_resource(name: &str) -> (&str, &str) {
     name.split_once('.').unwrap_or((name, ""))
 }

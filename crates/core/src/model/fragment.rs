@@ -15,24 +15,24 @@ pub struct Fragment {
 }
 
 pub struct Clues {
-    /// The kind that each choice of the user stands for.
+    /// The kind to use for each `ReadAs` choice.
     pub choices: &'static [(ReadAs, &'static Kind)],
-    /// Paths that give a kind away. The first kind with a path in the text wins.
+    /// Paths that identify a kind. The first kind with a path in the text wins.
     pub paths: &'static [(&'static Kind, &'static [&'static str])],
-    /// How much one of those paths proves.
+    /// How confident a match on one of those paths is.
     pub confidence: Confidence,
     /// The keys that flags are written under.
     pub args_keys: &'static [&'static str],
 }
 
-/// Of several matches the most confident wins, and of equal ones the first.
+/// The most confident match wins. In a tie, the first one does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Confidence {
     Possible,
     /// Other formats contain these fields too.
     Likely,
     Certain,
-    /// The user said so.
+    /// The user chose this format.
     Chosen,
     /// This is a whole document of a kind that has no header.
     Whole,
@@ -40,14 +40,14 @@ pub enum Confidence {
 
 pub struct Match {
     pub confidence: Confidence,
-    /// Several, if documents were quoted as one.
+    /// More than one if several documents were pasted as one.
     pub parts: Vec<(&'static Kind, Node)>,
-    /// The owner of any flags whose section is not shown.
+    /// The component that the flags belong to, if their section is not shown.
     pub component: Option<Component>,
 }
 
 impl Fragment {
-    /// A bare list with the key that it belongs under.
+    /// Wraps a bare list in the key that it belongs under.
     pub fn under(&self, key: &str) -> Self {
         Self { root: Node::map(self.root.key, [(key, self.root.clone())]), ..*self }
     }
@@ -73,7 +73,7 @@ impl Fragment {
     }
 }
 
-/// The component that knows most of these flags.
+/// The component that accepts the most of these flags.
 pub fn guess_component(args: &Node) -> Option<Component> {
     let in_list = args.items().iter().filter_map(|item| item.get("name").or(item).text());
     let names: Vec<&str> = (args

@@ -1,4 +1,4 @@
-//! The one seam between an installer and the rest of the core.
+//! The only interface between an installer and the rest of the core.
 
 use std::fmt;
 
@@ -44,14 +44,14 @@ pub struct About {
     pub migration: Option<&'static Migration>,
 }
 
-/// Text that can't be parsed has no tree to judge by, so these show whether it was meant for kubeargs.
+/// Text that can't be parsed has no tree to inspect, so these keywords show whether it was meant for kubeargs.
 #[derive(Clone, Copy)]
 pub struct Keywords {
     pub of_document: &'static [&'static str],
     pub of_fragment: &'static [&'static str],
 }
 
-/// It holds the name that reports and messages use.
+/// Identifies an installer by the name that reports and messages use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InstallerId(pub &'static str);
 

@@ -1,4 +1,4 @@
-//! A component's command line while the analysis runs: what installers make and rules check.
+//! A component's command line during the analysis. Installers build it, and rules check it.
 
 use std::collections::HashMap;
 
@@ -25,19 +25,19 @@ pub struct Invocation {
     pub ordering: &'static str,
     pub args: Vec<Arg>,
     pub dropped: Vec<DroppedArg>,
-    /// Dropped too, where no other problem says so.
+    /// Values that are also dropped, but that no other problem reports.
     pub overridden: Vec<DroppedArg>,
-    /// The installer's own flags that a written one took the place of.
+    /// The installer's default flags that the user's flags replaced.
     pub replaced: Vec<Arg>,
-    /// What the container sees. `None` on the host, or where that is not known.
+    /// The container's mounts. `None` if the component runs on the host, or its mounts are not known.
     pub mounts: Option<Vec<Mount>>,
-    /// An excerpt, or otherwise not all of the flags.
+    /// Some flags may be missing, for example because the input is an excerpt.
     pub partial: bool,
     /// A kubeadm patch that the input does not show may change the flags.
     pub has_unseen_patches: bool,
-    /// A Pod or a command line, which no installer is seen to build.
+    /// It comes from a Pod or a command line, not from an installer's configuration.
     pub is_running: bool,
-    /// It was typed for a shell.
+    /// It comes from a shell command line.
     pub is_command_line: bool,
     /// It also gets `KUBELET_UNIT_FLAGS`, which are not among `args`.
     pub has_systemd_unit: bool,
@@ -78,12 +78,12 @@ impl Invocation {
 #[derive(Clone, Debug)]
 pub struct Arg {
     pub text: String,
-    /// Where the name ends in `text`. A written name may itself hold `=`.
+    /// Where the name ends in `text`. A name that the user wrote can itself contain `=`.
     pub name_end: usize,
     pub origin: Origin,
-    /// Whether a fault in it is the user's, and is reported nowhere else.
-    pub is_blamed: bool,
-    /// Its place among the written flags.
+    /// Whether the flag rules report problems with it: it comes from the user, and nothing else validates it.
+    pub is_reportable: bool,
+    /// Its position among the flags that the user wrote.
     pub rank: usize,
     pub name_span: Span,
     pub value_span: Span,
@@ -110,7 +110,7 @@ impl Arg {
             text: ["--", name, "=", value].concat(),
             name_end: name.len() + 2,
             origin: Origin::Default,
-            is_blamed: false,
+            is_reportable: false,
             rank: 0,
             name_span: Span::NONE,
             value_span: Span::NONE,
@@ -119,26 +119,32 @@ impl Arg {
     }
 
     pub fn written(name: &str, name_span: Span, value: &str, value_span: Span) -> Self {
-        Self { origin: Origin::Written, is_blamed: true, name_span, value_span, ..Self::default(name, value) }
+        Self {
+            origin: Origin::Written,
+            is_reportable: true,
+            name_span,
+            value_span,
+            ..Self::default(name, value)
+        }
     }
 
-    /// A flag that follows a field, and is a default while that field is absent.
+    /// A flag that is derived from a field. It counts as a default if the field is not set.
     pub fn derived(name: &str, value: &str, field: &Node) -> Self {
         if field.is_null() || field.key.is_none() {
             return Self::default(name, value);
         }
         Self {
             origin: Origin::Setting,
-            is_blamed: false,
+            is_reportable: false,
             ..Self::written(name, field.key, value, field.span)
         }
     }
 
-    /// An item of a command line, taken as it stands.
+    /// An argument of a command line, unchanged.
     pub fn verbatim(text: &str, origin: Origin, span: Span) -> Self {
         let name_end = text.find('=').unwrap_or(text.len());
-        let is_blamed = matches!(origin, Origin::Written | Origin::Patch);
-        Self { text: text.to_owned(), name_end, origin, is_blamed, ..Self::written("", span, "", span) }
+        let is_reportable = matches!(origin, Origin::Written | Origin::Patch);
+        Self { text: text.to_owned(), name_end, origin, is_reportable, ..Self::written("", span, "", span) }
     }
 
     /// The user wrote it as a flag, and not as a setting.
@@ -196,7 +202,7 @@ named_enum! {
         Default "default",
         /// The installer derives it from a field that the user set.
         Setting "setting",
-        /// A patch brings it in.
+        /// A patch adds it.
         Patch "patch",
     }
 }
@@ -207,6 +213,6 @@ pub struct Effective {
     /// Without dashes.
     pub flag: String,
     pub summary: String,
-    /// The value that wins, the list that adds up, or the pairs of the merged map.
+    /// The winning value, the accumulated list, or the pairs of the merged map.
     pub values: Vec<String>,
 }

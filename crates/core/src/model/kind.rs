@@ -1,4 +1,4 @@
-//! A kind of document: how to tell that a text is one, and what its fields are.
+//! A kind of document: how to recognise it, and what its fields are.
 
 use crate::diagnostic::wording::nearest;
 use crate::schema::{ArgsAt, Schema};
@@ -22,7 +22,7 @@ pub struct Kind {
     pub args_at: ArgsAt,
     /// The key under which a cluster stores this kind in a ConfigMap.
     pub config_map_key: Option<&'static str>,
-    /// How many values reading the strings inside a document may add, for the limit on values.
+    /// How many more values parsing a document's strings can produce. They count towards the limit on values.
     pub inner_values: fn(&Node) -> usize,
 }
 
@@ -62,7 +62,7 @@ impl Kind {
         matches!(self.format, Format::Resource(_))
     }
 
-    /// A wrong or missing group is tolerated if the document `is_distinctive` by its name or its fields.
+    /// A wrong or missing group is tolerated if `is_distinctive`, meaning that the name or fields identify the kind.
     pub fn fits_group(&self, api_version: Option<&str>, is_distinctive: bool) -> bool {
         let Some(group) = api_version.map(group_of) else { return is_distinctive };
         let is_kubernetes = group.is_empty() || group.ends_with(".k8s.io");

@@ -10,8 +10,7 @@ pub struct Migration {
     pub to: ConvertTo,
     /// The `apiVersion`s that it converts.
     pub from: &'static [&'static str],
-    /// Each works on a fresh reading of the text, so none has to know what the others did. The last one changes
-    /// the `apiVersion`.
+    /// The text is parsed again before each step, so the steps are independent. The last one changes the `apiVersion`.
     pub steps: &'static [Step],
     /// What to tell the user about a document that is left as it is.
     pub note_on: fn(&Document) -> Option<&'static str>,
@@ -28,7 +27,7 @@ pub struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Deletes the entry at a dotted path, if it is there. Gives the comments that stood in it.
+    /// Deletes the entry at a dotted path, if it exists. Returns the comments that it contained.
     pub fn delete(&mut self, root: &Node, path: &str) -> Option<Vec<String>> {
         let (parent, node) = (root.at(path.rsplit_once('.').map_or("", |(parent, _)| parent)), root.at(path));
         if !node.is_written() {
@@ -41,12 +40,14 @@ impl Pass<'_> {
         Some(comments)
     }
 
-    /// Takes an entry away, and leaves its comments where it stood.
+    /// Removes an entry, but keeps its comments in place.
     pub fn remove(&mut self, root: &Node, path: &str) -> Option<()> {
         let margin = " ".repeat(self.text.lead(root.at(path).key.start.min(self.text.raw.len())).len());
         let comments: String =
             self.delete(root, path)?.iter().map(|comment| format!("{margin}{comment}\n")).collect();
-        if let Some(edit) = self.edits.last_mut().filter(|_| !comments.is_empty()) {
+        if !comments.is_empty()
+            && let Some(edit) = self.edits.last_mut()
+        {
             *edit = self.text.edit(edit.start, edit.end, &comments);
         }
         Some(())
@@ -57,7 +58,7 @@ impl Pass<'_> {
         Some(())
     }
 
-    /// A key that stands twice loses its earlier values today, and would get them back in a list.
+    /// Drops the earlier values of a duplicate key. They have no effect in a map, but would take effect in a list.
     pub fn args_to_list(&mut self, args: &Node, keeps_null: bool) -> Option<()> {
         if args.is_map() {
             let winners = args.winners();

@@ -6,20 +6,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Component, InstallerVersion, Version, named_enum};
 
-/// Start from `Options::default()`, and set what differs.
+/// Start from `Options::default()`, and set the fields that you need.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Overrides the version that the input names.
+    /// Overrides the version in the input.
     pub kubernetes_version: Option<Version>,
-    /// The machine's address, where the input sets none.
+    /// The node's address, if the input doesn't set one.
     pub node_ip: Option<String>,
-    /// The machine's host name, where the input sets none.
+    /// The node's host name, if the input doesn't set one.
     pub node_name: Option<String>,
     /// Values for clusterctl's `${NAME}` and Terraform's `var.NAME`.
     pub variables: BTreeMap<String, String>,
-    /// What a fragment is, where the guess is wrong. Documents with a `kind` are not affected.
+    /// How to read a fragment, if the guess is wrong. Documents with a `kind` are not affected.
     pub read_as: Option<ReadAs>,
     /// The version of an installer, by the name that `installer_versions` gives it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]

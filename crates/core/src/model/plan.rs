@@ -1,4 +1,4 @@
-//! What a fix asks of an installer, and the edits that the installer answers with.
+//! What a fix requests from an installer, and the edits that the installer returns.
 
 use super::{Arg, Invocation, Site};
 use crate::base::Source;
@@ -13,7 +13,7 @@ pub struct Plan {
     pub edits: Vec<Edit>,
     /// A file that the edited text needs next to it.
     pub file: Option<Source>,
-    /// The edits contain a guess that the user must look at.
+    /// The edits contain a guess that the user must review.
     pub needs_review: bool,
 }
 
@@ -73,7 +73,10 @@ impl<'a> Repeats<'a> {
 
     /// Keeps the first entry, and writes `prefix` and all values in place of its value.
     pub fn joined(&self, prefix: &str) -> Option<Plan> {
-        let (first, rest) = self.entries.split_first().filter(|_| self.facts.splits_on_commas())?;
+        if !self.facts.splits_on_commas() {
+            return None;
+        }
+        let (first, rest) = self.entries.split_first()?;
         let mut edits = self.delete(rest)?;
         edits.push(self.site.text.set_scalar(first.value_span, &[prefix, &self.values.join(",")].concat())?);
         Some(Plan::new("joined by commas", edits))

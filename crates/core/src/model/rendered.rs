@@ -1,4 +1,4 @@
-//! What checking and rendering make of documents.
+//! The results of checking and rendering documents.
 
 use super::{Document, Encryption, Invocation};
 use crate::base::Component;
@@ -28,7 +28,7 @@ impl Checked {
         Self { name: document.kind.name.to_owned(), document: document.clone(), target, api_version: None }
     }
 
-    /// It has no `kind`, so that is a guess.
+    /// Whether the document has no `kind`, so that its kind was guessed.
     pub fn is_fragment(&self) -> bool {
         self.document.within.is_some() || self.document.is_command_line
     }

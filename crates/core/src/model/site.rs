@@ -1,4 +1,4 @@
-//! A place in the text that a fix edits.
+//! A location in the text that a fix edits.
 
 use super::{Checked, Document};
 use crate::base::Span;
@@ -10,12 +10,12 @@ pub struct Site<'a> {
     pub checked: &'a [Checked],
     pub document: &'a Document,
     pub text: Text<'a>,
-    /// The nodes that lead to the place, from the document's root.
+    /// The nodes from the document's root down to the location.
     pub path: Vec<&'a Node>,
 }
 
 impl<'a> Site<'a> {
-    /// A file inside a document is checked after it, and is the closer match.
+    /// Searches backwards, because an embedded file is checked after its document and is the closer match.
     pub fn at(checked: &'a [Checked], raw: &'a str, span: Span) -> Option<Self> {
         let mut documents = checked
             .iter()
@@ -27,12 +27,12 @@ impl<'a> Site<'a> {
         Some(Self { checked, document, text: Text::new(raw, document.kind.is_hcl()), path })
     }
 
-    /// The node this many levels above the place.
+    /// The node this many levels above the location.
     pub fn up(&self, levels: usize) -> Option<&'a Node> {
         self.path.iter().rev().nth(levels).copied()
     }
 
-    /// How far above the place its whole flag stands: a `name` or a `value` is only half of one.
+    /// How many levels up the whole flag is: 1 for the `name` or `value` of a list item, otherwise 0.
     pub fn flag_level(&self) -> usize {
         let is_half =
             |parent: &Node| matches!(name_in(parent, self.path[self.path.len() - 1]), "name" | "value");

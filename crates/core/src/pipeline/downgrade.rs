@@ -1,4 +1,4 @@
-//! Errors in values that may be replaced before their consumer sees them.
+//! Downgrades errors in values that may be replaced before their consumer sees them.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -7,7 +7,7 @@ use crate::base::{Sources, Span};
 use crate::diagnostic::{Code, Severity};
 use crate::model::Context;
 
-/// `defaulted` are the places where a variable gave its default.
+/// `defaulted` lists the spans where a variable's default was used.
 pub fn apply(context: &mut Context, mut defaulted: Vec<Span>) {
     let sources = &context.sources;
     defaulted.sort();

@@ -15,12 +15,12 @@ pub fn recognise(fragment: &Fragment) -> impl Iterator<Item = Match> {
         .chain(files::recognise(fragment))
 }
 
-/// Whether a text that can't be parsed looks like a whole document that kubeargs reads.
+/// Whether text that can't be parsed looks like a whole document that kubeargs reads.
 pub fn mentions_document(text: &str) -> bool {
     keywords().flat_map(|keywords| keywords.of_document).any(|word| text.contains(word))
 }
 
-/// The same, or like a part of one.
+/// Like `mentions_document`, but also true for what looks like a fragment.
 pub fn mentions_fragment(text: &str) -> bool {
     mentions_document(text)
         || keywords().flat_map(|keywords| keywords.of_fragment).any(|word| text.contains(word))

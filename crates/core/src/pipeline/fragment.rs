@@ -1,4 +1,4 @@
-//! Turns text without a header into a document, by wrapping it in the parents that it lacks.
+//! Turns text without a header into a document, by wrapping it in its missing parents.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -41,7 +41,7 @@ fn complete(
     component: Option<Component>,
     problems: &mut Problems,
 ) -> Option<Document> {
-    // A fragment without fields, which the user chose a format for, says nothing.
+    // The user can choose a format for a fragment that has no fields, but there is nothing to check.
     let place = root.entries().first().map(|_| root.key)?;
     let form = if kind.is_hcl() { EntryForm::Block } else { EntryForm::Key };
     let path = best_path(kind.schema?, kind, &root, component);
@@ -64,7 +64,7 @@ fn complete(
     Some(document)
 }
 
-/// The shallowest object that has most of the fragment's keys. Of several sections, that of the component.
+/// Finds the shallowest object that has the most of the fragment's keys. In a tie, prefers the component's section.
 fn best_path(
     schema: &'static Schema,
     kind: &Kind,

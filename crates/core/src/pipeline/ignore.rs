@@ -1,4 +1,4 @@
-//! `# kubeargs: ignore CODE` silences a code on its own line, or, on a line of its own, on the next.
+//! `# kubeargs: ignore CODE` silences a code on the same line, or on the next line if the comment is alone on its line.
 
 use std::collections::HashSet;
 

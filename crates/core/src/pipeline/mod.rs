@@ -24,13 +24,13 @@ use read::Input;
 /// The finished result, with spans where the public report has lines.
 pub struct Analysis<'a> {
     pub sources: Sources<'a>,
-    /// In the order of the text.
+    /// In source order.
     pub problems: Vec<Problem>,
     pub checked: Vec<Checked>,
     pub skipped: Vec<(String, Span)>,
     pub invocations: Vec<Invocation>,
     pub encryption: Vec<Encryption>,
-    /// Each variable's name, default and place.
+    /// Each variable's name, default and location.
     pub variables: Vec<(String, Option<String>, Span)>,
     pub targets: Vec<Target>,
     pub unreadable: bool,
@@ -51,7 +51,7 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     unverified::check(&targets, &mut context.problems);
     let invocations = rules::flags::check_all(invocations, &mut context);
 
-    size::report_cut_list(&mut context.problems);
+    size::report_truncation(&mut context.problems);
     if is_within_limits {
         downgrade::apply(&mut context, variables.defaulted);
         ignore::apply(&mut context);
@@ -73,7 +73,7 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     }
 }
 
-/// The documents with their variables left in them. `None` if any of the text can't be read.
+/// Reads the documents without substituting variables. `None` if any of the text can't be read.
 pub fn read_as_written(sources: &[Source], options: &Options) -> Option<Vec<Document>> {
     let variables = Variables { stay: true, ..Variables::default() };
     let input = read::read_all(&mut Context::new(sources, options), variables);
@@ -90,10 +90,10 @@ fn render(documents: &[Document], context: &mut Context) -> Rendered {
         documents.iter().filter(|document| rules::files::all_kinds().any(|kind| document.is(kind))).collect();
     let checked_files = rules::files::check_all(context, &files, &rendered.invocations);
     rendered.append(checked_files);
-    // One file reaches several nodes.
+    // The same file is checked once for each node that gets it.
     rendered.encryption.dedup();
     if context.problems.budget.is_over(Cost::Flags) {
-        rendered.invocations.truncate(limits::COMMANDS_OF_A_CUT_LIST);
+        rendered.invocations.truncate(limits::COMMANDS_AFTER_TRUNCATION);
     }
     rendered
 }

@@ -11,11 +11,11 @@ use crate::syntax::shell::{self, ShellCommand};
 use crate::syntax::variables::Variables;
 use crate::syntax::{Excerpt, Node, hcl, paste, yaml};
 
-/// What the sources hold.
+/// Everything that was found in the sources.
 #[derive(Default)]
 pub struct Input {
     pub documents: Vec<Document>,
-    /// The kind and the place of each document that kubeargs doesn't check.
+    /// The kind and location of each document that kubeargs doesn't check.
     pub skipped: Vec<(String, Span)>,
     pub variables: Variables,
     /// Part of the text could not be read.
@@ -96,7 +96,7 @@ impl Reader<'_> {
         self.input.documents[first..].iter_mut().for_each(|document| document.partial |= source.is_partial);
     }
 
-    /// A fence may hold anything, such as a log, so only one that looks like ours can be at fault.
+    /// A code fence can contain anything, such as a log, so errors count only if it looks like configuration.
     fn read_wrapped(&mut self, piece: Excerpt) {
         let before = (
             self.problems.all.len(),
@@ -142,7 +142,7 @@ impl Reader<'_> {
             return commands.into_iter().for_each(|command| self.add_command(command));
         }
         let omissions = paste::tidy(&mut excerpt);
-        if paste::refuse_no_break_space(&excerpt, problems) {
+        if paste::reject_no_break_space(&excerpt, problems) {
             self.input.unreadable = true;
         } else {
             self.read_yaml(&excerpt, omissions);

@@ -1,4 +1,4 @@
-//! Refuses an input that is too large to read, and says when the list of problems was cut.
+//! Rejects an input that is too large, and reports when the list of problems was truncated.
 
 use indoc::indoc;
 
@@ -12,7 +12,7 @@ pub fn check(sources: &[Source], problems: &mut Problems) -> bool {
     false
 }
 
-pub fn report_cut_list(problems: &mut Problems) {
+pub fn report_truncation(problems: &mut Problems) {
     if problems.is_full() {
         let message =
             format!("there are more than {} problems, so the rest was not checked", limits::PROBLEMS);

@@ -1,4 +1,4 @@
-//! Checks that hold whichever installer is used.
+//! Checks that apply to every installer.
 
 pub mod files;
 pub mod flags;

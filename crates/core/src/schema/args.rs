@@ -1,4 +1,4 @@
-//! The fields that hold a component's flags. Only the checker's caller knows which they are.
+//! The fields that contain a component's flags. Only the checker's caller knows which they are.
 
 use crate::base::Component;
 

@@ -1,4 +1,4 @@
-//! Walks a tree beside its schema, and reports every fault in one pass.
+//! Checks a tree against its schema, and reports every problem in one pass.
 
 use super::{ArgsAt, ArgsField, ArgsForm, Consumer, Field, Scalars, Schema, Shape, Type};
 use crate::base::go;
@@ -13,10 +13,10 @@ pub struct Checker<'a> {
     pub consumer: Consumer,
     pub args_at: ArgsAt,
     pub target: Target,
-    /// An excerpt is not faulted for what it leaves out.
+    /// The document is an excerpt, so missing fields are not reported.
     pub partial: bool,
     pub problems: &'a mut Problems,
-    /// From the root to the node at hand.
+    /// The path from the root to the current node.
     pub path: Vec<Step<'a>>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
                         Some(_) => ("a block, not an attribute", "remove the `=`"),
                         None => ("an attribute, not a block", "add `=` before the brace"),
                     };
-                    self.refuse(Code::UnknownField, &entry.node, &format!("{} is {is}", quote(&entry.name)))
+                    self.reject(Code::UnknownField, &entry.node, &format!("{} is {is}", quote(&entry.name)))
                         .help(help);
                 }
                 Some(field) => self.check(&entry.name, &entry.node, &field.of),
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
             let key = node.get(field.name).key.or(node.key);
             let reason = format!("{} is missing the required field `{}`", self.subject(), field.name);
             let may_be_patch = self.path.len() == 2 && self.consumer.is_often_patched;
-            let problem = self.refuse(Code::InvalidValue, node, &reason);
+            let problem = self.reject(Code::InvalidValue, node, &reason);
             problem.span = key;
             problem.help = may_be_patch
                 .then(|| "if this is a kustomize patch, check the output of `kustomize build`".to_owned());
@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
         node.children().for_each(|child| self.check_free_form(child));
     }
 
-    /// Whether the type fits. A fitting type with a bad value is reported here.
+    /// Returns whether the type matches. A bad value of the right type is reported here.
     fn check_scalar(&mut self, node: &Node, shape: &Shape) -> bool {
         let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else { return false };
         if text.starts_with(['“', '‘', '”']) && matches!(node.value, Value::Scalar(_, Style::Plain)) {
@@ -139,13 +139,13 @@ impl<'a> Checker<'a> {
             _ => return false,
         };
         if !well_formed {
-            self.refuse(Code::InvalidValue, node, &format!("{} must be {}", self.subject(), shape.noun()));
+            self.reject(Code::InvalidValue, node, &format!("{} must be {}", self.subject(), shape.noun()));
         }
         self.check_octal(node);
         true
     }
 
-    /// For the consumers that convert between types.
+    /// Like `check_scalar`, for consumers that convert between types.
     fn check_converted(&mut self, node: &Node, shape: &Shape) -> bool {
         let (scalars, typed) = (self.consumer.scalars, node.text_or(""));
         if matches!(shape, Shape::String) {
@@ -163,11 +163,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn refuse(&mut self, code: Code, node: &Node, reason: &str) -> &mut Problem {
-        self.problems.at(code, node, format!("{}, because {reason}", self.consumer.refuses))
+    pub(super) fn reject(&mut self, code: Code, node: &Node, reason: &str) -> &mut Problem {
+        self.problems.at(code, node, format!("{}, because {reason}", self.consumer.rejects))
     }
 
-    /// The node at hand, for a message.
+    /// Names the current node in a message.
     pub(super) fn subject(&self) -> String {
         match self.path.as_slice() {
             [.., list, Step { name: "", .. }] => format!("an item of {}", quote(list.name)),
@@ -188,7 +188,7 @@ impl<'a> Checker<'a> {
         (self.args_at)(parent, field).filter(|args| args.form != ArgsForm::Gates)
     }
 
-    /// Whether a field that the tables lack can be called a fault.
+    /// Whether the schema is complete, so that a field missing from it is definitely an error.
     pub(super) fn knows_all_fields(&self) -> bool {
         self.consumer.has_fixed_schema || self.target.evidence() == Evidence::Measured
     }

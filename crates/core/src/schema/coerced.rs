@@ -1,4 +1,4 @@
-//! A key or a value that is accepted, and comes out as something other than what was typed.
+//! A key or value that is accepted, but becomes something other than what was typed.
 
 use indoc::indoc;
 
@@ -10,7 +10,9 @@ use crate::syntax::{Entry, Node};
 
 impl Checker<'_> {
     pub(super) fn check_key_coercion(&mut self, entry: &Entry) {
-        if let Some(coerced) = entry.coerced_name().filter(|_| self.consumer.scalars != Scalars::AsTyped) {
+        if self.consumer.scalars != Scalars::AsTyped
+            && let Some(coerced) = entry.coerced_name()
+        {
             let message = format!("YAML turns the key {} into {}", quote(&entry.name), quote(&coerced));
             self.problems.add(Code::ValueCoerced, entry.node.key, message).help("put the key in quotes");
         }

@@ -7,7 +7,7 @@ use crate::syntax::Node;
 #[derive(Clone, Copy)]
 pub struct Consumer {
     /// The start of a message such as "kubeadm will reject this file, because …".
-    pub refuses: &'static str,
+    pub rejects: &'static str,
     /// What happens to an unknown field. `None` if it is rejected.
     pub on_unknown: Option<&'static str>,
     /// What happens to a repeated key. `None` if it is rejected.
@@ -18,18 +18,18 @@ pub struct Consumer {
     pub strict_merges: bool,
     /// Whether its schema is known for every release, as a CRD does not change with Kubernetes.
     pub has_fixed_schema: bool,
-    /// Whether people keep its documents as kustomize patches, which lack required fields.
+    /// Whether its documents are often kustomize patches, which omit required fields.
     pub is_often_patched: bool,
     pub scalars: Scalars,
-    /// How to give a flag twice.
+    /// Advice on how to pass a flag twice.
     pub how_to_repeat: &'static str,
 }
 
 impl Consumer {
     /// Decodes as Kubernetes does, and tolerates nothing.
-    pub const fn strict(refuses: &'static str) -> Self {
+    pub const fn strict(rejects: &'static str) -> Self {
         Self {
-            refuses,
+            rejects,
             on_unknown: None,
             on_duplicate: None,
             on_duplicate_map: None,
@@ -43,6 +43,6 @@ impl Consumer {
 
     /// Reports a value that fails the consumer's validation.
     pub fn reject<'a>(self, problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
-        problems.at(Code::InvalidValue, node, format!("{}, because {reason}", self.refuses))
+        problems.at(Code::InvalidValue, node, format!("{}, because {reason}", self.rejects))
     }
 }

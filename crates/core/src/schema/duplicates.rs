@@ -1,4 +1,4 @@
-//! A key that stands twice in one map.
+//! A key that appears twice in one map.
 
 use std::collections::HashMap;
 
@@ -48,7 +48,7 @@ impl Checker<'_> {
             .on_duplicate
             .filter(|_| !matches!(later.form, EntryForm::Attribute | EntryForm::Block))
         else {
-            let message = format!("{}, because {name} appears twice", self.consumer.refuses);
+            let message = format!("{}, because {name} appears twice", self.consumer.rejects);
             let problem = self.problems.add(Code::DuplicateKey, place, message);
             problem.label("again here").related(earlier.node.key, "first here");
             return self.suggest_dash();

@@ -16,9 +16,9 @@ impl Checker<'_> {
         for limit in &of.limits {
             if let Limit::Unique(fields) = limit {
                 self.check_unique(node, fields);
-            } else if let Some(demand) = self.broken(limit, node, &of.shape) {
-                let reason = format!("{} {demand}", self.subject());
-                let problem = self.refuse(Code::InvalidValue, node, &reason);
+            } else if let Some(requirement) = self.violation(limit, node, &of.shape) {
+                let reason = format!("{} {requirement}", self.subject());
+                let problem = self.reject(Code::InvalidValue, node, &reason);
                 if matches!(limit, Limit::Min(1)) && node.integer().is_none() {
                     problem.help("fill it in, or leave it out");
                 }
@@ -26,7 +26,7 @@ impl Checker<'_> {
         }
     }
 
-    fn broken(&self, limit: &Limit, node: &Node, shape: &Shape) -> Option<String> {
+    fn violation(&self, limit: &Limit, node: &Node, shape: &Shape) -> Option<String> {
         let text = node.text().unwrap_or_default();
         match limit {
             Limit::Min(_) | Limit::OneOf(_) if self.partial && node.text().is_none() => None,
@@ -59,8 +59,11 @@ impl Checker<'_> {
     }
 
     fn check_unique(&mut self, list: &Node, fields: &str) {
+        if list.items().len() < 2 {
+            return;
+        }
         let mut seen: HashMap<Vec<&str>, &Node> = HashMap::new();
-        for item in list.items().iter().filter(|_| list.items().len() > 1) {
+        for item in list.items() {
             let identity: Option<Vec<&str>> = fields.split('|').map(|field| item.at(field).text()).collect();
             let Some(identity) = identity else { continue };
             let place = item.at(fields.split('|').next().unwrap_or_default());
@@ -68,7 +71,7 @@ impl Checker<'_> {
             let Some(earlier) = seen.insert(identity, place) else { continue };
             let reason = format!("{name} appears twice in {}", self.subject());
             let (is_args, how_to_repeat) = (self.args_field(0).is_some(), self.consumer.how_to_repeat);
-            let problem = self.refuse(Code::InvalidValue, place, &reason);
+            let problem = self.reject(Code::InvalidValue, place, &reason);
             problem.label("again here").related(earlier.key, "first here");
             if is_args {
                 problem
@@ -80,7 +83,7 @@ impl Checker<'_> {
     }
 }
 
-/// What a bound applies to, and its unit.
+/// The quantity that a minimum or maximum applies to, and its unit.
 fn size(node: &Node, shape: &Shape) -> Option<(i128, &'static str)> {
     Some(match (&node.value, shape) {
         (_, Shape::Integer(..)) => (node.integer()?, ""),

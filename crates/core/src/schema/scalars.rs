@@ -1,4 +1,4 @@
-//! How each consumer turns a scalar into the type that it wants.
+//! How each consumer converts a scalar to the type that it expects.
 
 use crate::syntax::scalar::Scalar;
 use crate::syntax::{Node, Style, Value, hcl};
@@ -7,11 +7,11 @@ use crate::syntax::{Node, Style, Value, hcl};
 pub enum Scalars {
     /// Nothing is converted.
     Kubernetes,
-    /// Any scalar is text, as it was typed.
+    /// Any scalar is accepted as a string, exactly as typed.
     AsTyped,
-    /// Any scalar is text, after it was read as YAML and written as JSON.
+    /// Any scalar is accepted as a string, after a round trip from YAML to JSON.
     ThroughJson,
-    /// Text, numbers and booleans convert into each other.
+    /// Strings, numbers and booleans convert into each other.
     Hcl,
 }
 

@@ -42,7 +42,7 @@ pub enum Shape {
     Quantity,
     Bytes,
     BootstrapToken,
-    /// A document of its own, which its installer checks.
+    /// An embedded document, which its installer checks.
     Embedded,
     List(Box<Type>),
     Map(Box<Type>),
@@ -57,7 +57,7 @@ pub enum Limit {
     Enum(&'static str),
     Except(&'static str),
     Pattern(&'static str, OnceLock<Option<Regex>>),
-    /// No two items may agree in all of these fields.
+    /// No two items may have the same values in all of these fields.
     Unique(&'static str),
     OneOf(&'static str),
     /// An HCL block, and whether it may repeat.
@@ -78,7 +78,7 @@ impl Schema {
         self.versions(kind).iter().find(|version| version.name == api_version).map(|version| &version.of)
     }
 
-    /// In all releases.
+    /// An object's fields across all releases.
     pub fn fields(&self, object: &str) -> &[Field] {
         let Some((name, object)) = self.objects.get_or_init(|| index(self.text)).get_key_value(object) else {
             return &[];
@@ -97,7 +97,7 @@ impl Schema {
         })
     }
 
-    /// The fields of an object, or of the objects that a list or a map holds.
+    /// The fields of an object, or of the objects in a list or a map.
     pub fn fields_within(&self, of: &Type) -> &[Field] {
         match &of.shape {
             Shape::Object(name) => self.fields(name),
@@ -107,7 +107,7 @@ impl Schema {
     }
 }
 
-/// The rows of one object stand together, as the table is sorted.
+/// The table is sorted, so the rows of each object are adjacent.
 fn index(text: &'static str) -> HashMap<&'static str, Object> {
     let mut objects = HashMap::new();
     let (mut current, mut start, mut offset) = ("", 0, 0);

@@ -11,8 +11,8 @@ use crate::syntax::Entry;
 impl Checker<'_> {
     pub(super) fn report_unknown(&mut self, entry: &Entry, fields: &'static [Field]) {
         let (name, minor) = (quote(&entry.name), self.target.minor());
-        let elsewhen = fields.iter().filter(|field| field.name == &*entry.name).map(|field| field.releases);
-        let releases = elsewhen.reduce(catalog::Releases::union);
+        let same_name = fields.iter().filter(|field| field.name == &*entry.name).map(|field| field.releases);
+        let releases = same_name.reduce(catalog::Releases::union);
         let current = fields.iter().filter(|field| field.releases.covers(minor)).map(|field| field.name);
         let mut remedy = None;
         let advice = match releases {
@@ -38,7 +38,7 @@ impl Checker<'_> {
             let message = match self.consumer.on_unknown {
                 Some(outcome) => format!("{name} is not a field of {}: {outcome}", self.subject()),
                 None => {
-                    format!("{}, because {name} is not a field of {}", self.consumer.refuses, self.subject())
+                    format!("{}, because {name} is not a field of {}", self.consumer.rejects, self.subject())
                 }
             };
             self.problems.add(Code::UnknownField, entry.node.key, message)
@@ -48,7 +48,7 @@ impl Checker<'_> {
             .or(near.filter(|_| !is_placed).map(|near| Remedy::replace(entry.node.key, &entry.name, near)));
     }
 
-    /// Looks a level down and up for a place where the entry would be valid.
+    /// Looks one level down, and then up, for a parent under which the entry would be valid.
     fn right_place(
         &self,
         entry: &Entry,

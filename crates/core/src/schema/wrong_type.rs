@@ -20,7 +20,7 @@ impl Checker<'_> {
             _ => format!("{} must be {}", self.subject(), shape.noun()),
         };
         let (is_args, language) = (own_form == Some(ArgsForm::MapOrPairs), self.consumer.scalars.reader());
-        let problem = self.refuse(Code::WrongType, node, &reason);
+        let problem = self.reject(Code::WrongType, node, &reason);
         let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else {
             problem.label(if node.is_list() { "this is a list" } else { "this is a map" });
             match shape {

@@ -1,4 +1,4 @@
-//! Secrets that only the name before them gives away.
+//! Finds secrets by the name of their field, flag or variable.
 
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ const SECRET_ENDINGS: &[&str] = &[
     "credentials",
     "credential",
 ];
-/// Names that end like a secret and hold a switch or a reference.
+/// Names that end like a secret's, but whose value is a boolean or a reference.
 const HARMLESS: &[&str] = &[
     "initialclustertoken",
     "kubeletclientkey",
@@ -66,7 +66,7 @@ pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
     }
 }
 
-/// A `value` before its secret `name`, or a `default` before Terraform's `sensitive`.
+/// Detects a `value` that comes before its secret `name`, or a `default` before Terraform's `sensitive`.
 fn is_named_below(line: &str, below: &[(usize, &str)]) -> bool {
     const NEAR: usize = 8;
     let content = line.trim_start();
@@ -94,7 +94,7 @@ pub fn is_secret_name(name: &str) -> bool {
     letters.extend(name.chars().filter(char::is_ascii_alphanumeric));
     letters.make_ascii_lowercase();
     let letters = letters.trim_end_matches("b64").trim_end_matches("base64");
-    // One slip leaves the first two letters, or the last two, as they were.
+    // A single typo leaves either the first two or the last two letters unchanged.
     let is_close = |word: &str| {
         letters.len().abs_diff(word.len()) <= 1
             && (letters.starts_with(&word[..2]) || letters.ends_with(&word[word.len() - 2..]))
@@ -114,7 +114,7 @@ pub fn is_secret_name(name: &str) -> bool {
 struct Scan<'a> {
     found: &'a mut Vec<Secret>,
     steps: &'a mut usize,
-    /// A secret value that goes on over the next lines.
+    /// A secret value that continues on the following lines.
     block: Option<Block>,
     /// The line above was `name: SOMETHING_SECRET`, or opened such a variable.
     name_above: bool,
@@ -125,13 +125,13 @@ struct Scan<'a> {
 struct Block {
     /// It ends at the first line that is not indented further than this.
     indent: usize,
-    holds: Holds,
+    content_kind: Content,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Holds {
+enum Content {
     Text,
-    /// The entries of a Secret's `data`, whose keys stay.
+    /// The entries of a Secret's `data`. Their keys are not secret.
     Entries,
     /// Text, unless it turns out to be a map such as `secret: {name: x}`.
     Undecided,
@@ -147,7 +147,7 @@ impl Scan<'_> {
         let block = self.block.take().filter(|block| indent > block.indent);
         let is_entry = block.is_some() && (content.contains(": ") || content.trim_end().ends_with(':'));
         match block {
-            Some(Block { holds: Holds::Entries, .. }) => {
+            Some(Block { content_kind: Content::Entries, .. }) => {
                 self.block = block;
                 let key = content.split_once(':').filter(|(key, _)| is_entry && !key.contains(' '));
                 return self.value(
@@ -158,7 +158,9 @@ impl Scan<'_> {
                     true,
                 );
             }
-            Some(Block { holds, .. }) if holds == Holds::Text || !is_entry && !content.starts_with("- ") => {
+            Some(Block { content_kind, .. })
+                if content_kind == Content::Text || !is_entry && !content.starts_with("- ") =>
+            {
                 self.block = block;
                 return self.add(offset, line, indent..line.trim_end().len(), SecretKind::Value);
             }
@@ -167,7 +169,7 @@ impl Scan<'_> {
         self.assignments(offset, line);
     }
 
-    /// Each `name: value`, `name = value`, `--name=value` and `--name value` on a line.
+    /// Scans each `name: value`, `name = value`, `--name=value` and `--name value` on a line.
     fn assignments(&mut self, offset: usize, line: &str) {
         let is_name_part =
             |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-' | '.');
@@ -204,14 +206,14 @@ impl Scan<'_> {
             } else if is_data {
                 self.block = Some(Block {
                     indent: name_start - usize::from(line[..name_start].ends_with('"')),
-                    holds: Holds::Entries,
+                    content_kind: Content::Entries,
                 });
             } else if (is_value || is_secret_name(name)) && !line[..name_start].ends_with(':') {
                 let opens = rest.trim();
                 if opens.starts_with(['|', '>']) && opens.len() <= 3 || opens.starts_with("<<") {
-                    self.block = Some(Block { indent: name_start, holds: Holds::Text });
+                    self.block = Some(Block { indent: name_start, content_kind: Content::Text });
                 } else if opens.is_empty() {
-                    self.block = Some(Block { indent: name_start, holds: Holds::Undecided });
+                    self.block = Some(Block { indent: name_start, content_kind: Content::Undecided });
                 } else {
                     // In `${NAME:=default}` and `${NAME:-default}` the default is the secret.
                     let skip =
@@ -223,7 +225,7 @@ impl Scan<'_> {
         }
     }
 
-    /// The values of `{a: b, c: d}`. Gives the offset after it.
+    /// Scans the values of `{a: b, c: d}`. Returns the offset after it.
     fn flow_entries(&mut self, offset: usize, line: &str, start: usize) -> usize {
         let mut at = start;
         while let Some(next) = line[at..].find([':', '}']).filter(|&next| line[at + next..].starts_with(':'))
@@ -264,10 +266,10 @@ impl Scan<'_> {
         let value = &line[range.clone()];
         let is_placeholder = placeholder::find(value)
             .is_some_and(|found| found.start == 0 && (found.end == value.len() || value.starts_with("${")));
-        if let Some(default) = [":=", ":-", "="]
-            .into_iter()
-            .find_map(|mark| Some(value.find(mark)? + mark.len()))
-            .filter(|_| is_placeholder && value.starts_with("${"))
+        if is_placeholder
+            && value.starts_with("${")
+            && let Some(default) =
+                [":=", ":-", "="].into_iter().find_map(|mark| Some(value.find(mark)? + mark.len()))
         {
             let end = value.rfind('}').unwrap_or(value.len()).max(default);
             let inner = value[default..end].trim_matches('"');

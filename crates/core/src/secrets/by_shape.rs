@@ -1,4 +1,4 @@
-//! Secrets that give themselves away wherever they stand.
+//! Finds secrets by their format, wherever they appear.
 
 use std::ops::Range;
 
@@ -35,7 +35,7 @@ pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
                 .then(|| Secret { range: at..at + token.len(), kind: SecretKind::WebToken }),
         );
     }
-    // Encoded files can hide any amount of text, so they are held to the limit even where the search is not.
+    // Encoded files can expand to any size, so the limit applies to them even in an unlimited search.
     let granted = limits::SECRET_SEARCH_STEPS.min(*steps);
     let mut left = granted;
     base64(text, found, &mut left);
@@ -52,13 +52,13 @@ fn is_base64_digit(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
 }
 
-/// The longest stretches of fitting bytes.
+/// Finds each run of at least `shortest` matching bytes.
 fn runs(text: &str, fits: impl Fn(u8) -> bool, shortest: usize) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        // Looking back from the end of the shortest run leaps over most text.
-        while let Some(misfit) = bytes.get(at..at + shortest)?.iter().rposition(|&byte| !fits(byte)) {
-            at += misfit + 1;
+        // Checking backwards from the end of the shortest possible run skips most of the text.
+        while let Some(mismatch) = bytes.get(at..at + shortest)?.iter().rposition(|&byte| !fits(byte)) {
+            at += mismatch + 1;
         }
         let start = at;
         at += bytes[start..].iter().take_while(|&&byte| fits(byte)).count();
@@ -91,7 +91,7 @@ fn private_keys(text: &str, found: &mut Vec<Secret>) {
     }
 }
 
-/// In UTF-16 that was read as UTF-8, no secret can be told from the text around it.
+/// In UTF-16 that was decoded as UTF-8, secrets can't be distinguished from the text around them.
 fn undecoded_lines(text: &str, found: &mut Vec<Secret>) {
     if text.contains('\0') {
         let undecoded = lines(text).filter(|(_, line)| line.contains('\0'));
@@ -118,7 +118,7 @@ fn url_passwords(text: &str, found: &mut Vec<Secret>) {
     }
 }
 
-/// `user:password` after `-u` or `--user`, before `@host`, or on its way to `chpasswd`.
+/// Finds `user:password` after `-u` or `--user`, before `@host`, or on a line with `chpasswd`.
 fn logins(text: &str, found: &mut Vec<Secret>) {
     let is_edge = |next: char| next.is_whitespace() || "\"'=".contains(next);
     let marks: Vec<&str> = ["@", "-u ", "--user", "chpasswd"]
@@ -155,7 +155,7 @@ fn logins(text: &str, found: &mut Vec<Secret>) {
     }
 }
 
-/// Keys of the lengths that encryption takes, and encoded files that hold a secret.
+/// Finds base64 with the length of an encryption key, and encoded files that contain a secret.
 fn base64(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
     let (mut done, mut room) = (0, limits::INFLATED_BYTES.min(text.len().saturating_mul(64)));
     for run in runs(text, is_base64_digit, 22) {
@@ -177,7 +177,7 @@ fn base64(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
         };
         if is_key {
             found.push(Secret { range: run.start..done, kind: SecretKind::Key });
-        } else if may_hold_secret(&joined, &mut room, steps) {
+        } else if may_contain_secret(&joined, &mut room, steps) {
             found.extend(pieces.into_iter().map(|range| Secret { range, kind: SecretKind::EncodedFile }));
         }
     }
@@ -188,8 +188,8 @@ fn is_words(text: &str) -> bool {
     runs(text, |byte| byte.is_ascii_lowercase(), 4).map(|run| run.len()).sum::<usize>() > 18
 }
 
-/// A file that can't be unpacked in full is assumed to hold one.
-fn may_hold_secret(encoded: &str, room: &mut usize, steps: &mut usize) -> bool {
+/// A file that can't be fully decompressed is assumed to contain a secret.
+fn may_contain_secret(encoded: &str, room: &mut usize, steps: &mut usize) -> bool {
     let Some(bytes) = decode_base64(encoded) else { return false };
     let content = match gunzip(&bytes, *room) {
         Ok(content) => {
@@ -203,12 +203,12 @@ fn may_hold_secret(encoded: &str, room: &mut usize, steps: &mut usize) -> bool {
         Err(InflateError::Damaged) => bytes,
     };
     std::str::from_utf8(&content).is_ok_and(|content| {
-        !spend(steps, content.len() / 16) || holds_secret(content, encoded.len(), steps) || *steps == 0
+        !spend(steps, content.len() / 16) || contains_secret(content, encoded.len(), steps) || *steps == 0
     })
 }
 
-fn holds_secret(content: &str, encoded_length: usize, steps: &mut usize) -> bool {
-    // Only a shrinking text is searched in full, so that packed files can't nest without end.
+fn contains_secret(content: &str, encoded_length: usize, steps: &mut usize) -> bool {
+    // Search recursively only if the content is smaller than its encoding, so that the recursion ends.
     if content.len() < encoded_length {
         return !super::search(content, Vec::new(), steps).is_empty();
     }
@@ -224,7 +224,7 @@ fn holds_secret(content: &str, encoded_length: usize, steps: &mut usize) -> bool
         })
 }
 
-/// The text in base64, and whether it was gzipped too.
+/// Decodes a base64 file. Also returns whether it was gzipped.
 pub fn decode_file(encoded: &str) -> Option<(String, bool)> {
     let bytes = decode_base64(encoded)?;
     let unpacked = gunzip(&bytes, bytes.len().saturating_mul(64)).ok();

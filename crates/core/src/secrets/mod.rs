@@ -1,5 +1,5 @@
-//! Finds secrets in text. It goes by lines and shapes instead of parsing, because broken files,
-//! comments and misspelt fields hold secrets too.
+//! Finds secrets in text. It scans lines and patterns instead of parsing, because broken files, comments and
+//! misspelt fields contain secrets too.
 
 mod by_name;
 mod by_shape;
@@ -52,24 +52,24 @@ impl SecretKind {
     }
 }
 
-/// In the order of the text, without overlaps.
+/// Returns the secrets in source order, without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
-    find_beside(text, Vec::new())
+    find_with(text, Vec::new())
 }
 
-/// The same, with some that the caller knows of.
-pub fn find_beside(text: &str, known: Vec<Secret>) -> Vec<Secret> {
+/// Like `find`, but also includes secrets that the caller already knows.
+pub fn find_with(text: &str, known: Vec<Secret>) -> Vec<Secret> {
     let mut steps = usize::MAX;
     search(text, known, &mut steps)
 }
 
-/// Whether any steps are left after these.
+/// Subtracts `cost`, and returns whether any steps are left.
 fn spend(steps: &mut usize, cost: usize) -> bool {
     *steps = steps.saturating_sub(cost);
     *steps > 0
 }
 
-/// If it uses up the steps, the search is incomplete.
+/// The result is incomplete if `steps` reaches zero.
 fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
     let (mut found, mut named) = (Vec::new(), Vec::new());
     by_name::find(text, &mut named, steps);
@@ -93,7 +93,7 @@ fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
     found
 }
 
-/// Puts a star for each character of each secret.
+/// Replaces each character of each secret with an asterisk.
 pub fn mask(text: &str) -> String {
     replace(text, &find(text), |secret| "*".repeat(text[secret.range.clone()].chars().count()))
 }

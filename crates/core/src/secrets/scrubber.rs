@@ -8,10 +8,11 @@ use memchr::memmem;
 use super::{by_shape, search};
 use crate::base::limits;
 
-/// Only the documents that hold a quote are searched for secrets, until looking for them has read this much.
-const PATIENCE_BYTES: usize = 4 << 20;
+/// At first, only documents that contain the quoted text are searched for secrets. Once finding those
+/// documents has scanned this many bytes, the whole input is searched once instead.
+const TARGETED_SEARCH_BYTES: usize = 4 << 20;
 
-/// Its text, and its secrets once they are needed.
+/// A document's text, and its secrets, which are found on first use.
 type Document<'a> = (&'a str, OnceCell<Vec<&'a str>>);
 
 pub struct Scrubber<'a> {
@@ -19,7 +20,7 @@ pub struct Scrubber<'a> {
     documents: OnceCell<Vec<Document<'a>>>,
     all: OnceCell<HashSet<&'a str>>,
     read: Cell<usize>,
-    /// With none left, anything may be a secret.
+    /// The remaining search budget. At zero, everything is treated as a secret.
     steps: Cell<usize>,
 }
 
@@ -35,7 +36,7 @@ impl<'a> Scrubber<'a> {
     }
 
     pub fn scrub(&self, message: String) -> String {
-        let hides = |(index, part): &(usize, &str)| index % 2 == 1 && self.holds_secret(part);
+        let hides = |(index, part): &(usize, &str)| index % 2 == 1 && self.contains_secret(part);
         if !message.split('`').enumerate().any(|part| hides(&part)) {
             return message;
         }
@@ -47,7 +48,7 @@ impl<'a> Scrubber<'a> {
             .join("`")
     }
 
-    pub fn holds_secret(&self, quoted: &str) -> bool {
+    pub fn contains_secret(&self, quoted: &str) -> bool {
         let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
         after_name.chain([quoted]).any(|part| self.is_secret(part.trim_matches('"')))
             || self.steps.get() == 0
@@ -61,20 +62,20 @@ impl<'a> Scrubber<'a> {
         let documents = self.documents.get_or_init(|| {
             self.texts.iter().flat_map(|text| documents(text)).map(|one| (one, OnceCell::new())).collect()
         });
-        if self.read.get() < PATIENCE_BYTES {
+        if self.read.get() < TARGETED_SEARCH_BYTES {
             self.read
                 .set(self.read.get() + documents.iter().map(|(text, _)| 256 + text.len()).sum::<usize>());
         }
-        if self.read.get() >= PATIENCE_BYTES {
-            // Whole texts, as starting a search costs more than a tiny document does.
+        if self.read.get() >= TARGETED_SEARCH_BYTES {
+            // Search whole files, because starting a search costs more than scanning a tiny document.
             let all =
                 self.all.get_or_init(|| self.texts.iter().flat_map(|text| self.secrets_in(text)).collect());
             return all.contains(part);
         }
         let finder = memmem::Finder::new(part);
-        let mut holding =
+        let mut containing =
             documents.iter().filter(|(text, _)| !part.is_empty() && finder.find(text.as_bytes()).is_some());
-        holding.any(|(text, found)| found.get_or_init(|| self.secrets_in(text)).contains(&part))
+        containing.any(|(text, found)| found.get_or_init(|| self.secrets_in(text)).contains(&part))
     }
 
     fn secrets_in(&self, text: &'a str) -> Vec<&'a str> {
@@ -85,7 +86,7 @@ impl<'a> Scrubber<'a> {
     }
 }
 
-/// No secret reaches across a `---` line.
+/// Splits at `---` lines, which no secret spans.
 fn documents(text: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
     memmem::find_iter(text.as_bytes(), "\n---\n")

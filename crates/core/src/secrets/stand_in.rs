@@ -1,4 +1,5 @@
-//! What takes a secret's place. It has the same shape, so it gets the same verdict, and it can be recognised.
+//! The dummy value that replaces a secret. It has the same format, so it gets the same diagnostics, but it is
+//! recognisable.
 
 use indoc::indoc;
 
@@ -11,7 +12,7 @@ const MARK: &str = "STANDIN";
 const TOKEN_MARK: &str = "standi.n0";
 const HEX_MARK: &str = "5ec4e7deadbeef";
 
-/// Secrets of one `number` are equal. A piece that `continues` another keeps its length however short it is.
+/// Equal secrets have the same `number`. A piece that `continues` another keeps its length, however short.
 pub fn of(secret: &str, number: usize, continues: bool) -> String {
     let digits = secret.trim_end_matches('=');
     let is_base64 = digits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
@@ -36,7 +37,7 @@ pub fn of(secret: &str, number: usize, continues: bool) -> String {
     }
 }
 
-/// Warns once for a text that holds stand-ins.
+/// Warns once if the text contains stand-ins.
 pub fn report(excerpt: &Excerpt, problems: &mut Problems) {
     let text = &*excerpt.text;
     let first = |mark: &'static str| {

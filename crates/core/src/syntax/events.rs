@@ -1,4 +1,4 @@
-//! A safe face for libyaml's parser. All of the product's `unsafe` is in this file.
+//! A safe wrapper around libyaml's parser. All of the product's `unsafe` code is in this file.
 //!
 //! Kubernetes reads YAML with a port of libyaml, so this parser accepts what the cluster accepts.
 
@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::rc::Rc;
 
-#[allow(clippy::unsafe_removed_from_name, reason = "each call stands in an `unsafe` block")]
+#[allow(clippy::unsafe_removed_from_name, reason = "each call is in an `unsafe` block")]
 use unsafe_libyaml as sys;
 
 pub struct Parser<'a> {
@@ -45,7 +45,7 @@ pub enum EventKind {
 pub struct SyntaxError {
     pub problem: String,
     pub offset: usize,
-    /// Where the construct began that could not be finished.
+    /// Where the unfinished construct began.
     pub opened_at: Option<usize>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Parser<'a> {
         Self { state, input: PhantomData }
     }
 
-    /// After an error, every further call gives `EventKind::StreamEnd`.
+    /// After an error, every further call returns `EventKind::StreamEnd`.
     pub fn next_event(&mut self) -> Result<Event, SyntaxError> {
         let mut raw = MaybeUninit::<sys::yaml_event_t>::uninit();
         // SAFETY: the parser is initialised. On success libyaml has filled in the event, which is
@@ -131,6 +131,6 @@ unsafe fn copy_event(raw: &sys::yaml_event_t) -> Event {
 /// # Safety
 /// `pointer` must be null, or point at a live C string.
 unsafe fn c_text(pointer: *const u8) -> Option<String> {
-    // SAFETY: the caller's promise.
+    // SAFETY: guaranteed by the caller.
     (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer.cast()) }.to_string_lossy().into_owned())
 }

@@ -1,4 +1,4 @@
-//! A text that was cut from the input or derived from it, and the way back to the input.
+//! Text that was extracted or derived from the input, with a mapping back to input offsets.
 
 use std::borrow::Cow;
 
@@ -9,7 +9,7 @@ use crate::base::{Sources, Span};
 pub struct Excerpt<'a> {
     pub text: Cow<'a, str>,
     pieces: Vec<Piece>,
-    /// A file inside a document.
+    /// Whether this is a file embedded in a document.
     pub is_inner: bool,
 }
 
@@ -18,7 +18,7 @@ pub struct Excerpt<'a> {
 struct Piece {
     start: usize,
     origin: Span,
-    /// Byte for byte the same as its origin. Otherwise all of it stands for all of the origin.
+    /// Whether it is a byte-for-byte copy of its origin. If not, every offset maps to the whole origin.
     copied: bool,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Excerpt<'a> {
         Self { text: text.into(), pieces: vec![Piece { start: 0, origin, copied: true }], is_inner: false }
     }
 
-    /// A text with no finer places than the whole of `origin`, such as a decoded file.
+    /// Text in which every position maps to the whole of `origin`, such as a decoded file.
     pub fn standing_for(text: String, origin: Span) -> Self {
         Self { text: text.into(), pieces: vec![Piece { start: 0, origin, copied: false }], is_inner: true }
     }
@@ -59,7 +59,7 @@ impl<'a> Excerpt<'a> {
         }
     }
 
-    /// Quotes, escapes and folding only ever add to the written form, so it can be walked in step.
+    /// Quotes, escapes and folding only add characters to the source, so both strings can be walked together.
     fn align_characters(&mut self, value: &str, written: &str, span: Span) {
         let escapes = written.starts_with('"');
         let mut at = usize::from(written.starts_with(['"', '\'', '>']));
@@ -87,7 +87,7 @@ impl<'a> Excerpt<'a> {
         }
     }
 
-    /// Adds a range of another excerpt, which keeps its way back.
+    /// Appends a range of another excerpt, and keeps its mapping to the input.
     pub fn append(&mut self, from: &Excerpt, range: std::ops::Range<usize>) {
         let first = from.pieces.partition_point(|piece| piece.start <= range.start).saturating_sub(1);
         for (index, piece) in
@@ -114,11 +114,11 @@ impl<'a> Excerpt<'a> {
         }
     }
 
-    /// Where a range of this text stands in the input.
+    /// Maps a range of this text to its span in the input.
     pub fn span(&self, start: usize, end: usize) -> Span {
         let index = self.pieces.partition_point(|piece| piece.start <= start).saturating_sub(1);
         let Some((first, later)) = self.pieces[index..].split_first() else { return Span::NONE };
-        // Most ranges lie within one piece.
+        // Most ranges are within one piece.
         let reached = match later.first() {
             Some(next) if next.start < end => later.partition_point(|piece| piece.start < end),
             _ => 0,

@@ -1,4 +1,4 @@
-//! The lines of a text that may be YAML, for the clean-up that comes before parsing.
+//! Splits what may be YAML into lines, for the clean-up before parsing.
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -8,7 +8,7 @@ pub struct Line<'a> {
     /// Without indentation and trailing space.
     pub content: &'a str,
     pub indent: usize,
-    /// Inside a `|` or `>` scalar, where anything may stand.
+    /// The line is inside a `|` or `>` scalar, which can contain anything.
     pub is_in_block: bool,
 }
 
@@ -42,7 +42,7 @@ fn opens_block(content: &str) -> bool {
         && bare[..bare.len() - 1].trim_end().ends_with([':', '-'])
 }
 
-/// A line that stands for text that was left out.
+/// Whether a line, such as `...`, marks text that was left out.
 pub fn is_omission(content: &str) -> bool {
     let bare = if matches!(content.as_bytes(), [b'-', b' ', ..]) { &content[2..] } else { content };
     let bare = without_end(bare, |byte| matches!(byte, b'\\' | b' '));
@@ -52,17 +52,17 @@ pub fn is_omission(content: &str) -> bool {
 }
 
 /// For ASCII only. `str`'s own trimming decodes each character, which is slow in wasm that is built for size.
-fn without_start(text: &str, goes: impl Fn(u8) -> bool) -> &str {
+fn without_start(text: &str, is_trimmed: impl Fn(u8) -> bool) -> &str {
     let (bytes, mut start) = (text.as_bytes(), 0);
-    while start < bytes.len() && goes(bytes[start]) {
+    while start < bytes.len() && is_trimmed(bytes[start]) {
         start += 1;
     }
     if start == 0 { text } else { &text[start..] }
 }
 
-fn without_end(text: &str, goes: impl Fn(u8) -> bool) -> &str {
+fn without_end(text: &str, is_trimmed: impl Fn(u8) -> bool) -> &str {
     let (bytes, mut end) = (text.as_bytes(), text.len());
-    while end > 0 && goes(bytes[end - 1]) {
+    while end > 0 && is_trimmed(bytes[end - 1]) {
         end -= 1;
     }
     if end == text.len() { text } else { &text[..end] }

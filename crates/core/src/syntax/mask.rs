@@ -9,13 +9,13 @@ pub struct Masked<'a> {
     pub text: String,
     original: &'a str,
     hidden: Vec<Range<usize>>,
-    /// Where a placeholder stood for whole lines, which are now blank.
+    /// Where a placeholder took up whole lines, which are now blank.
     pub blanked: Vec<usize>,
 }
 
 impl<'a> Masked<'a> {
-    /// `None` if there is nothing to hide. Cloud-init fills in a file before anything reads it, but
-    /// kubectl gets the objects around it as they are.
+    /// Returns `None` if there is nothing to hide. Cloud-init substitutes values in a file before it is read,
+    /// but kubectl gets the surrounding objects unchanged.
     pub fn new(original: &'a str, is_file: bool) -> Option<Self> {
         let reaches_kubectl = !is_file
             && ["cluster.x-k8s.io", "kubeadmConfigSpec", "ds.meta_data", "local_hostname"]
@@ -35,7 +35,9 @@ impl<'a> Masked<'a> {
                 masked.text += &" ".repeat(line.indent + line.content.len());
                 rest = &rest[line.indent + line.content.len()..];
             }
-            while let Some(found) = placeholder::find(rest).filter(|_| !line.is_in_block) {
+            while !line.is_in_block
+                && let Some(found) = placeholder::find(rest)
+            {
                 let word = &rest[found.clone()];
                 masked.text += &rest[..found.start];
                 let at = masked.text.len();
@@ -56,7 +58,7 @@ impl<'a> Masked<'a> {
         (masked.text != original).then_some(masked)
     }
 
-    /// The text of the scalar that was read from this range, with its placeholders back in it.
+    /// Puts the placeholders back into a scalar that was read from this range.
     pub fn restore(&self, scalar: &str, range: Range<usize>) -> String {
         let first = self.hidden.partition_point(|hidden| hidden.start < range.start);
         let (mut restored, mut rest) = (String::new(), scalar);

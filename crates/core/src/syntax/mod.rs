@@ -1,4 +1,4 @@
-//! Text in, trees out. Every node's span refers to the text as the user wrote it.
+//! Parses text into trees. Every node's span refers to the text as the user wrote it.
 
 pub mod edit;
 mod events;

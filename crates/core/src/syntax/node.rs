@@ -10,7 +10,7 @@ use crate::diagnostic::Located;
 
 #[derive(Clone, Debug)]
 pub struct Node {
-    /// Where a fault in this value is reported: its key, or the start of a list item.
+    /// Where a problem with this value is reported: its key, or the start of a list item.
     pub key: Span,
     pub span: Span,
     pub value: Value,
@@ -44,7 +44,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryForm {
     Key,
-    /// Brought in by the `<<` at this offset.
+    /// Merged in by the `<<` at this offset.
     Merged(usize),
     /// HCL's two forms. Only a block may repeat.
     Attribute,
@@ -52,7 +52,7 @@ pub enum EntryForm {
 }
 
 impl Node {
-    /// What a look-up gives when it finds nothing.
+    /// What a lookup returns when it finds nothing.
     pub const MISSING: &'static Self = &Self { key: Span::NONE, span: Span::NONE, value: Value::Null };
 
     pub const BYTES_PER_WEIGHT: usize = 32;
@@ -93,11 +93,11 @@ impl Node {
         self.children().try_fold(own, |sum, child| Some(sum + child.weight(depth.checked_sub(1)?)?))
     }
 
-    pub fn holds_unknown(&self) -> bool {
-        self.is_unknown() || self.children().any(Self::holds_unknown)
+    pub fn contains_unknown(&self) -> bool {
+        self.is_unknown() || self.children().any(Self::contains_unknown)
     }
 
-    /// `plain` gives the value of an unquoted scalar.
+    /// `plain` converts an unquoted scalar.
     pub fn to_json(&self, plain: &impl Fn(&str) -> serde_json::Value) -> serde_json::Value {
         match &self.value {
             Value::Null => serde_json::Value::Null,
@@ -110,7 +110,7 @@ impl Node {
         }
     }
 
-    /// The value of a key. Of duplicates, the last one.
+    /// The value of a key. If the key is duplicated, the last one wins.
     pub fn get(&self, name: &str) -> &Self {
         self.get_bytes(name.as_bytes())
     }
@@ -136,7 +136,7 @@ impl Node {
         paths.iter().any(|path| path.split('.').fold(self, step).is_written())
     }
 
-    /// This node, unless it is null.
+    /// Returns this node, or `other` if this one is null.
     pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.is_null() { other } else { self }
     }
@@ -148,7 +148,7 @@ impl Node {
         }
     }
 
-    /// For each entry, the index of the entry of that name that wins.
+    /// For each entry, the index of the last entry with the same name.
     pub fn winners(&self) -> Vec<usize> {
         const FEW: usize = 16;
         let entries = self.entries();
@@ -185,7 +185,7 @@ impl Node {
         matches!(self.value, Value::List(_))
     }
 
-    /// Whether the key stands in the text, even with a null value.
+    /// Whether the key appears in the text, even with a null value.
     pub fn is_written(&self) -> bool {
         !self.key.is_none()
     }
@@ -198,7 +198,7 @@ impl Node {
         }
     }
 
-    /// Go can't tell an empty string from an absent one.
+    /// The text, unless it is empty. Go treats an empty string as unset.
     pub fn set_text(&self) -> Option<&str> {
         self.text().filter(|text| !text.is_empty())
     }
@@ -260,7 +260,7 @@ impl Entry {
         Self { name: name.into(), style: Style::Quoted, form: EntryForm::Key, node }
     }
 
-    /// The key that Kubernetes makes of this one, if that differs from what was typed.
+    /// The key after Kubernetes converts it to a string, if that differs from what was typed.
     pub fn coerced_name(&self) -> Option<String> {
         let plain = (self.style == Style::Plain).then(|| scalar::resolve(&self.name))?;
         plain.printed().filter(|printed| **printed != *self.name)

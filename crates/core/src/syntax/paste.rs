@@ -1,21 +1,21 @@
-//! Takes a configuration out of what people wrap it in: Markdown, shell scripts, indentation and dots.
+//! Extracts a configuration from what people paste around it: Markdown, shell scripts, indentation and `...`.
 
 use super::lines::{Line, is_omission, lines};
 use super::{Excerpt, hcl};
 use crate::base::{Span, limits};
 use crate::diagnostic::{Code, Problems};
 
-/// A fence can hold a here-document, and that is as deep as it goes.
+/// A code fence can contain a here-document. Deeper nesting is not unwrapped.
 const LAYERS: usize = 2;
 
-/// The fences or here-documents of a text. `None` if it has neither. It stops just past the limit.
+/// Returns the code fences or here-documents in the text, or `None` if it has neither. Stops just past the limit.
 pub fn unwrap(excerpt: &Excerpt) -> Option<Vec<Excerpt<'static>>> {
     unwrap_layers(excerpt, LAYERS)
 }
 
 fn unwrap_layers(excerpt: &Excerpt, layers: usize) -> Option<Vec<Excerpt<'static>>> {
     let text = &*excerpt.text;
-    // In the usual case, a script inside YAML, every mark stands far to the right.
+    // A fast path for the usual case, a script inside YAML, where every marker is deeply indented.
     let is_near_margin = |at: usize| {
         let lead = &text.as_bytes()[at.saturating_sub(512)..at];
         !lead.rsplit(|byte| *byte == b'\n').next().unwrap_or_default().starts_with(b"      ")
@@ -30,10 +30,15 @@ fn unwrap_layers(excerpt: &Excerpt, layers: usize) -> Option<Vec<Excerpt<'static
     }
     let (mut found, takes_here_documents) = (Vec::new(), !hcl::is_hcl(text));
     let mut all = lines(text);
-    while let Some(line) = all.next().filter(|_| found.len() <= limits::WRAPPED_PIECES) {
+    while found.len() <= limits::WRAPPED_PIECES
+        && let Some(line) = all.next()
+    {
         let opened =
             fence(line.content).or_else(|| here_document(line.content).filter(|_| takes_here_documents));
-        let Some((closer, strips_tabs)) = opened.filter(|_| !line.is_in_block) else { continue };
+        if line.is_in_block {
+            continue;
+        }
+        let Some((closer, strips_tabs)) = opened else { continue };
         let closes = |inner: &Line| {
             inner.content == closer
                 || closer.starts_with(['`', '~'])
@@ -61,7 +66,7 @@ fn fence(content: &str) -> Option<(&str, bool)> {
     (marks.len() >= 3 && !info.contains('`')).then_some((marks, false))
 }
 
-/// The closing word, and whether leading tabs go.
+/// Returns the closing word, and whether leading tabs are stripped.
 fn here_document(content: &str) -> Option<(&str, bool)> {
     let (command, rest) = content.split_once("<<")?;
     let is_yaml =
@@ -75,7 +80,7 @@ fn here_document(content: &str) -> Option<(&str, bool)> {
         .then_some((word, rest.starts_with('-')))
 }
 
-/// Where a YAML text leaves something out. Those lines are removed, and so is uniform indentation.
+/// Removes common indentation and the lines that mark omissions. Returns the spans of those lines.
 pub fn tidy(excerpt: &mut Excerpt) -> Vec<Span> {
     let text = &*excerpt.text;
     let bom = if text.starts_with('\u{feff}') { 3 } else { 0 };
@@ -85,10 +90,10 @@ pub fn tidy(excerpt: &mut Excerpt) -> Vec<Span> {
         return Vec::new();
     }
     let all: Vec<Line> = lines(&text[bom..]).collect();
-    let says_something = |line: &&Line| !line.content.is_empty() && !line.content.starts_with('#');
+    let has_content = |line: &&Line| !line.content.is_empty() && !line.content.starts_with('#');
     let ends_document = |index: usize| {
         all[index].raw.trim_end() == "..."
-            && all[index + 1..].iter().find(says_something).is_none_or(|next| next.raw.starts_with("---"))
+            && all[index + 1..].iter().find(has_content).is_none_or(|next| next.raw.starts_with("---"))
     };
     let omits: Vec<bool> = all
         .iter()
@@ -97,7 +102,7 @@ pub fn tidy(excerpt: &mut Excerpt) -> Vec<Span> {
         .collect();
     let margin = all
         .iter()
-        .filter(says_something)
+        .filter(has_content)
         .filter(|line| !is_omission(line.content))
         .map(|line| line.indent)
         .min()
@@ -127,12 +132,14 @@ fn is_prompt(line: &str) -> bool {
     is_shell && line[lead.len()..].chars().next().is_none_or(char::is_whitespace)
 }
 
-/// Reports the first no-break space that stands where YAML needs a plain one.
-pub fn refuse_no_break_space(excerpt: &Excerpt, problems: &mut Problems) -> bool {
+/// Reports the first no-break space where YAML needs a normal space.
+pub fn reject_no_break_space(excerpt: &Excerpt, problems: &mut Problems) -> bool {
     let text = &*excerpt.text;
     let misplaced = |line: Line| {
-        let at =
-            line.content.find('\u{a0}').filter(|_| !line.is_in_block && !line.content.starts_with('#'))?;
+        if line.is_in_block || line.content.starts_with('#') {
+            return None;
+        }
+        let at = line.content.find('\u{a0}')?;
         let before = &line.content[..at];
         let is_structure = matches!(before, "" | "-") || before.ends_with(':') && !before.contains(": ");
         is_structure.then_some(line.start + line.indent + at)
@@ -147,7 +154,7 @@ pub fn refuse_no_break_space(excerpt: &Excerpt, problems: &mut Problems) -> bool
     true
 }
 
-/// The first line of a template's control flow, and what to do about it.
+/// Finds the first line of control flow in an unrendered template, and returns advice for it.
 pub fn unrendered(excerpt: &Excerpt) -> Option<(Span, &'static str)> {
     let text = &*excerpt.text;
     let is_helm =
@@ -170,7 +177,8 @@ pub fn unrendered(excerpt: &Excerpt) -> Option<(Span, &'static str)> {
     Some((excerpt.span(line.start + line.indent, line.start + line.indent + line.content.len()), advice))
 }
 
-/// Evens out what only the parser minds: lone carriage returns, Markdown's quote marks, and JSON's surrogate pairs.
+/// Normalises what would only confuse the parser: lone carriage returns, Markdown quote markers and JSON
+/// surrogate pairs.
 pub fn normalise(excerpt: &mut Excerpt) {
     if excerpt.text.contains('\r') && !excerpt.text.contains('\n') {
         excerpt.text = excerpt.text.replace('\r', "\n").into();

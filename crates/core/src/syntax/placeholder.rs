@@ -1,4 +1,4 @@
-//! Stand-ins for values that the text does not give. They stay in a value as they were written.
+//! Placeholders for values that are not in the input. They are kept in a value as written.
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ pub fn find(text: &str) -> Option<Range<usize>> {
                 }
                 end + 1
             }
-            // Go templates print `<no value>` for an unset variable, and that text really arrives.
+            // Go templates print `<no value>` for an unset variable, and the component really receives that text.
             [b'<', first, ..] if first.is_ascii_alphanumeric() && !rest.starts_with("<no value>") => {
                 let end = 1 + word(&rest[1..], " _-./");
                 if !rest[end..].starts_with('>') {

@@ -45,7 +45,7 @@ fn number(text: &str) -> Scalar {
 }
 
 impl Scalar {
-    /// The value as JSON spells it. `None` for text.
+    /// The value as JSON writes it. `None` for a string.
     pub fn printed(self) -> Option<String> {
         match self {
             Self::Bool(value) => Some(value.to_string()),

@@ -10,7 +10,7 @@ pub struct ShellCommand {
     pub is_excerpt: bool,
 }
 
-/// Empty if the text starts as YAML does. `None` if it has more words than `most_words`.
+/// Returns an empty list if the text starts like YAML, and `None` if it has more than `most_words` words.
 pub fn find(excerpt: &Excerpt, mut most_words: usize) -> Option<Vec<ShellCommand>> {
     let text = &*excerpt.text;
     let first = lines(text)
@@ -56,7 +56,7 @@ fn starts_command(words: &[Node], index: usize) -> bool {
         && words.get(index + 1).is_some_and(is_flag)
 }
 
-/// The words up to the end of a command. A line that starts with a flag continues it, as a wrapped paste does.
+/// Reads the words of one command. A line that starts with a flag continues it, because pasted lines often wrap.
 fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> (Vec<Node>, bool) {
     let text = &*excerpt.text;
     let (mut words, mut is_excerpt, mut is_continued) = (Vec::<Node>::new(), false, false);

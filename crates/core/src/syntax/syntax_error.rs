@@ -13,7 +13,7 @@ const OPEN_BRACKET: &str = "a `[` is never closed, or a comma is missing";
 /// For these, the place where the construct starts is worth showing.
 const UNFINISHED: [&str; 4] = [MISSING_COLON, OPEN_QUOTE, OPEN_BRACE, OPEN_BRACKET];
 
-/// `base` is where the parsed part begins in the excerpt.
+/// `base` is the offset in the excerpt where the parsed part begins.
 pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mut Problems) {
     let text = &*excerpt.text;
     let place = |offset: usize| {
@@ -28,7 +28,7 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
     let indentation = &line[..line.len() - line.trim_start().len()];
     let rest = &text[offset..];
 
-    // libyaml has no error codes: these fixed texts are all that tells its errors apart.
+    // libyaml has no error codes, so its errors can only be told apart by these messages.
     let (reason, help) = match error.problem.as_str() {
         _ if indentation.contains('\t') => ("a tab is used for indentation", Some("indent with spaces only")),
         _ if rest.starts_with('\t') => {
@@ -68,7 +68,9 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
     if let Some(help) = help {
         problem.help(help);
     }
-    if let Some(opened_at) = error.opened_at.filter(|_| UNFINISHED.contains(&reason)) {
+    if UNFINISHED.contains(&reason)
+        && let Some(opened_at) = error.opened_at
+    {
         problem.related(place(opened_at).1, "it starts here");
     }
 }

@@ -1,4 +1,4 @@
-//! clusterctl's `${VAR}` forms, which are filled into the raw text before any YAML is read.
+//! clusterctl's `${VAR}` syntax, which is substituted in the raw text before any YAML is parsed.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,13 @@ use crate::base::Span;
 #[derive(Default)]
 pub struct Variables {
     pub found: Vec<(String, Option<String>, Span)>,
-    /// The forms that gave their default, which the user may yet replace.
+    /// The variables whose default was used. The user may still override them.
     pub defaulted: Vec<Span>,
-    /// Nothing is filled in, as the text is to be converted.
+    /// Variables are not substituted, because the text is being converted.
     pub stay: bool,
 }
 
-/// `${NAME:=default}` and the like, in pieces.
+/// A parsed expression such as `${NAME:=default}`.
 struct Form<'a> {
     length: usize,
     name: &'a str,
@@ -31,7 +31,7 @@ impl Variables {
         self.found.push((name.to_owned(), default.map(str::to_owned), span));
     }
 
-    /// A variable with neither a value nor a default stays as it is, and is a placeholder.
+    /// A variable without a value or a default is left as a placeholder.
     pub fn fill(&mut self, excerpt: &mut Excerpt, given: &BTreeMap<String, String>) {
         if !self.stay && excerpt.text.contains("${") {
             let mut filling =
@@ -50,7 +50,7 @@ struct Filling<'a> {
     to: Excerpt<'static>,
     given: &'a BTreeMap<String, String>,
     variables: &'a mut Variables,
-    /// How much of `from` is dealt with.
+    /// How much of `from` has been processed.
     copied: usize,
 }
 
@@ -65,7 +65,7 @@ impl Filling<'_> {
                 continue;
             }
             let Some(form) = Form::parse(&text[at..end]) else {
-                // What was searched in vain for a closing brace is not searched again.
+                // Skip text that was already searched for a closing brace.
                 let unclosed =
                     text[at..end].bytes().take(LONGEST).take_while(|byte| !b"}\n".contains(byte)).count();
                 at = if unclosed == LONGEST { text.floor_char_boundary(at + LONGEST) } else { at + 1 };
@@ -75,9 +75,8 @@ impl Filling<'_> {
             let default = form.default().filter(|default| !default.is_empty() && depth > 0);
             self.variables.note(form.name, default, span);
             let given = self.given.get(form.name).filter(|value| !value.is_empty() || default.is_none());
-            if let Some(value) = given
-                .and_then(|value| form.apply(value))
-                .filter(|_| self.to.text.len() < crate::base::limits::INPUT_BYTES)
+            if let Some(value) = given.and_then(|value| form.apply(value))
+                && self.to.text.len() < crate::base::limits::INPUT_BYTES
             {
                 self.skip(at, close + 1);
                 self.to.push(&value, span, false);
@@ -91,7 +90,8 @@ impl Filling<'_> {
         }
     }
 
-    /// clusterctl halves `$$` and `\\`. Other tools leave the second alone, so it stays where halving it would break quoted text.
+    /// clusterctl unescapes `$$` and `\\`. Other tools don't unescape `\\`, so it is kept where that would
+    /// break a quoted string.
     fn is_escape(&self, at: usize, end: usize) -> bool {
         const NEAR: usize = 200;
         let rest = &self.from.text[at..end];

@@ -13,7 +13,7 @@ pub struct Parsed {
     pub documents: Vec<Node>,
     /// False if a document had to be left out.
     pub whole: bool,
-    /// Where a placeholder stands for whole lines.
+    /// Where a placeholder takes up whole lines.
     pub omissions: Vec<Span>,
 }
 
@@ -42,7 +42,7 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
         let complete = parsed.documents.len();
         let mut outcome = attempt(None, &mut parsed.documents);
         // Most placeholders are plain text to YAML, so they are hidden only when that is needed.
-        if matches!(outcome, Err(Stop::Syntax(_) | Stop::Fault(Code::Syntax, ..)))
+        if matches!(outcome, Err(Stop::Syntax(_) | Stop::Invalid(Code::Syntax, ..)))
             && let Some(masked) = Masked::new(&text[start..end], excerpt.is_inner)
         {
             parsed.documents.truncate(complete);
@@ -56,8 +56,8 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
                 parsed.whole = false;
                 match stop {
                     Stop::Syntax(error) => syntax_error::report(&error, excerpt, start, problems),
-                    Stop::Fault(code, span, message) => _ = problems.add(code, span, message),
-                    Stop::NextJson(_) | Stop::Spent => break,
+                    Stop::Invalid(code, span, message) => _ = problems.add(code, span, message),
+                    Stop::NextJson(_) | Stop::OverBudget => break,
                 }
             }
         }
@@ -66,7 +66,7 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
     parsed
 }
 
-/// Kubernetes cuts a stream at `---` lines before it parses anything.
+/// Kubernetes splits a stream at `---` lines before it parses anything.
 fn document_end(text: &str, start: usize) -> usize {
     let rest = &text[start..];
     let mut markers = memchr::memmem::find_iter(rest.as_bytes(), "\n---")
@@ -83,14 +83,14 @@ fn document_end(text: &str, start: usize) -> usize {
 
 enum Stop {
     Syntax(SyntaxError),
-    Fault(Code, Span, String),
+    Invalid(Code, Span, String),
     /// Another JSON value begins at this offset, as in the output of `jq`.
     NextJson(usize),
-    /// A limit for the whole input is passed, and that is reported.
-    Spent,
+    /// A limit for the whole input was exceeded, which has already been reported.
+    OverBudget,
 }
 
-/// How much a tree holds once its aliases are followed.
+/// The size of a tree once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
 struct Weight {
     nodes: usize,
@@ -139,13 +139,13 @@ impl Builder<'_> {
         }
     }
 
-    /// Gives the root once it is complete.
+    /// Returns the root once it is complete.
     fn take(&mut self, event: Event) -> Result<Option<Node>, Stop> {
         let span = self.excerpt.span(self.base + event.start, self.base + event.end);
         if !matches!(event.kind, EventKind::CollectionEnd | EventKind::Other)
             && !self.problems.try_spend(Cost::Nodes, 1, span)
         {
-            return Err(Stop::Spent);
+            return Err(Stop::OverBudget);
         }
         let mut anchor = event.anchor;
         let (node, weight) = match event.kind {
@@ -201,12 +201,12 @@ impl Builder<'_> {
         let Some((node, weight)) = self.anchors.get(name).cloned() else {
             let message =
                 "this alias has no anchor above it in the same document; if it is text, put it in quotes";
-            return Err(Stop::Fault(Code::Syntax, span, message.into()));
+            return Err(Stop::Invalid(Code::Syntax, span, message.into()));
         };
         if !self.problems.try_spend(Cost::AliasedNodes, weight.nodes, span)
             || !self.problems.try_spend(Cost::AliasedBytes, weight.bytes, span)
         {
-            return Err(Stop::Spent);
+            return Err(Stop::OverBudget);
         }
         if self.open.len() + weight.depth > limits::NESTING {
             return Err(too_deep(span));
@@ -239,7 +239,7 @@ fn collection(content: Content, span: Span) -> Node {
             (entries.first().map(|entry| entry.node.key), Value::Map(Rc::new(entries)))
         }
     };
-    // A merged first entry stands somewhere else.
+    // A first entry that was merged in has its span elsewhere.
     let key = first.filter(|first| first.start >= span.start).unwrap_or(span);
     Node { key, span, value }
 }
@@ -248,7 +248,7 @@ fn add_entry(entries: &mut Vec<Entry>, key: Node, node: Node) -> Result<(), Stop
     let Value::Scalar(name, style) = key.value else {
         let message =
             "a map or a list can't be a key; if this is a `{{ ... }}` placeholder, put the value in quotes";
-        return Err(Stop::Fault(Code::Syntax, key.span, message.into()));
+        return Err(Stop::Invalid(Code::Syntax, key.span, message.into()));
     };
     if &*name != "<<" || style != Style::Plain {
         entries.push(Entry { name, style, form: EntryForm::Key, node: Node { key: key.key, ..node } });
@@ -256,13 +256,13 @@ fn add_entry(entries: &mut Vec<Entry>, key: Node, node: Node) -> Result<(), Stop
     }
     let maps = if node.is_list() { node.items() } else { std::slice::from_ref(&node) };
     if !maps.iter().all(Node::is_map) {
-        return Err(Stop::Fault(
+        return Err(Stop::Invalid(
             Code::Syntax,
             key.span,
             "`<<` needs a map, or a list of maps, to merge".into(),
         ));
     }
-    // Of several merged maps the first wins, and here the last entry of a name does.
+    // In YAML the first merged map wins, but in this tree the last entry does, so reverse them.
     let merged = maps.iter().rev().flat_map(Node::surviving);
     entries.extend(merged.map(|entry| Entry { form: EntryForm::Merged(key.span.start), ..entry.clone() }));
     Ok(())
@@ -271,7 +271,7 @@ fn add_entry(entries: &mut Vec<Entry>, key: Node, node: Node) -> Result<(), Stop
 fn too_deep(span: Span) -> Stop {
     let message =
         format!("this is nested more than {} levels deep, so the document was not read", limits::NESTING);
-    Stop::Fault(Code::LimitExceeded, span, message)
+    Stop::Invalid(Code::LimitExceeded, span, message)
 }
 
 /// Whether the text starts with `{` and is YAML rather than strict JSON.

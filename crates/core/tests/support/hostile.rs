@@ -1,6 +1,6 @@
 //! Reads `tests/cases/hostile.txt`.
 
-/// Each input's name, what must come of it, and its text.
+/// Each input's name, expected outcome and text.
 pub fn inputs() -> impl Iterator<Item = (&'static str, &'static str, String)> {
     include_str!("../../../../tests/cases/hostile.txt").split("=== ").skip(1).map(|block| {
         let (title, pattern) = block.split_once('\n').unwrap();

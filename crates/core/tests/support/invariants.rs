@@ -1,4 +1,4 @@
-//! What must hold for any text at all. The property tests and the fuzz targets share it.
+//! Invariants for any input at all. The property tests and the fuzz targets share them.
 
 #![allow(dead_code, reason = "each fuzz target uses its own part")]
 
@@ -9,11 +9,11 @@ use kubeargs_core::{
 pub fn analysis(text: &str, options: &Options) {
     let report = analyze(&[Source::new("", text)], options);
     let bare = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-    // A column counts whole characters, so one that lies in its line is on a boundary in UTF-8 and in UTF-16.
+    // A column counts whole characters, so any column within its line is a boundary in both UTF-8 and UTF-16.
     let widths: Vec<usize> = bare.split(['\n', '\r']).map(|line| line.chars().count()).collect();
     let is_inside = |place: &Location| {
         let (start, end) = ((place.line, place.column), (place.end_line, place.end_column));
-        // An end may lie between the two halves of a CR LF.
+        // An end position may be between the CR and the LF.
         start <= end
             && [start, end].iter().all(|(line, column)| {
                 widths.get(line - 1).is_some_and(|width| (1..=width + 2).contains(column))
@@ -24,11 +24,11 @@ pub fn analysis(text: &str, options: &Options) {
     let flags =
         report.commands.iter().flat_map(|one| one.flags.iter().filter_map(|flag| flag.location.as_ref()));
     for place in report.diagnostics.iter().map(|one| &one.location).chain(related).chain(flags) {
-        assert!(is_inside(place), "{place:?} lies outside {text:?}");
+        assert!(is_inside(place), "{place:?} is outside {text:?}");
     }
     assert!(
         !report.documents.is_empty() || report.count(Severity::Error) > 0,
-        "nothing was checked, and that passes: {text:?}"
+        "nothing was checked, but there is no error: {text:?}"
     );
 }
 

@@ -18,7 +18,7 @@ pub struct Case {
     /// Line, code, and a part of what the diagnostic says.
     pub diagnostics: Vec<(usize, String, String)>,
     pub claims: Vec<String>,
-    /// After `>>> fixed` or `>>> TARGET`: that word, and the text that it must give.
+    /// The word after each `>>>`, which is `fixed` or a conversion target, and the expected output.
     pub outcomes: Vec<(String, String)>,
 }
 
@@ -133,7 +133,7 @@ fn node_options() -> Options {
     options
 }
 
-/// Applies fixes until none is left. Gives the text, and the files that it needs.
+/// Applies fixes until none is left. Returns the text, and the extra files that it needs.
 pub fn fix_all(source: &Source, options: &Options) -> (String, Vec<Source>) {
     let (mut text, mut files) = (source.text().to_owned(), Vec::new());
     for _ in 0..60 {
@@ -141,5 +141,5 @@ pub fn fix_all(source: &Source, options: &Options) -> (String, Vec<Source>) {
         text = fix.apply(&text).unwrap();
         files.extend(fix.file);
     }
-    panic!("the fixes of {} do not settle", source.name())
+    panic!("the fixes of {} never converge", source.name())
 }

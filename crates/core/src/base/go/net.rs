@@ -3,7 +3,7 @@
 use std::fmt;
 use std::net::IpAddr;
 
-/// Kubernetes' own parser, which still takes leading zeros in IPv4.
+/// Kubernetes' own IP parser, which still accepts leading zeros in IPv4.
 pub fn sloppy_ip(text: &str) -> Option<IpAddr> {
     text.parse().ok().or_else(|| {
         let octets: Option<Vec<u8>> = text.split('.').map(|octet| digits(octet)?.try_into().ok()).collect();
@@ -24,7 +24,7 @@ impl Cidr {
         (cidr.prefix <= cidr.width()).then_some(cidr)
     }
 
-    /// One range, or one of each family.
+    /// Parses one range, or one range of each IP family.
     pub fn parse_dual_stack(text: &str) -> Result<Vec<Self>, CidrError> {
         match text.split(',').map(Self::parse).collect::<Option<Vec<_>>>() {
             None if text.contains(' ') => Err(CidrError::Space),
@@ -98,7 +98,7 @@ pub struct Url<'a> {
 }
 
 impl<'a> Url<'a> {
-    /// `url.Parse`, which takes much that is no URL to a browser.
+    /// `url.Parse`, which accepts many strings that a browser would reject.
     pub fn parse(text: &'a str) -> Option<Self> {
         let (text, fragment) = text.split_once('#').unwrap_or((text, ""));
         if text.contains(|character: char| character.is_ascii_control()) {
@@ -116,7 +116,7 @@ impl<'a> Url<'a> {
         };
         let (user, host) =
             authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
-        // `name:rest` is opaque, and is not looked at.
+        // `name:rest` is an opaque URL, so its rest is not validated.
         let is_opaque = !scheme.is_empty() && !rest.starts_with('/');
         let port = host.rsplit(']').next()?.rsplit_once(':').map_or("", |(_, port)| port);
         let escaped =
@@ -129,7 +129,7 @@ impl<'a> Url<'a> {
 }
 
 impl Url<'_> {
-    /// What an OIDC issuer must be.
+    /// Whether the URL meets the requirements for an OIDC issuer.
     pub fn is_plain_https(&self) -> bool {
         self.scheme == "https" && self.user.is_none() && self.query.is_empty() && self.fragment.is_empty()
     }

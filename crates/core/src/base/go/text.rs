@@ -26,12 +26,12 @@ pub fn clean_path(path: &str) -> String {
     [if absolute { "/" } else { "" }, &parts.join("/")].concat()
 }
 
-/// The rest of a clean path below a clean folder: empty, or starting with a slash.
+/// The part of `path` below `folder`: empty, or starting with a slash. Both must be clean paths.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// Standard base64 with padding. Go skips line breaks, and passes stray bits in the last digit.
+/// Standard base64 with padding. Go skips line breaks, and ignores extra bits in the last digit.
 pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
     const ENGINE: GeneralPurpose = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
@@ -43,7 +43,7 @@ pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
 #[derive(Debug, PartialEq, Eq)]
 pub enum InflateError {
     Damaged,
-    /// Part of the content could be unpacked before the damage.
+    /// Part of the content was decompressed before the error.
     Incomplete,
     TooLarge,
 }
@@ -72,7 +72,7 @@ pub fn is_bootstrap_token(text: &str) -> bool {
     text.len() == 23 && text.bytes().enumerate().all(fits)
 }
 
-/// The outline of an RFC 3339 time. The calendar is not checked.
+/// Whether the text has the format of an RFC 3339 time. The date itself is not validated.
 pub fn is_time(text: &str) -> bool {
     let outline = b"0000-00-00T00:00:00";
     let fits = |(byte, wanted): (u8, &u8)| {

@@ -11,11 +11,11 @@ use crate::pipeline::formats;
 use crate::schema::{ArgsField, ArgsForm, Field, Shape};
 use place::Place;
 
-/// What may stand at one place. An item that equals `word` describes what stands there now.
+/// The completions for a position. An item that equals `word` describes what is there now.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Suggestions {
-    /// The word at the place, and the column at which it starts.
+    /// The word at the position, and the column where it starts.
     pub word: String,
     pub column: usize,
     pub items: Vec<Suggestion>,
@@ -25,14 +25,14 @@ pub struct Suggestions {
 #[non_exhaustive]
 pub struct Suggestion {
     pub label: String,
-    /// The type or the stage first, then one fact in each.
+    /// The type or the feature stage, followed by other details.
     pub facts: Vec<String>,
     /// The upstream reference page.
     pub link: Option<String>,
 }
 
-/// Flag names, gates, enum values or schema fields for a place. The text need not parse.
-/// The release is that of `options`, or else the newest measured one.
+/// Suggests flag names, feature gates, enum values or schema fields for a position. The text does not have to
+/// parse. Uses the release in `options`, or the newest measured one.
 pub fn suggest(source: &Source, options: &Options, line: usize, column: usize) -> Suggestions {
     let Some(place) = Place::find(source.text(), line, column) else { return Suggestions::default() };
     let minor = options.kubernetes_version.map_or(catalog::newest_measured(), |version| version.minor);
@@ -43,7 +43,7 @@ pub fn suggest(source: &Source, options: &Options, line: usize, column: usize) -
     Suggestions { word: place.word.to_owned(), column: place.word_column, items }
 }
 
-/// The kinds that the document may be of, and the path within it.
+/// The kinds that the document could be, and the path to the cursor within it.
 fn kinds_at<'a>(place: &'a Place) -> (Vec<&'static Kind>, &'a [&'a str]) {
     let opens = |kind: &&Kind| {
         kind.is_hcl() && place.path.first().is_some_and(|first| first.contains(&format!("\"{}", kind.name)))
@@ -91,7 +91,7 @@ fn of_flag(program: Program, flag: &FlagFacts) -> Suggestion {
         Repeat::Appends => "the values accumulate, and are not split at commas",
         Repeat::AppendsItems => "the values accumulate, and are split at commas",
         Repeat::Merges => "the maps are merged",
-        Repeat::Refused => "the component will not start",
+        Repeat::Rejected => "the component will not start",
     };
     let mut facts = vec![flag.kind.to_owned()];
     facts.extend((!flag.default.is_empty()).then(|| format!("default `{}`", flag.default)));
@@ -129,7 +129,7 @@ fn values_of(program: Program, flag: &str) -> Vec<Suggestion> {
 }
 
 fn fields_at(place: &Place, kinds: &[&Kind], path: &[&str], minor: u16) -> Option<Vec<Suggestion>> {
-    // Without a `kind`, these paths fit too many to choose one.
+    // Without a `kind`, these paths match too many kinds to choose one.
     if place.kind.is_empty() && matches!(place.path.first(), None | Some(&("spec" | "metadata"))) {
         return None;
     }

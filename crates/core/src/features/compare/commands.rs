@@ -1,4 +1,4 @@
-//! Pairs the commands of two sides, and finds the flags that differ.
+//! Pairs up the commands of the old and the new config, and finds the flags that differ.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
@@ -10,7 +10,8 @@ use crate::syntax::placeholder;
 
 type Pair<'a> = (Option<&'a Invocation>, Option<&'a Invocation>);
 
-/// By group where the names agree, and else in order. A running command is held against the first of its component.
+/// Pairs by group name where possible, and otherwise in order. A running command is paired with the first
+/// command of the same component.
 pub fn pairs<'a>(before: &'a [Invocation], after: &'a [Invocation]) -> Vec<Pair<'a>> {
     let mut pairs: Vec<Pair> = before.iter().map(|old| (Some(old), None)).collect();
     let mut left: Vec<&Invocation> = after.iter().collect();
@@ -49,7 +50,10 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
     let texts = |side: Option<&'_ Invocation>| {
         side.map(|one| one.args.iter().map(|arg| arg.text.clone()).collect::<Vec<_>>())
     };
-    let own = new.or(old).filter(|_| texts(old) != texts(new))?;
+    if texts(old) == texts(new) {
+        return None;
+    }
+    let own = new.or(old)?;
     let [before, after] =
         [old, new].map(|side| side.map(|one| CommandLine::parse(one).values()).unwrap_or_default());
     let is_mixed =
@@ -58,7 +62,7 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
     let change = |flag: &String| {
         let [before, after] = [&before, &after].map(|side| side.get(flag).cloned().unwrap_or_default());
         let sorted = |values: &[String]| values.iter().cloned().collect::<BTreeSet<_>>();
-        // A placeholder may well be the value that is running.
+        // A placeholder could have the same value as the running flag.
         let agrees = |(one, other): (&String, &String)| {
             one == other || is_mixed && (placeholder::is_in(one) || placeholder::is_in(other))
         };
@@ -100,7 +104,7 @@ pub fn risks(commands: &[CommandChange]) -> Vec<Risk> {
         .filter(|change| change.flag == "service-account-issuer")
     {
         let (Some(old), Some(new)) = (change.before.first(), change.after.first()) else { continue };
-        let (severity, outlook) = match change.after.contains(old) {
+        let (severity, consequence) = match change.after.contains(old) {
             _ if old == new => continue,
             true => (
                 Severity::Warning,
@@ -110,7 +114,7 @@ pub fn risks(commands: &[CommandChange]) -> Vec<Risk> {
         };
         let risk = Risk {
             severity,
-            message: format!("{} will sign tokens instead of {}: {outlook}", quote(new), quote(old)),
+            message: format!("{} will sign tokens instead of {}: {consequence}", quote(new), quote(old)),
         };
         if !risks.contains(&risk) {
             risks.push(risk);

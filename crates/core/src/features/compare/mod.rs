@@ -20,16 +20,16 @@ pub use rotation::same_encryption;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// The first release that each side was held against.
+    /// The first release that each side was checked against.
     pub before: Option<Release>,
     pub after: Option<Release>,
     /// Only the commands that differ.
     pub commands: Vec<CommandChange>,
-    /// Those of the second side that the first does not have.
+    /// The problems of the new config that the old one does not have.
     pub new_problems: Vec<Diagnostic>,
-    /// What the step itself endangers, although each side may be valid.
+    /// Risks of the change itself, even if both configs are valid.
     pub risks: Vec<Risk>,
-    /// What a running command has and its configuration lacks, as args to paste.
+    /// Flags that a running command has but its configuration doesn't, as a snippet to paste.
     pub hand_edits: Option<Conversion>,
 }
 
@@ -40,7 +40,7 @@ pub struct CommandChange {
     pub node: NodeRole,
     pub group: Option<String>,
     pub changes: Vec<Change>,
-    /// Flags of different names swap places, which changes nothing for the component.
+    /// Different flags changed order, which makes no difference to the component.
     pub is_shuffled: bool,
 }
 
@@ -128,7 +128,7 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
     }
 }
 
-/// A problem is the same on another line, and in another release.
+/// Identifies a problem regardless of its line and of the release.
 fn identity(problem: &Problem) -> (Code, Severity, String) {
     (problem.code, problem.severity, problem.subject.as_ref().unwrap_or(&problem.message).clone())
 }

@@ -1,4 +1,4 @@
-//! Is this step of a key rotation safe? The API server reloads each of these mistakes as a success.
+//! Checks whether a key rotation step is safe. The API server reloads successfully after each of these mistakes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -7,8 +7,8 @@ use crate::diagnostic::Severity::{self, Error, Warning};
 use crate::diagnostic::wording::{list, quote};
 use crate::model::{Chain, Encryption, Provider};
 
-/// Past this, a file is no rotation by hand, and each look-up walks all names.
-const MOST_RESOURCES: usize = 2000;
+/// Each lookup scans every resource, and a hand-written file has far fewer than this.
+const MAX_RESOURCES: usize = 2000;
 
 fn id(provider: &Provider) -> (&str, Option<&str>) {
     (&provider.kind, provider.name.as_deref())
@@ -46,14 +46,14 @@ pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
     let resources: BTreeSet<&str> =
         BTreeSet::from_iter(old.chains.iter().chain(&new.chains).map(|chain| &*chain.resource));
     let mut found: BTreeMap<(std::cmp::Reverse<Severity>, String), Vec<String>> = BTreeMap::new();
-    for resource in resources.iter().take(MOST_RESOURCES) {
+    for resource in resources.iter().take(MAX_RESOURCES) {
         for (severity, message) in of_chain(&old.chain_for(resource), &new.chain_for(resource)) {
             found.entry((std::cmp::Reverse(severity), message)).or_default().push(quote(resource));
         }
     }
-    let unseen = (resources.len() > MOST_RESOURCES).then(|| Risk {
+    let unseen = (resources.len() > MAX_RESOURCES).then(|| Risk {
         severity: Error,
-        message: format!("only the first {MOST_RESOURCES} resources were compared"),
+        message: format!("only the first {MAX_RESOURCES} resources were compared"),
     });
     let risk = |((severity, message), names): ((std::cmp::Reverse<Severity>, String), Vec<String>)| Risk {
         severity: severity.0,
@@ -77,9 +77,9 @@ fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
     for (index, key) in old_keys.iter().enumerate() {
         let (shown, is_writer) = (quote(&key.to_string()), index == 0 && !old.writes_plain);
         risks.extend(match (by_name.get(&id(key)), key.fingerprint.and_then(|bytes| by_bytes.get(&bytes))) {
-            (Some(namesakes), _) if namesakes.iter().any(|other| may_match(key, other)) => None,
+            (Some(same_name), _) if same_name.iter().any(|other| may_match(key, other)) => None,
             (Some(_), _) => Some((Error, format!("{shown} has the same name but a different secret, so data encrypted with it can't be read"))),
-            (None, Some(twin)) => Some((Error, format!("{shown} is renamed to {}; the name is part of the stored data, so data encrypted with it can't be read", quote(&twin.to_string())))),
+            (None, Some(same_secret)) => Some((Error, format!("{shown} is renamed to {}; the name is part of the stored data, so data encrypted with it can't be read", quote(&same_secret.to_string())))),
             (None, None) if is_writer => Some((Error, format!("{shown} is removed while it is still the write key, so data encrypted with it can't be read"))),
             (None, None) => Some((Warning, format!("{shown} is removed, which is safe only if every object has been rewritten with another key"))),
         });

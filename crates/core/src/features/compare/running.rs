@@ -1,4 +1,4 @@
-//! A configuration against the manifest or the command line that really runs.
+//! Compares a configuration with the manifest or command line that is actually running.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use crate::installers;
 use crate::model::{Conversion, Flags, Invocation, Options, SnippetRequest};
 use crate::pipeline::Analysis;
 
-/// A side that names no release takes that of the other.
+/// A side that has no version uses the version of the other side.
 pub fn aligned(options: &Options, own: &Analysis, other: &Analysis) -> Option<Options> {
     let named = other.targets.first().filter(|target| target.source != VersionSource::Assumed)?;
     let has_running = own.invocations.iter().chain(&other.invocations).any(|one| one.is_running);
@@ -17,7 +17,7 @@ pub fn aligned(options: &Options, own: &Analysis, other: &Analysis) -> Option<Op
         .then(|| Options { kubernetes_version: Some(named.version), ..options.clone() })
 }
 
-/// The next upgrade writes the manifests anew from the configuration.
+/// Finds flags that were edited by hand. The next upgrade loses them, because it regenerates the manifests.
 pub fn hand_edits(
     before: &[Invocation],
     after: &[Invocation],

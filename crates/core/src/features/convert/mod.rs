@@ -65,7 +65,7 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
 
 fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result<Conversion, ConvertError> {
     let mut conversion = Conversion { text: source.text().to_owned(), ..Conversion::default() };
-    let stuck = || {
+    let unsupported_layout = || {
         ConvertError(
             "this input can't be converted safely because of its layout, such as shared YAML anchors"
                 .to_owned(),
@@ -73,7 +73,7 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
     };
     for (index, step) in migration.steps.iter().enumerate() {
         let sources = [Source::new("", &conversion.text)];
-        let all = pipeline::read_as_written(&sources, options).ok_or_else(stuck)?;
+        let all = pipeline::read_as_written(&sources, options).ok_or_else(unsupported_layout)?;
         if index == 0 {
             conversion.notes.extend(all.iter().filter_map(migration.note_on).map(str::to_owned));
         }
@@ -91,16 +91,16 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
             edits: Vec::new(),
             notes: &mut conversion.notes,
         };
-        step(&mut pass).ok_or_else(stuck)?;
+        step(&mut pass).ok_or_else(unsupported_layout)?;
         let mut edits = pass.edits;
-        conversion.text = apply(&conversion.text, &mut edits).ok_or_else(stuck)?;
+        conversion.text = apply(&conversion.text, &mut edits).ok_or_else(unsupported_layout)?;
     }
     pipeline::read_as_written(&[Source::new("", &conversion.text)], options)
         .map(|_| conversion)
-        .ok_or_else(stuck)
+        .ok_or_else(unsupported_layout)
 }
 
-/// A fragment has no version, and is converted if it is of the right family.
+/// A fragment has no `apiVersion`, so it is converted if its API group matches.
 fn is_old(document: &Document, old: &[&str]) -> bool {
     match header(&document.root, "apiVersion").text() {
         Some(version) => old.contains(&version),

@@ -1,4 +1,4 @@
-//! The user's own flags, written for an installer.
+//! Writes the user's own flags as a snippet for an installer.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -13,8 +13,8 @@ use crate::model::{
 use crate::pipeline::Analysis;
 use crate::syntax::placeholder;
 
-/// These name one machine, so they must not go into a configuration that all of them share.
-const OF_ONE_NODE: &str = "advertise-address advertise-client-urls hostname-override initial-advertise-peer-urls initial-cluster \
+/// These flags are specific to one node, so they must not go into a configuration that all nodes share.
+const PER_NODE_FLAGS: &str = "advertise-address advertise-client-urls hostname-override initial-advertise-peer-urls initial-cluster \
     initial-cluster-state listen-client-urls listen-peer-urls name node-ip";
 
 pub fn of_own_flags(analysis: &Analysis, to: ConvertTo) -> Result<Conversion, ConvertError> {
@@ -28,12 +28,12 @@ pub fn of_own_flags(analysis: &Analysis, to: ConvertTo) -> Result<Conversion, Co
     for invocation in &analysis.invocations {
         let (component, mut flags) = (invocation.program.component, own_flags(invocation, &mut notes));
         if invocation.is_running {
-            let is_of_node = |name: &str| {
-                OF_ONE_NODE.split(' ').any(|own| own == name)
+            let is_per_node = |name: &str| {
+                PER_NODE_FLAGS.split(' ').any(|own| own == name)
                     || component == Component::Kubelet && KUBELET_UNIT_FLAGS.contains(&name)
             };
             let left: Vec<String> = flags
-                .extract_if(.., |name, _| is_of_node(name))
+                .extract_if(.., |name, _| is_per_node(name))
                 .map(|(name, _)| format!("`--{name}`"))
                 .collect();
             notes.extend((!left.is_empty()).then(|| {
@@ -72,7 +72,7 @@ pub fn of_own_flags(analysis: &Analysis, to: ConvertTo) -> Result<Conversion, Co
     Ok(snippet)
 }
 
-/// A default that stands beside a written flag of its name is carried along, as the two add up.
+/// A default is included if the user set the same flag, because their values accumulate.
 fn own_flags(invocation: &Invocation, notes: &mut Vec<String>) -> Flags {
     let (line, component) = (CommandLine::parse(invocation), invocation.program.component);
     let own: HashSet<&str> = line.uses.iter().filter(|one| one.arg.is_own()).map(|one| &*one.name).collect();
@@ -92,11 +92,9 @@ fn own_flags(invocation: &Invocation, notes: &mut Vec<String>) -> Flags {
             wording::list(derived, "and")
         ));
     }
-    notes.extend(
-        invocation.dropped.iter().map(|lost| {
-            format!("a value of {} is left out: {}", wording::quote(lost.arg.name()), lost.reason)
-        }),
-    );
+    notes.extend(invocation.dropped.iter().map(|dropped| {
+        format!("a value of {} is left out: {}", wording::quote(dropped.arg.name()), dropped.reason)
+    }));
     let hidden = invocation.args.iter().filter(|arg| arg.is_own() && placeholder::is_in(arg.name()));
     notes.extend(
         hidden.map(|arg| format!("{} may contain more flags, which are left out", wording::quote(&arg.text))),

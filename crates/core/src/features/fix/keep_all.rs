@@ -1,4 +1,4 @@
-//! "Keep all of these, in this order", by each route that an installer has. The first that works is taken.
+//! The "Keep all of these, in this order" fix. Tries each of the installer's methods, and uses the first that works.
 
 use super::Attempt;
 use crate::base::Span;
@@ -8,14 +8,14 @@ use crate::installers;
 use crate::model::{Arg, CommandLine, Invocation, Origin, Repeats, Site};
 use crate::pipeline::Analysis;
 
-/// What each command that has the flag must get after the fix.
-pub struct Promise {
+/// The values that every command with this flag must have after the fix.
+pub struct ExpectedValues {
     written_at: Span,
     name: String,
     values: Vec<String>,
 }
 
-/// `defaults` are values of the installer's that are to come back.
+/// `defaults` are the installer's default values to restore.
 pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String]) -> Option<Vec<Attempt>> {
     let (invocation, own) = analysis
         .invocations
@@ -24,15 +24,17 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
     let (name, facts) = (own.name(), invocation.program.flag(own.name()).ok()?);
     let owner = site.up(site.flag_level() + 2)?;
     let mut entries: Vec<&Arg> =
-        written(invocation).filter(|arg| arg.name() == name && owner.span.holds(arg.name_span)).collect();
+        written(invocation).filter(|arg| arg.name() == name && owner.span.contains(arg.name_span)).collect();
     entries.sort_by_key(|arg| (arg.name_span, arg.value_span));
-    // Rewriting a value that came from a variable would freeze it.
+    // Rewriting a value that came from a variable would hard-code it.
     let is_literal = |arg: &&Arg| {
         site.text.of(arg.value_span).contains(arg.value())
             && !site.text.lead(arg.value_span.start).contains("${")
             || arg.value().contains(['"', '\\', '\''])
     };
-    entries.iter().all(is_literal).then_some(())?;
+    if !entries.iter().all(is_literal) {
+        return None;
+    }
     let kept_defaults = invocation
         .args
         .iter()
@@ -54,7 +56,8 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
         )]);
     }
     let plans = installers::by_id(invocation.installer)?.plan_repeats(&repeats);
-    let promise = || Some(Promise { written_at: at, name: name.to_owned(), values: repeats.values.clone() });
+    let expected =
+        || Some(ExpectedValues { written_at: at, name: name.to_owned(), values: repeats.values.clone() });
     let title = |route: &str| match defaults {
         [] => format!("Keep all of these, in this order, {route}"),
         _ => format!("Keep {} too, {route}", wording::list(defaults.iter().map(|item| quote(item)), "and")),
@@ -62,7 +65,7 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
     Some(
         plans
             .into_iter()
-            .map(|plan| Attempt { promise: promise(), ..Attempt::planned(title(&plan.how), plan) })
+            .map(|plan| Attempt { expected: expected(), ..Attempt::planned(title(&plan.how), plan) })
             .collect(),
     )
 }
@@ -71,12 +74,12 @@ fn written(invocation: &Invocation) -> impl Iterator<Item = &Arg> {
     invocation
         .args
         .iter()
-        .chain(invocation.dropped.iter().map(|lost| &lost.arg))
+        .chain(invocation.dropped.iter().map(|dropped| &dropped.arg))
         .filter(|arg| arg.origin == Origin::Written)
 }
 
-impl Promise {
-    pub fn holds(&self, before: &Analysis, after: &Analysis) -> bool {
+impl ExpectedValues {
+    pub fn is_met(&self, before: &Analysis, after: &Analysis) -> bool {
         let pairs = before.invocations.iter().zip(&after.invocations);
         let mut affected = pairs.filter(|(old, _)| written(old).any(|arg| arg.name_span == self.written_at));
         before.invocations.len() == after.invocations.len()

@@ -1,4 +1,4 @@
-//! Turns remedies into edits. Each is tried, and offered only if its problem goes and no error comes.
+//! Turns remedies into edits. A fix is offered only if it removes its problem and adds no new error.
 
 mod keep_all;
 mod mount;
@@ -21,28 +21,28 @@ use crate::syntax::edit::{Edit, Text, apply};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fix {
-    /// Of the diagnostic that it removes.
+    /// The code of the diagnostic that it fixes.
     pub code: Code,
     pub location: Location,
     pub title: String,
     /// In order, and without overlaps.
     pub edits: Vec<Edit>,
-    /// A file that the fixed text needs beside it. Its name is its path on the machine.
+    /// An extra file that the fixed config needs. Its name is its path on the node.
     pub file: Option<Source>,
-    /// It changes neither a flag nor what encrypts what, and opens no shared folder to writing.
+    /// The fix changes no flags and no encryption settings, and mounts no shared directory as writable.
     pub is_safe: bool,
     pub changes: Vec<CommandChange>,
 }
 
 impl Fix {
-    /// `None` if the edits don't fit, as happens on another text than the one they were made for.
+    /// Returns `None` if the edits don't fit, for example because they were made for different text.
     pub fn apply(&self, text: &str) -> Option<String> {
         apply(text, &mut self.edits.clone())
     }
 }
 
-/// The fixes for a source, each of which applies to the source as it is. The work is capped, so a large input
-/// with many faults gives only its first ones.
+/// Returns the fixes for a source. Each applies to the unchanged source. The work is limited, so a large
+/// input with many problems gets only its first fixes.
 pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
     let mut budget = limits::FIX_BYTES;
     let mut found = Vec::new();
@@ -53,7 +53,7 @@ pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
     found
 }
 
-/// The first fix that `accepts` takes. Apply it and ask again, until there is none.
+/// Returns the first fix that `accepts` allows. Apply it and call this again, until none is left.
 pub fn next_fix(source: &Source, options: &Options, accepts: impl Fn(&Fix) -> bool) -> Option<Fix> {
     let mut found = None;
     search(source, options, &mut (limits::FIX_BYTES * 16), |fix| {
@@ -63,22 +63,22 @@ pub fn next_fix(source: &Source, options: &Options, accepts: impl Fn(&Fix) -> bo
     found
 }
 
-/// One way to cure a problem.
+/// One way to fix a problem.
 struct Attempt {
     title: String,
     edits: Vec<Edit>,
     file: Option<Source>,
-    is_bold: bool,
+    needs_review: bool,
     /// A flag, and the values that every node must then get, in order.
-    promise: Option<keep_all::Promise>,
+    expected: Option<keep_all::ExpectedValues>,
 }
 
-fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: impl FnMut(Fix) -> bool) {
+fn search(source: &Source, options: &Options, budget: &mut usize, mut on_fix: impl FnMut(Fix) -> bool) {
     let sources = std::slice::from_ref(source);
     let before = pipeline::run(sources, options);
     let scrubber = Scrubber::new([source.text()].into_iter());
     let mut problems = before.problems.clone();
-    // A value is judged only once its shape is right, so errors go first.
+    // A value is validated only once its type is right, so fix errors first.
     problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
     for (problem, remedy) in problems.iter().filter_map(|problem| Some((problem, problem.remedy.as_ref()?))) {
         for mut attempt in attempts(&before, source.text(), remedy).unwrap_or_default() {
@@ -88,17 +88,17 @@ fn search(source: &Source, options: &Options, budget: &mut usize, mut goes_on: i
             let edited: Vec<Source> =
                 [Source::new(source.name(), text)].into_iter().chain(attempt.file.clone()).collect();
             let after = pipeline::run(&edited, options);
-            if !cures(&problems, problem, &after)
-                || attempt.promise.is_some_and(|promise| !promise.holds(&before, &after))
+            if !is_fixed(&problems, problem, &after)
+                || attempt.expected.is_some_and(|expected| !expected.is_met(&before, &after))
             {
                 continue;
             }
             let changes = compare::flags(&before.invocations, &after.invocations);
-            let is_safe = !attempt.is_bold
+            let is_safe = !attempt.needs_review
                 && args_of(&before) == args_of(&after)
                 && compare::same_encryption(&before.encryption, &after.encryption);
             let (location, title) = (before.sources.locate(problem.span), scrubber.scrub(attempt.title));
-            if !goes_on(Fix {
+            if !on_fix(Fix {
                 code: problem.code,
                 location,
                 title,
@@ -118,7 +118,7 @@ fn args_of<'a>(analysis: &'a Analysis) -> Vec<Vec<&'a str>> {
     analysis.invocations.iter().map(|one| one.args.iter().map(|arg| &*arg.text).collect()).collect()
 }
 
-fn cures(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
+fn is_fixed(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
     let mut balance: HashMap<(Code, &str), isize> = HashMap::new();
     for (problems, step) in [(before, 1), (&after.problems[..], -1)] {
         let counted =
@@ -155,10 +155,10 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
 
 impl Attempt {
     fn planned(title: String, plan: Plan) -> Self {
-        Self { file: plan.file, is_bold: plan.needs_review, ..Self::new(title, plan.edits) }
+        Self { file: plan.file, needs_review: plan.needs_review, ..Self::new(title, plan.edits) }
     }
 
     fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { title: title.into(), edits, file: None, is_bold: false, promise: None }
+        Self { title: title.into(), edits, file: None, needs_review: false, expected: None }
     }
 }

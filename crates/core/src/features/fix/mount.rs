@@ -1,4 +1,4 @@
-//! Adds the volume that a file flag lacks.
+//! Adds the missing volume for a file flag.
 
 use super::Attempt;
 use crate::base::Span;
@@ -7,8 +7,8 @@ use crate::installers;
 use crate::model::{Plan, Site, Volume};
 use crate::pipeline::Analysis;
 
-/// Mounting one of these whole would hide what the container has there, or show it far too much.
-const WIDE: [&str; 6] = ["", "/etc", "/etc/kubernetes", "/etc/ssl", "/usr", "/var"];
+/// Mounting one of these directories would hide the container's own files, or expose far too much of the host.
+const TOO_BROAD: [&str; 6] = ["", "/etc", "/etc/kubernetes", "/etc/ssl", "/usr", "/var"];
 
 pub fn attempts(
     analysis: &Analysis,
@@ -19,7 +19,7 @@ pub fn attempts(
     is_output: bool,
 ) -> Option<Vec<Attempt>> {
     let (parent, _) = path.rsplit_once('/')?;
-    let is_file = !is_folder && WIDE.contains(&parent);
+    let is_file = !is_folder && TOO_BROAD.contains(&parent);
     let mounted = if is_folder || is_file { path } else { parent };
     let name: String = mounted
         .to_lowercase()
@@ -37,12 +37,12 @@ pub fn attempts(
         analysis.invocations.iter().find(|one| one.args.iter().any(|arg| arg.name_span == flag))?;
     let volume =
         Volume { invocation, wanted: path, path: mounted, name, path_type, is_read_only: !is_output };
-    // A folder such as `/var/log` holds much that is not the component's.
-    let is_bold = is_output && mounted.matches('/').count() <= 2;
+    // A directory such as `/var/log` contains many files that don't belong to the component.
+    let needs_review = is_output && mounted.matches('/').count() <= 2;
     let title = format!("Mount {}{}", quote(mounted), if is_output { " for writing" } else { "" });
     let attempt = |plan: Plan| {
         let title = format!("{title} {}", plan.how).trim_end().to_owned();
-        Attempt::planned(title, Plan { needs_review: plan.needs_review || is_bold, ..plan })
+        Attempt::planned(title, Plan { needs_review: plan.needs_review || needs_review, ..plan })
     };
     Some(
         installers::by_id(invocation.installer)?.plan_mount(&volume, site).into_iter().map(attempt).collect(),

@@ -6,7 +6,7 @@ use crate::model::Site;
 use crate::syntax::Node;
 use crate::syntax::edit::{name_in, shifted};
 
-/// A parent that is left empty goes too, as some schemas refuse one.
+/// Also deletes a parent that would be left empty, because some schemas reject that.
 pub fn delete(site: &Site, title: &str) -> Vec<Attempt> {
     let own = site.flag_level();
     let is_only_child = |level: &usize| {
@@ -34,11 +34,14 @@ pub fn start_item(site: &Site) -> Option<Vec<Attempt>> {
 
 pub fn indent(site: &Site, parents: &[&str]) -> Option<Vec<Attempt>> {
     let (text, node, owner) = (site.text, site.up(0)?, site.up(1)?);
-    let lines = text.lines_of(node, false).filter(|_| !text.is_hcl)?;
+    if text.is_hcl {
+        return None;
+    }
+    let lines = text.lines_of(node, false)?;
     let column = text.lead(node.key.start).len();
     let mut siblings: Vec<&Node> =
         parents.iter().map(|name| owner.get(name)).filter(|sibling| sibling.is_written()).collect();
-    // The nearest one above is the likeliest.
+    // The nearest sibling above is the most likely parent.
     siblings.sort_by_key(|sibling| (sibling.key > node.key, sibling.key.start.abs_diff(node.key.start)));
     let (name, edits) = match (siblings.first(), parents) {
         (Some(sibling), _) => {
@@ -66,7 +69,10 @@ pub fn indent(site: &Site, parents: &[&str]) -> Option<Vec<Attempt>> {
 
 pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {
     let (text, node) = (site.text, site.up(0)?);
-    let lines = text.lines_of(node, false).filter(|_| !text.is_hcl)?;
+    if text.is_hcl {
+        return None;
+    }
+    let lines = text.lines_of(node, false)?;
     let (level, _) =
         site.path.iter().rev().enumerate().skip(1).filter(|(_, parent)| parent.is_map()).nth(levels)?;
     let beside = site.up(level - 1)?;
@@ -88,7 +94,7 @@ pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {
     Some(attempts)
 }
 
-/// Takes lines away, and puts new ones after another node.
+/// Removes `lines`, and inserts `moved` after another node.
 fn relocate(site: &Site, lines: Span, after: &Node, moved: &str) -> Vec<crate::syntax::edit::Edit> {
     let (text, end) = (site.text, site.text.end(after));
     if [lines.start, lines.end].contains(&text.line_end(end)) {

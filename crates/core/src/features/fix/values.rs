@@ -12,7 +12,10 @@ pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attem
     let is_whole = |(at, _): &(usize, &str)| {
         !written[..*at].ends_with(is_name_part) && !written[at + from.len()..].starts_with(is_name_part)
     };
-    let start = span.start + written.match_indices(from).find(is_whole).filter(|_| !from.is_empty())?.0;
+    if from.is_empty() {
+        return None;
+    }
+    let start = span.start + written.match_indices(from).find(is_whole)?.0;
     let title = format!("Change {} to {}", wording::quote(from), wording::quote(to));
     Some(vec![Attempt::new(title, vec![text.edit(start, start + from.len(), to)])])
 }
@@ -20,10 +23,10 @@ pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attem
 pub fn quote(problems: &[Problem], site: &Site, span: Span) -> Option<Vec<Attempt>> {
     let bare =
         site.up(0)?.text().filter(|text| *text == site.text.of(span))?.trim_matches(['“', '”', '‘', '’']);
-    // A boolean flag refuses `yes` and `no`, in quotes or not.
-    let is_refused =
+    // A boolean flag rejects `yes` and `no`, even in quotes.
+    let is_rejected =
         problems.iter().any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
-    let meant = site.up(0)?.boolean().filter(|_| is_refused).map(|value| value.to_string());
+    let meant = site.up(0)?.boolean().filter(|_| is_rejected).map(|value| value.to_string());
     let value = spell::quoted(meant.as_deref().unwrap_or(bare));
     Some(vec![Attempt::new(
         format!("Write it as {}", wording::quote(&value)),
@@ -47,7 +50,7 @@ pub fn fill(site: &Site, value: &str) -> Option<Vec<Attempt>> {
     Some(vec![Attempt::new(format!("Set it to `{value}`"), vec![edit])])
 }
 
-/// Cuts the item and one comma out of the text as written, so that variables beside it stay.
+/// Removes the item and one comma from the original text, so that variables next to it are preserved.
 pub fn drop_item(site: &Site, item: &str) -> Option<Vec<Attempt>> {
     let (node, title) = (site.up(0)?, format!("Remove {}", wording::quote(item)));
     let value = node.text()?;

@@ -15,7 +15,7 @@ pub use redact::Replaced;
 
 const FORMAT: u32 = 1;
 
-/// All that a link holds. Start from `Snapshot::default()`.
+/// Everything that a link contains. Start from `Snapshot::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -29,7 +29,7 @@ pub struct Snapshot {
 #[serde(default)]
 #[non_exhaustive]
 pub struct SecondSide {
-    /// Empty for the same text as the first side.
+    /// Empty if the new config has the same text as the old one.
     pub text: String,
     pub kubernetes_version: Option<Version>,
 }
@@ -44,7 +44,7 @@ pub enum LinkError {
 }
 
 impl Snapshot {
-    /// What follows the `#` of a link. It holds any secret that `without_secrets` has not taken out.
+    /// Returns the part of a link after the `#`. It contains any secrets, unless `without_secrets` was called first.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
         let json = serde_json::to_vec(self).map_err(|_| LinkError::Damaged)?;
         if json.len() > limits::INFLATED_BYTES {
@@ -57,9 +57,9 @@ impl Snapshot {
         if fragment.len() > limits::LINK_BYTES { Err(LinkError::TooLarge) } else { Ok(fragment) }
     }
 
-    /// Takes a fragment, with or without its `#`.
+    /// Accepts a fragment with or without its `#`.
     pub fn from_fragment(fragment: &str) -> Result<Self, LinkError> {
-        // Chat tools take the end of a sentence into the link.
+        // Chat tools often include trailing punctuation in the link.
         let fragment = fragment.trim_start_matches('#').trim_end_matches(['.', ',', ')', '>', ' ', '\n']);
         let (format, body) = fragment
             .strip_prefix('v')
@@ -71,7 +71,7 @@ impl Snapshot {
             Ok(format) if format > FORMAT => return Err(LinkError::Newer),
             _ => return Err(LinkError::Damaged),
         }
-        // A link that was cut anywhere still decodes up to its last whole group, and then runs out.
+        // A truncated link still decodes up to its last whole base64 group, so it can be reported as cut off.
         let whole_groups = || BASE64_URL_SAFE_NO_PAD.decode(&body.as_bytes()[..body.len() / 4 * 4]);
         let packed = BASE64_URL_SAFE_NO_PAD
             .decode(body)
@@ -86,7 +86,7 @@ impl Snapshot {
         serde_json::from_slice(&json).map_err(|_| LinkError::Damaged)
     }
 
-    /// A warning for a link of this many characters, if common tools would cut it.
+    /// Returns a warning if common tools would truncate a link of this length.
     pub fn length_warning(link_length: usize) -> Option<String> {
         const FITS_CHAT: usize = 2000;
         (link_length > FITS_CHAT).then(|| format!("This link has {link_length} characters. Some chat tools cut links at {FITS_CHAT}; share an excerpt, or put the link into an issue."))

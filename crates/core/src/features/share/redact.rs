@@ -1,4 +1,4 @@
-//! Takes the secrets out of a snapshot.
+//! Removes the secrets from a snapshot.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,7 +9,7 @@ use super::Snapshot;
 use crate::base::go::text::gzip;
 use crate::secrets::{self, Secret, SecretKind, stand_in};
 
-/// A secret that was replaced. It does not hold the secret.
+/// Describes a secret that was replaced, without containing it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Replaced {
@@ -19,21 +19,21 @@ pub struct Replaced {
     pub what: String,
 }
 
-/// Encoded files within encoded files are followed this far, and then replaced whole.
+/// Nested encoded files are decoded to this depth. Deeper ones are replaced entirely.
 const LAYERS: usize = 3;
-/// This many secrets are also looked for in the rest of the text.
-const MOST_ECHOES: usize = 200;
+/// Up to this many secrets are also searched for in the rest of the text.
+const MAX_KNOWN_SECRETS: usize = 200;
 
 #[derive(Default)]
 struct Redactor {
-    /// The same secret gets the same stand-in everywhere, so that a comparison of keys still holds.
+    /// A secret gets the same stand-in everywhere, so that comparing keys still works.
     numbers: HashMap<String, usize>,
-    /// Secrets that are odd enough to be the same secret wherever else they stand.
-    echoes: BTreeSet<String>,
+    /// Secrets that are distinctive enough to be replaced wherever else they appear.
+    known_secrets: BTreeSet<String>,
 }
 
 impl Snapshot {
-    /// A copy with a stand-in for each secret, and without the variables that its texts don't use.
+    /// Returns a copy with each secret replaced by a stand-in, and without unused variables.
     pub fn without_secrets(&self) -> (Self, Vec<Replaced>) {
         let (mut clean, mut replaced, mut redactor) = (self.clone(), Vec::new(), Redactor::default());
         let both = format!("{}\n---\n{}", self.text, self.comparison.as_ref().map_or("", |side| &side.text));
@@ -69,7 +69,7 @@ impl Snapshot {
     }
 }
 
-/// By its name, or by the place where the text uses it.
+/// Whether a variable is a secret, based on its name or on where it is used.
 fn is_secret_variable(text: &str, name: &str, value: &str) -> bool {
     const PROBE: &str = "kubeargsProbe";
     let is_used_as_secret = || {
@@ -79,7 +79,7 @@ fn is_secret_variable(text: &str, name: &str, value: &str) -> bool {
     !value.is_empty() && (secrets::is_secret_name(name) || is_used_as_secret())
 }
 
-/// Whether only white space stands between a piece and the one before it.
+/// Whether only whitespace separates a secret from the previous one.
 fn continues(text: &str, found: &[Secret], index: usize) -> bool {
     index
         .checked_sub(1)
@@ -88,18 +88,18 @@ fn continues(text: &str, found: &[Secret], index: usize) -> bool {
 
 impl Redactor {
     fn learn(&mut self, text: &str) {
-        let is_odd = |secret: &&str| {
+        let is_distinctive = |secret: &&str| {
             secret.len() >= 8
                 && secret.contains(|next: char| next.is_ascii_digit())
                 && secret.contains(char::is_alphabetic)
         };
         let found = secrets::find(text);
-        let odd = found
+        let distinctive = found
             .iter()
             .filter(|secret| secret.kind != SecretKind::EncodedFile)
             .map(|secret| &text[secret.range.clone()])
-            .filter(is_odd);
-        self.echoes.extend(odd.take(MOST_ECHOES).map(str::to_owned));
+            .filter(is_distinctive);
+        self.known_secrets.extend(distinctive.take(MAX_KNOWN_SECRETS).map(str::to_owned));
     }
 
     fn stand_in(&mut self, secret: &str, continues: bool) -> String {
@@ -108,10 +108,12 @@ impl Redactor {
     }
 
     fn redact(&mut self, text: &str, layers: usize) -> (String, Vec<Secret>) {
-        let echoes = self.echoes.iter().flat_map(|echo| text.match_indices(echo.as_str()));
-        let found = secrets::find_beside(
+        let known_secrets = self.known_secrets.iter().flat_map(|known| text.match_indices(known.as_str()));
+        let found = secrets::find_with(
             text,
-            echoes.map(|(at, echo)| Secret { range: at..at + echo.len(), kind: SecretKind::Value }).collect(),
+            known_secrets
+                .map(|(at, known)| Secret { range: at..at + known.len(), kind: SecretKind::Value })
+                .collect(),
         );
         let mut new = Vec::new();
         while let Some(first) = found.get(new.len()) {
@@ -134,9 +136,12 @@ impl Redactor {
         (secrets::replace(text, &found, |_| new.next().unwrap_or_default()), found)
     }
 
-    /// The file without its secrets, encoded as before and in as many pieces, so that no line moves.
+    /// Re-encodes the file without its secrets, in the same number of pieces, so that line numbers don't change.
     fn redact_file(&mut self, pieces: &[&str], layers: usize) -> Option<Vec<String>> {
-        let (content, is_packed) = secrets::decode_file(&pieces.concat()).filter(|_| !pieces.is_empty())?;
+        if pieces.is_empty() {
+            return None;
+        }
+        let (content, is_packed) = secrets::decode_file(&pieces.concat())?;
         let clean = self.redact(&content, layers).0.into_bytes();
         let encoded = BASE64_STANDARD.encode(if is_packed { gzip(&clean) } else { clean });
         let cut = |index: usize| index * encoded.len() / pieces.len();

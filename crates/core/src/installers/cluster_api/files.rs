@@ -1,4 +1,4 @@
-//! Files that a template writes to the machine, and the chain from a flag, through a mount, to each.
+//! Checks the files that a template writes to the node, and follows each flag through its mount to its file.
 
 use indoc::indoc;
 
@@ -11,7 +11,7 @@ use crate::installers::host_file::HostFile;
 use crate::installers::kubeadm;
 use crate::model::{CommandLine, Context, Document, Invocation, Kind, Rendered, header, identify};
 use crate::rules::files::kinds::{FILE_FLAGS, FileFlag, SERVER_FILES, current_kind};
-use crate::rules::files::{self, REFUSES, component_config};
+use crate::rules::files::{self, REJECTS, component_config};
 use crate::secrets::stand_in;
 use crate::syntax::{Node, placeholder, yaml};
 
@@ -21,12 +21,12 @@ struct NamedFile {
     kind: &'static Kind,
     flag: &'static str,
     span: Span,
-    /// As written, and on the machine. The second is `None` unless it is mounted.
+    /// The path in the flag, and the path on the host. The latter is `None` if it is not mounted.
     path: String,
     host_path: Option<String>,
 }
 
-/// `servers` are the invocations of the machines that get these files.
+/// `servers` are the invocations on the nodes that get these files.
 pub fn check<'f>(
     context: &mut Context,
     files: impl Iterator<Item = &'f HostFile>,
@@ -84,7 +84,7 @@ fn check_document(
     }
 }
 
-/// The documents of a file that a flag names, or that says it is of a known kind, and whether it is loose JSON.
+/// Parses a file if a flag points to it or it has a known `kind`. Also returns whether it is loose JSON.
 fn read(context: &mut Context, file: &HostFile, is_named: bool) -> Option<(Vec<Node>, bool)> {
     let is_wanted = |text: &str| is_named || names_known_kind(text);
     let is_plain = file.item.get("encoding").set_text().is_none();
@@ -105,7 +105,7 @@ fn embedded_kinds() -> impl Iterator<Item = &'static Kind> {
 }
 
 fn names_known_kind(text: &str) -> bool {
-    // A script may write such a file, and is still a script.
+    // A script that writes such a file is still only a script.
     let is_script = text.starts_with("#!") || text.contains("<<EOF") || text.contains("<< EOF");
     !is_script
         && text.match_indices("kind").any(|(at, _)| {
@@ -124,10 +124,10 @@ fn file_flags(line: &CommandLine) -> Vec<NamedFile> {
         let given = line.set(flag)?;
         let path = clean_path(given.value);
         let mounts = line.invocation.mounts.iter().flatten();
-        let holding = mounts
+        let containing = mounts
             .filter_map(|mount| Some((mount, below(&path, &mount.path)?)))
             .max_by_key(|(mount, _)| mount.path.len());
-        let host_path = holding.map(|(mount, rest)| clean_path(&[&mount.host_path, rest].concat()));
+        let host_path = containing.map(|(mount, rest)| clean_path(&[&mount.host_path, rest].concat()));
         Some(NamedFile { kind, flag, span: given.arg.name_span, host_path, path })
     };
     FILE_FLAGS.iter().filter_map(named).collect()
@@ -142,7 +142,7 @@ fn wrong_kind(problems: &mut Problems, named: &NamedFile, root: Option<&Node>, f
     let found =
         kind.text().map_or("has no `kind`".to_owned(), |name| format!("has the kind {}", quote(name)));
     let message = format!(
-        "{REFUSES}, because `--{}` needs the kind `{}`, but its file {found}",
+        "{REJECTS}, because `--{}` needs the kind `{}`, but its file {found}",
         named.flag, named.kind.name
     );
     problems

@@ -18,14 +18,14 @@ pub static TO_V1BETA2: Migration = Migration {
 const CLASS_NOTE: &str = "the ClusterClass is not converted, and still refers to its templates as v1beta1; \
     when you migrate it, change its selectors and each patch path that ends in a flag's name";
 
-/// Where a field stands: in the config spec, or in a control plane's own spec.
+/// What a field's path is relative to: the config spec, or the control plane's own spec.
 #[derive(Clone, Copy, PartialEq)]
 enum In {
     Config,
     ControlPlane,
 }
 
-/// From, to, and how the value changes.
+/// The parent, the old path, the new path, and the function that converts the value.
 type Move = (In, &'static str, &'static str, fn(&Node) -> Option<Node>);
 
 const HEALTH: &str = "clusterConfiguration.apiServer.timeoutForControlPlane";
@@ -71,8 +71,8 @@ const MOVES: [Move; 14] = [
     (In::ControlPlane, "machineNamingStrategy", "machineNaming", same),
 ];
 
-/// These have no place in v1beta2, and what says it instead.
-const GONE: [(&str, &str); 4] = [
+/// Fields that v1beta2 removed, each with the reason to show.
+const REMOVED: [(&str, &str); 4] = [
     ("clusterConfiguration.networking", "the Cluster's `spec.clusterNetwork` is used instead"),
     ("clusterConfiguration.clusterName", "the Cluster's name is used instead"),
     ("clusterConfiguration.kubernetesVersion", "the object's `version` is used instead"),
@@ -150,7 +150,7 @@ fn remove_old(pass: &mut Pass) -> Option<()> {
             }
         }
         let spec = config(document);
-        for (path, reason) in GONE {
+        for (path, reason) in REMOVED {
             if spec.at(path).set_text().is_some() || !spec.at(path).entries().is_empty() {
                 pass.notes.push(format!("`{path}` is left out: {reason}"));
             }
@@ -167,13 +167,13 @@ fn remove_old(pass: &mut Pass) -> Option<()> {
     Some(())
 }
 
-/// v1beta2 refuses most empty values.
+/// v1beta2 rejects most empty values.
 fn prune(pass: &mut Pass) -> Option<()> {
     for document in pass.documents {
         let root = SCHEMA.root(document.kind.name, &format!("{}/v1beta2", document.kind.group));
-        let is_hollow =
-            |(entry, of): (&Entry, &'static Type)| &*entry.name == "spec" && is_refused(&entry.node, of);
-        if typed_entries(&document.root, root.unwrap_or(Type::ANY)).any(is_hollow) {
+        let is_empty_spec =
+            |(entry, of): (&Entry, &'static Type)| &*entry.name == "spec" && is_rejected(&entry.node, of);
+        if typed_entries(&document.root, root.unwrap_or(Type::ANY)).any(is_empty_spec) {
             pass.notes.push(format!("a {} sets nothing, and v1beta2 rejects empty sections, so its `spec` is left out; a patch must now create any parent fields that it needs", document.kind.name));
         }
         prune_within(pass, &document.root, root.unwrap_or(Type::ANY))?;
@@ -185,13 +185,13 @@ fn prune_within(pass: &mut Pass, node: &Node, of: &'static Type) -> Option<()> {
     if let Shape::List(item) = &of.shape {
         return node.items().iter().try_for_each(|one| prune_within(pass, one, item));
     }
-    // A key without a value would be null, and `controlPlane: {}` means more than that.
-    if !node.entries().is_empty() && holds_only_refused(node, of) {
+    // A key without a value would be null, which means something different from `controlPlane: {}`.
+    if !node.entries().is_empty() && has_only_rejected(node, of) {
         pass.edits.push(pass.text.rewrite(node, &map([])));
         return Some(());
     }
     for (entry, of) in typed_entries(node, of) {
-        if is_refused(&entry.node, of) {
+        if is_rejected(&entry.node, of) {
             pass.remove(node, &entry.name)?
         } else {
             prune_within(pass, &entry.node, of)?
@@ -207,18 +207,18 @@ fn typed_entries<'a>(node: &'a Node, of: &'static Type) -> impl Iterator<Item = 
         .filter_map(move |entry| Some((entry, &fields.iter().find(|field| field.name == &*entry.name)?.of)))
 }
 
-/// Empty, or holding only what is refused, where the schema has a minimum.
-fn is_refused(node: &Node, of: &'static Type) -> bool {
+/// Whether v1beta2 rejects the value for being empty, or for containing only such values.
+fn is_rejected(node: &Node, of: &'static Type) -> bool {
     let is_empty = match node.text() {
         Some(text) => text.is_empty() || node.integer() == Some(0),
-        None => node.items().is_empty() && holds_only_refused(node, of),
+        None => node.items().is_empty() && has_only_rejected(node, of),
     };
     let needs_fields = node.is_map() && SCHEMA.fields_within(of).iter().any(|field| field.of.is_required());
     is_empty && (of.has_minimum() || needs_fields)
 }
 
-fn holds_only_refused(node: &Node, of: &'static Type) -> bool {
-    typed_entries(node, of).filter(|(entry, of)| is_refused(&entry.node, of)).count() == node.entries().len()
+fn has_only_rejected(node: &Node, of: &'static Type) -> bool {
+    typed_entries(node, of).filter(|(entry, of)| is_rejected(&entry.node, of)).count() == node.entries().len()
 }
 
 fn version(pass: &mut Pass) -> Option<()> {

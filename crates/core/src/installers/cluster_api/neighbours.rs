@@ -10,12 +10,12 @@ use crate::syntax::Node;
 
 pub struct Neighbours<'a> {
     by_name: Index<'a>,
-    /// By the kind and name of what they refer to: Clusters to control planes, Machines to configs.
+    /// Indexed by the kind and name that they refer to. Clusters refer to control planes, and Machines to configs.
     referrers: Index<'a>,
     only_cluster: Option<&'a Document>,
 }
 
-/// Documents by a kind and a name.
+/// Documents, indexed by kind and name.
 #[derive(Default)]
 struct Index<'a>(HashMap<&'a str, HashMap<&'a str, Vec<&'a Document>>>);
 
@@ -33,7 +33,7 @@ impl<'a> Neighbours<'a> {
     pub fn new(documents: &[&'a Document]) -> Self {
         let clusters: Vec<_> =
             documents.iter().copied().filter(|document| document.is(&kinds::CLUSTER)).collect();
-        let only_cluster = clusters.first().copied().filter(|_| clusters.len() == 1);
+        let only_cluster = if let [only] = clusters[..] { Some(only) } else { None };
         let mut neighbours = Self { by_name: Index::default(), referrers: Index::default(), only_cluster };
         for &document in documents {
             neighbours.by_name.add(document.kind.name, document.name().unwrap_or(""), document);
@@ -129,7 +129,7 @@ fn machine_spec(document: &Document) -> &Node {
     document.root.at(if document.is(&kinds::MACHINE) { "spec" } else { "spec.template.spec" })
 }
 
-/// An object without a namespace goes wherever it is applied.
+/// An object without a namespace can be applied to any namespace.
 fn share_namespace(one: &Document, other: &Document) -> bool {
     let [one, other] = [one, other].map(|document| document.root.at("metadata.namespace").known_text());
     one.is_none() || other.is_none() || one == other

@@ -1,4 +1,4 @@
-//! Finds each object's Cluster, version and nodes, and hands it on to kubeadm.
+//! Finds each object's Cluster, version and nodes, and passes it to the kubeadm renderer.
 
 use super::kinds::config_spec_path;
 use super::neighbours::Neighbours;
@@ -37,7 +37,10 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
         let checked = document.check(context, target, CONSUMER);
         webhook::check(document, checked.api_version, &mut context.problems);
         rendered.checked.push(checked);
-        for placement in placements.into_iter().filter(|_| !of_classes.contains(&document.place())) {
+        if of_classes.contains(&document.place()) {
+            continue;
+        }
+        for placement in placements {
             let target = context.target(placement.version);
             rendered.append(render(context, document, &placement, target));
         }

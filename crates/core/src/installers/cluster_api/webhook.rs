@@ -1,4 +1,4 @@
-//! What Cluster API's webhooks refuse beyond the CRDs, and what it accepts and then drops.
+//! What Cluster API's webhooks reject in addition to the CRDs, and what it accepts but then drops.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Problem, Problems};
 use crate::model::Document;
 use crate::syntax::Node;
 
-pub fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
+pub fn reject<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
     CONSUMER.reject(problems, node, reason)
 }
 
@@ -22,7 +22,7 @@ pub fn check(document: &Document, api_version: Option<&str>, problems: &mut Prob
             |section: &str| spec.get(section).at("timeouts.controlPlaneComponentHealthCheckSeconds");
         let (init, join) = (seconds("initConfiguration"), seconds("joinConfiguration"));
         if init.integer() != join.integer() && !init.is_unknown() && !join.is_unknown() && !document.partial {
-            refuse(
+            reject(
                 problems,
                 join.or(init),
                 "`controlPlaneComponentHealthCheckSeconds` must be the same for init and join",
@@ -43,26 +43,26 @@ fn config_spec(spec: &Node, problems: &mut Problems) {
     for file in spec.get("files").items() {
         let path = file.get("path");
         if let Some(earlier) = path.text().and_then(|text| paths.insert(text, path.key)) {
-            refuse(problems, path, &format!("two files have the path {}", quote(path.text_or(""))))
+            reject(problems, path, &format!("two files have the path {}", quote(path.text_or(""))))
                 .related(earlier, "first here");
         }
         exclusive(file, "content", "contentFrom", problems);
         if is_ignition && file.get("encoding").text_or("").starts_with("gzip") {
-            refuse(problems, file.get("encoding"), "Ignition does not support gzip encoding");
+            reject(problems, file.get("encoding"), "Ignition does not support gzip encoding");
         }
     }
     spec.get("users").items().iter().for_each(|user| exclusive(user, "passwd", "passwdFrom", problems));
     if !is_ignition && !spec.get("ignition").entries().is_empty() && !spec.get("format").is_unknown() {
-        refuse(problems, spec.get("ignition"), "`ignition` needs `format: ignition`");
+        reject(problems, spec.get("ignition"), "`ignition` needs `format: ignition`");
     }
     if is_ignition && !spec.get("bootCommands").items().is_empty() {
-        refuse(problems, spec.get("bootCommands"), "Ignition does not support `bootCommands`");
+        reject(problems, spec.get("bootCommands"), "Ignition does not support `bootCommands`");
     }
 }
 
 fn exclusive(parent: &Node, inline: &str, reference: &str, problems: &mut Problems) {
     if parent.get(inline).set_text().is_some() && !parent.get(reference).is_null() {
-        refuse(
+        reject(
             problems,
             parent.get(reference),
             &format!("`{inline}` and `{reference}` are mutually exclusive"),
@@ -74,16 +74,16 @@ fn control_plane(spec: &Node, problems: &mut Problems) {
     let has_local_etcd = spec.at("kubeadmConfigSpec.clusterConfiguration.etcd.external").is_null();
     let replicas = spec.get("replicas");
     if replicas.integer().is_some_and(|count| count < 1) {
-        refuse(problems, replicas, "`replicas` must be at least 1");
+        reject(problems, replicas, "`replicas` must be at least 1");
     } else if has_local_etcd && replicas.integer().is_some_and(|count| count % 2 == 0) {
-        refuse(problems, replicas, "`replicas` must be odd with local etcd");
+        reject(problems, replicas, "`replicas` must be odd with local etcd");
     }
     let version = spec.get("version");
     if version
         .known_text()
         .is_some_and(|text| !text.parse::<Version>().is_ok_and(|version| version.patch.is_some()))
     {
-        refuse(problems, version, "`version` must be a full version such as `v1.34.3`");
+        reject(problems, version, "`version` must be a full version such as `v1.34.3`");
     }
 }
 

@@ -63,7 +63,7 @@ pub fn by_json_patch(repeats: &Repeats) -> Option<Plan> {
         .get("nodes")
         .items()
         .iter()
-        .find(|node| node.span.holds(site.document.root.key))
+        .find(|node| node.span.contains(site.document.root.key))
         .unwrap_or(cluster);
     let mut edits = repeats.delete(repeats.entries.get(1..)?)?;
     edits.extend(site.text.add(owner, &nest("kubeadmConfigPatchesJSON6902", list([item])))?);
@@ -73,6 +73,6 @@ pub fn by_json_patch(repeats: &Repeats) -> Option<Plan> {
 fn cluster_around<'a>(site: &Site<'a>) -> Option<&'a Node> {
     let mut documents = site.checked.iter().map(|checked| &checked.document);
     documents
-        .find(|document| document.is(&CLUSTER) && document.root.span.holds(site.document.root.key))
+        .find(|document| document.is(&CLUSTER) && document.root.span.contains(site.document.root.key))
         .map(|document| &document.root)
 }

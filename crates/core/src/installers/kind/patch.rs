@@ -103,7 +103,7 @@ impl Patches {
             return self.report_hidden(body, problems);
         }
         self.has_gaps = true;
-        problems.at(Code::WrongType, body, format!("{}, because {reason}", CONSUMER.refuses));
+        problems.at(Code::WrongType, body, format!("{}, because {reason}", CONSUMER.rejects));
     }
 
     fn report_hidden(&mut self, node: &Node, problems: &mut Problems) {

@@ -24,7 +24,7 @@ const PATCH_READER: Consumer = Consumer {
     on_duplicate: Some("kind silently keeps the last one, and kubeadm never sees the first"),
     strict_merges: false,
     how_to_repeat: HOW_TO_REPEAT,
-    ..Consumer::strict(CONSUMER.refuses)
+    ..Consumer::strict(CONSUMER.rejects)
 };
 
 pub struct Patched {
@@ -185,7 +185,7 @@ impl Patched {
             before.iter().filter(|(component, arg)| !arrived.contains(&(*component, &*arg.text)))
         {
             let (winner, is_same_patch) =
-                (by_name.get(&(*component, arg.name())), patch.span.holds(arg.name_span));
+                (by_name.get(&(*component, arg.name())), patch.span.contains(arg.name_span));
             let reason = match winner {
                 _ if is_same_patch => "kind merges these entries by name, and keeps only the last",
                 Some(_) => "a later patch replaces it",

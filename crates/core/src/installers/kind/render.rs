@@ -17,7 +17,7 @@ use crate::schema::Consumer;
 use crate::syntax::Node;
 
 const KUBEADM: Consumer =
-    Consumer { refuses: "kubeadm will reject the patched configuration", ..kubeadm::CONSUMER };
+    Consumer { rejects: "kubeadm will reject the patched configuration", ..kubeadm::CONSUMER };
 
 pub fn render(document: &Document, context: &mut Context) -> Rendered {
     let document = &Document { root: schema::decode(&document.root), ..document.clone() };
@@ -148,7 +148,7 @@ fn check_cert_sans(names: &Node, cluster: &Cluster, problems: &mut Problems) {
     let address = cluster.api_server_address();
     if let Some(address) = address.known_text()
         && names.is_list()
-        && !names.holds_unknown()
+        && !names.contains_unknown()
         && !names.items().iter().any(|name| name.is(address))
     {
         let message = format!("this replaces kind's own `certSANs`, so {} will be missing", quote(address));

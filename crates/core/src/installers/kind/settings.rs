@@ -154,10 +154,10 @@ pub fn attribute(
             .iter()
             .find(|(setting, _)| is_from(setting))
             .map(|(setting, owner)| (setting, owner.get(setting.field)));
-        (arg.origin, arg.is_blamed) = (Origin::Default, false);
+        (arg.origin, arg.is_reportable) = (Origin::Default, false);
         if let Some((setting, field)) = source.filter(|(_, field)| !field.is_null()) {
             (arg.origin, arg.name_span, arg.value_span) = (Origin::Setting, field.key, field.span);
-            arg.is_blamed = setting.flag == LABELS.flag
+            arg.is_reportable = setting.flag == LABELS.flag
                 || setting.flag == RUNTIME_CONFIG.flag && turns_off_all_apis(cluster);
             if setting.flag == LABELS.flag && field.entries().len() > 1 {
                 arg.notes.push("sorted here; kind's order varies from run to run".to_owned());

@@ -23,7 +23,7 @@ impl<'a> Defaults<'a> {
     pub fn new(machine: &'a Machine<'a>) -> Self {
         let endpoint =
             machine.node.at("localAPIEndpoint").or(machine.node.at("controlPlane.localAPIEndpoint"));
-        // kubeadm swaps an unspecified address for the machine's own.
+        // kubeadm replaces an unspecified address with the node's own.
         let written = endpoint.get("advertiseAddress").set_text();
         let address = written.filter(|text| !net::sloppy_ip(text).is_some_and(|ip| ip.is_unspecified()));
         let address = address.unwrap_or(&machine.host.address);
@@ -231,14 +231,14 @@ impl<'a> Defaults<'a> {
 
     fn worker_taints(&self) -> Option<Arg> {
         let field = self.machine.node.at("nodeRegistration.taints");
-        let spell = |taint: &Node| {
+        let format_taint = |taint: &Node| {
             let [key, value, effect] = ["key", "value", "effect"].map(|name| taint.get(name).text_or(""));
             let part =
                 |mark: &str, text: &str| if text.is_empty() { String::new() } else { [mark, text].concat() };
             [key, &part("=", value), if value.is_empty() && effect.is_empty() { "" } else { ":" }, effect]
                 .concat()
         };
-        let mut taints: Vec<String> = field.items().iter().map(spell).collect();
+        let mut taints: Vec<String> = field.items().iter().map(format_taint).collect();
         if let Some(added) = self.machine.worker_taint
             && !taints.iter().any(|taint| taint == added)
         {

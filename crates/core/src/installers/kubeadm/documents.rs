@@ -1,4 +1,4 @@
-//! Pairs kubeadm's own documents into machines.
+//! Groups kubeadm's documents by the node that they configure.
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,7 +17,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
     report_repeated_kinds(context, &documents);
     let of_kind = |kind| documents.iter().copied().filter(move |document| document.is(kind));
     let clusters: HashMap<usize, &Document> = of_kind(&CLUSTER).map(|one| (one.unit, one)).collect();
-    let only_cluster = clusters.values().next().filter(|_| clusters.len() == 1);
+    let only_cluster = if clusters.len() == 1 { clusters.values().next() } else { None };
     let cluster_of = |document: &Document| clusters.get(&document.unit).or(only_cluster).copied();
     let has_init: HashSet<usize> = of_kind(&INIT).filter_map(cluster_of).map(|one| one.unit).collect();
 

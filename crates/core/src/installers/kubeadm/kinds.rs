@@ -55,7 +55,7 @@ pub fn is_args_key(name: &str) -> bool {
     matches!(name, "extraArgs" | "kubeletExtraArgs")
 }
 
-/// The schema is no guide here: kubeadm's binaries contain a version's types before and after they accept it.
+/// The schema can't decide this: kubeadm's binaries contain a version's types before and after they accept it.
 fn is_served(api_version: &str, minor: u16) -> Option<bool> {
     match api_version {
         V1BETA3 => Some(minor < 37),
@@ -64,7 +64,7 @@ fn is_served(api_version: &str, minor: u16) -> Option<bool> {
     }
 }
 
-/// The first args decide: the newer version has a list where the older has a map.
+/// Decides by the first `extraArgs`: the newer version has a list where the older one has a map.
 pub fn has_newer_form(node: &Node) -> Option<bool> {
     node.entries().iter().find_map(|entry| {
         if is_args_key(&entry.name) && (entry.node.is_list() || entry.node.is_map()) {

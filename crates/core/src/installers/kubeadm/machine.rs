@@ -1,4 +1,4 @@
-//! What kubeadm is given on one machine, whichever installer runs it.
+//! kubeadm's input on one node, whichever installer runs it.
 
 use crate::base::NodeRole;
 use crate::catalog::Target;
@@ -25,7 +25,7 @@ pub struct Machine<'a> {
     pub worker_taint: Option<&'static str>,
 }
 
-/// A part of a document. The root is kept, as a repeated key on the way down can lose flags.
+/// A section of a document. The root is kept because a duplicate key above the section can drop its flags.
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
     pub root: &'a Node,
@@ -69,7 +69,7 @@ impl Network {
     }
 }
 
-/// What kubeadm would find out about the machine that it runs on.
+/// What kubeadm would detect about the host that it runs on.
 pub struct Host {
     pub name: String,
     pub address: String,

@@ -64,7 +64,7 @@ fn version(pass: &mut Pass) -> Option<()> {
     Some(())
 }
 
-/// An InitConfiguration after a document.
+/// Inserts an InitConfiguration after a document.
 pub fn new_init(text: Text, after: &Document, api_version: &str, fields: &Node) -> Edit {
     let indent = text.lead(after.root.key.start).len() * usize::from(!text.is_flow(&after.root));
     let head = map([("apiVersion", string(api_version)), ("kind", string("InitConfiguration"))]);

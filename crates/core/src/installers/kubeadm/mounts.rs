@@ -1,4 +1,4 @@
-//! What each static Pod of kubeadm can see of the host.
+//! The host paths that kubeadm mounts into each static Pod.
 
 use super::Machine;
 use super::defaults::{Defaults, FLEX_VOLUME_DIR};
@@ -43,7 +43,7 @@ pub fn of(
         path: clean_path(volume.get("mountPath").text_or("")),
         span: volume.get("mountPath").key.or(volume.key),
     }));
-    // A volume replaces an earlier one of its name, even a built-in one.
+    // A volume replaces an earlier one with the same name, even a built-in one.
     mounts.reverse();
     mounts.sort_by(|a, b| a.name.cmp(&b.name));
     mounts.dedup_by(|later, kept| later.name == kept.name);

@@ -1,4 +1,4 @@
-//! kubeadm's patch files, as far as they change a component's command or mounts.
+//! Applies kubeadm's patch files, to the extent that they change a component's command or mounts.
 
 use std::collections::{HashMap, HashSet};
 
@@ -23,7 +23,7 @@ pub struct Patch {
 
 const FAILS: &str = "kubeadm will fail on the node, because";
 
-/// The patches in the machine's patch directory, in the order in which they apply, and whether that is all.
+/// Returns the node's patches in the order that they apply, and whether the input shows all of them.
 pub fn find(context: &mut Context, machine: &Machine) -> (Vec<Patch>, bool) {
     let field = machine.node.at("patches.directory");
     let Some(directory) = field.set_text().map(clean_path) else { return (Vec::new(), true) };
@@ -100,7 +100,7 @@ pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Prob
     read_back(&pod, invocation, problems);
 }
 
-/// Each key of a patch may be looked for among all others. Appending to a list looks for nothing.
+/// Estimates the cost of a patch. Each key may need a linear search, but appending to a list does not.
 fn work(pod: &Node, patch: &Patch) -> usize {
     let weight = |tree: &Node| tree.weight(2 * limits::NESTING).unwrap_or(limits::RENDERING_STEPS);
     let searches = patch
@@ -109,13 +109,14 @@ fn work(pod: &Node, patch: &Patch) -> usize {
         .iter()
         .filter(|operation| !operation.get("path").text_or("").ends_with("/-"))
         .count();
-    let (own, there) = (weight(&patch.body), weight(pod));
-    own + there + (if patch.lists.is_some() { own } else { searches }).saturating_mul(own + there) / 256
+    let (own, pod_weight) = (weight(&patch.body), weight(pod));
+    own + pod_weight
+        + (if patch.lists.is_some() { own } else { searches }).saturating_mul(own + pod_weight) / 256
 }
 
 fn apply_operation(pod: &mut Node, operation: &Node, problems: &mut Problems) {
     let path = operation.get("path");
-    // Copies of whole subtrees could double the Pod with each operation.
+    // Copying whole subtrees could double the size of the Pod with each operation.
     if json::get(pod, operation.get("from").text_or("")).is_some_and(|source| source.text().is_none()) {
         problems.at(
             Code::Unresolved,
@@ -137,7 +138,7 @@ fn apply_operation(pod: &mut Node, operation: &Node, problems: &mut Problems) {
     }
 }
 
-/// The part of the static Pod that bears on flags. What kubeadm wrote has no span.
+/// Builds the part of the static Pod that affects flags. Values that kubeadm generates have no span.
 fn model_of(invocation: &Invocation) -> Node {
     let text = |text: &str| Node::string(Span::NONE, text);
     let list = |items| Node::list(Span::NONE, items);
@@ -176,16 +177,18 @@ fn read_back(pod: &Node, invocation: &mut Invocation, problems: &mut Problems) {
         if item.scalar() != Some(Scalar::Text) {
             problems.at(Code::WrongType, item, format!("{FAILS} each item of a command must be text"));
         }
-        let original = originals.get(text).filter(|_| item.span.is_none());
+        let original = if item.span.is_none() { originals.get(text) } else { None };
         invocation
             .args
             .push(original.map_or_else(|| Arg::verbatim(text, Origin::Patch, item.span), |&arg| arg.clone()));
     }
     let after: HashSet<&str> = invocation.args.iter().map(|arg| &*arg.text).collect();
-    for gone in before.iter().filter(|arg| !after.contains(&*arg.text)) {
-        match gone.origin {
-            Origin::Written => invocation.overridden.push(gone.clone().dropped("a kubeadm patch removes it")),
-            _ => invocation.replaced.push(gone.clone()),
+    for removed in before.iter().filter(|arg| !after.contains(&*arg.text)) {
+        match removed.origin {
+            Origin::Written => {
+                invocation.overridden.push(removed.clone().dropped("a kubeadm patch removes it"))
+            }
+            _ => invocation.replaced.push(removed.clone()),
         }
     }
     invocation.place = invocation

@@ -27,7 +27,7 @@ pub fn recognise(fragment: &Fragment) -> Option<Match> {
     Some(found)
 }
 
-/// A bare list of names and values gets the key that it belongs under.
+/// Wraps a bare list of names and values in `extraArgs`.
 pub fn with_args_key(fragment: &Fragment) -> Fragment {
     let is_pair = ["name", "value"].iter().all(|key| fragment.first_item().get(key).is_written());
     if is_pair && guess_component(&fragment.root).is_some() {
@@ -37,7 +37,7 @@ pub fn with_args_key(fragment: &Fragment) -> Fragment {
     }
 }
 
-/// People often quote kubeadm's two documents as one.
+/// People often paste a ClusterConfiguration and an InitConfiguration as one document.
 fn split_off_init(root: &Node) -> Vec<(&'static Kind, Node)> {
     let is_of_node =
         |entry: &Entry| matches!(&*entry.name, "nodeRegistration" | "localAPIEndpoint" | "bootstrapTokens");

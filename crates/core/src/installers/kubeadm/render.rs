@@ -35,8 +35,8 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
                 merge(component, machine, &defaults, written, machine.cluster.at(path).get("extraArgs"));
             invocation.mounts = Some(mounts);
             invocation.has_unseen_patches = !sees_all_patches;
-            if let Some(tag) =
-                machine.cluster.at(path).get("imageTag").set_text().filter(|_| component == Component::Etcd)
+            if component == Component::Etcd
+                && let Some(tag) = machine.cluster.at(path).get("imageTag").set_text()
             {
                 invocation.program.etcd = Some(EtcdRelease::of_tag(tag, machine.target.minor()));
             }
@@ -52,7 +52,7 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
     invocations
 }
 
-/// From the patch releases of February 2026, written flags follow the defaults in written order.
+/// Since the patch releases of February 2026, the user's flags follow the defaults in the order written.
 pub fn keeps_written_order(version: Version) -> bool {
     match version.minor {
         ..=31 => false,
@@ -128,7 +128,7 @@ fn merge(
     }
 }
 
-/// kubeadm 1.29 filters `authorization-mode`. Later releases only say that they do.
+/// kubeadm 1.29 removes unknown modes from `authorization-mode`. Later releases only claim to.
 fn remove_unknown_modes(written: &mut Written) {
     const MODES: [&str; 6] = ["AlwaysAllow", "AlwaysDeny", "ABAC", "Webhook", "RBAC", "Node"];
     let Some(arg) = written.args.iter_mut().rfind(|arg| arg.name() == "authorization-mode") else { return };
@@ -142,7 +142,7 @@ fn remove_unknown_modes(written: &mut Written) {
     }
 }
 
-/// The kubelet's flags travel as one string, which is cut at each space.
+/// The kubelet's flags are passed as one string, which is split at each space.
 fn split_into_words(arg: Arg) -> Vec<Arg> {
     if !arg.text.contains(char::is_whitespace) || placeholder::is_in(&arg.text) {
         return vec![arg];

@@ -1,4 +1,4 @@
-//! What kubeadm refuses in a configuration of the right shape.
+//! kubeadm's validation of a configuration that matches the schema.
 
 use super::gates::GATES;
 use super::{Network, Section};
@@ -10,14 +10,14 @@ use crate::diagnostic::{Code, Problem, Problems};
 use crate::syntax::Node;
 use crate::syntax::scalar::Scalar;
 
-fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
+fn reject<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
     problems.at(Code::InvalidValue, node, format!("kubeadm will reject this configuration, because {reason}"))
 }
 
-/// Judges a text field, if it is set and known. A wrong type is reported elsewhere.
-fn require(problems: &mut Problems, node: &Node, holds: impl Fn(&str) -> bool, reason: &str) {
-    if node.scalar() == Some(Scalar::Text) && node.known_text().is_some_and(|text| !holds(text)) {
-        refuse(problems, node, reason);
+/// Validates a string field, if it is set and known. A wrong type is reported elsewhere.
+fn require(problems: &mut Problems, node: &Node, is_valid: impl Fn(&str) -> bool, reason: &str) {
+    if node.scalar() == Some(Scalar::Text) && node.known_text().is_some_and(|text| !is_valid(text)) {
+        reject(problems, node, reason);
     }
 }
 
@@ -56,7 +56,7 @@ pub fn cluster(section: Section, network: &Network, target: Target, problems: &m
             if !net::is_dns_subdomain(text.strip_prefix("*.").unwrap_or(&text))
                 && net::sloppy_ip(&text).is_none()
             {
-                refuse(problems, name, &format!("{} is neither a DNS name nor an IP address", quote(&text)));
+                reject(problems, name, &format!("{} is neither a DNS name nor an IP address", quote(&text)));
             }
         }
     }
@@ -82,7 +82,7 @@ pub fn version(field: &Node, problems: &mut Problems) {
     );
 }
 
-/// An InitConfiguration or a JoinConfiguration.
+/// Validates an InitConfiguration or a JoinConfiguration.
 pub fn node(config: &Node, target: Target, problems: &mut Problems) {
     let registration = config.get("nodeRegistration");
     let is_name = |name: &str| net::is_dns_subdomain(&name.to_lowercase());
@@ -106,7 +106,7 @@ pub fn node(config: &Node, target: Target, problems: &mut Problems) {
             "`advertiseAddress` must be an IP address",
         );
         if endpoint.get("bindPort").integer().is_some_and(|port| !(0..=65535).contains(&port)) {
-            refuse(problems, endpoint.get("bindPort"), "`bindPort` must be between 1 and 65535");
+            reject(problems, endpoint.get("bindPort"), "`bindPort` must be between 1 and 65535");
         }
         let is_key = |key: &str| key.len() == 64 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
         require(
@@ -142,7 +142,7 @@ pub fn discovery(join: &Node, problems: &mut Problems) {
     let discovery = join.get("discovery");
     let token = discovery.get("bootstrapToken");
     if token.is_null() == discovery.get("file").is_null() && !discovery.is_unknown() {
-        refuse(problems, discovery.or(join), "`discovery` needs exactly one of `bootstrapToken` and `file`");
+        reject(problems, discovery.or(join), "`discovery` needs exactly one of `bootstrapToken` and `file`");
     }
     for field in [token.get("token"), discovery.get("tlsBootstrapToken")] {
         require(
@@ -158,7 +158,7 @@ pub fn discovery(join: &Node, problems: &mut Problems) {
     for field in
         ["token", "apiServerEndpoint"].into_iter().filter(|field| token.get(field).set_text().is_none())
     {
-        refuse(problems, token, &format!("`bootstrapToken` is missing `{field}`"));
+        reject(problems, token, &format!("`bootstrapToken` is missing `{field}`"));
     }
     require(
         problems,
@@ -169,7 +169,7 @@ pub fn discovery(join: &Node, problems: &mut Problems) {
     let (hashes, skip) = (token.get("caCertHashes"), token.get("unsafeSkipCAVerification"));
     if hashes.items().is_empty() && !hashes.is_unknown() && skip.boolean() != Some(true) && !skip.is_unknown()
     {
-        refuse(problems, token, "`bootstrapToken` needs `caCertHashes`, or `unsafeSkipCAVerification: true`");
+        reject(problems, token, "`bootstrapToken` needs `caCertHashes`, or `unsafeSkipCAVerification: true`");
     }
 }
 
@@ -181,14 +181,14 @@ fn arg_names(args: &Node, problems: &mut Problems) {
     for node in
         unnamed.chain(args.entries().iter().filter(|entry| entry.name.is_empty()).map(|entry| &entry.node))
     {
-        refuse(problems, node, "this flag has no name");
+        reject(problems, node, "this flag has no name");
     }
 }
 
 fn etcd(etcd: &Node, problems: &mut Problems) {
     let (local, external) = (etcd.get("local"), etcd.get("external"));
     if !local.is_null() && !external.is_null() {
-        refuse(problems, external, "etcd can't be both `local` and `external`")
+        reject(problems, external, "etcd can't be both `local` and `external`")
             .related(local.key, "the other one");
     }
     require_absolute(problems, local, "dataDir");
@@ -196,9 +196,9 @@ fn etcd(etcd: &Node, problems: &mut Problems) {
     files.iter().for_each(|field| require_absolute(problems, external, field));
     let [ca, cert, key] = files.map(|field| external.get(field).set_text().is_some());
     if cert != key {
-        refuse(problems, external, "`certFile` and `keyFile` must be set together");
+        reject(problems, external, "`certFile` and `keyFile` must be set together");
     } else if cert && !ca {
-        refuse(problems, external, "`certFile` and `keyFile` need `caFile`");
+        reject(problems, external, "`certFile` and `keyFile` need `caFile`");
     }
     for endpoint in external.get("endpoints").items() {
         let scheme = |text: &str| Url::parse(text).map(|url| url.scheme).unwrap_or_default();
@@ -232,7 +232,7 @@ fn feature_gates(gates: &Node, target: Target, problems: &mut Problems) {
                 .subject(name);
             continue;
         }
-        refuse(problems, &gate.node, &format!("kubeadm 1.{minor} has no feature gate {name}")).subject(&name).help(
+        reject(problems, &gate.node, &format!("kubeadm 1.{minor} has no feature gate {name}")).subject(&name).help(
             match (known, nearest(&gate.name, current())) {
                 (Some((_, releases)), _) if *releases.start() > minor => {
                     format!("it needs 1.{} or later", releases.start())
@@ -250,12 +250,12 @@ fn feature_gates(gates: &Node, target: Target, problems: &mut Problems) {
 
 fn ranges(field: &Node, problems: &mut Problems) -> Vec<Cidr> {
     let Some(text) = field.known_text() else { return Vec::new() };
-    let ranges = Cidr::parse_dual_stack(text).unwrap_or_else(|fault| {
-        refuse(problems, field, &format!("the subnet {} can't be used: {fault}", quote(text)));
+    let ranges = Cidr::parse_dual_stack(text).unwrap_or_else(|error| {
+        reject(problems, field, &format!("the subnet {} can't be used: {error}", quote(text)));
         Vec::new()
     });
     if ranges.iter().any(|range| range.host_bits() < 4) {
-        refuse(problems, field, "this subnet has too few addresses");
+        reject(problems, field, "this subnet has too few addresses");
         return Vec::new();
     }
     ranges
@@ -263,7 +263,7 @@ fn ranges(field: &Node, problems: &mut Problems) -> Vec<Cidr> {
 
 fn service_subnet(field: &Node, problems: &mut Problems) {
     for range in ranges(field, problems).into_iter().filter(|range| range.host_bits() > 20) {
-        refuse(
+        reject(
             problems,
             field,
             &format!("the service subnet must not be larger than /{}", range.width() - 20),
@@ -291,7 +291,7 @@ fn pod_subnet(field: &Node, cluster: Section, problems: &mut Problems) {
             }
             Some(_) => continue,
         };
-        refuse(problems, field, &reason)
+        reject(problems, field, &reason)
             .help(format!("change the subnet, or set the controller manager's `{flag}`"));
     }
 }

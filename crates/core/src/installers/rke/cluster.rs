@@ -11,7 +11,7 @@ use crate::model::{Context, InstallerId, Rendered};
 use crate::schema::Scalars;
 use crate::syntax::Node;
 
-/// The releases for which RKE's flags are known. RKE's life ended with the last of them.
+/// The releases for which RKE's flags are known. RKE reached end of life with the last one.
 pub const RELEASES: RangeInclusive<u16> = 29..=32;
 
 /// A cluster in the shape of `cluster.yml`.
@@ -58,7 +58,7 @@ impl<'a> Cluster<'a> {
         self.root.get("services").get(if self.is_terraform() { terraform } else { yaml })
     }
 
-    /// A field's text as RKE gets it, unless it is empty.
+    /// A field's value as RKE receives it, unless it is empty.
     pub fn text(&self, field: &Node) -> Option<String> {
         self.scalars.text(field).filter(|text| !text.is_empty())
     }

@@ -20,7 +20,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
         let consumer = if is_through_json { THROUGH_JSON } else { CONSUMER };
         let root = if is_through_json { document.root.clone() } else { merge_sections(&document.root) };
         let target = target_of(context, root.get("kubernetes_version"));
-        // Older releases of RKE had fields that are gone by now.
+        // Older RKE releases had fields that have since been removed.
         let is_old = target.minor() < *RELEASES.start();
         rendered.checked.push(document.check(
             context,
@@ -48,7 +48,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
     rendered
 }
 
-/// RKE decodes a repeated section into the earlier one.
+/// RKE merges a repeated section into the earlier one.
 fn merge_sections(node: &Node) -> Node {
     let Value::Map(entries) = &node.value else { return node.clone() };
     let (mut merged, mut sections) = (Vec::<Entry>::new(), HashMap::new());

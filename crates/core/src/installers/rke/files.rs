@@ -13,7 +13,7 @@ use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
 
 /// RKE decodes each file and writes it again.
 const REWRITTEN: Consumer = Consumer {
-    refuses: "the cluster will not come up",
+    rejects: "the cluster will not come up",
     scalars: Scalars::Kubernetes,
     on_duplicate_map: None,
     has_fixed_schema: false,
@@ -73,7 +73,7 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
     rendered
 }
 
-/// A nested map in `cluster.yml`, and text in Terraform.
+/// The file's content, which is a nested map in `cluster.yml` and a string in Terraform.
 fn content(cluster: &Cluster, context: &mut Context, field: &Node) -> Option<Node> {
     if !cluster.is_terraform() {
         return field.is_map().then(|| field.clone());
@@ -89,7 +89,7 @@ fn content(cluster: &Cluster, context: &mut Context, field: &Node) -> Option<Nod
     root.filter(Node::is_map)
 }
 
-/// RKE takes the keys of `custom_config` in any letter case.
+/// RKE matches the keys of `custom_config` case-insensitively.
 fn in_lower_case(node: &Node) -> Node {
     let entry = |entry: &Entry| {
         let name = entry.name.to_lowercase().replace("apiversion", "apiVersion");

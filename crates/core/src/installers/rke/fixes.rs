@@ -50,7 +50,7 @@ fn map_and_array(repeats: &Repeats) -> Option<Plan> {
             edits.push(text.replace(site.up(1)?.get("value").span, &hcl_value(&rest)))
         }
         Some(site) => edits.push(text.rewrite(site.up(0)?, &rest)),
-        // No release of the provider has the block, so it is not brought in.
+        // No release of the provider supports this block, so don't add one.
         None if text.is_hcl => return None,
         None => additions.push(("extra_args_array", map([(repeats.name, rest)]))),
     }

@@ -1,4 +1,4 @@
-//! The machines of a cluster, and the ones that stand for each kind of node.
+//! The hosts of a cluster, and the one that represents each node role.
 
 use super::Cluster;
 use crate::base::{Component, NodeRole};
@@ -7,7 +7,7 @@ use crate::syntax::Node;
 
 #[derive(Clone)]
 pub struct Host {
-    /// The one that other nodes use.
+    /// The address that other nodes connect to.
     pub address: String,
     pub has_internal_address: bool,
     pub name: String,
@@ -22,7 +22,7 @@ pub struct Placement<'a> {
     pub components: Vec<Component>,
 }
 
-/// Without nodes, the options stand for one with all roles.
+/// If the input has no nodes, the options describe a single node with all roles.
 pub fn hosts(cluster: &Cluster, options: &Options) -> Vec<Host> {
     let host = |node: &Node| {
         let address = node.get("address").text_or(options.ip());
@@ -80,8 +80,10 @@ pub fn placements<'a>(cluster: &Cluster, hosts: &'a [Host]) -> Vec<Placement<'a>
     }
     let worker = hosts.iter().find(|host| host.is_worker && !host.is_control_plane && !host.is_etcd);
     placements.extend(worker.map(|host| place(host, NodeRole::Worker)));
-    let windows = worker.or(hosts.iter().find(|host| host.is_worker)).filter(|_| cluster.has_windows);
-    placements.extend(windows.map(|host| place(host, NodeRole::WindowsWorker)));
+    if cluster.has_windows {
+        let windows = worker.or(hosts.iter().find(|host| host.is_worker));
+        placements.extend(windows.map(|host| place(host, NodeRole::WindowsWorker)));
+    }
     placements
 }
 

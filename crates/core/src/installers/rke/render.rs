@@ -1,4 +1,4 @@
-//! Builds each command: RKE's flags, then `extra_args` in their place, then the array behind them.
+//! Builds each command: RKE's defaults, overridden by `extra_args`, and then `extra_args_array`.
 
 use super::Cluster;
 use super::nodes::{self, Placement};
@@ -57,14 +57,16 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
     }
     invocation.args = flags.into_values().collect();
     let local_dns = cluster.root.at("dns.nodelocal.ip_address");
-    if let Some(address) = local_dns.set_text().filter(|_| component == Component::Kubelet) {
-        let beaten = invocation
+    if component == Component::Kubelet
+        && let Some(address) = local_dns.set_text()
+    {
+        let overridden = invocation
             .args
             .extract_if(.., |arg| arg.name() == "cluster-dns")
             .filter(|arg| arg.origin == Origin::Written);
         invocation
             .overridden
-            .extend(beaten.map(|arg| arg.dropped("`dns.nodelocal.ip_address` overrides it")));
+            .extend(overridden.map(|arg| arg.dropped("`dns.nodelocal.ip_address` overrides it")));
         invocation.args.push(Arg::derived("cluster-dns", address, local_dns));
         invocation.args.sort_by(|a, b| a.name().cmp(b.name()));
     }
@@ -78,7 +80,9 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
         invocation.args.push(Arg::default("use-service-account-credentials", "true"));
     }
     let image = service.get("image").or(cluster.root.at("system_images.etcd")).set_text();
-    if let Some(image) = image.filter(|_| component == Component::Etcd) {
+    if component == Component::Etcd
+        && let Some(image) = image
+    {
         invocation.program.etcd =
             Some(EtcdRelease::of_tag(image.rsplit(':').next().unwrap_or_default(), cluster.target.minor()));
     }

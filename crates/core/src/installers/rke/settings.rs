@@ -24,7 +24,9 @@ pub struct Settings<'a> {
 /// The rows of `data/rke.tsv` of one kind and component.
 pub fn facts(kind: &str, component: Component) -> impl Iterator<Item = (&'static str, &'static str)> {
     rows(include_str!("../../../data/rke.tsv")).filter_map(move |(_, mut row)| {
-        (row.next()? == kind && row.next()? == component.as_str()).then_some(())?;
+        if row.next()? != kind || row.next()? != component.as_str() {
+            return None;
+        }
         Some((row.next()?, row.next().unwrap_or_default().trim_start_matches('=')))
     })
 }
@@ -70,10 +72,12 @@ impl<'a> Settings<'a> {
         self.flags.insert(name.to_owned(), Arg::default(name, value));
     }
 
-    /// RKE validates none of these, so a bad value is found on the flag.
+    /// RKE validates none of these fields, so a bad value is reported by the flag rules.
     fn set(&mut self, name: &str, value: &str, field: &Node) {
-        self.flags
-            .insert(name.to_owned(), Arg { is_blamed: !field.is_null(), ..Arg::derived(name, value, field) });
+        self.flags.insert(
+            name.to_owned(),
+            Arg { is_reportable: !field.is_null(), ..Arg::derived(name, value, field) },
+        );
     }
 
     fn set_from(&mut self, name: &str, field: &Node) {
@@ -82,7 +86,7 @@ impl<'a> Settings<'a> {
         }
     }
 
-    /// Fields that give the flag of their own name.
+    /// Copies each field to the flag with the same name.
     fn copy(&mut self, owner: &Node, fields: &[&str]) {
         fields.iter().for_each(|field| self.set_from(&field.replace('_', "-"), owner.get(field)));
     }
@@ -166,7 +170,7 @@ impl<'a> Settings<'a> {
                 given.text().filter(|_| empty == "0").and_then(|_| self.cluster.scalars.integer(given));
             match number.map(|number| number.to_string()).or_else(|| self.cluster.text(given)) {
                 Some(text) => self.set(&flag, &text, given),
-                // The provider fills in RKE's usual values, and `cluster.yml` fills in nothing.
+                // The provider fills in RKE's defaults, but `cluster.yml` does not.
                 None if self.cluster.is_terraform() || configuration.is_unknown() => {}
                 None => self.set(&flag, empty, configuration),
             }
@@ -206,14 +210,16 @@ impl<'a> Settings<'a> {
         for (flag, suffix) in if self.is_on(generates) { &files[..] } else { &[] } {
             self.set(flag, &format!("{SSL}/kube-kubelet-{}{suffix}.pem", dashed(host)), generates);
         }
-        if let Some(prefix) = root.get("prefix_path").set_text().filter(|_| !self.is_windows) {
+        if !self.is_windows
+            && let Some(prefix) = root.get("prefix_path").set_text()
+        {
             self.set(
                 "root-dir",
                 &format!("{}/var/lib/kubelet", prefix.trim_end_matches('/')),
                 root.get("prefix_path"),
             );
         }
-        // Rancher turns it on for the clusters that Terraform makes.
+        // Rancher always enables cri-dockerd for clusters that Terraform creates.
         if root.get("enable_cri_dockerd").boolean() == Some(false) && !self.cluster.is_terraform() {
             self.flags.remove("container-runtime-endpoint");
         }

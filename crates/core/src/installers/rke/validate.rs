@@ -1,4 +1,4 @@
-//! What RKE refuses in a `cluster.yml` of the right shape, and what it ignores.
+//! What RKE rejects or ignores in a `cluster.yml` that matches the schema.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::syntax::Node;
 
 const ROLES: [&str; 3] = ["controlplane", "etcd", "worker"];
 
-fn refuse<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
+fn reject<'a>(problems: &'a mut Problems, node: &Node, reason: &str) -> &'a mut Problem {
     super::CONSUMER.reject(problems, node, reason)
 }
 
@@ -19,10 +19,10 @@ pub fn cluster_yml(cluster: &Cluster, problems: &mut Problems) {
     nodes(cluster, problems);
     if !cluster.partial {
         for node in cluster.nodes().filter(|node| node.is_map()) {
-            let lacks =
+            let is_missing =
                 |field: &&str| node.get(field).set_text().is_none() && node.get(field).items().is_empty();
-            for field in ["address", "user", "role"].into_iter().filter(lacks) {
-                refuse(problems, node, &format!("this node has no `{field}`"));
+            for field in ["address", "user", "role"].into_iter().filter(is_missing) {
+                reject(problems, node, &format!("this node has no `{field}`"));
             }
         }
         etcd(cluster, problems);
@@ -31,14 +31,14 @@ pub fn cluster_yml(cluster: &Cluster, problems: &mut Problems) {
     let has_own_admission =
         cluster.service(Component::ApiServer).at("extra_args.admission-control-config-file").is_written();
     if mode.known_text().is_some_and(|mode| mode != "rbac") && !has_own_admission {
-        refuse(problems, mode, "`authorization.mode` must be `rbac`");
+        reject(problems, mode, "`authorization.mode` must be `rbac`");
     }
     let is_release =
         |text: &str| text.starts_with('v') && text.contains("-rancher") && text.parse::<Version>().is_ok();
     if version.known_text().is_some_and(|text| !is_release(text))
         && root.get("system_images").entries().is_empty()
     {
-        refuse(
+        reject(
             problems,
             version,
             "`kubernetes_version` must be an RKE release, such as `v1.31.6-rancher1-1`",
@@ -58,7 +58,7 @@ pub fn cluster_yml(cluster: &Cluster, problems: &mut Problems) {
     }
 }
 
-/// These hold in Terraform too.
+/// These checks apply to Terraform too.
 pub fn nodes(cluster: &Cluster, problems: &mut Problems) {
     let mut seen = HashMap::new();
     for node in cluster.nodes() {
@@ -66,7 +66,7 @@ pub fn nodes(cluster: &Cluster, problems: &mut Problems) {
             node.get("role").items().iter().filter_map(|role| Some((role, role.known_text()?)))
         {
             if !ROLES.contains(&text) {
-                let problem = refuse(problems, role, &format!("a role must be {}", one_of(ROLES)));
+                let problem = reject(problems, role, &format!("a role must be {}", one_of(ROLES)));
                 problem.remedy = nearest(text, ROLES).map(|near| Remedy::replace(role.span, text, near));
             }
         }
@@ -75,7 +75,7 @@ pub fn nodes(cluster: &Cluster, problems: &mut Problems) {
             if let Some(earlier) =
                 field.known_text().and_then(|text| seen.insert((name, text.to_lowercase()), field.key))
             {
-                refuse(problems, field, &format!("two nodes have the `{name}` {}", quote(field.text_or(""))))
+                reject(problems, field, &format!("two nodes have the `{name}` {}", quote(field.text_or(""))))
                     .related(earlier, "first here");
             }
         }
@@ -85,7 +85,7 @@ pub fn nodes(cluster: &Cluster, problems: &mut Problems) {
 fn etcd(cluster: &Cluster, problems: &mut Problems) {
     let (service, nodes) = (cluster.service(Component::Etcd), cluster.root.get("nodes"));
     let urls = service.get("external_urls");
-    if nodes.holds_unknown() && cluster.nodes().any(|node| node.get("role").holds_unknown())
+    if nodes.contains_unknown() && cluster.nodes().any(|node| node.get("role").contains_unknown())
         || nodes.is_unknown()
         || urls.is_unknown()
     {
@@ -94,17 +94,17 @@ fn etcd(cluster: &Cluster, problems: &mut Problems) {
     let has_member = cluster.nodes().any(|node| node.get("role").items().iter().any(|role| role.is("etcd")));
     match (has_member, urls.items().is_empty()) {
         (false, true) => {
-            _ = refuse(problems, nodes, "no node has the role `etcd`, and there are no `external_urls`")
+            _ = reject(problems, nodes, "no node has the role `etcd`, and there are no `external_urls`")
         }
         (true, false) => {
-            _ = refuse(problems, urls, "`external_urls` can't be combined with nodes with the role `etcd`")
+            _ = reject(problems, urls, "`external_urls` can't be combined with nodes with the role `etcd`")
         }
         (false, false) => {
             for field in ["ca_cert", "cert", "key", "path"]
                 .into_iter()
                 .filter(|field| service.get(field).set_text().is_none())
             {
-                refuse(problems, urls, &format!("`external_urls` needs `{field}`"));
+                reject(problems, urls, &format!("`external_urls` needs `{field}`"));
             }
         }
         (true, true) => {}

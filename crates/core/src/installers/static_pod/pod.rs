@@ -52,7 +52,7 @@ fn with_image(container: &Node, component: Component) -> Node {
     Node { key: container.key, ..Node::of_entries(container.span, entries) }
 }
 
-/// At least as many as reading the Pod's scripts gives.
+/// An upper bound on the number of words in the Pod's scripts.
 fn words(pod: &Node) -> usize {
     let containers = pod.at("spec.containers").items().iter();
     let items = containers.flat_map(|one| one.get("command").items().iter().chain(one.get("args").items()));

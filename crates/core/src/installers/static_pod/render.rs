@@ -49,7 +49,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
     rendered
 }
 
-/// `ps` cuts long lines, so only one that holds the flags which sort last is taken to be whole.
+/// `ps` truncates long lines, so a line counts as complete only if it has the flags that sort last.
 fn as_command_line(invocation: &mut Invocation) {
     let has = |name: &str| invocation.args.iter().any(|arg| arg.name() == name);
     let is_whole = match invocation.program.component {

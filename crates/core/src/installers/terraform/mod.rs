@@ -1,4 +1,4 @@
-//! Terraform's `rancher2_cluster`, which Rancher hands on to RKE.
+//! Terraform's `rancher2_cluster`, which Rancher passes on to RKE.
 
 pub mod array_blocks;
 mod resource;
@@ -17,7 +17,7 @@ pub struct Terraform;
 const ID: InstallerId = InstallerId("Terraform");
 
 const CONSUMER: Consumer = Consumer {
-    refuses: "Terraform will reject this file",
+    rejects: "Terraform will reject this file",
     on_unknown: None,
     on_duplicate: Some("Terraform silently keeps the last"),
     on_duplicate_map: None,

@@ -16,7 +16,7 @@ pub static RESOURCE: Kind = Kind {
     ..Kind::new("rancher2_cluster", "", &SCHEMA)
 };
 
-/// A misspelt `rke_config` counts, as it is a fault to report.
+/// A misspelt `rke_config` counts too, so that the typo is reported.
 fn configures_rke(item: &Item) -> bool {
     let label = item.block().and_then(|(labels, _)| labels.first()).unwrap_or(&item.name);
     nearest(label, ["rke_config"]).is_some() && label != "rke2_config" && label != "oke_config"

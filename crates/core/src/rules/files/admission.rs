@@ -1,5 +1,5 @@
 use super::kinds::{ADMISSION, SERVER_FILES};
-use super::{FileValidator, REFUSES, text_of};
+use super::{FileValidator, REJECTS, text_of};
 use crate::base::Component;
 use crate::base::go::net::digits;
 use crate::catalog::{Absence, NameKind, Program, Target};
@@ -31,7 +31,7 @@ pub fn plugins(context: &mut Context, config: &Node, target: Target) -> Rendered
             && (!kind.is("PodSecurityConfiguration") || header(embedded, "apiVersion").is_null())
         {
             let message = format!(
-                "{REFUSES}, because this needs its own `apiVersion` and `kind: PodSecurityConfiguration`"
+                "{REJECTS}, because this needs its own `apiVersion` and `kind: PodSecurityConfiguration`"
             );
             context.problems.at(Code::InvalidValue, kind.or(embedded), message);
         } else if let Some(kind) = known {

@@ -22,7 +22,7 @@ pub fn validate(validator: &mut FileValidator, policy: &Node) {
         if !urls.items().is_empty()
             && ["resources", "namespaces"].iter().any(|field| !rule.get(field).items().is_empty())
         {
-            validator.refuse(urls, "a rule can't combine `nonResourceURLs` with `resources` or `namespaces`");
+            validator.reject(urls, "a rule can't combine `nonResourceURLs` with `resources` or `namespaces`");
         }
         for resources in rule.get("resources").items() {
             let is_group = |group: &str| is_dns_subdomain(group) || group == "*";

@@ -1,4 +1,4 @@
-//! CEL expressions are not compiled, so only their presence is judged.
+//! CEL expressions are not compiled, so only their presence is checked.
 
 use super::FileValidator;
 use crate::base::go::net::Url;
@@ -8,7 +8,7 @@ pub fn validate(validator: &mut FileValidator, config: &Node, minor: u16) {
     let authenticators = config.get("jwt").items();
     validator.unique(authenticators.iter().map(|one| one.at("issuer.url")), "issuer");
     if let Some(extra) = authenticators.get(if minor < 30 { 1 } else { 64 }) {
-        validator.refuse(extra, "this release does not allow this many JWT authenticators");
+        validator.reject(extra, "this release does not allow this many JWT authenticators");
     }
     for authenticator in authenticators {
         let issuer = validator.required(authenticator, "issuer");
@@ -24,19 +24,19 @@ pub fn validate(validator: &mut FileValidator, config: &Node, minor: u16) {
             (validator.required(issuer, "audiences"), issuer.get("audienceMatchPolicy"));
         validator.unique(audiences.items(), "audience");
         validator.one_of(policy, "audienceMatchPolicy", &["MatchAny"]);
-        if audiences.items().len() > 1 && policy.is_null() && validator.can_miss(issuer) {
+        if audiences.items().len() > 1 && policy.is_null() && validator.should_report_missing(issuer) {
             validator
-                .refuse(audiences, "multiple audiences need `audienceMatchPolicy: MatchAny` (1.30 or later)");
+                .reject(audiences, "multiple audiences need `audienceMatchPolicy: MatchAny` (1.30 or later)");
         }
         let mappings = validator.required(authenticator, "claimMappings");
         validator.required(mappings, "username");
         for name in ["username", "groups", "uid"] {
             let mapping = mappings.get(name);
             validator.either(mapping, "claim", "expression", name == "username");
-            let lacks_prefix =
+            let is_prefix_missing =
                 name != "uid" && mapping.get("claim").set_text().is_some() && mapping.get("prefix").is_null();
-            if lacks_prefix && validator.can_miss(mapping) {
-                validator.refuse(mapping, "`claim` needs a `prefix`, which may be `\"\"`");
+            if is_prefix_missing && validator.should_report_missing(mapping) {
+                validator.reject(mapping, "`claim` needs a `prefix`, which may be `\"\"`");
             }
         }
         for rule in authenticator.get("claimValidationRules").items() {

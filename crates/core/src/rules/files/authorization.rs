@@ -15,7 +15,7 @@ pub fn validate(validator: &mut FileValidator, config: &Node) {
             let settings = validator.required(authorizer, "webhook");
             webhook(validator, settings);
         } else if kind.known_text().is_some() && !authorizer.get("webhook").is_null() {
-            validator.refuse(authorizer.get("webhook"), "`webhook` needs `type: Webhook`");
+            validator.reject(authorizer.get("webhook"), "`webhook` needs `type: Webhook`");
         }
     }
 }

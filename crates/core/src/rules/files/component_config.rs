@@ -26,11 +26,11 @@ pub static KINDS: &[&Kind] = &[&KUBELET, &PROXY, &SCHEDULER];
 
 const SCHEDULER_CONSUMER: Consumer = Consumer::strict("kube-scheduler will not start");
 
-fn lenient(refuses: &'static str) -> Consumer {
+fn lenient(rejects: &'static str) -> Consumer {
     Consumer {
         on_unknown: Some("it will be ignored, with only a warning in the log"),
         on_duplicate: Some("the last is kept, with only a warning in the log"),
-        ..Consumer::strict(refuses)
+        ..Consumer::strict(rejects)
     }
 }
 

@@ -13,7 +13,7 @@ pub fn validate(validator: &mut FileValidator, config: &Node) {
         let protocol = validator.required(connection, "proxyProtocol");
         validator.one_of(protocol, "proxyProtocol", &["Direct", "HTTPConnect", "GRPC"]);
         if protocol.is("Direct") && !connection.get("transport").is_null() {
-            validator.refuse(connection.get("transport"), "`transport` can't be set with `Direct`");
+            validator.reject(connection.get("transport"), "`transport` can't be set with `Direct`");
         } else if protocol.is("GRPC") || protocol.is("HTTPConnect") {
             validator.required(connection, "transport");
         }

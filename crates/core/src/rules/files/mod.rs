@@ -1,4 +1,4 @@
-//! The files that kube-apiserver loads: how strictly each release reads them, and what it then refuses.
+//! The files that kube-apiserver loads: how strictly each release decodes them, and how it validates them.
 
 mod admission;
 mod audit;
@@ -23,7 +23,7 @@ use kinds::{FILE_FLAGS, current_kind};
 pub use recognise::{KEYWORDS, recognise};
 pub use validator::{FileValidator, text_of};
 
-pub const REFUSES: &str = "kube-apiserver will not start";
+pub const REJECTS: &str = "kube-apiserver will not start";
 
 pub fn all_kinds() -> impl Iterator<Item = &'static Kind> {
     component_config::KINDS.iter().chain(kinds::SERVER_FILES).copied()
@@ -49,7 +49,7 @@ pub fn check_all(context: &mut Context, documents: &[&Document], invocations: &[
     rendered
 }
 
-/// `servers` are the invocations among which the API servers that may load this file stand.
+/// `servers` includes the API servers that may load this file.
 pub fn check(
     context: &mut Context,
     document: &Document,
@@ -60,7 +60,7 @@ pub fn check(
     check_as(context, document, target, servers, is_read, consumer(current_kind(document), target.minor()))
 }
 
-/// The same, where something else decodes the file first.
+/// Like `check`, for a file that another consumer decodes first.
 pub fn check_as(
     context: &mut Context,
     document: &Document,
@@ -73,13 +73,13 @@ pub fn check_as(
     let checked = document.check(context, target, consumer);
     let has_known_version = checked.api_version.is_some();
     let mut rendered = Rendered::from(checked);
-    let has_decoding_fault =
+    let has_decoding_error =
         context.problems.all[before..].iter().any(|problem| problem.severity == Severity::Error);
 
     let mut validator = FileValidator {
         problems: &mut context.problems,
         partial: document.partial,
-        is_quiet_on_gaps: has_decoding_fault && consumer.on_unknown.is_none(),
+        hides_missing_fields: has_decoding_error && consumer.on_unknown.is_none(),
     };
     let root = &document.root;
     match current_kind(document) {
@@ -89,9 +89,9 @@ pub fn check_as(
             let is_tolerated = |code| {
                 consumer.on_unknown.is_some() && matches!(code, Code::UnknownField | Code::DuplicateKey)
             };
-            let refusals =
+            let errors =
                 context.problems.all[before..].iter().filter(|problem| problem.severity == Severity::Error);
-            let loads = refusals.into_iter().all(|problem| is_tolerated(problem.code));
+            let loads = errors.into_iter().all(|problem| is_tolerated(problem.code));
             if is_read {
                 rendered.encryption.extend(encryption::describe(context, document, loads));
             }
@@ -122,7 +122,7 @@ pub fn report_unread(context: &mut Context, document: &Document) {
 }
 
 fn consumer(kind: &Kind, minor: u16) -> Consumer {
-    let strict = Consumer::strict(REFUSES);
+    let strict = Consumer::strict(REJECTS);
     let lenient =
         |on_unknown, on_duplicate| Consumer { on_unknown, on_duplicate: Some(on_duplicate), ..strict };
     match FILE_FLAGS.iter().find(|file| file.kind == kind).and_then(|file| file.strict_from) {

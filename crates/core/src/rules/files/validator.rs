@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::REFUSES;
+use super::REJECTS;
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::syntax::Node;
@@ -12,63 +12,63 @@ use crate::syntax::scalar::Scalar;
 pub struct FileValidator<'a> {
     pub problems: &'a mut Problems,
     pub partial: bool,
-    /// Decoding has already failed, so a field that is missing beside a reported one is no news.
-    pub is_quiet_on_gaps: bool,
+    /// Decoding has already failed, so a missing field next to an unknown one is not reported again.
+    pub hides_missing_fields: bool,
 }
 
 impl FileValidator<'_> {
-    pub fn refuse(&mut self, node: &Node, reason: &str) -> &mut Problem {
-        self.problems.at(Code::InvalidValue, node, format!("{REFUSES}, because {reason}"))
+    pub fn reject(&mut self, node: &Node, reason: &str) -> &mut Problem {
+        self.problems.at(Code::InvalidValue, node, format!("{REJECTS}, because {reason}"))
     }
 
-    /// Judges a text, if it is set and known. A wrong type is reported elsewhere.
-    pub fn require(&mut self, node: &Node, holds: impl Fn(&str) -> bool, reason: &str) {
-        if text_of(node).is_some_and(|text| !holds(text)) {
-            self.refuse(node, reason);
+    /// Validates a string, if it is set and known. A wrong type is reported elsewhere.
+    pub fn require(&mut self, node: &Node, is_valid: impl Fn(&str) -> bool, reason: &str) {
+        if text_of(node).is_some_and(|text| !is_valid(text)) {
+            self.reject(node, reason);
         }
     }
 
     pub fn one_of(&mut self, node: &Node, name: &str, allowed: &[&str]) {
         let Some(text) = text_of(node).filter(|text| !allowed.contains(text)) else { return };
-        let problem = self.refuse(node, &format!("`{name}` must be {}", one_of(allowed.iter().copied())));
+        let problem = self.reject(node, &format!("`{name}` must be {}", one_of(allowed.iter().copied())));
         problem.remedy =
             nearest(text, allowed.iter().copied()).map(|near| Remedy::replace(node.span, text, near));
     }
 
     pub fn within(&mut self, node: &Node, name: &str, range: RangeInclusive<i128>) {
         if node.integer().is_some_and(|number| !range.contains(&number)) {
-            self.refuse(node, &format!("`{name}` must be between {} and {}", range.start(), range.end()));
+            self.reject(node, &format!("`{name}` must be between {} and {}", range.start(), range.end()));
         }
     }
 
-    /// The field, which must not be absent, empty text or an empty list.
+    /// Returns a field, and reports it if it is missing, an empty string or an empty list.
     pub fn required<'n>(&mut self, parent: &'n Node, name: &str) -> &'n Node {
         let field = parent.get(name);
         if field.is("")
             || field.is_list() && field.items().is_empty()
             || field.is_null() && field.is_written() && !self.partial
         {
-            if !self.explains_gap(parent) {
-                self.refuse(field, &format!("`{name}` must not be empty"));
+            if !self.has_unknown_field(parent) {
+                self.reject(field, &format!("`{name}` must not be empty"));
             }
-        } else if field.is_null() && self.can_miss(parent) {
-            self.refuse(parent, &format!("`{name}` is missing here"));
+        } else if field.is_null() && self.should_report_missing(parent) {
+            self.reject(parent, &format!("`{name}` is missing here"));
         }
         field
     }
 
-    /// Whether something missing from this map is worth a report.
-    pub fn can_miss(&self, parent: &Node) -> bool {
+    /// Whether a field that is missing from this map should be reported.
+    pub fn should_report_missing(&self, parent: &Node) -> bool {
         let is_seen = parent.is_map() || parent.is_null() && parent.is_written();
-        is_seen && !self.partial && !self.explains_gap(parent)
+        is_seen && !self.partial && !self.has_unknown_field(parent)
     }
 
-    fn explains_gap(&self, parent: &Node) -> bool {
+    fn has_unknown_field(&self, parent: &Node) -> bool {
         const RECENT: usize = 64;
         let is_own = |problem: &Problem| {
             parent.entries().iter().take(RECENT).any(|entry| entry.node.key == problem.span)
         };
-        self.is_quiet_on_gaps
+        self.hides_missing_fields
             && self
                 .problems
                 .all
@@ -82,27 +82,27 @@ impl FileValidator<'_> {
         let mut seen = HashMap::new();
         for (node, text) in nodes.into_iter().filter_map(|node| Some((node, text_of(node)?))) {
             if let Some(earlier) = seen.insert(text, node.key) {
-                self.refuse(node, &format!("the {what} {} appears twice", quote(text)))
+                self.reject(node, &format!("the {what} {} appears twice", quote(text)))
                     .related(earlier, "first here");
             }
         }
     }
 
-    /// A value is given by exactly one of two fields.
+    /// Checks that at most one of two fields is set, and exactly one if `is_required`.
     pub fn either(&mut self, parent: &Node, one: &str, other: &str, is_required: bool) {
         match [one, other].map(|name| parent.get(name).set_text().is_some()) {
             [true, true] => {
-                _ = self.refuse(parent.get(other), &format!("`{one}` and `{other}` are mutually exclusive"))
+                _ = self.reject(parent.get(other), &format!("`{one}` and `{other}` are mutually exclusive"))
             }
-            [false, false] if is_required && self.can_miss(parent) => {
-                _ = self.refuse(parent, &format!("this needs `{one}` or `{other}`"))
+            [false, false] if is_required && self.should_report_missing(parent) => {
+                _ = self.reject(parent, &format!("this needs `{one}` or `{other}`"))
             }
             _ => {}
         }
     }
 }
 
-/// A node's text, if it is text to YAML, not empty, and no placeholder.
+/// A node's value, if it is a non-empty YAML string without a placeholder.
 pub fn text_of(node: &Node) -> Option<&str> {
-    node.known_text().filter(|_| node.scalar() == Some(Scalar::Text))
+    if node.scalar() == Some(Scalar::Text) { node.known_text() } else { None }
 }

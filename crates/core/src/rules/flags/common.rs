@@ -1,4 +1,4 @@
-//! What all three control-plane components refuse in their serving, logging and metrics options.
+//! Validates the serving, logging and metrics options that all three control-plane components share.
 
 use super::context::RuleContext;
 use crate::base::go::net::digits;
@@ -26,7 +26,7 @@ pub fn check(context: &mut RuleContext) {
         );
     }
     if line.value("logging-format") == Some("json") && line.set("vmodule").is_some() {
-        context.refuse(
+        context.reject(
             &[line.last("vmodule"), line.last("logging-format")],
             "`--vmodule` works only with the text logging format",
         );

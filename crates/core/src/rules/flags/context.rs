@@ -1,4 +1,4 @@
-//! What a rule works with. It sees to it that only what the user wrote is blamed.
+//! The context of a flag rule. It ensures that problems are reported only on flags that the user wrote.
 
 use crate::base::Sources;
 use crate::catalog::{Absence, NameKind, Program};
@@ -14,7 +14,7 @@ pub struct RuleContext<'a> {
 
 impl<'a> RuleContext<'a> {
     pub fn written(&self) -> impl Iterator<Item = &'a FlagUse<'a>> + use<'a> {
-        self.line.uses.iter().filter(|one| one.arg.is_blamed)
+        self.line.uses.iter().filter(|one| one.arg.is_reportable)
     }
 
     pub fn minor(&self) -> u16 {
@@ -25,13 +25,13 @@ impl<'a> RuleContext<'a> {
         self.problems.add(code, at.arg.name_span, message).cause(at.value_span)
     }
 
-    /// Reports flags that stop the component, on the first of them that the user wrote.
-    pub fn refuse(&mut self, culprits: &[Option<&FlagUse>], reason: &str) -> Option<&mut Problem> {
+    /// Reports flags that stop the component from starting, on the first of them that the user wrote.
+    pub fn reject(&mut self, culprits: &[Option<&FlagUse>], reason: &str) -> Option<&mut Problem> {
         let culprits = culprits.iter().flatten();
-        let blamed = culprits.clone().find(|one| one.arg.is_blamed)?;
+        let culprit = culprits.clone().find(|one| one.arg.is_reportable)?;
         let (invocation, message) = (self.line.invocation, will_not_start(self.line.program, reason));
-        let problem = self.report(Code::InvalidFlagValue, blamed, message);
-        for other in culprits.filter(|other| other.index != blamed.index) {
+        let problem = self.report(Code::InvalidFlagValue, culprit, message);
+        for other in culprits.filter(|other| other.index != culprit.index) {
             if other.arg.name_span.is_none() {
                 problem.note(format!(
                     "{} adds {} by default",
@@ -45,23 +45,23 @@ impl<'a> RuleContext<'a> {
         Some(problem)
     }
 
-    /// Refuses the winning value of a flag, if it is set and known, unless it holds.
-    pub fn require(&mut self, flag: &str, holds: impl Fn(&str) -> bool, demand: &str) {
-        if let Some(one) = self.line.known(flag).filter(|one| !holds(one.value)) {
-            self.refuse(&[Some(one)], &format!("`--{flag}` {demand}"));
+    /// Reports a flag's effective value if it is set and known, but not valid.
+    pub fn require(&mut self, flag: &str, is_valid: impl Fn(&str) -> bool, requirement: &str) {
+        if let Some(one) = self.line.known(flag).filter(|one| !is_valid(one.value)) {
+            self.reject(&[Some(one)], &format!("`--{flag}` {requirement}"));
         }
     }
 
-    /// The same for each item of a list.
-    pub fn require_items(&mut self, flag: &str, holds: impl Fn(&str) -> bool, demand: &str) {
-        for (one, item) in self.line.items(flag).into_iter().filter(|(_, item)| !holds(item)) {
-            self.refuse(&[Some(one)], &format!("{} in `--{flag}` {demand}", quote(&item)));
+    /// Like `require`, for each item of a list flag.
+    pub fn require_items(&mut self, flag: &str, is_valid: impl Fn(&str) -> bool, requirement: &str) {
+        for (one, item) in self.line.items(flag).into_iter().filter(|(_, item)| !is_valid(item)) {
+            self.reject(&[Some(one)], &format!("{} in `--{flag}` {requirement}", quote(&item)));
         }
     }
 
     pub fn needs(&mut self, flag: &str, other: &str) {
-        if self.line.set(flag).is_some() && self.line.lacks(other) {
-            self.refuse(
+        if self.line.set(flag).is_some() && self.line.is_missing(other) {
+            self.reject(
                 &[self.line.last(other), self.line.last(flag)],
                 &format!("`--{flag}` needs `--{other}`"),
             );
@@ -70,20 +70,20 @@ impl<'a> RuleContext<'a> {
 
     pub fn excludes(&mut self, flag: &str, other: &str) {
         if let (one @ Some(_), two @ Some(_)) = (self.line.set(flag), self.line.set(other)) {
-            self.refuse(&[one, two], &format!("`--{flag}` and `--{other}` are mutually exclusive"));
+            self.reject(&[one, two], &format!("`--{flag}` and `--{other}` are mutually exclusive"));
         }
     }
 
     pub fn needs_gate(&mut self, at: Option<&FlagUse>, what: &str, gate: &str) {
         if at.is_some() && self.line.gate(gate) == Some(false) {
             let reason = format!("{what} needs the feature gate `{gate}`, which is off");
-            if let Some(problem) = self.refuse(&[at], &reason) {
+            if let Some(problem) = self.reject(&[at], &reason) {
                 problem.help(format!("add `{gate}=true` to `--feature-gates`"));
             }
         }
     }
 
-    /// Reports an item that is none of the names that the release knows.
+    /// Reports a list item that the release does not know.
     pub fn unknown_item(&mut self, at: &FlagUse, kind: NameKind, item: &str, absence: Absence) {
         if self.problems.is_full() {
             return;
@@ -103,7 +103,7 @@ pub fn will_not_start(program: Program, reason: &str) -> String {
     format!("{} will not start, because {reason}", program.component)
 }
 
-/// Words a problem about a name that a release lacks. A gap in the data makes it a warning.
+/// Fills in a problem about a name that a release does not have. If the data is incomplete, it becomes a warning.
 pub fn describe_unknown(
     problem: &mut Problem,
     program: Program,
@@ -119,7 +119,7 @@ pub fn describe_unknown(
         problem.message =
             format!("it is not known whether {} has the {noun} {}", program.title(), quote(name));
     }
-    if let Some(history) = absence.history(|release| program.spell(release)) {
+    if let Some(history) = absence.history(|release| program.release_name(release)) {
         problem.label(history);
     } else if name.is_empty() {
         problem.help("remove the extra comma");

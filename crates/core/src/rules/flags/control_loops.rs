@@ -1,4 +1,4 @@
-//! What the controller manager and the scheduler refuse before they join the election.
+//! What the controller manager and the scheduler reject before they start leader election.
 
 use super::context::RuleContext;
 use crate::base::{Component, go};
@@ -60,7 +60,7 @@ fn election(context: &mut RuleContext) {
     if line.boolean("leader-elect") != Some(true) {
         return;
     }
-    // The scheduler makes the stricter checks only once it has reached a cluster, which was not tried.
+    // The scheduler runs the stricter checks only after it connects to a cluster, which was not measured.
     let is_strict = line.program.component == Component::ControllerManager;
     if line
         .duration(&lease)
@@ -71,14 +71,14 @@ fn election(context: &mut RuleContext) {
             "`--{lease}` must be longer than `--{renew}`, which is {}",
             line.value(&renew).unwrap_or_default()
         );
-        context.refuse(&[line.last(&lease), line.last(&renew)], &reason);
+        context.reject(&[line.last(&lease), line.last(&renew)], &reason);
     }
     if line
         .duration(&renew)
         .zip(line.duration(&retry))
         .is_some_and(|(renew, retry)| is_strict && renew * 5 <= retry * 6)
     {
-        context.refuse(
+        context.reject(
             &[line.last(&renew), line.last(&retry)],
             &format!("`--{renew}` must be more than 1.2 times `--{retry}`"),
         );

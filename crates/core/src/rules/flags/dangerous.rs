@@ -1,4 +1,4 @@
-//! What starts, and is almost surely a mistake.
+//! Values that the component accepts, but that are almost certainly a mistake.
 
 use indoc::indoc;
 
@@ -22,12 +22,12 @@ pub fn check(context: &mut RuleContext) {
 fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
     let (line, value) = (context.line, one.value);
     let is_server = line.program.component == Component::ApiServer;
-    let odd_item = |is_odd: &dyn Fn(&str) -> bool| {
-        one.items().into_iter().find(|item| is_odd(item)).map(|item| quote(&item))
+    let find_item = |is_suspicious: &dyn Fn(&str) -> bool| {
+        one.items().into_iter().find(|item| is_suspicious(item)).map(|item| quote(&item))
     };
     Some(match &*one.name {
         "authorization-mode" if is_server && value.is_empty() => {
-            let is_open = line.items(&one.name).is_empty() && line.lacks("authorization-config");
+            let is_open = line.items(&one.name).is_empty() && line.is_missing("authorization-config");
             is_open.then(|| {
                 "an empty `--authorization-mode` becomes `AlwaysAllow`, so every request is allowed"
                     .to_owned()
@@ -35,15 +35,15 @@ fn danger(context: &RuleContext, one: &FlagUse) -> Option<String> {
         }
         "authorization-mode" => format!(
             "{} lets anyone who can reach {} do anything",
-            odd_item(&|mode| mode == "AlwaysAllow")?,
+            find_item(&|mode| mode == "AlwaysAllow")?,
             line.program.component
         ),
         "kubelet-preferred-address-types" => format!(
             "{} is not a node address type, so it never matches",
-            odd_item(&|item| !ADDRESS_TYPES.contains(&item))?
+            find_item(&|item| !ADDRESS_TYPES.contains(&item))?
         ),
         "tls-cipher-suites" => {
-            let suite = odd_item(&|suite| suite.contains("RC4") || suite.contains("3DES"))?;
+            let suite = find_item(&|suite| suite.contains("RC4") || suite.contains("3DES"))?;
             line.program
                 .name(NameKind::Cipher, suite.trim_matches('`'))
                 .ok()

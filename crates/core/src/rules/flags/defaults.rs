@@ -1,4 +1,4 @@
-//! A written list that drops a default which the cluster relies on.
+//! A value that replaces a default which the cluster relies on.
 
 use indoc::indoc;
 
@@ -7,7 +7,7 @@ use crate::diagnostic::wording::{list, quote};
 use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::placeholder;
 
-/// The flag, the item, its other name, and what happens without it.
+/// The flag, the item, its alias, and what happens without it.
 const RELIED_ON: [(&str, &str, &str, &str); 5] = [
     ("enable-admission-plugins", "NodeRestriction", "", "any kubelet can change other nodes and their Pods"),
     ("authorization-mode", "Node", "", "kubelets lose their access"),
@@ -22,35 +22,40 @@ pub fn check(context: &mut RuleContext) {
     for default in &line.invocation.replaced {
         let flag = default.name();
         let first = context.written().filter(|one| one.name == flag).min_by_key(|one| one.arg.rank);
-        let Some(first) = first.filter(|_| line.all(flag).all(|one| one.is_known)) else { continue };
-        let lacks = |item: &str| item.is_empty() || line.with_item(flag, item).is_none();
-        let mut lost: Vec<(&str, &str)> = (RELIED_ON.iter())
-            .filter(|(name, item, alias, _)| *name == flag && lacks(item) && lacks(alias))
+        if !line.all(flag).all(|one| one.is_known) {
+            continue;
+        }
+        let Some(first) = first else { continue };
+        let is_absent = |item: &str| item.is_empty() || line.with_item(flag, item).is_none();
+        let mut missing: Vec<(&str, &str)> = (RELIED_ON.iter())
+            .filter(|(name, item, alias, _)| *name == flag && is_absent(item) && is_absent(alias))
             .filter(|(_, item, ..)| default.value().split(',').any(|own| own == *item))
-            .map(|(_, item, _, harm)| (*item, *harm))
+            .map(|(_, item, _, consequence)| (*item, *consequence))
             .collect();
         // A patch is the usual way to add a second issuer.
         if flag == "service-account-issuer"
             && !line.invocation.has_unseen_patches
-            && lacks(default.value())
+            && is_absent(default.value())
             && !placeholder::is_in(default.value())
         {
-            lost.push((
+            missing.push((
                 default.value(),
                 "tokens that it has already issued stop working; a new cluster has none",
             ));
         }
-        if lost.is_empty() {
+        if missing.is_empty() {
             continue;
         }
-        let items = list(lost.iter().map(|(item, _)| quote(item)), "and");
+        let items = list(missing.iter().map(|(item, _)| quote(item)), "and");
         let message = format!("this replaces the default of `--{flag}`, so {items} will be missing");
         let problem = context.report(Code::DefaultReplaced, first, message);
-        lost.iter().for_each(|(item, harm)| _ = problem.note(format!("without {}, {harm}", quote(item))));
-        let items = lost.iter().map(|(item, _)| (*item).to_owned()).collect();
+        missing.iter().for_each(|(item, consequence)| {
+            _ = problem.note(format!("without {}, {consequence}", quote(item)))
+        });
+        let items = missing.iter().map(|(item, _)| (*item).to_owned()).collect();
         problem.help(format!(
             "add {items_text} to your value",
-            items_text = if lost.len() == 1 { "it" } else { "them" }
+            items_text = if missing.len() == 1 { "it" } else { "them" }
         ));
         problem.remedy(Remedy::Restore { name: first.arg.name_span, items });
     }

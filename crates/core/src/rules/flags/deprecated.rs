@@ -1,4 +1,4 @@
-//! Flags that work, and print a warning.
+//! Flags that still work, but print a deprecation warning.
 
 use indoc::indoc;
 

@@ -1,4 +1,4 @@
-//! etcd refuses an `experimental-` flag beside the flag or gate that replaces it.
+//! etcd rejects an `experimental-` flag together with the flag or feature gate that replaces it.
 
 use super::context::RuleContext;
 use crate::base::Component;
@@ -19,7 +19,7 @@ pub fn check(context: &mut RuleContext) {
             None => line.last(replacement),
         };
         if new.is_some() {
-            context.refuse(
+            context.reject(
                 &[Some(old), new],
                 &format!("`--{}` conflicts with its replacement, `--{replacement}`", old.name),
             );

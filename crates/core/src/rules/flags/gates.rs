@@ -19,22 +19,23 @@ pub(super) fn check(context: &mut RuleContext) {
     let bare = |name: &'_ str| name.strip_prefix("kube:").filter(|_| takes_prefix).unwrap_or(name).to_owned();
     let prefixed = pairs.iter().find(|(_, name, _)| bare(name) != *name);
     if let (Some(with), Some(without)) = (prefixed, pairs.iter().find(|(_, name, _)| !name.contains(':'))) {
-        context.refuse(
+        context.reject(
             &[Some(with.0), Some(without.0)],
             "either all feature gates or none must have the prefix `kube:`",
         );
     }
-    // An emulated release has other locks, and newer releases check only the value that wins.
+    // An emulated version has different locks, and newer releases check only a gate's last value.
     let checks_locks = line.last("emulated-version").is_none();
     let winners: HashMap<&str, usize> = pairs.iter().map(|(_, name, _)| name.as_str()).zip(0..).collect();
-    for (index, (one, written, value)) in pairs.iter().enumerate().filter(|(_, (one, ..))| one.arg.is_blamed)
+    for (index, (one, written, value)) in
+        pairs.iter().enumerate().filter(|(_, (one, ..))| one.arg.is_reportable)
     {
         if context.problems.is_full() {
             return;
         }
         let name = bare(written);
         let Some(on) = value.as_deref().and_then(go::boolean) else {
-            context.refuse(
+            context.reject(
                 &[Some(one)],
                 &format!("the feature gate {} needs `=true` or `=false`", quote(&name)),
             );

@@ -45,7 +45,7 @@ fn enum_items(context: &mut RuleContext, one: &FlagUse, allowed: &[&'static str]
         let reason =
             format!("`--{}` takes {}, not {}", one.name, one_of(allowed.iter().copied()), quote(item));
         if let (Some(problem), Some(near)) =
-            (context.refuse(&[Some(one)], &reason), nearest(item, allowed.iter().copied()))
+            (context.reject(&[Some(one)], &reason), nearest(item, allowed.iter().copied()))
         {
             problem.remedy(Remedy::replace(one.value_span, item, near));
         }

@@ -1,4 +1,4 @@
-//! Checks on a finished command line, whatever installer made it.
+//! Checks on a final command line, whichever installer built it.
 
 mod api_server;
 mod common;
@@ -39,13 +39,13 @@ const RULES: &[fn(&mut RuleContext)] = &[
     dangerous::check,
 ];
 
-/// Checks each invocation, and adds to it what its component makes of repeated flags.
+/// Checks each invocation, and records how its component interprets repeated flags.
 pub fn check_all(mut invocations: Vec<Invocation>, context: &mut Context) -> Vec<Invocation> {
-    let may_be_at_fault =
-        |arg: &Arg| arg.is_blamed || arg.origin == Origin::Setting && arg.name() == "advertise-address";
+    let needs_checking =
+        |arg: &Arg| arg.is_reportable || arg.origin == Origin::Setting && arg.name() == "advertise-address";
     for invocation in &mut invocations {
         if context.problems.is_full()
-            || invocation.overridden.is_empty() && !invocation.args.iter().any(may_be_at_fault)
+            || invocation.overridden.is_empty() && !invocation.args.iter().any(needs_checking)
         {
             continue;
         }

@@ -1,4 +1,4 @@
-//! A file flag that points outside everything that the component's container mounts.
+//! A file flag that points to a path which is not mounted in the component's container.
 
 use indoc::indoc;
 
@@ -11,7 +11,10 @@ use crate::syntax::placeholder;
 
 pub fn check(context: &mut RuleContext) {
     let line = context.line;
-    let Some(mounts) = line.invocation.mounts.as_ref().filter(|_| line.is_whole) else { return };
+    if !line.is_whole {
+        return;
+    }
+    let Some(mounts) = line.invocation.mounts.as_ref() else { return };
     if mounts.iter().any(|mount| placeholder::is_in(&mount.path)) {
         return;
     }

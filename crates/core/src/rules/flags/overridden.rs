@@ -29,7 +29,7 @@ pub fn keys(context: &mut RuleContext, uses: &[&FlagUse]) {
     let pairs: Vec<_> =
         uses.iter().flat_map(|one| one.pairs().into_iter().map(move |pair| (*one, pair))).collect();
     let winners: HashMap<_, _> = pairs.iter().map(|(one, (key, value))| (key, (*one, value))).collect();
-    for (one, (key, value)) in pairs.iter().filter(|(one, _)| one.arg.is_blamed) {
+    for (one, (key, value)) in pairs.iter().filter(|(one, _)| one.arg.is_reportable) {
         let (winner, kept) = winners[key];
         if kept != value {
             report(context, one, winner, format!("this value of {} in `--{}`", quote(key), one.name));

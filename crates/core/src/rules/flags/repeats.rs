@@ -1,4 +1,4 @@
-//! What the component makes of a flag that it gets more than once.
+//! How a component interprets a repeated flag.
 
 use std::collections::BTreeMap;
 
@@ -10,12 +10,12 @@ use crate::model::{CommandLine, Effective, FlagUse};
 
 pub const ISSUER: &str = "service-account-issuer";
 
-/// The uses of each flag that the user had a hand in.
+/// Groups the uses by flag, for each flag that the user set at least once.
 fn by_name<'a>(line: &'a CommandLine<'a>) -> Vec<Vec<&'a FlagUse<'a>>> {
     let mut uses: Vec<&FlagUse> = line.uses.iter().collect();
     uses.sort_by(|a, b| a.name.cmp(&b.name));
     let groups = uses.chunk_by(|a, b| a.name == b.name);
-    groups.filter(|group| group.iter().any(|one| one.arg.is_blamed)).map(<[_]>::to_vec).collect()
+    groups.filter(|group| group.iter().any(|one| one.arg.is_reportable)).map(<[_]>::to_vec).collect()
 }
 
 pub fn check(context: &mut RuleContext) {
@@ -24,8 +24,8 @@ pub fn check(context: &mut RuleContext) {
         match (uses[0].facts.repeat(), uses.as_slice()) {
             (Repeat::Merges, _) => overridden::keys(context, &uses),
             (Repeat::LastWins, [earlier @ .., winner]) => overridden::values(context, earlier, winner),
-            (Repeat::Refused, [first, second, ..]) => {
-                context.refuse(
+            (Repeat::Rejected, [first, second, ..]) => {
+                context.reject(
                     &[Some(second), Some(first)],
                     &format!("`--{}` may be given only once", first.name),
                 );
@@ -36,7 +36,7 @@ pub fn check(context: &mut RuleContext) {
     }
 }
 
-/// A summary of each repeated flag, and remarks for single args by their index.
+/// Returns a summary of each repeated flag, and notes for individual args by index.
 pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)>) {
     let (mut effective, mut notes) = (Vec::new(), Vec::new());
     for uses in by_name(line) {
@@ -77,7 +77,7 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
             Repeat::Merges => {
                 (merged(&uses), "the maps are merged, and the last value of each key wins".to_owned())
             }
-            Repeat::Refused => {
+            Repeat::Rejected => {
                 (Vec::new(), "the component will not start if this flag is repeated".to_owned())
             }
             _ if first.facts.order_matters() => {
@@ -94,9 +94,9 @@ fn merged(uses: &[&FlagUse]) -> Vec<String> {
     let pairs: BTreeMap<String, Option<String>> =
         BTreeMap::from_iter(uses.iter().flat_map(|one| one.pairs()));
     let separator = uses[0].pair_separator();
-    let spell = |(key, value): (String, Option<String>)| {
+    let format_pair = |(key, value): (String, Option<String>)| {
         value.map_or(key.clone(), |value| format!("{key}{separator}{value}"))
     };
     let hidden = uses.iter().filter(|one| !one.is_known).map(|one| one.value.to_owned());
-    pairs.into_iter().map(spell).chain(hidden).collect()
+    pairs.into_iter().map(format_pair).chain(hidden).collect()
 }

@@ -12,10 +12,10 @@ use crate::model::{Arg, BadArg};
 pub fn check(context: &mut RuleContext) {
     let program = context.line.program;
     for (arg, bad_arg) in
-        context.line.bad_args.iter().filter(|(arg, _)| arg.is_blamed).take(limits::PROBLEMS + 1)
+        context.line.bad_args.iter().filter(|(arg, _)| arg.is_reportable).take(limits::PROBLEMS + 1)
     {
         let (bare, shown) = (arg.name().trim_start_matches('-'), quote(&arg.text[..arg.name_end]));
-        let mut refuse = |code, reason: &str| {
+        let mut reject = |code, reason: &str| {
             _ = context.problems.add(code, arg.name_span, will_not_start(program, reason))
         };
         let (help, remedy) = match bad_arg {
@@ -24,17 +24,17 @@ pub fn check(context: &mut RuleContext) {
                 continue;
             }
             BadArg::TooManyDashes => {
-                refuse(Code::UnknownFlag, &format!("{shown} is not a valid flag"));
+                reject(Code::UnknownFlag, &format!("{shown} is not a valid flag"));
                 let remedy = Remedy::replace(arg.name_span, arg.name(), bare);
                 (format!("write {}: the installer adds the dashes", quote(bare)), Some(remedy))
             }
             BadArg::OneDash => {
-                refuse(Code::UnknownFlag, &format!("{shown} is read as a series of one-letter flags"));
+                reject(Code::UnknownFlag, &format!("{shown} is read as a series of one-letter flags"));
                 let remedy = Remedy::replace(arg.name_span, arg.name(), &format!("--{bare}"));
                 ("start it with two dashes".to_owned(), Some(remedy))
             }
             BadArg::Leftover => {
-                refuse(
+                reject(
                     Code::InvalidFlagValue,
                     &format!("{} is an unexpected positional argument", quote(&arg.text)),
                 );
@@ -47,7 +47,7 @@ pub fn check(context: &mut RuleContext) {
                 (help.to_owned(), None)
             }
             BadArg::NoValue => {
-                refuse(Code::InvalidFlagValue, &format!("{shown} has no value"));
+                reject(Code::InvalidFlagValue, &format!("{shown} has no value"));
                 ("add `=` and the value".to_owned(), None)
             }
         };
@@ -87,7 +87,7 @@ fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absen
     problem.subject(format!("{} {name}", program.component)).note(invocation.target.reason(context.sources));
     let has_it = |component: &&Component| Program::new(**component, program.minor).flag(name).is_ok();
     let owners: Vec<_> = Component::ALL.iter().filter(has_it).collect();
-    if let Some(history) = absence.history(|release| program.spell(release)) {
+    if let Some(history) = absence.history(|release| program.release_name(release)) {
         problem.label(history);
         if let Some(new) = program.new_name(name) {
             problem.help(format!("it was renamed to `{new}`")).remedy(Remedy::replace(

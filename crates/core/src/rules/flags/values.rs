@@ -1,4 +1,4 @@
-//! A value that the flag's type refuses. Parsing stops there, even if a later use would replace it.
+//! A value that can't be parsed as the flag's type. The component exits even if a later use would override it.
 
 use std::net::IpAddr;
 
@@ -14,9 +14,9 @@ use crate::model::FlagUse;
 
 pub fn check(context: &mut RuleContext) {
     for one in context.written().filter(|one| one.is_known) {
-        let Some(wanted) = unmet(one, context.line.program) else { continue };
+        let Some(wanted) = expected_if_invalid(one, context.line.program) else { continue };
         let reason = format!("`--{}` takes {wanted}, not {}", one.name, quote(one.value));
-        if let Some(problem) = context.refuse(&[Some(one)], &reason)
+        if let Some(problem) = context.reject(&[Some(one)], &reason)
             && one.value.contains(['“', '”', '‘', '’', '"', '\''])
         {
             problem.help("the quotes are part of the value here: remove them");
@@ -24,15 +24,15 @@ pub fn check(context: &mut RuleContext) {
     }
 }
 
-/// What the flag takes, if the value is not that.
-fn unmet(one: &FlagUse, program: Program) -> Option<&'static str> {
+/// Describes what the flag expects, if the value is invalid.
+fn expected_if_invalid(one: &FlagUse, program: Program) -> Option<&'static str> {
     let value = one.value;
     let within =
         |min: i128, max: i128| go::integer(value).is_some_and(|number| (min..=max).contains(&number));
     let unsigned = |max: i128| within(0, max) && !value.starts_with(['+', '-']);
-    let each = |holds: fn(&str) -> bool| value.split(',').all(|item| item.is_empty() || holds(item));
+    let each = |is_valid: fn(&str) -> bool| value.split(',').all(|item| item.is_empty() || is_valid(item));
     let paired = || one.pairs().iter().all(|(_, value)| value.is_some());
-    let (holds, wanted) = match one.facts.kind {
+    let (is_valid, wanted) = match one.facts.kind {
         _ if one.name == "feature-gates" => return None,
         "bool" => (go::boolean(value).is_some(), "`true` or `false`"),
         "int" | "int64" => (within(i64::MIN.into(), i64::MAX.into()), "an integer"),
@@ -66,7 +66,7 @@ fn unmet(one: &FlagUse, program: Program) -> Option<&'static str> {
         "colonSeparatedMultimapStringString" => (paired(), "`key:value` pairs"),
         _ => return None,
     };
-    (!holds).then_some(wanted)
+    (!is_valid).then_some(wanted)
 }
 
 fn is_float(text: &str) -> bool {

@@ -1,11 +1,11 @@
-//! Adds entries and items to a tree's text, with whatever parents they lack.
+//! Adds entries and items to a tree's text, along with any missing parents.
 
 use super::{Edit, Text, spell};
 use crate::base::Span;
 use crate::syntax::{Entry, Node};
 
 impl Text<'_> {
-    /// Maps merge and lists grow. A scalar that is already there stays.
+    /// Maps are merged and lists are appended to. An existing scalar is kept.
     pub fn add(self, to: &Node, additions: &Node) -> Option<Vec<Edit>> {
         if to.is_null() {
             return self.fill(to, additions).map(|edit| vec![edit]);
@@ -13,15 +13,17 @@ impl Text<'_> {
         let (mut edits, mut missing) = (Vec::new(), Vec::<Entry>::new());
         for entry in additions.entries() {
             match to.get(&entry.name) {
-                there if !there.is_written() => missing.push(entry.clone()),
-                there if there.text().is_none() => edits.extend(self.add(there, &entry.node)?),
+                existing if !existing.is_written() => missing.push(entry.clone()),
+                existing if existing.text().is_none() => edits.extend(self.add(existing, &entry.node)?),
                 _ => {}
             }
         }
         let new = if additions.is_list() { additions.clone() } else { Node::of_entries(Span::NONE, missing) };
         if new.children().next().is_some() {
-            // An alias stands for text that others share.
-            (to.is_list() == new.is_list() && to.text().is_none() && !self.is_alias(to)).then_some(())?;
+            // Editing an alias would change text that other nodes share.
+            if to.is_list() != new.is_list() || to.text().is_some() || self.is_alias(to) {
+                return None;
+            }
             edits.push(self.append(to, &new)?);
         }
         Some(edits)
@@ -42,18 +44,18 @@ impl Text<'_> {
     }
 
     fn append(self, to: &Node, new: &Node) -> Option<Edit> {
-        let last = to.children().filter(|child| to.span.holds(child.key)).last();
+        let last = to.children().filter(|child| to.span.contains(child.key)).last();
         if self.is_hcl {
             return self.append_hcl(to, last, new);
         }
         if !self.is_flow(to) {
-            let first = to.children().find(|child| to.span.holds(child.key))?;
+            let first = to.children().find(|child| to.span.contains(child.key))?;
             let lead =
                 self.lead(if to.is_list() { first.span.start.min(first.key.start) } else { first.key.start });
             let indent = if to.is_list() { lead.rfind('-')? } else { lead.len() };
             return Some(self.lines_after(self.end(last?).max(self.end(to)), &spell::block(new, indent)));
         }
-        let stands_alone =
+        let has_own_line =
             self.lines_of(to, false).is_some() && !self.of(to.key).starts_with('"') && to.key != to.span;
         let inner = if new.is_list() {
             new.items().iter().map(spell::flow).collect::<Vec<_>>().join(", ")
@@ -62,7 +64,7 @@ impl Text<'_> {
         };
         Some(match last {
             Some(last) => self.edit(self.end(last), self.end(last), &format!(", {inner}")),
-            None if stands_alone => self.edit(
+            None if has_own_line => self.edit(
                 to.key.end,
                 to.span.end,
                 &format!(":\n{}", spell::block(new, self.lead(to.key.start).len() + 2).trim_end()),
@@ -73,7 +75,10 @@ impl Text<'_> {
 
     /// Only attributes and items can be added, and only to a block, object or list that is written out here.
     fn append_hcl(self, to: &Node, last: Option<&Node>, new: &Node) -> Option<Edit> {
-        let close = to.span.end.checked_sub(1).filter(|_| self.is_flow(to))?;
+        if !self.is_flow(to) {
+            return None;
+        }
+        let close = to.span.end.checked_sub(1)?;
         if to.is_list() {
             let items: Vec<String> = new.items().iter().map(hcl_value).collect();
             let at = last.map_or(close, |last| last.span.end);

@@ -72,7 +72,7 @@ impl Text<'_> {
         args.items().iter().zip(pairs).map(entry).collect()
     }
 
-    /// Writes an entry's value anew. Its anchor and its comments stay.
+    /// Rewrites an entry's value, and keeps its anchor and comments.
     pub fn rewrite(self, old: &Node, new: &Node) -> Edit {
         let span = Span::new(old.key.end, self.end(old));
         let written = self.of(span).trim_start_matches([':', ' ']);

@@ -1,4 +1,4 @@
-//! Changes to a tree, made as edits of its text, so that comments, layout and line ends are kept.
+//! Edits a tree by changing its text, so that comments, layout and line endings are kept.
 
 mod additions;
 mod args;
@@ -21,7 +21,7 @@ pub struct Edit {
     pub text: String,
 }
 
-/// Sorts the edits and drops repeats, which an alias causes. `None` if two overlap, or one is out of place.
+/// Sorts the edits and drops duplicates, which aliases cause. `None` if two overlap, or one is out of range.
 pub fn apply(text: &str, edits: &mut Vec<Edit>) -> Option<String> {
     edits.sort_by_key(|edit| (edit.start, edit.end));
     edits.dedup();

@@ -20,7 +20,7 @@ impl<'a> Text<'a> {
         self.raw.get(span.start..span.end).unwrap_or_default()
     }
 
-    /// New lines end as the text's own do.
+    /// Converts line endings to match the file.
     pub fn edit(self, start: usize, end: usize, text: &str) -> Edit {
         Edit {
             start,
@@ -37,7 +37,7 @@ impl<'a> Text<'a> {
         self.edit(span.start, span.end, text)
     }
 
-    /// Whole lines after the line that holds this offset.
+    /// Inserts whole lines after the line that contains this offset.
     pub fn lines_after(self, offset: usize, lines: &str) -> Edit {
         let at = self.line_end(offset);
         let has_break = self.before(at).ends_with('\n');
@@ -58,17 +58,17 @@ impl<'a> Text<'a> {
             .map_or(if self.raw.starts_with('\u{feff}') && offset >= 3 { 3 } else { 0 }, |at| at + 1)
     }
 
-    /// After the line break.
+    /// The offset after the line break.
     pub fn line_end(self, offset: usize) -> usize {
         self.after(offset).find('\n').map_or(self.raw.len(), |at| offset + at + 1)
     }
 
-    /// What stands before an offset on its line.
+    /// The text before an offset on the same line.
     pub fn lead(self, offset: usize) -> &'a str {
         self.of(Span::new(self.line_start(offset), offset))
     }
 
-    /// Where an entry's or an item's last character ends. An alias has its value elsewhere.
+    /// The offset where an entry or item ends. An alias needs care, because its value's span is elsewhere.
     pub fn end(self, node: &Node) -> usize {
         let is_elsewhere = node.span.is_none()
             || node.span.start < node.key.start
@@ -91,7 +91,7 @@ impl<'a> Text<'a> {
         bare.starts_with(['{', '['])
     }
 
-    /// The lines of an entry or an item that has them to itself.
+    /// The lines of an entry or item, if it shares them with nothing else.
     pub fn lines_of(self, node: &Node, is_item: bool) -> Option<Span> {
         let start = if is_item { node.span.start.min(node.key.start) } else { node.key.start };
         let (lead, end) = (self.lead(start).trim(), self.end(node));
@@ -120,11 +120,11 @@ impl<'a> Text<'a> {
         (!span.is_none() && span.end <= self.raw.len()).then(|| self.replace(span, ""))
     }
 
-    /// Writes another text in the place of a scalar, in quotes if it had them or needs them.
+    /// Replaces a scalar, with quotes if it had them or needs them.
     pub fn set_scalar(self, span: Span, value: &str) -> Option<Edit> {
         let written = self.of(span);
         let is_in_flow = self.lead(span.start).contains(['{', '[']);
-        let spelt = match written.chars().next() {
+        let formatted = match written.chars().next() {
             Some('"') if self.is_hcl => spell::hcl(value),
             _ if self.is_hcl || written.contains(['\n', '&']) => return None,
             Some('"' | '\'') => spell::quoted(value),
@@ -132,10 +132,10 @@ impl<'a> Text<'a> {
             None => format!(" {}", spell::yaml(value)),
             _ => spell::yaml(value),
         };
-        (!span.is_none()).then(|| self.replace(span, &spelt))
+        (!span.is_none()).then(|| self.replace(span, &formatted))
     }
 
-    /// The comments within a span, for text that is written anew.
+    /// The comments within a span, so that they can be kept when it is rewritten.
     pub fn comments(self, span: Span) -> Vec<&'a str> {
         let comment = |line: &'a str| {
             let starts = |&(at, _): &(usize, &str)| {
@@ -162,7 +162,7 @@ pub fn shifted(lines: &str, by: isize) -> String {
     lines.split_inclusive('\n').map(shift).collect()
 }
 
-/// The deepest node whose key or value starts at this span, after all of its parents.
+/// The path from the root to the deepest node whose key or value starts at this span.
 pub fn path_to(root: &Node, span: Span) -> Option<Vec<&Node>> {
     let below = root.children().find_map(|child| path_to(child, span));
     let mut path =

@@ -8,7 +8,7 @@ use crate::syntax::Excerpt;
 
 pub struct File {
     pub items: Vec<Item>,
-    /// It leaves something out on purpose.
+    /// The text has a `...` line, so it is incomplete on purpose.
     pub is_excerpt: bool,
 }
 
@@ -17,7 +17,7 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Option<File> {
     let (mut cursor, mut open) = (Cursor::new(excerpt, problems.budget.left(Cost::Nodes)), Vec::new());
     let items = body(&mut cursor, &mut open).and_then(|items| match cursor.rest() {
         "" => Ok(items),
-        _ => Err(cursor.fault("this `}` has no matching block")),
+        _ => Err(cursor.error("this `}` has no matching block")),
     });
     problems.try_spend(Cost::Nodes, problems.budget.left(Cost::Nodes) - cursor.room, Span::NONE);
     if let Some((name, span)) = open.first() {
@@ -31,9 +31,9 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Option<File> {
             if open.len() == 1 { "a `}`".into() } else { format!("{} `}}`", open.len()) }
         ));
     }
-    let report = |fault: super::cursor::Fault| {
+    let report = |error: super::cursor::ParseError| {
         problems
-            .add(fault.code, fault.span, format!("this file can't be read: {}", fault.reason))
+            .add(error.code, error.span, format!("this file can't be read: {}", error.reason))
             .label("reading stops here");
     };
     Some(File { items: items.map_err(report).ok()?, is_excerpt: cursor.saw_omission })

@@ -1,4 +1,4 @@
-//! The parser's place in the text, and its smallest steps.
+//! The parser's position in the text, and its basic operations.
 
 use crate::base::{Span, limits};
 use crate::diagnostic::Code;
@@ -8,21 +8,21 @@ pub struct Cursor<'a> {
     excerpt: &'a Excerpt<'a>,
     pub at: usize,
     depth: usize,
-    /// How many more expressions and blocks the input may hold.
+    /// How many more expressions and blocks the input may contain.
     pub room: usize,
     /// Inside brackets, a line break is only a space.
     pub ignores_breaks: bool,
-    /// A line of dots was passed, so the text is an excerpt.
+    /// A `...` line was skipped, so the text is an excerpt.
     pub saw_omission: bool,
 }
 
-pub struct Fault {
+pub struct ParseError {
     pub code: Code,
     pub span: Span,
     pub reason: String,
 }
 
-pub type Parsed<T> = Result<T, Fault>;
+pub type Parsed<T> = Result<T, ParseError>;
 
 pub fn is_name_part(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-')
@@ -42,7 +42,7 @@ impl<'a> Cursor<'a> {
         self.excerpt.span(start, self.at)
     }
 
-    /// Passes spaces and comments, and gives what follows them without moving past it.
+    /// Returns the text after any spaces and comments, without moving the cursor.
     fn after_space(&self, breaks_too: bool) -> (&'a str, bool) {
         let (mut rest, mut omits) = (self.rest(), false);
         loop {
@@ -108,9 +108,9 @@ impl<'a> Cursor<'a> {
         Ok(&rest[..length])
     }
 
-    /// HCL's syntax takes about three times the memory of a YAML value.
+    /// An HCL node takes about three times the memory of a YAML value.
     pub fn count_node(&mut self) -> Parsed<()> {
-        let reason = || Fault { code: Code::LimitExceeded, ..self.fault("it contains too many values") };
+        let reason = || ParseError { code: Code::LimitExceeded, ..self.error("it contains too many values") };
         self.room = self.room.checked_sub(3).ok_or_else(reason)?;
         Ok(())
     }
@@ -123,7 +123,7 @@ impl<'a> Cursor<'a> {
     ) -> Parsed<T> {
         if self.depth >= limits::HCL_NESTING {
             let reason = format!("it is nested more than {} levels deep", limits::HCL_NESTING);
-            return Err(Fault { code: Code::LimitExceeded, span: self.since(self.at), reason });
+            return Err(ParseError { code: Code::LimitExceeded, span: self.since(self.at), reason });
         }
         let outer = std::mem::replace(&mut self.ignores_breaks, ignores_breaks);
         self.depth += 1;
@@ -133,9 +133,9 @@ impl<'a> Cursor<'a> {
         parsed
     }
 
-    pub fn unexpected(&mut self, wanted: &str) -> Fault {
+    pub fn unexpected(&mut self, wanted: &str) -> ParseError {
         self.skip_space();
-        self.fault(&match self.rest().chars().next() {
+        self.error(&match self.rest().chars().next() {
             Some('\'') => "HCL has no single-quoted strings; use double quotes".to_owned(),
             Some('“' | '”' | '‘' | '’') => {
                 "HCL does not treat curly quotes as quotes; use straight ones".to_owned()
@@ -145,9 +145,9 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    pub fn fault(&self, reason: &str) -> Fault {
+    pub fn error(&self, reason: &str) -> ParseError {
         let width = self.rest().chars().next().filter(|next| *next != '\n').map_or(0, char::len_utf8);
-        Fault {
+        ParseError {
             code: Code::Syntax,
             span: self.excerpt.span(self.at, self.at + width),
             reason: reason.to_owned(),

@@ -11,15 +11,15 @@ use crate::syntax::{Entry, EntryForm, Node, Style, Value};
 pub struct Evaluator<'a> {
     sources: &'a Sources<'a>,
     given: &'a BTreeMap<String, String>,
-    /// By `var` or `local`, and name.
+    /// Keyed by `var` or `local`, and by name.
     named: HashMap<(&'a str, &'a str), &'a Expr>,
     known: HashMap<(&'a str, &'a str), Node>,
     scope: Vec<(&'a str, Node)>,
     depth: usize,
     work: usize,
-    /// What each call of `yamlencode` or `jsonencode` encoded, which keeps the places inside it.
+    /// The argument of each `yamlencode` or `jsonencode` call, which still has its spans.
     pub encoded: HashMap<Span, Node>,
-    /// The variables that were asked for, with their defaults.
+    /// The variables that were used, with their defaults.
     pub variables: Vec<(String, Option<String>, Span)>,
     /// Where a limit was reached.
     pub gave_up: Option<Span>,
@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// A map in which each block is an entry of its own, so a name may repeat.
+    /// Returns a map with one entry for each block, so a name may repeat.
     pub fn body(&mut self, items: impl IntoIterator<Item = &'a Item>, span: Span) -> Node {
         let mut entries = Vec::new();
         for item in items {
@@ -120,10 +120,10 @@ impl<'a> Evaluator<'a> {
             .then(|| self.determine(expr))
             .flatten();
         self.depth -= 1;
-        // Each value is paid for in full, as a shared one costs its whole size wherever it is used.
-        let is_affordable =
+        // Charge for each value's full size, because a shared value is expanded wherever it is used.
+        let is_within_budget =
             |node: &Node| node.weight(limits::NESTING).is_some_and(|weight| self.spend(weight, expr.span));
-        found.filter(is_affordable).unwrap_or_else(|| self.unknown(expr.span))
+        found.filter(is_within_budget).unwrap_or_else(|| self.unknown(expr.span))
     }
 
     fn spend(&mut self, work: usize, span: Span) -> bool {
@@ -211,7 +211,7 @@ impl<'a> Evaluator<'a> {
         if let Some(known) = self.known.get(&(space, name)) {
             return Some(known.clone());
         }
-        // While it is worked out, a local that refers to itself finds it unknown.
+        // Mark it as unknown during evaluation, so that a local that refers to itself doesn't recurse.
         self.known.insert((space, name), self.unknown(span));
         let outer = std::mem::take(&mut self.scope);
         let mut value = self.named.get(&(space, name)).copied().map(|expr| self.value(expr));
@@ -235,7 +235,9 @@ impl<'a> Evaluator<'a> {
                 }
                 Part::For(header, body) => self.each(header, |this| this.text(body, span))?.concat(),
             };
-            self.spend(1 + piece.len() / Node::BYTES_PER_WEIGHT, span).then_some(())?;
+            if !self.spend(1 + piece.len() / Node::BYTES_PER_WEIGHT, span) {
+                return None;
+            }
             text += &piece;
         }
         Some(text)
@@ -288,7 +290,7 @@ fn pairs(collection: &Node) -> Option<Vec<(Node, Node)>> {
     })
 }
 
-/// A number as Terraform turns it into text. Anything else stays.
+/// Formats a number as Terraform does. Any other text is unchanged.
 pub fn number_text(typed: &str) -> String {
     let (sign, digits) = typed.strip_prefix('-').map_or(("", typed), |digits| ("-", digits));
     match typed.parse::<f64>() {

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, Parsed};
 use super::syntax::{Expr, For, Form, Loop};
 use crate::syntax::{Style, Value};
 
-/// From the loosest to the tightest.
+/// From the lowest precedence to the highest.
 const OPERATORS: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];
 

@@ -1,4 +1,4 @@
-//! Terraform's operators, and the functions that configurations of a cluster use. `None` means not known.
+//! Terraform's operators, and the functions that cluster configurations use. `None` means unknown.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
@@ -13,7 +13,7 @@ pub fn plain(span: Span, value: impl ToString) -> Node {
     Node::new(span, Value::Scalar(value.to_string().into(), Style::Plain))
 }
 
-/// A scalar as text. A placeholder stays in it.
+/// A scalar as a string, including any placeholder in it.
 pub fn text(node: &Node) -> Option<String> {
     match &node.value {
         Value::Scalar(text, Style::Plain) => Some(number_text(text)),
@@ -22,7 +22,7 @@ pub fn text(node: &Node) -> Option<String> {
 }
 
 fn known(node: &Node) -> Option<String> {
-    text(node).filter(|_| !node.is_unknown())
+    if node.is_unknown() { None } else { text(node) }
 }
 
 pub fn number(node: &Node) -> Option<f64> {
@@ -31,8 +31,8 @@ pub fn number(node: &Node) -> Option<f64> {
 
 pub fn operate(operator: &str, left: &Node, right: &Node, span: Span) -> Option<Node> {
     if let "==" | "!=" = operator {
-        let same =
-            (!left.holds_unknown() && !right.holds_unknown()).then(|| to_json(left) == to_json(right))?;
+        let same = (!left.contains_unknown() && !right.contains_unknown())
+            .then(|| to_json(left) == to_json(right))?;
         return Some(plain(span, same == (operator == "==")));
     }
     if let "&&" | "||" = operator {
@@ -89,7 +89,7 @@ fn on_text(name: &str, arguments: &[Node]) -> Option<String> {
         }
         ("format", [pattern, values @ ..]) => format(&known(pattern)?, values)?,
         ("jsonencode", [value]) => to_json(value).to_string(),
-        // JSON is YAML too, and only a reader of YAML gets this text.
+        // JSON is valid YAML, and this string is only ever read as YAML.
         ("yamlencode", [value]) => to_json(value).to_string() + "\n",
         _ => return None,
     })
@@ -113,7 +113,7 @@ fn on_collections(name: &str, arguments: &[Node], span: Span) -> Option<Node> {
     let sorted_entries = |map: &Node| {
         BTreeMap::from_iter(map.entries().iter().map(|entry| (entry.name.clone(), entry.node.clone())))
     };
-    let is_sure = arguments.iter().all(|argument| !argument.holds_unknown());
+    let is_sure = arguments.iter().all(|argument| !argument.contains_unknown());
     Some(match (name, arguments) {
         ("tolist" | "tomap" | "sensitive" | "nonsensitive", [value]) => value.clone(),
         ("tonumber" | "tobool", [value]) => plain(span, known(value)?),
@@ -177,7 +177,8 @@ fn flattened(node: &Node, levels: usize) -> Vec<Node> {
     node.items().iter().flat_map(|item| flattened(item, levels - 1)).collect()
 }
 
-/// A key that stands twice in one argument stays twice, so that it is reported. An unknown map becomes an unknown key.
+/// A key that appears twice in one argument is kept twice, so that it is reported. An unknown map becomes an
+/// unknown key.
 fn merge(maps: &[Node], span: Span) -> Option<Node> {
     let owners: HashMap<&str, usize> = maps
         .iter()

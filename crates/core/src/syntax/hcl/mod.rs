@@ -13,7 +13,7 @@ pub use body::{File, parse};
 pub use eval::{Evaluator, number_text};
 pub use syntax::{Content, Item};
 
-/// Whether the first line that says anything opens a block or sets an attribute.
+/// Whether the first line that is not blank or a comment opens a block or sets an attribute.
 pub fn is_hcl(text: &str) -> bool {
     let mut rest = text.trim_start_matches('\u{feff}').trim_start();
     loop {

@@ -27,7 +27,7 @@ pub enum Form {
     Name(String),
     /// A value, and the attributes and indexes that follow it. `None` is a splat.
     Path(Box<Expr>, Vec<Option<Expr>>),
-    /// With `...` after the last argument, if the flag is set.
+    /// The boolean is true if `...` follows the last argument.
     Call(String, Vec<Expr>, bool),
     Unary(&'static str, Box<Expr>),
     /// Operators of one precedence, which apply from the left.

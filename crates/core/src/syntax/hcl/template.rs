@@ -1,4 +1,4 @@
-//! Quoted text and heredocs, with their interpolations and directives.
+//! Quoted strings and heredocs, with their interpolations and directives.
 
 use super::cursor::{Cursor, Parsed};
 use super::syntax::Part;
@@ -22,17 +22,17 @@ impl<'a> Cursor<'a> {
         let is_indented = self.rest().starts_with('-') && self.eat("-");
         let word = self.name()?;
         let Some(text) = self.rest().trim_start_matches('\r').strip_prefix('\n') else {
-            return Err(self.fault("nothing may follow the word that opens a heredoc, not even a space"));
+            return Err(self.error("nothing may follow the word that opens a heredoc, not even a space"));
         };
         let lines = text.split_inclusive('\n').take_while(|line| line.trim() != word);
         let length: usize = lines.clone().map(str::len).sum();
         let Some(closing) = text[length..].find(word) else {
-            return Err(self.fault("this heredoc is never closed"));
+            return Err(self.error("this heredoc is never closed"));
         };
         let indents = lines
             .filter(|line| !line.trim().is_empty())
             .map(|line| line.len() - line.trim_start_matches([' ', '\t']).len());
-        let indent = indents.min().filter(|_| is_indented).unwrap_or(0);
+        let indent = if is_indented { indents.min().unwrap_or(0) } else { 0 };
         self.at += self.rest().len() - text.len();
         let end = self.at + length;
         self.skip_indent(indent, end);
@@ -44,11 +44,11 @@ impl<'a> Cursor<'a> {
     fn whole(&mut self, end: End) -> Parsed<Vec<Part>> {
         match self.parts(end)? {
             (parts, "") => Ok(parts),
-            (_, word) => Err(self.fault(&format!("`{word}` has nothing to close here"))),
+            (_, word) => Err(self.error(&format!("`{word}` has nothing to close here"))),
         }
     }
 
-    /// Gives the directive that ended the parts, if one did.
+    /// Also returns the directive that ended the parts, if any.
     fn parts(&mut self, end: End) -> Parsed<(Vec<Part>, &'a str)> {
         let mut parts = Vec::new();
         loop {
@@ -76,7 +76,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// A part, or the word of a directive that only ends one.
+    /// Returns a part, or the keyword of a closing directive such as `endif`.
     fn directive(&mut self, end: End) -> Parsed<Result<Part, &'a str>> {
         let body = |cursor: &mut Self| cursor.close(end).and_then(|()| cursor.parts(end));
         let (part, closer, wanted) = match self.name()? {
@@ -94,7 +94,7 @@ impl<'a> Cursor<'a> {
         if closer == wanted {
             Ok(Ok(part))
         } else {
-            Err(self.fault(&format!("`%{{ {wanted} }}` is missing")))
+            Err(self.error(&format!("`%{{ {wanted} }}` is missing")))
         }
     }
 
@@ -119,7 +119,7 @@ impl<'a> Cursor<'a> {
             let next = match (end, rest.chars().next()) {
                 (End::Offset(offset, _), _) if self.at >= offset => return Ok(text),
                 (End::Quote, Some('"')) => return Ok(text),
-                (End::Quote, Some('\n')) | (_, None) => return Err(self.fault("a quote is never closed")),
+                (End::Quote, Some('\n')) | (_, None) => return Err(self.error("a quote is never closed")),
                 _ if rest.starts_with("${") || rest.starts_with("%{") => return Ok(text),
                 (_, Some(next)) => next,
             };
@@ -155,7 +155,7 @@ impl<'a> Cursor<'a> {
             _ => None,
         };
         let (character, length) =
-            found.ok_or_else(|| self.fault("this is not a valid escape sequence; double the backslash"))?;
+            found.ok_or_else(|| self.error("this is not a valid escape sequence; double the backslash"))?;
         self.at += length;
         Ok(character)
     }

@@ -34,7 +34,7 @@ impl fmt::Display for PatchError {
     }
 }
 
-/// Performs one item of a patch. `value` stands in for the item's own, so that the caller decides its key.
+/// Applies one operation of a patch. `value` replaces the operation's own, so that the caller can set its key span.
 pub fn perform(root: &mut Node, item: &Node, value: Node) -> Result<(), PatchError> {
     let (path, from) = (item.get("path").text_or(""), item.get("from").text_or(""));
     let find = |root: &Node, path: &str| {
@@ -55,8 +55,8 @@ pub fn perform(root: &mut Node, item: &Node, value: Node) -> Result<(), PatchErr
         }
         "test" => {
             let found = get(root, path).unwrap_or(Node::MISSING);
-            let [there, wanted] = [found, &value].map(|node| node.to_json(&|text| text.into()));
-            if there == wanted || found.holds_unknown() || value.holds_unknown() {
+            let [actual, wanted] = [found, &value].map(|node| node.to_json(&|text| text.into()));
+            if actual == wanted || found.contains_unknown() || value.contains_unknown() {
                 Ok(())
             } else {
                 Err(PatchError::TestFailed)

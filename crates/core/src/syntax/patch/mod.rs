@@ -1,4 +1,4 @@
-//! Patches on the span-keeping tree, so that a patched value still points at the patch.
+//! Applies patches to the tree and keeps spans, so that a patched value still points at its patch.
 
 pub mod json;
 pub mod merge;

@@ -20,9 +20,9 @@ use crate::model::{Context, Document, Invocation, Origin, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
 
-/// For a template after its ClusterClass has patched it.
+/// The consumer of a template after its ClusterClass has patched it.
 const PATCHED: Consumer =
-    Consumer { refuses: "the management cluster will reject the patched object", ..CONSUMER };
+    Consumer { rejects: "the management cluster will reject the patched object", ..CONSUMER };
 
 /// The control plane, a machine deployment or a machine pool.
 pub struct Group<'a> {
@@ -39,12 +39,12 @@ enum Role {
     MachinePool,
 }
 
-/// Each with the name of its list under `workers`.
+/// Each worker role, with the name of its list under `workers`.
 const WORKER_ROLES: [(Role, &str); 2] =
     [(Role::MachineDeployment, "machineDeployments"), (Role::MachinePool, "machinePools")];
 
 impl Role {
-    /// As in the builtin variables.
+    /// The role's name in the builtin variables.
     fn name(self) -> &'static str {
         match self {
             Self::ControlPlane => "controlPlane",
@@ -54,7 +54,7 @@ impl Role {
     }
 }
 
-/// Also returns the places of the templates that were rendered.
+/// Renders every ClusterClass. Also returns the locations of the templates that were used.
 pub fn run<'a>(
     context: &mut Context,
     documents: &[&'a Document],
@@ -128,7 +128,7 @@ fn groups<'a>(context: &mut Context, class: &'a Document, cluster: Option<&'a Do
                     || wanted.known_text().is_none()
                     || classes.iter().any(|one| one.get("class").is_unknown()) => {}
                 None => {
-                    _ = super::webhook::refuse(
+                    _ = super::webhook::reject(
                         &mut context.problems,
                         wanted,
                         &format!("the ClusterClass has no worker class {}", quote(wanted.text_or(""))),
@@ -156,11 +156,11 @@ fn install(
     let target = context.target(version);
     let data = variables::of(class, cluster, group, target);
     let patched = patches::apply(&mut context.problems, budget, class, group, template, &data);
-    let is_in_class = |span: Span| class.root.span.holds(span);
+    let is_in_class = |span: Span| class.root.span.contains(span);
     let before = context.problems.all.len();
     let checked = patched.check(context, target, PATCHED);
     super::webhook::check(&patched, checked.api_version, &mut context.problems);
-    // What lies in the template alone is reported on the template, and the rest on its patch.
+    // Problems in the template alone are reported when it is checked itself. Report the rest on the patch.
     let mut found = context.problems.all.split_off(before);
     for problem in found.iter_mut().filter(|problem| !is_in_class(problem.span)) {
         if let Some((other, label)) = problem.related.iter_mut().find(|(other, _)| is_in_class(*other)) {
@@ -185,7 +185,7 @@ fn install(
         let arrived: HashSet<Span> = invocation
             .args
             .iter()
-            .chain(invocation.dropped.iter().map(|lost| &lost.arg))
+            .chain(invocation.dropped.iter().map(|dropped| &dropped.arg))
             .map(|arg| arg.name_span)
             .collect();
         let path = [
@@ -230,7 +230,7 @@ impl<'a> Group<'a> {
     }
 }
 
-/// v1beta1 and v1beta2 differ in these two.
+/// This function and the next cover the differences between v1beta1 and v1beta2.
 fn reference_in(owner: &Node) -> &Node {
     owner.get("templateRef").or(owner.get("ref"))
 }

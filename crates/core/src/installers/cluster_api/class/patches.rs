@@ -16,8 +16,8 @@ struct Patching<'a> {
     budget: &'a Budget,
     problems: &'a mut Problems,
     root: Node,
-    /// A patch could not be decided, so a later one may rely on what is missing here.
-    is_unsure: bool,
+    /// A patch could not be evaluated, so a later patch may rely on a field that is missing here.
+    is_uncertain: bool,
 }
 
 pub fn apply(
@@ -28,7 +28,7 @@ pub fn apply(
     template: &Document,
     data: &Node,
 ) -> Document {
-    let mut patching = Patching { data, budget, problems, root: template.root.clone(), is_unsure: false };
+    let mut patching = Patching { data, budget, problems, root: template.root.clone(), is_uncertain: false };
     let reference = group.reference();
     for patch in class.root.at("spec.patches").items() {
         let definitions = patch
@@ -59,11 +59,11 @@ pub fn apply(
         } else {
             operations
                 .into_iter()
-                .filter(|operation| webhook::fault_of(operation).is_none())
+                .filter(|operation| webhook::validation_error(operation).is_none())
                 .for_each(|operation| patching.operate(patch, operation));
         }
     }
-    Document { root: patching.root, partial: template.partial || patching.is_unsure, ..template.clone() }
+    Document { root: patching.root, partial: template.partial || patching.is_uncertain, ..template.clone() }
 }
 
 fn selects(selector: &Node, group: &Group) -> bool {
@@ -112,8 +112,8 @@ impl Patching<'_> {
             _ => Some(operation.get("value").clone()),
         };
         if value.as_ref().is_some_and(Node::is_unknown) && !path.ends_with("/value") && !is_flag_entry(path) {
-            // An unknown list or item may hold any flag.
-            self.is_unsure |=
+            // An unknown list or item could contain any flag.
+            self.is_uncertain |=
                 path.contains("xtraArgs") || path.contains("extraVolumes") || path.ends_with("Configuration");
         }
         let is_added_key = !path.ends_with("/-") && !path.ends_with("/0");
@@ -132,11 +132,11 @@ impl Patching<'_> {
             }
             Operation::Remove => Some(1),
         };
-        // Adding a key looks at each one beside it, and a variable may be large.
+        // Adding a key scans its siblings, and a variable can be large.
         let siblings = json::get(&self.root, path.rsplit_once('/').map_or("", |(parent, _)| parent))
             .map_or(0, |parent| parent.entries().len());
         if !self.problems.try_spend(Cost::Rendering, siblings / 64 + weight.unwrap_or(0), field.key) {
-            self.is_unsure = true;
+            self.is_uncertain = true;
         } else if weight.is_none() {
             self.problems.at(
                 Code::LimitExceeded,
@@ -144,7 +144,7 @@ impl Patching<'_> {
                 "this patch nests the template too deeply, so it was not applied",
             );
         } else if let Err(reason) = json::apply(&mut self.root, path, change) {
-            if self.is_unsure
+            if self.is_uncertain
                 || field.is_unknown()
                 || template::look_up(&self.root, &path.replace('/', ".")).is_unknown()
             {
@@ -174,17 +174,17 @@ impl Patching<'_> {
         } else if !value.is_written() && value.is_null() {
             self.fail(field, &format!("the variable {} is not set", quote(field.text()?)))
                 .help("give it a default, or guard the patch with `enabledIf`");
-            self.is_unsure = true;
+            self.is_uncertain = true;
             return None;
         }
         Some(moved(value, field.span))
     }
 
-    /// A template's output, read as YAML.
+    /// Runs a template, and parses its output as YAML.
     fn rendered(&mut self, patch: &Node, field: &Node) -> Option<Node> {
         let outcome = template::render(field.text()?, self.data, self.budget);
-        let mut faults = Problems::default();
-        match outcome.map(|text| yaml::parse(&Excerpt::standing_for(text, field.key), &mut faults)) {
+        let mut problems = Problems::default();
+        match outcome.map(|text| yaml::parse(&Excerpt::standing_for(text, field.key), &mut problems)) {
             Ok(parsed) if parsed.whole => {
                 return Some(
                     parsed.documents.into_iter().next().unwrap_or(Node::new(field.key, Value::Null)),
@@ -208,7 +208,7 @@ impl Patching<'_> {
                 return Some(Node::string(field.key, "<not known>"));
             }
         }
-        self.is_unsure = true;
+        self.is_uncertain = true;
         None
     }
 
@@ -221,7 +221,7 @@ impl Patching<'_> {
     }
 
     fn undecided(&mut self, patch: &Node, field: &Node, reason: &str) {
-        self.is_unsure = true;
+        self.is_uncertain = true;
         self.note(patch, field, "can't be evaluated, so it is skipped", reason);
     }
 
@@ -240,7 +240,7 @@ fn is_flag_entry(path: &str) -> bool {
         .is_some_and(|(parent, name)| parent.ends_with("xtraArgs") && !matches!(name, "-" | "0"))
 }
 
-/// A copy that stands at the patch which brought it in.
+/// Copies a value, and points its spans at the patch that added it.
 fn moved(node: &Node, span: Span) -> Node {
     let entry = |entry: &Entry| Entry { node: moved(&entry.node, span), ..entry.clone() };
     let value = match &node.value {

@@ -7,7 +7,7 @@ use crate::base::Span;
 use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::Problems;
 use crate::diagnostic::wording::{nearest, one_of, quote};
-use crate::installers::cluster_api::webhook::refuse;
+use crate::installers::cluster_api::webhook::reject;
 use crate::model::Document;
 use crate::syntax::scalar::Scalar;
 use crate::syntax::{Entry, Node};
@@ -141,7 +141,7 @@ fn builtins(class: &Document, cluster: &Node, group: &Group, target: Target) -> 
     map(vec![("cluster", of_cluster), (group.role.name(), map(own))])
 }
 
-/// What Cluster API refuses in a Cluster's variables.
+/// Checks a Cluster's variables as Cluster API does.
 pub fn check(class: &Document, cluster: &Document, problems: &mut Problems) {
     let (topology, declared) = (cluster.root.at("spec.topology"), by_name(class.root.at("spec.variables")));
     let groups = WORKER_ROLES
@@ -155,7 +155,7 @@ pub fn check(class: &Document, cluster: &Document, problems: &mut Problems) {
             Some(declared) => check_value(given.get("value"), schema_of(declared), name, problems),
             None if may_declare_more(class) => {}
             None => {
-                let problem = refuse(
+                let problem = reject(
                     problems,
                     given.get("name"),
                     &format!("the ClusterClass does not declare the variable {}", quote(name)),
@@ -168,21 +168,18 @@ pub fn check(class: &Document, cluster: &Document, problems: &mut Problems) {
             }
         }
     }
+    if cluster.partial || topology.get("variables").is_unknown() {
+        return;
+    }
     let given = by_name(topology.get("variables"));
-    for declared in class
-        .root
-        .at("spec.variables")
-        .items()
-        .iter()
-        .filter(|_| !cluster.partial && !topology.get("variables").is_unknown())
-    {
+    for declared in class.root.at("spec.variables").items() {
         let name = declared.get("name");
         if declared.get("required").boolean() == Some(true)
             && schema_of(declared).get("default").is_null()
             && !given.contains_key(name.text_or(""))
         {
             let reason = format!("the required variable {} is not set", quote(name.text_or("")));
-            refuse(problems, topology.get("variables").or(topology), &reason)
+            reject(problems, topology.get("variables").or(topology), &reason)
                 .related(name.key, "declared here");
         }
     }
@@ -200,10 +197,10 @@ pub fn may_declare_more(class: &Document) -> bool {
 }
 
 fn check_value(value: &Node, schema: &Node, name: &str, problems: &mut Problems) {
-    let Some(kind) = schema.get("type").known_text().filter(|_| !value.is_null() && !value.is_unknown())
-    else {
+    if value.is_null() || value.is_unknown() {
         return;
-    };
+    }
+    let Some(kind) = schema.get("type").known_text() else { return };
     let fits = match (kind, value.scalar()) {
         ("object", _) => value.is_map(),
         ("array", _) => value.is_list(),
@@ -222,7 +219,7 @@ fn check_value(value: &Node, schema: &Node, name: &str, problems: &mut Problems)
             .zip(schema.get(bound).integer())
             .is_some_and(|(value, bound)| value.cmp(&bound) == order)
     };
-    let demand = match value.text() {
+    let requirement = match value.text() {
         _ if !fits => Some(format!("be of type `{kind}`")),
         Some(text) if kind == "string" && !choices.is_empty() && !choices.contains(&text) => {
             Some(format!("be {}", one_of(choices)))
@@ -234,8 +231,8 @@ fn check_value(value: &Node, schema: &Node, name: &str, problems: &mut Problems)
         }
         _ => None,
     };
-    if let Some(demand) = demand {
-        refuse(problems, value, &format!("{} must {demand}", quote(name)))
+    if let Some(requirement) = requirement {
+        reject(problems, value, &format!("{} must {requirement}", quote(name)))
             .related(schema.key, "declared here");
     }
     value.items().iter().for_each(|item| check_value(item, schema.get("items"), name, problems));

@@ -1,4 +1,4 @@
-//! What Cluster API refuses in a ClusterClass's patches.
+//! Validates a ClusterClass's patches as Cluster API's webhook does.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,7 +6,7 @@ use super::{WORKER_ROLES, names_class, reference_in, selects_kind, variables, wo
 use crate::diagnostic::Problems;
 use crate::diagnostic::wording::quote;
 use crate::installers::cluster_api::template::{self, Failure};
-use crate::installers::cluster_api::webhook::refuse;
+use crate::installers::cluster_api::webhook::reject;
 use crate::model::Document;
 use crate::syntax::Node;
 
@@ -23,24 +23,24 @@ pub fn check(class: &Document, problems: &mut Problems) {
     for patch in spec.get("patches").items() {
         let name = patch.get("name");
         if let Some(earlier) = name.known_text().and_then(|text| names.insert(text, name.key)) {
-            refuse(problems, name, "two patches have this name").related(earlier, "first here");
+            reject(problems, name, "two patches have this name").related(earlier, "first here");
         } else if name.is("inline") {
-            refuse(problems, name, "a patch can't be named `inline`");
+            reject(problems, name, "a patch can't be named `inline`");
         }
         parses(patch.get("enabledIf"), problems);
         for definition in patch.get("definitions").items() {
-            if !class.partial && !definition.get("selector").holds_unknown() {
+            if !class.partial && !definition.get("selector").contains_unknown() {
                 selector(definition.get("selector"), spec, problems);
             }
             for operation in definition.get("jsonPatches").items() {
-                if let Some((field, reason)) = fault_of(operation) {
-                    refuse(problems, field, reason);
+                if let Some((field, reason)) = validation_error(operation) {
+                    reject(problems, field, reason);
                 }
                 parses(operation.at("valueFrom.template"), problems);
                 let variable = operation.at("valueFrom.variable");
                 let root = variable.known_text().and_then(|path| path.split(['.', '[']).next());
                 if let Some(root) = root.filter(|root| !declared.contains(root) && !is_open) {
-                    refuse(
+                    reject(
                         problems,
                         variable,
                         &format!("the ClusterClass does not declare the variable {}", quote(root)),
@@ -53,11 +53,11 @@ pub fn check(class: &Document, problems: &mut Problems) {
 
 fn parses(field: &Node, problems: &mut Problems) {
     if let Some(Err(Failure::Broken(reason))) = field.text().map(template::check) {
-        refuse(problems, field, &reason);
+        reject(problems, field, &reason);
     }
 }
 
-pub fn fault_of(operation: &Node) -> Option<(&Node, &'static str)> {
+pub fn validation_error(operation: &Node) -> Option<(&Node, &'static str)> {
     let (op, field, source) = (operation.get("op"), operation.get("path"), operation.get("valueFrom"));
     let path = field.known_text()?;
     let mut indexes = path.split('/').filter(|step| step.parse::<i64>().is_ok());
@@ -113,7 +113,7 @@ fn selector(selector: &Node, spec: &Node, problems: &mut Problems) {
         );
     }
     for field in unmatched {
-        let problem = refuse(problems, selector, "this selector matches no template in the ClusterClass");
+        let problem = reject(problems, selector, "this selector matches no template in the ClusterClass");
         problem.related(field.key, "this matches nothing").help(
             "its `apiVersion` and `kind` must exactly match the template reference in the ClusterClass",
         );

@@ -10,7 +10,7 @@ use crate::syntax::Node;
 /// The built-in functions that turn values into text.
 pub const FUNCTIONS: [&str; 6] = ["print", "printf", "println", "html", "js", "urlquery"];
 
-/// The verbs of `printf` that accept a float. Any other prints a complaint, such as `%!d(float64=3)`.
+/// The verbs of `printf` that accept a float. Any other prints an error, such as `%!d(float64=3)`.
 const FLOAT_VERBS: &str = "beEfFgGTvxX";
 
 /// What it costs to format one argument, or one verb of `printf`.

@@ -58,7 +58,7 @@ pub fn first_unknown(tree: &Tree, data: &Node) -> Option<String> {
     let mut searched = BTreeSet::new();
     let mut unknown_path = |fields: &[SmolStr]| {
         let is_new = !fields.is_empty() && searched.insert(fields.to_vec());
-        (is_new && follow(data, fields).holds_unknown()).then(|| fields.join("."))
+        (is_new && follow(data, fields).contains_unknown()).then(|| fields.join("."))
     };
     let mut found = None;
     tree.visit(&mut |expr| {

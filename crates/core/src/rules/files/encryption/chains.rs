@@ -1,4 +1,4 @@
-//! From a resource to the providers that write and read it.
+//! Works out which providers encrypt and decrypt each resource.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -70,7 +70,7 @@ fn providers_of(item: &Node, sources: &Sources) -> Vec<(Span, Provider)> {
     let Some((kind, settings)) =
         KINDS.iter().map(|kind| (*kind, item.get(kind))).find(|(_, settings)| !settings.is_null())
     else {
-        // A placeholder may stand for any provider.
+        // A placeholder could be any provider.
         return item
             .text()
             .map(|text| provider(text, Node::MISSING, Node::MISSING, item.span))

@@ -28,11 +28,11 @@ pub fn validate(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
             "the name of a KMS v2 provider must not contain `:`",
         );
         if !cache.is_null() {
-            validator.refuse(cache, "KMS v2 does not support `cachesize`").remedy(Remedy::Delete(cache.key));
+            validator.reject(cache, "KMS v2 does not support `cachesize`").remedy(Remedy::Delete(cache.key));
         }
     } else if version.text_or("v1") == "v1" {
         if cache.integer() == Some(0) {
-            validator.refuse(cache, "`cachesize` must not be 0").help("a negative value turns the cache off");
+            validator.reject(cache, "`cachesize` must not be 0").help("a negative value turns the cache off");
         }
         if !servers.has_kms_v1 {
             let message = format!(

@@ -1,4 +1,4 @@
-//! EncryptionConfiguration: what the API server refuses, and what then encrypts what.
+//! EncryptionConfiguration: what the API server rejects, and which provider encrypts each resource.
 
 mod chains;
 pub mod kms;
@@ -6,14 +6,14 @@ pub mod plaintext;
 mod providers;
 mod resources;
 
-use super::{FileValidator, REFUSES};
+use super::{FileValidator, REJECTS};
 use crate::base::Component;
 use crate::diagnostic::Code;
 use crate::model::{CommandLine, Document, Invocation};
 
 pub use chains::describe;
 
-/// What the flags that are in sight say about the servers that load the file.
+/// What the flags in the input say about the API servers that load the file.
 #[derive(Default)]
 pub struct Servers {
     has_kms_v1: bool,
@@ -32,7 +32,7 @@ impl Servers {
 
 pub fn validate(validator: &mut FileValidator, document: &Document, servers: &Servers) {
     if document.is_loose_json {
-        let message = format!("{REFUSES}, because a file that starts with `{{` must be strict JSON");
+        let message = format!("{REJECTS}, because a file that starts with `{{` must be strict JSON");
         validator
             .problems
             .add(Code::Syntax, document.root.key, message)

@@ -25,9 +25,11 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node], servers: &Serve
                 kms::validate(validator, settings, servers);
                 let (name, is_v2) = (settings.get("name"), settings.get("apiVersion").is("v2"));
                 let earlier = text_of(name).and_then(|text| kms_names.insert(text, name.key));
-                if let Some(earlier) = earlier.filter(|_| is_v2 || servers.reloads) {
+                if let Some(earlier) = earlier
+                    && (is_v2 || servers.reloads)
+                {
                     validator
-                        .refuse(name, "an earlier KMS provider has this name")
+                        .reject(name, "an earlier KMS provider has this name")
                         .related(earlier, "first here");
                 }
             }
@@ -43,14 +45,14 @@ fn exactly_one(validator: &mut FileValidator, item: &Node) {
     match given[..] {
         [] if identity.is_written() => {
             let problem = validator
-                .refuse(identity, "`identity:` without a value is null, so this item has no provider");
+                .reject(identity, "`identity:` without a value is null, so this item has no provider");
             problem.help("write `identity: {}`").remedy(Remedy::Fill(identity.key, "{}"));
         }
-        [] if validator.can_miss(item) => {
-            _ = validator.refuse(item, &format!("a provider must be one of {}", one_of(KINDS)))
+        [] if validator.should_report_missing(item) => {
+            _ = validator.reject(item, &format!("a provider must be one of {}", one_of(KINDS)))
         }
         [first, second, ..] => {
-            let problem = validator.refuse(second, "one list item contains two providers");
+            let problem = validator.reject(second, "one list item contains two providers");
             problem.related(first.key, "the other one").help("start each provider with its own `- `");
         }
         _ => {}
@@ -66,11 +68,14 @@ fn keys(validator: &mut FileValidator, provider: &Node, kind: &str) {
         let reason = match text_of(secret).map(decode_base64) {
             Some(None) => "this `secret` is not standard base64 with padding".to_owned(),
             Some(Some(bytes)) if !lengths.contains(&bytes.len()) => {
-                let stray = if bytes.ends_with(b"\n") { ", including a trailing newline" } else { "" };
-                format!("`{kind}` needs a key of {wanted} bytes, but this one has {}{stray}", bytes.len())
+                let newline_hint = if bytes.ends_with(b"\n") { ", including a trailing newline" } else { "" };
+                format!(
+                    "`{kind}` needs a key of {wanted} bytes, but this one has {}{newline_hint}",
+                    bytes.len()
+                )
             }
             _ => continue,
         };
-        validator.refuse(secret, &reason).help("generate one with `head -c 32 /dev/urandom | base64`");
+        validator.reject(secret, &reason).help("generate one with `head -c 32 /dev/urandom | base64`");
     }
 }

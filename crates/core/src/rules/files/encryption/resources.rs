@@ -1,4 +1,4 @@
-//! Resource names: which are refused, which overlap, and which match nothing.
+//! Resource names that are invalid, overlap, or match nothing.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::rules::files::FileValidator;
 use crate::syntax::Node;
 use crate::syntax::scalar::Scalar;
 
-/// What the core group stores.
+/// The resources that the core group stores.
 const CORE: [&str; 15] = [
     "secrets",
     "configmaps",
@@ -44,7 +44,7 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node]) {
         for (item, name) in &names {
             if let Some(mask) = masks.get(split_resource(name).1).or(masks.get("*")) {
                 let problem =
-                    validator.refuse(item, &format!("an earlier wildcard already covers {}", quote(name)));
+                    validator.reject(item, &format!("an earlier wildcard already covers {}", quote(name)));
                 problem.related(*mask, "this one").help("put specific entries before wildcards");
             }
             matches_nothing(validator, item, name);
@@ -72,7 +72,7 @@ fn is_allowed(validator: &mut FileValidator, item: &Node, name: &str) -> bool {
     };
     let remedy =
         name.contains(char::is_uppercase).then(|| Remedy::replace(item.span, name, &name.to_lowercase()));
-    validator.refuse(item, reason).remedy = remedy;
+    validator.reject(item, reason).remedy = remedy;
     false
 }
 
@@ -92,14 +92,14 @@ fn overlaps(validator: &mut FileValidator, names: &[(&Node, &str)]) {
         };
         if let Some((earlier, reason)) = reason {
             validator
-                .refuse(item, &format!("{} {reason}", quote(name)))
+                .reject(item, &format!("{} {reason}", quote(name)))
                 .related(names[earlier].0.key, "the other one");
         }
         by_group.insert(group, index);
     }
 }
 
-/// The server never looks a name up, so one that matches nothing starts and encrypts nothing.
+/// The API server never looks up resource names, so it starts with a wrong one and silently encrypts nothing.
 fn matches_nothing(validator: &mut FileValidator, item: &Node, name: &str) {
     let (resource, group) = split_resource(name);
     let is_core = matches!(group, "" | "v1" | "core");

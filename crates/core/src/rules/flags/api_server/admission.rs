@@ -17,31 +17,31 @@ pub fn check(context: &mut RuleContext) {
             } else {
                 [Some(one), Some(other)]
             };
-            context.refuse(&both, &format!("the plugin {} is both enabled and disabled", quote(&plugin)));
+            context.reject(&both, &format!("the plugin {} is both enabled and disabled", quote(&plugin)));
         }
     }
     if let (old @ Some(_), Some(new)) =
         (line.last("admission-control"), line.last(ENABLE).or(line.last(DISABLE)))
     {
-        context.refuse(
+        context.reject(
             &[old, Some(new)],
             &format!("`--admission-control` and `--{}` are mutually exclusive", new.name),
         );
     }
     for plugin in ["EventRateLimit", "ImagePolicyWebhook"]
         .into_iter()
-        .filter(|_| line.lacks("admission-control-config-file"))
+        .filter(|_| line.is_missing("admission-control-config-file"))
     {
         let reason =
             format!("the plugin `{plugin}` needs its configuration in `--admission-control-config-file`");
-        context.refuse(&[enabled.get(plugin).copied()], &reason);
+        context.reject(&[enabled.get(plugin).copied()], &reason);
     }
     context.needs_gate(
         enabled.get("SecurityContextDeny").copied(),
         "the plugin `SecurityContextDeny`",
         "SecurityContextDeny",
     );
-    // These three depend on gates and on the cloud, so they are not judged.
+    // These three providers depend on feature gates and on the cloud, so they are not reported.
     let may_start = |name: &str| matches!(name, "external" | "gce" | "azure" | "vsphere");
     if context.minor() >= crate::catalog::oldest_measured() {
         context.require(

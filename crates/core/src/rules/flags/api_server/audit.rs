@@ -1,4 +1,4 @@
-//! A backend's options are checked only while it is on.
+//! An audit backend's options are validated only if the backend is enabled.
 
 use crate::base::go;
 use crate::rules::flags::context::RuleContext;
@@ -18,7 +18,7 @@ pub fn check(context: &mut RuleContext) {
         if line.boolean(&switch) == Some(true)
             && line.integer(&batch).zip(line.integer(&event)).is_some_and(|(batch, event)| batch < event)
         {
-            context.refuse(
+            context.reject(
                 &[line.last(&batch), line.last(&event)],
                 &format!("`--{batch}` must not be less than `--{event}`"),
             );

@@ -25,7 +25,7 @@ pub fn check(context: &mut RuleContext) {
         && line.shows_all("requestheader-uid-headers")
         && !uids.iter().any(|(_, item)| has_uid(item))
     {
-        context.refuse(&[Some(uids[0].0)], "`--requestheader-uid-headers` must include `X-Remote-Uid`");
+        context.reject(&[Some(uids[0].0)], "`--requestheader-uid-headers` must include `X-Remote-Uid`");
     }
 }
 
@@ -34,15 +34,17 @@ fn oidc(context: &mut RuleContext) {
     let Some(any) = line.uses.iter().find(|one| one.name.starts_with("oidc-")) else { return };
     let issuer = line.last("oidc-issuer-url");
     if let config @ Some(_) = line.set("authentication-config") {
-        context.refuse(
+        context.reject(
             &[config, Some(any)],
             "`--authentication-config` can't be combined with any `--oidc-*` flag",
         );
         return;
     }
-    if let Some(missing) = ["oidc-issuer-url", "oidc-client-id"].into_iter().find(|flag| line.lacks(flag)) {
-        let blamed = line.last(missing).or(issuer).or(line.last("oidc-client-id")).or(Some(any));
-        context.refuse(&[blamed], &format!("any `--oidc-*` flag needs `--{missing}` to be set too"));
+    if let Some(missing) =
+        ["oidc-issuer-url", "oidc-client-id"].into_iter().find(|flag| line.is_missing(flag))
+    {
+        let culprit = line.last(missing).or(issuer).or(line.last("oidc-client-id")).or(Some(any));
+        context.reject(&[culprit], &format!("any `--oidc-*` flag needs `--{missing}` to be set too"));
     }
     let is_issuer = |text: &str| Url::parse(text).is_some_and(|url| url.is_plain_https());
     context.require(
@@ -55,10 +57,10 @@ fn oidc(context: &mut RuleContext) {
         .and_then(|issuer| line.with_item("service-account-issuer", issuer.value));
     if same.is_some() && context.minor() >= 30 {
         context
-            .refuse(&[issuer, same], "`--oidc-issuer-url` must differ from every `--service-account-issuer`");
+            .reject(&[issuer, same], "`--oidc-issuer-url` must differ from every `--service-account-issuer`");
     }
     if line.value("oidc-username-claim") == Some("") {
-        context.refuse(&[line.last("oidc-username-claim")], "`--oidc-username-claim` must not be empty");
+        context.reject(&[line.last("oidc-username-claim")], "`--oidc-username-claim` must not be empty");
     }
 }
 
@@ -69,9 +71,9 @@ fn service_accounts(context: &mut RuleContext) {
     for (one, issuer) in &issuers {
         if let Some(earlier) = seen.insert(issuer, *one) {
             context
-                .refuse(&[Some(one), Some(earlier)], &format!("the issuer {} is given twice", quote(issuer)));
+                .reject(&[Some(one), Some(earlier)], &format!("the issuer {} is given twice", quote(issuer)));
         } else if issuer.is_empty() && issuers.len() > 1 {
-            context.refuse(&[Some(one)], "an issuer must not be empty");
+            context.reject(&[Some(one)], "an issuer must not be empty");
         }
     }
     let is_issuer = |text: &str| !text.contains(':') || Url::parse(text).is_some();

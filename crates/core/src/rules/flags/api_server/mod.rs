@@ -1,4 +1,4 @@
-//! Combinations of flags that stop kube-apiserver.
+//! Combinations of flags that stop kube-apiserver from starting.
 
 mod admission;
 mod audit;
@@ -35,8 +35,8 @@ fn required(context: &mut RuleContext) {
     {
         let reason = format!("`--{flag}` is required");
         if line.last(flag).is_some() && line.all(flag).all(|one| one.value.is_empty()) {
-            context.refuse(&[line.last(flag)], &format!("{reason}, but is empty"));
-        } else if line.lacks(flag) && line.last(flag).is_none() && !line.invocation.place.is_none() {
+            context.reject(&[line.last(flag)], &format!("{reason}, but is empty"));
+        } else if line.is_missing(flag) && line.last(flag).is_none() && !line.invocation.place.is_none() {
             context.problems.add(
                 Code::InvalidFlagValue,
                 line.invocation.place,

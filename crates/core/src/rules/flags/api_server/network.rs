@@ -13,7 +13,7 @@ pub fn check(context: &mut RuleContext) {
     if port.zip(range).is_some_and(|(port, (low, high))| !(low.into()..=high.into()).contains(&port)) {
         let culprits = [line.last("kubernetes-service-node-port"), line.last("service-node-port-range")];
         context
-            .refuse(&culprits, "`--kubernetes-service-node-port` must be within `--service-node-port-range`");
+            .reject(&culprits, "`--kubernetes-service-node-port` must be within `--service-node-port-range`");
     }
     for flag in ["peer-ca-file", "peer-advertise-ip", "peer-advertise-port"] {
         context.needs_gate(line.set(flag), &format!("`--{flag}`"), "UnknownVersionInteroperabilityProxy");
@@ -25,8 +25,8 @@ fn service_range(context: &mut RuleContext) {
     let Some(given) = line.known(RANGE) else { return };
     let ranges = match Cidr::parse_dual_stack(given.value) {
         Ok(ranges) => ranges,
-        Err(fault) => {
-            context.refuse(&[Some(given)], &format!("`--{RANGE}` can't be used: {fault}"));
+        Err(error) => {
+            context.reject(&[Some(given)], &format!("`--{RANGE}` can't be used: {error}"));
             return;
         }
     };
@@ -34,13 +34,16 @@ fn service_range(context: &mut RuleContext) {
         || line.gate("MultiCIDRServiceAllocator") != Some(false)
             && (context.minor() < 31 || line.gate("DisableAllocatorDualWrite") != Some(false));
     if ranges[0].host_bits() < 3 {
-        context.refuse(&[Some(given)], &format!("`--{RANGE}` must contain at least 8 addresses"));
+        context.reject(&[Some(given)], &format!("`--{RANGE}` must contain at least 8 addresses"));
     }
     if let Some(wide) = ranges.iter().find(|range| range.host_bits() > 20 && !is_unlimited) {
         context
-            .refuse(&[Some(given)], &format!("`--{RANGE}` must not be larger than /{}", wide.width() - 20));
+            .reject(&[Some(given)], &format!("`--{RANGE}` must not be larger than /{}", wide.width() - 20));
     }
-    let Some(address) = line.known("advertise-address").filter(|_| line.is_whole) else { return };
+    if !line.is_whole {
+        return;
+    }
+    let Some(address) = line.known("advertise-address") else { return };
     let ip = net::sloppy_ip(address.value).filter(|ip| !ip.is_unspecified());
     if ip.is_none_or(|ip| ip.to_canonical().is_ipv6() == ranges[0].is_ipv6)
         || line.value("endpoint-reconciler-type") == Some("none")
@@ -49,7 +52,7 @@ fn service_range(context: &mut RuleContext) {
     }
     let reason =
         format!("the first range of `--{RANGE}` and `--advertise-address` must be in the same IP family");
-    if context.refuse(&[Some(given), Some(address)], &reason).is_none() && !address.arg.name_span.is_none() {
+    if context.reject(&[Some(given), Some(address)], &reason).is_none() && !address.arg.name_span.is_none() {
         let problem = context.problems.add(
             Code::InvalidFlagValue,
             address.arg.name_span,

@@ -7,7 +7,7 @@ pub fn check(context: &mut RuleContext) {
     if limits.map(|flag| line.integer(flag)) == [Some(0); 2]
         && line.boolean("enable-priority-and-fairness") != Some(false)
     {
-        context.refuse(
+        context.reject(
             &limits.map(|flag| line.last(flag)),
             "the two in-flight request limits must not both be 0",
         );

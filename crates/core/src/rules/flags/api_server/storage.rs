@@ -39,12 +39,12 @@ fn runtime_config(context: &mut RuleContext) {
         && line.shows_all("runtime-config")
         && line.boolean("enable-priority-and-fairness") == Some(true)
     {
-        context.refuse(
+        context.reject(
             &[turns_off("api/all")],
             "`api/all=false` turns off the API that `--enable-priority-and-fairness` needs",
         );
     }
-    for (one, (key, value)) in pairs.iter().filter(|(one, _)| one.arg.is_blamed) {
+    for (one, (key, value)) in pairs.iter().filter(|(one, _)| one.arg.is_reportable) {
         let (value, shown) = (value.as_deref().unwrap_or_default(), quote(key));
         let key = match key.as_str() {
             "v1" | "api/v1" | "api/legacy" => "/v1",
@@ -74,6 +74,6 @@ fn runtime_config(context: &mut RuleContext) {
             }
             _ => format!("{shown} in `--runtime-config` must have the form `group/version`"),
         };
-        context.refuse(&[Some(one)], &reason);
+        context.reject(&[Some(one)], &reason);
     }
 }
