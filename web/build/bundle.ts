@@ -1,5 +1,5 @@
-// Trunk's last step: bundles the scripts and styles beside the wasm module, and links them from the page.
-// Every name holds a hash of its content, so no cache can mix two releases.
+// Trunk's last step: bundles the scripts and styles next to the wasm module, and links them from the page.
+// Every name contains a hash of its content, so no cache can mix two releases.
 
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -44,5 +44,5 @@ const links = [
 ];
 const page = join(site, "index.html");
 writeFileSync(page, readFileSync(page, "utf8").replace("</head>", `${links.join("\n")}\n</head>`));
-// Both bundles hold their own copy of wasm-bindgen's glue.
+// Both bundles contain their own copy of wasm-bindgen's glue.
 rmSync(join(site, built(".js")));

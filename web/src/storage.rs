@@ -1,6 +1,6 @@
 //! What survives a reload: this tab's draft, and the link in the address bar.
 //!
-//! The draft may hold secrets, so it goes into the tab's session storage and nowhere else.
+//! The draft may contain secrets, so it goes into the tab's session storage and nowhere else.
 
 use gloo::utils::window;
 use kubeargs_core::Snapshot;
@@ -47,7 +47,7 @@ pub fn link_to(fragment: &str) -> String {
 }
 
 pub fn show_in_address(fragment: &str) {
-    // The dialog shows the link too, so it is fine if the browser refuses.
+    // The dialog shows the link too, so it is fine if the browser rejects this.
     let _ = window().history().and_then(|history| {
         history.replace_state_with_url(&JsValue::NULL, "", Some(&format!("#{fragment}")))
     });

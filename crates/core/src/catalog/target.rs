@@ -3,7 +3,7 @@
 use crate::base::{Sources, Span, Version, named_enum};
 use crate::syntax::Node;
 
-/// The release that a document is held against.
+/// The release that a document is checked against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     pub version: Version,
@@ -22,13 +22,13 @@ named_enum! {
 }
 
 named_enum! {
-    /// How the facts behind an answer were found.
+    /// How the data behind a result was obtained.
     Evidence {
         /// By running binaries of this minor release.
         Measured "measured",
         /// By reading source and reference pages, which leaves gaps.
         Documented "documented",
-        /// Not at all: the nearest release with facts stands in.
+        /// Not at all: the nearest release with data is used instead.
         Unknown "unknown",
     }
 }
@@ -68,7 +68,7 @@ impl Target {
 }
 
 impl Version {
-    /// The releases that were measured, and the newest patch of every minor with any facts. Newest first.
+    /// The releases that were measured, and the newest patch of every minor with any data. Newest first.
     pub fn known() -> Vec<Self> {
         let minors = (super::oldest_measured()..=super::NEWEST_DOCUMENTED).rev();
         minors

@@ -2,6 +2,7 @@
 
 use crate::base::Component;
 use crate::catalog::{FlagFacts, Program, Repeat};
+use crate::diagnostic::wording::quote;
 use crate::model::Flags;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{map, nest, string};
@@ -37,9 +38,10 @@ pub fn divide(program: Program, flags: &Flags, can_repeat: impl Fn(&[String]) ->
         let names_path =
             facts.is_some_and(FlagFacts::is_path) && values.iter().any(|path| path.starts_with('/'));
         if names_path && program.component != Component::Kubelet {
-            divided
-                .notes
-                .push(format!("the path of `--{name}` needs a mount, which this snippet does not include"));
+            divided.notes.push(format!(
+                "the path of {} needs a mount, which this snippet does not include",
+                quote(&format!("--{name}"))
+            ));
         }
     }
     divided

@@ -1,4 +1,4 @@
-//! Where the cursor stands, judged by indentation alone, as half-typed text rarely parses.
+//! Where the cursor is, going by indentation alone, because half-typed text rarely parses.
 
 use crate::base::Component;
 

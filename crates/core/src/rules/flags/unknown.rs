@@ -38,11 +38,10 @@ pub fn check(context: &mut RuleContext) {
                     Code::InvalidFlagValue,
                     &format!("{} is an unexpected positional argument", quote(&arg.text)),
                 );
-                let help = match arg.notes.is_empty() {
-                    true => {
-                        "join a boolean flag and its value with `=`, and check that no value is split at a space"
-                    }
-                    false => "kubeadm splits the kubelet's flags at spaces, so a value can't contain one",
+                let help = if context.line.invocation.has_systemd_unit {
+                    "kubeadm splits the kubelet's flags at spaces, so a value can't contain one"
+                } else {
+                    "join a boolean flag and its value with `=`, and check that no value is split at a space"
                 };
                 (help.to_owned(), None)
             }

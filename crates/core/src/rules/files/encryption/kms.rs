@@ -37,7 +37,7 @@ pub fn validate(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
         if !servers.has_kms_v1 {
             let message = format!(
                 "{} is a KMS v1 provider, so kube-apiserver will not start without the feature gate `KMSv1=true`",
-                quote(name.text_or(""))
+                name.set_text().map_or("this".to_owned(), quote)
             );
             let problem = validator.problems.at(Code::NeedsFeatureGate, version.or(kms), message);
             problem.help("if the plugin supports v2, write `apiVersion: v2`");
