@@ -105,8 +105,8 @@ fn render_nodes(cluster: &Cluster, is_partial: bool, context: &mut Context) -> R
         }
     }
     // An excerpt may leave out the nodes that would use a patch.
-    let is_unused =
-        |patch: &&Patch| !used.contains(&patch.place) && !(is_partial && patch.kind.is(JOIN.name));
+    let may_be_used = |patch: &Patch| used.contains(&patch.place) || is_partial && patch.kind.is(JOIN.name);
+    let is_unused = |patch: &&Patch| !may_be_used(patch);
     shared.all.iter().filter(is_unused).for_each(|patch| unused::report(patch, None, cluster, context));
     for (node, own) in cluster.nodes.iter().zip(&own) {
         own.all
