@@ -12,6 +12,7 @@ pub mod gates;
 mod items;
 
 pub mod mounts;
+mod node_labels;
 pub mod overridden;
 pub mod reordered;
 mod repeats;
@@ -36,6 +37,7 @@ const RULES: &[fn(&mut RuleContext)] = &[
     api_server::check,
     control_loops::check,
     etcd::check,
+    node_labels::check,
     dangerous::check,
 ];
 
