@@ -83,7 +83,9 @@ fn is_named_below(line: &str, below: &[(usize, &str)]) -> bool {
         });
     }
     let name = |line: &str| {
-        line.split_once("name:").is_some_and(|(_, rest)| is_secret_name(&rest[value_range(rest, false)]))
+        line.split_once("name:")
+            .or(line.split_once("path:"))
+            .is_some_and(|(_, rest)| is_secret_name(&rest[value_range(rest, false)]))
     };
     content.starts_with("- value:") && lines.nth(1).is_some_and(name)
         || content.starts_with("- {value:") && name(content)
@@ -199,7 +201,8 @@ impl Scan<'_> {
                 && !name.starts_with('-');
             let is_data = self.in_secret_object && matches!(name, "data" | "stringData");
             let is_value = matches!(name, "value" | "default") && std::mem::take(&mut self.name_above);
-            if name == "name" {
+            // In a JSON patch, the `path` names the `value`.
+            if matches!(name, "name" | "path") {
                 self.name_above = is_secret_name(&rest[value_range(rest, false)]);
             } else if is_data && rest.trim().len() > 1 {
                 done = self.flow_entries(offset, line, at + 1);
