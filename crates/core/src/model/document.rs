@@ -18,6 +18,8 @@ pub struct Document {
     pub partial: bool,
     /// Documents with the same unit are read by their consumer as one file.
     pub unit: usize,
+    /// The roots of all YAML documents in its file, and its own index among them.
+    pub stream: Option<(Rc<[Node]>, usize)>,
     /// Its file starts with `{`, but is not strict JSON.
     pub is_loose_json: bool,
     /// For a fragment, which part of its kind it is, such as "`spec` of".
@@ -51,6 +53,7 @@ impl Document {
             root,
             partial: false,
             unit: 0,
+            stream: None,
             is_loose_json: false,
             within: None,
             is_command_line: false,

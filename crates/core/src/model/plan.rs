@@ -27,7 +27,8 @@ pub struct Volume<'a> {
     pub name: &'a str,
     /// As in a Pod's `hostPath`.
     pub path_type: &'static str,
-    pub is_read_only: bool,
+    /// The component writes there, so the mount is writable and nothing has to exist beforehand.
+    pub is_output: bool,
 }
 
 /// The values of one flag that must all reach the component.
@@ -50,11 +51,7 @@ impl Plan {
 impl Volume<'_> {
     /// The fields of a Pod's `volumeMounts` item.
     pub fn mount_fields(&self) -> [(&'static str, Node); 3] {
-        [
-            ("name", string(self.name)),
-            ("mountPath", string(self.path)),
-            ("readOnly", plain(self.is_read_only)),
-        ]
+        [("name", string(self.name)), ("mountPath", string(self.path)), ("readOnly", plain(!self.is_output))]
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finds the documents that kubeargs knows among everything that was pasted.
 
+use std::rc::Rc;
+
 use super::fragment::{self, Language};
 use super::{formats, misspelt_kind, terraform};
 use crate::base::{Cost, Source, Sources, Span, limits};
@@ -155,16 +157,20 @@ impl Reader<'_> {
         omissions.extend(parsed.omissions);
         omissions.sort();
         let first = self.input.documents.len();
-        for (index, root) in parsed.documents.iter().enumerate() {
+        let roots: Rc<[Node]> = parsed.documents.into();
+        for (index, root) in roots.iter().enumerate() {
             // An omission between two documents may belong to either.
-            let from = index.checked_sub(1).map_or(0, |before| parsed.documents[before].span.end);
-            let to = parsed.documents.get(index + 1).map_or(usize::MAX, |next| next.span.start);
+            let from = index.checked_sub(1).map_or(0, |before| roots[before].span.end);
+            let to = roots.get(index + 1).map_or(usize::MAX, |next| next.span.start);
             let omits = omissions
                 .get(omissions.partition_point(|omission| omission.start < from))
                 .is_some_and(|omission| omission.start < to);
             let own = self.input.documents.len();
             self.recognise(root);
-            self.input.documents[own..].iter_mut().for_each(|document| document.partial |= omits);
+            for document in &mut self.input.documents[own..] {
+                document.partial |= omits;
+                document.stream.get_or_insert_with(|| (roots.clone(), index));
+            }
         }
         if let Some(document) =
             self.input.documents.get_mut(first).filter(|one| SERVER_FILES.contains(&one.kind))

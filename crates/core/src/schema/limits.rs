@@ -7,7 +7,7 @@ use regex_lite::Regex;
 
 use super::table::Limit;
 use super::{Checker, Shape, Type};
-use crate::diagnostic::wording::{one_of, quote};
+use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::{Node, Value};
 
@@ -21,6 +21,9 @@ impl Checker<'_> {
                 let problem = self.reject(Code::InvalidValue, node, &reason);
                 if matches!(limit, Limit::Min(1)) && node.integer().is_none() {
                     problem.help("fill it in, or leave it out");
+                } else if let (Limit::Enum(values), Some(text)) = (limit, node.text()) {
+                    problem.remedy =
+                        nearest(text, values.split('|')).map(|near| Remedy::replace(node.span, text, near));
                 }
             }
         }

@@ -35,8 +35,7 @@ pub fn attempts(
     };
     let invocation =
         analysis.invocations.iter().find(|one| one.args.iter().any(|arg| arg.name_span == flag))?;
-    let volume =
-        Volume { invocation, wanted: path, path: mounted, name, path_type, is_read_only: !is_output };
+    let volume = Volume { invocation, wanted: path, path: mounted, name, path_type, is_output };
     // A directory such as `/var/log` contains many files that don't belong to the component.
     let needs_review = is_output && mounted.matches('/').count() <= 2;
     let title = format!("Mount {}{}", quote(mounted), if is_output { " for writing" } else { "" });

@@ -13,6 +13,8 @@ use crate::syntax::edit::spell::string;
 
 pub struct Cluster<'a> {
     pub root: &'a Node,
+    /// An excerpt, which may leave out nodes and settings.
+    pub is_partial: bool,
     pub target: Target,
     pub kind_version: InstallerVersion,
     pub family: IpFamily,
@@ -52,7 +54,7 @@ impl<'a> Cluster<'a> {
             _ => IpFamily::V4,
         };
         let target = context.target(document.version_field());
-        Self { root, target, kind_version, family, nodes: nodes(root) }
+        Self { root, is_partial: document.partial, target, kind_version, family, nodes: nodes(root) }
     }
 
     pub fn name(&self) -> &str {

@@ -3,7 +3,7 @@
 use super::mounts::{is_mounted, path_on_node};
 use super::schema::{CLUSTER, is_control_plane};
 use crate::diagnostic::wording::quote;
-use crate::installers::kubeadm::fixes::extra_volume;
+use crate::installers::kubeadm::fixes::{extra_volume, volume_list};
 use crate::installers::kubeadm::kinds::args_path;
 use crate::model::{Plan, Repeats, Site, Volume};
 use crate::syntax::Node;
@@ -15,9 +15,9 @@ pub fn mount(volume: &Volume, site: &Site) -> Option<Plan> {
     let cluster = cluster_around(site)?;
     let (mut plan, on_node) = match path_on_node(volume.invocation, volume.wanted) {
         Some((_, on_node)) => (Plan::new("", Vec::new()), on_node),
-        None => (extra_volume(volume, site)?, volume.wanted.to_owned()),
+        None => (add_volume(volume, site)?, volume.wanted.to_owned()),
     };
-    if !volume.is_read_only {
+    if volume.is_output {
         return Some(plan);
     }
     let local = format!("./{}", on_node.rsplit('/').next()?);
@@ -39,6 +39,19 @@ pub fn mount(volume: &Volume, site: &Site) -> Option<Plan> {
         plan.edits.extend(edits);
     }
     Some(plan)
+}
+
+/// A patch's `extraVolumes` replaces any earlier list, so the volume joins the list that wins.
+fn add_volume(volume: &Volume, site: &Site) -> Option<Plan> {
+    let mut written =
+        volume.invocation.mounts.iter().flatten().filter(|mount| !mount.span.is_none()).peekable();
+    if written.peek().is_none() {
+        return extra_volume(volume, site);
+    }
+    let winner = written.find_map(|mount| {
+        Site::at(site.checked, site.text.raw, mount.span)?.up(2).filter(|list| list.is_list())
+    })?;
+    Some(Plan::new("", site.text.add(winner, &volume_list(volume))?))
 }
 
 /// A JSON patch is the only way to repeat a flag, and only v1beta4 has a list to append to.

@@ -1,13 +1,14 @@
 //! kind, which generates a kubeadm configuration for each node and applies the user's patches to it.
 
+mod check;
 mod cluster;
+mod config;
 mod fixes;
 mod generated;
-mod later_document;
 mod merge;
 mod mounts;
+mod other_documents;
 mod patch;
-mod patching;
 mod render;
 mod schema;
 mod settings;

@@ -1,9 +1,12 @@
 //! Reads the patches of a Cluster or of one of its nodes.
 
 use super::CONSUMER;
+use super::cluster::Cluster;
+use super::generated::{self, PATCHABLE};
 use crate::base::Span;
 use crate::diagnostic::{Code, Problems};
-use crate::model::{Context, Document, header};
+use crate::model::{Context, Kind, header};
+use crate::rules::files::component_config::PROXY;
 use crate::syntax::{Excerpt, Node, yaml};
 
 pub struct Patch {
@@ -25,12 +28,15 @@ pub struct Patches {
 }
 
 impl Patch {
-    pub fn matches(&self, document: &Document) -> bool {
-        self.kind.is(document.kind.name)
-            && self
-                .api_version
-                .as_ref()
-                .is_none_or(|(version, _)| document.root.get("apiVersion").is(version))
+    /// The kind of the generated document that it matches.
+    pub fn target(&self, cluster: &Cluster) -> Option<&'static Kind> {
+        let kind = PATCHABLE
+            .into_iter()
+            .find(|kind| self.kind.is(kind.name) && (**kind != PROXY || cluster.runs_kube_proxy()))?;
+        self.api_version
+            .as_ref()
+            .is_none_or(|(version, _)| version == generated::api_version(cluster, kind))
+            .then_some(kind)
     }
 }
 
@@ -77,6 +83,13 @@ impl Patches {
         let (kind, version) = (header(&body, "kind").clone(), header(&body, "apiVersion"));
         if let Some(hidden) = [&kind, version].into_iter().find(|field| field.is_unknown()) {
             return self.report_hidden(hidden, problems);
+        }
+        if let Some(field) = [&kind, version].into_iter().find(|field| field.is_list() || field.is_map()) {
+            return self.report_wrong_shape(
+                field,
+                "a patch's `kind` and `apiVersion` must be text",
+                problems,
+            );
         }
         let api_version = version.set_text().map(|text| (text.to_owned(), version.key));
         self.all.push(Patch { place: kind.key.or(body.key), kind, api_version, body });

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::generated::PATCHABLE;
 use crate::base::Component;
 use crate::model::{Confidence, Fragment, Kind, Match, group_of};
 use crate::schema::{ArgsField, ArgsForm, Schema, Shape, Type};
@@ -47,7 +48,16 @@ pub fn recognise(fragment: &Fragment) -> Option<Match> {
             && node.get("address").is_null()
     };
     let has_nodes = |list: &Node| list.items().iter().any(|node| is_node(node) || node.has_any(OWN_FIELDS));
-    let fragment = if has_nodes(&fragment.root) { fragment.under("nodes") } else { fragment.clone() };
+    let is_patch = |text: &str| {
+        PATCHABLE.iter().any(|kind| text.lines().any(|line| line.strip_prefix("kind: ") == Some(kind.name)))
+    };
+    let fragment = if has_nodes(&fragment.root) {
+        fragment.under("nodes")
+    } else if fragment.first_item().text().is_some_and(is_patch) {
+        fragment.under("kubeadmConfigPatches")
+    } else {
+        fragment.clone()
+    };
     let is_cluster = fragment.root.has_any(OWN_FIELDS) || has_nodes(fragment.root.get("nodes"));
     is_cluster.then(|| fragment.as_part_of(&CLUSTER, Confidence::Certain, &[]))
 }

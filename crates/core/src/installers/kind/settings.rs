@@ -87,7 +87,10 @@ impl Setting {
             );
             let Some(winner) = given.last() else { continue };
             problem.related(winner.name_span, "this one wins");
-            if !arrived_keys.contains(&*entry.name) {
+            if !owner.span.contains(winner.name_span) {
+                // Other nodes get the same patch, so it can't carry this node's labels.
+                problem.help(format!("move the patch's items to each node's `{}`", self.field));
+            } else if !arrived_keys.contains(&*entry.name) {
                 problem
                     .help(format!("repeat it in the patch, or move the patch's items to `{}`", self.field));
                 problem.remedy(Remedy::Restore { name: winner.name_span, items: vec![item.clone()] });
@@ -165,6 +168,14 @@ pub fn attribute(
         }
     }
     for (setting, owner) in settings {
+        let field = owner.get(setting.field);
+        if field.contains_unknown() {
+            problems.at(
+                Code::Unresolved,
+                field,
+                format!("a placeholder hides part of `{}`, so that part is not checked", setting.field),
+            );
+        }
         setting.report_replaced(owner, invocation, problems);
     }
 }

@@ -1,22 +1,65 @@
 //! A patch that has no effect. kind says nothing about these.
 
+use std::collections::BTreeMap;
+
 use super::cluster::Cluster;
 use super::generated::{PATCHABLE, api_version};
-use super::patch::Patch;
+use super::patch::{Patch, Patches};
 use crate::base::NodeRole;
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Problems, Remedy};
-use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN, V1BETA3, V1BETA4};
+use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN, V1BETA4, has_newer_form, is_args_key};
 use crate::model::{Context, Kind};
 use crate::rules::files::component_config::PROXY;
+use crate::syntax::Node;
 
 /// The first control-plane node runs `kubeadm init`. The others join, and download the rest from the cluster.
 pub fn is_used_on(role: NodeRole, kind: &Kind) -> bool {
-    (role == NodeRole::ControlPlane) != (*kind == JOIN)
+    match role {
+        NodeRole::ControlPlane => *kind != JOIN,
+        _ => *kind == JOIN,
+    }
+}
+
+/// Reports the patches that have no effect, and returns the others with their targets. `own` has each node's patches.
+pub fn check<'a>(
+    shared: &'a Patches,
+    own: &'a [Patches],
+    cluster: &Cluster,
+    context: &mut Context,
+) -> Vec<(&'a Patch, &'static Kind)> {
+    // An excerpt may leave out the nodes that join.
+    let has_joiners = cluster.nodes.len() > 1 || cluster.is_partial;
+    let owners =
+        [(shared, None)].into_iter().chain(own.iter().zip(cluster.nodes.iter().map(|node| Some(node.role))));
+    let (mut used, mut unused) = (BTreeMap::new(), Vec::new());
+    for (patches, owner) in owners {
+        let is_used = |kind: &&Kind| match owner {
+            Some(role) => is_used_on(role, kind) || cluster.is_partial && **kind == JOIN,
+            None => **kind != JOIN || has_joiners,
+        };
+        let targets: Vec<_> = patches.all.iter().map(|patch| patch.target(cluster).filter(is_used)).collect();
+        let uses_any = targets.iter().any(Option::is_some);
+        for (patch, target) in patches.all.iter().zip(targets) {
+            match target {
+                Some(kind) => _ = used.insert(patch.place, (patch, kind)),
+                None => unused.push((patch, owner, uses_any)),
+            }
+        }
+    }
+    // Through an alias, several nodes can share a list that has a patch for each of them.
+    for (patch, owner, _) in
+        unused.into_iter().filter(|(patch, _, uses_any)| !(*uses_any && used.contains_key(&patch.place)))
+    {
+        report(patch, owner, used.contains_key(&patch.place), cluster, context);
+    }
+    used.values()
+        .for_each(|(patch, kind)| report_version_dependent(patch, kind, cluster, &mut context.problems));
+    used.into_values().collect()
 }
 
 /// `owner` is the role of the node that the patch belongs to, unless it is the whole Cluster's.
-pub fn report(patch: &Patch, owner: Option<NodeRole>, cluster: &Cluster, context: &mut Context) {
+fn report(patch: &Patch, owner: Option<NodeRole>, is_shared: bool, cluster: &Cluster, context: &mut Context) {
     let Some(kind) = PATCHABLE.into_iter().find(|kind| patch.kind.is(kind.name)) else {
         return unknown_kind(patch, &mut context.problems);
     };
@@ -65,7 +108,8 @@ pub fn report(patch: &Patch, owner: Option<NodeRole>, cluster: &Cluster, context
         format!("this patch has no effect, because {reason}"),
     );
     problem.help = help.map(str::to_owned);
-    if owner.is_some() && [&INIT, &JOIN].contains(&kind) && patch.body.is_map() {
+    // A patch that another node uses through an alias must keep its kind.
+    if owner.is_some() && !is_shared && [&INIT, &JOIN].contains(&kind) && patch.body.is_map() {
         problem.remedy(Remedy::replace(
             patch.kind.span,
             kind.name,
@@ -74,21 +118,25 @@ pub fn report(patch: &Patch, owner: Option<NodeRole>, cluster: &Cluster, context
     }
 }
 
-/// A patch that applies to the assumed release, but not to the one that kind runs by default.
-pub fn report_version_dependent(patch: &Patch, cluster: &Cluster, problems: &mut Problems) {
-    if let Some((V1BETA3, place)) =
-        patch.api_version.as_ref().map(|(version, place)| (version.as_str(), *place))
-        && let Some(default) = cluster.differing_default()
-    {
-        let message = format!(
-            "this patch applies to the assumed Kubernetes {}, but kind silently ignores it from 1.36",
-            cluster.target.version
-        );
-        problems
-            .add(Code::Unresolved, place, message)
-            .note(default)
-            .help("choose your Kubernetes version, or set the nodes' `image`");
-    }
+/// A patch that works differently on the assumed release and on the one that kind runs by default.
+fn report_version_dependent(patch: &Patch, kind: &Kind, cluster: &Cluster, problems: &mut Problems) {
+    let Some(default) = cluster.differing_default().filter(|_| kind.group == CLUSTER.group) else { return };
+    let edits_args = |operation: &Node| operation.get("path").text_or("").split('/').any(is_args_key);
+    let (place, difference) = match &patch.api_version {
+        Some((_, place)) => (*place, "kind silently ignores it from 1.36"),
+        None if patch.body.items().iter().any(edits_args) || has_newer_form(&patch.body) == Some(true) => {
+            (patch.place, "flags change from a map to a list in 1.36")
+        }
+        None => return,
+    };
+    let message = format!(
+        "this patch is checked for the assumed Kubernetes {}, but {difference}",
+        cluster.target.version
+    );
+    problems
+        .add(Code::Unresolved, place, message)
+        .note(default)
+        .help("choose your Kubernetes version, or set the nodes' `image`");
 }
 
 fn unknown_kind(patch: &Patch, problems: &mut Problems) {

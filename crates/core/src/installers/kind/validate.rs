@@ -5,7 +5,6 @@ use std::net::IpAddr;
 
 use super::CONSUMER;
 use super::cluster::{Cluster, IpFamily};
-use super::schema::is_control_plane;
 use crate::base::Span;
 use crate::base::go::net::Cidr;
 use crate::catalog::{Target, VersionSource};
@@ -15,7 +14,7 @@ use crate::syntax::Node;
 
 const PROTOCOLS: [&str; 3] = ["TCP", "UDP", "SCTP"];
 
-pub fn check(cluster: &Cluster, is_partial: bool, problems: &mut Problems) {
+pub fn check(cluster: &Cluster, problems: &mut Problems) {
     let (name, networking, nodes) =
         (cluster.root.get("name"), cluster.root.get("networking"), cluster.root.get("nodes"));
     let is_name_part = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
@@ -24,16 +23,33 @@ pub fn check(cluster: &Cluster, is_partial: bool, problems: &mut Problems) {
     }
     port(networking, "apiServerPort", problems);
     let family = networking.get("ipFamily");
-    let is_family_known =
-        if family.is_null() { !is_partial } else { matches!(family.text(), Some("ipv4" | "ipv6" | "dual")) };
+    let is_family_known = if family.is_null() {
+        !cluster.is_partial
+    } else {
+        matches!(family.text(), Some("ipv4" | "ipv6" | "dual"))
+    };
     for field in ["podSubnet", "serviceSubnet"] {
         subnet(networking.get(field), is_family_known.then_some(cluster.family), problems);
     }
-    if !is_partial && !nodes.items().is_empty() && !nodes.items().iter().any(is_control_plane) {
+    if !cluster.is_partial
+        && !nodes.items().is_empty()
+        && nodes.items().iter().all(|node| node.get("role").is("worker"))
+    {
         CONSUMER.reject(problems, nodes, "there is no node with `role: control-plane`");
     }
     let owners = cluster.nodes.iter().map(|node| node.fields).chain([cluster.root]);
     explain_unquoted_patches(owners.flat_map(|owner| owner.get("kubeadmConfigPatches").items()), problems);
+    for field in
+        ["containerdConfigPatches", "containerdConfigPatchesJSON6902"].map(|name| cluster.root.get(name))
+    {
+        if !field.items().is_empty() {
+            problems.at(
+                Code::Unresolved,
+                field,
+                "containerd's configuration is not in the input, so these patches are not checked",
+            );
+        }
+    }
     for node in &cluster.nodes {
         port_mappings(node.fields.get("extraPortMappings"), problems);
         other_release(node.fields.get("image"), cluster.target, problems);

@@ -11,10 +11,14 @@ use crate::syntax::edit::{Edit, pair};
 const PATCH_FOLDER: &str = "/etc/kubernetes/patches";
 
 pub fn extra_volume(volume: &Volume, site: &Site) -> Option<Plan> {
-    let host_fields = [("hostPath", string(volume.path)), ("pathType", string(volume.path_type))];
-    let item = map(volume.mount_fields().into_iter().chain(host_fields));
-    let edits = site.text.add(site.up(site.flag_level() + 2)?, &map([("extraVolumes", list([item]))]))?;
+    let edits =
+        site.text.add(site.up(site.flag_level() + 2)?, &map([("extraVolumes", volume_list(volume))]))?;
     Some(Plan::new("", edits))
+}
+
+pub fn volume_list(volume: &Volume) -> Node {
+    let host_fields = [("hostPath", string(volume.path)), ("pathType", string(volume.path_type))];
+    list([map(volume.mount_fields().into_iter().chain(host_fields))])
 }
 
 pub fn as_list(repeats: &Repeats) -> Option<Plan> {

@@ -29,6 +29,7 @@ impl fmt::Display for PatchError {
             Self::TooDeep => out.write_str("its path is too long"),
             Self::Missing(path) => write!(out, "{} does not exist", quote(path)),
             Self::TestFailed => out.write_str("its `test` fails"),
+            Self::UnknownOperation(name) if name.is_empty() => out.write_str("it has no `op`"),
             Self::UnknownOperation(name) => write!(out, "{} is not a JSON patch operation", quote(name)),
         }
     }

@@ -1,4 +1,4 @@
-//! Applies patches to one generated document, and keeps track of the written flags that get lost.
+//! One generated document while patches are applied to it. It keeps track of the written flags that get lost.
 
 use std::collections::{HashMap, HashSet};
 
@@ -27,18 +27,18 @@ const PATCH_READER: Consumer = Consumer {
     ..Consumer::strict(CONSUMER.rejects)
 };
 
-pub struct Patched {
+pub struct Config {
     pub document: Document,
     pub dropped: Vec<(Component, DroppedArg)>,
     /// These matter only on a node that uses the document. What stops kind is reported at once.
-    pub problems: Problems,
+    deferred: Problems,
     /// A patch could not be applied, so flags may be missing.
     pub has_gaps: bool,
 }
 
-impl Patched {
+impl Config {
     pub fn new(document: Document, has_gaps: bool) -> Self {
-        Self { document, dropped: Vec::new(), problems: Problems::default(), has_gaps }
+        Self { document, dropped: Vec::new(), deferred: Problems::default(), has_gaps }
     }
 
     pub fn apply(&mut self, patch: &Patch, cluster: &Cluster, problems: &mut Problems) {
@@ -58,8 +58,11 @@ impl Patched {
         }
     }
 
-    /// kind removes the `metadata` that it generated, if no patch has changed it.
-    pub fn finish(&mut self) {
+    /// For a document that its node uses. kind removes the `metadata` that it generated, if no patch has changed it.
+    pub fn finish(&mut self, problems: &mut Problems) {
+        if !problems.is_full() {
+            problems.all.append(&mut self.deferred.all);
+        }
         let root = &self.document.root;
         let is_generated = |entry: &&Entry| {
             &*entry.name == "metadata"
@@ -93,7 +96,7 @@ impl Patched {
         types.for_each(|of| {
             Document::new(kind, patch.body.clone()).check_as(of, &mut found, target, PATCH_READER)
         });
-        self.problems.all.extend(found.all.into_iter().filter(|problem| problem.code == Code::DuplicateKey));
+        self.deferred.all.extend(found.all.into_iter().filter(|problem| problem.code == Code::DuplicateKey));
     }
 
     fn merge(&mut self, patch: &Patch, cluster: &Cluster) {
@@ -124,10 +127,33 @@ impl Patched {
             merges_args_by_name: merges_lists && self.document.root.get("apiVersion").is(V1BETA4),
             appends_cert_sans: merges_lists,
             converts_maps: patch.api_version.is_none(),
-            problems: &mut self.problems,
+            problems: &mut self.deferred,
         };
-        self.document.root = merger.merge(&self.document.root, &patch.body);
+        let merged = merger.merge(&self.document.root, &patch.body);
+        let old = std::mem::replace(&mut self.document.root, merged);
+        self.report_replaced_volumes(&old, &patch.body);
         self.report_overridden(before, &patch.body, cluster.target);
+    }
+
+    fn report_replaced_volumes(&mut self, old: &Node, patch: &Node) {
+        for path in ["apiServer.extraVolumes", "controllerManager.extraVolumes", "scheduler.extraVolumes"] {
+            let new = patch.at(path);
+            let kept: HashSet<_> = new.items().iter().map(|volume| volume.get("mountPath").text()).collect();
+            if new.is_written() && !new.contains_unknown() {
+                for lost in old
+                    .at(path)
+                    .items()
+                    .iter()
+                    .filter(|volume| !kept.contains(&volume.get("mountPath").text()))
+                {
+                    let message = "this volume is not mounted, because a later patch replaces the whole `extraVolumes` list";
+                    self.deferred
+                        .at(Code::FlagOverridden, lost, message)
+                        .related(new.key, "this list wins")
+                        .help("move the volume to that list");
+                }
+            }
+        }
     }
 
     /// Whether it applied.
@@ -196,7 +222,7 @@ impl Patched {
                 quote(&format!("--{}", arg.name()))
             );
             let problem =
-                self.problems.add(Code::FlagOverridden, arg.name_span, message).cause(arg.value_span);
+                self.deferred.add(Code::FlagOverridden, arg.name_span, message).cause(arg.value_span);
             match winner {
                 Some(winner) => problem.related(winner.value_span, "this one wins"),
                 None => problem.related(patch.key, "this patch"),
