@@ -38,15 +38,15 @@ mod api;
 mod features;
 
 pub use api::{
-    Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Variable, analyze, check,
-    installer_versions,
+    Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Unchecked, Variable, analyze,
+    check, installer_versions,
 };
 pub use base::{
     Component, InstallerVersion, Location, NodeRole, ParseInstallerVersionError, ParseVersionError, Source,
     Version,
 };
 pub use catalog::{Evidence, VersionSource};
-pub use diagnostic::{Code, Explanation, ParseCodeError, Severity};
+pub use diagnostic::{Code, Explanation, ParseCodeError, Severity, UncheckedKind};
 pub use features::assist::{Suggestion, Suggestions, suggest};
 pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
 pub use features::convert::{ConvertError, convert};

@@ -1,9 +1,9 @@
 //! Turns a finished analysis into the public report.
 
-use super::{Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Variable};
+use super::{Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Unchecked, Variable};
 use crate::base::{Location, Sources, Span};
 use crate::catalog::Target;
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Gap, Problem};
 use crate::model::{Arg, Checked, Invocation};
 use crate::pipeline::{Analysis, formats};
 use crate::secrets::Scrubber;
@@ -38,6 +38,7 @@ pub fn report(analysis: Analysis) -> Report {
         encryption: analysis.encryption,
         documents: documents(checked.collect()),
         skipped: documents(skipped.collect()),
+        unchecked: analysis.gaps.into_iter().map(|gap| unchecked(gap, sources, &scrubber)).collect(),
         releases: analysis.targets.iter().map(|target| release(*target, sources)).collect(),
         variables: variables(analysis.variables, sources, &scrubber),
         unreadable: analysis.unreadable,
@@ -62,6 +63,10 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -
         }
     };
     problems.into_iter().map(publish).collect()
+}
+
+fn unchecked(gap: Gap, sources: &Sources, scrubber: &Scrubber) -> Unchecked {
+    Unchecked { kind: gap.kind, location: sources.locate(gap.span), what: scrubber.scrub(gap.what) }
 }
 
 fn variables(

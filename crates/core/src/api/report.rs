@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Component, Location, NodeRole, Version};
 use crate::catalog::{Evidence, VersionSource};
-use crate::diagnostic::{Code, Severity};
+use crate::diagnostic::{Code, Severity, UncheckedKind};
 use crate::model::{Effective, Encryption, Origin};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,9 @@ pub struct Report {
     pub documents: Vec<Document>,
     /// The documents of kinds that kubeargs does not check.
     pub skipped: Vec<Document>,
+    /// What could not be checked, in source order.
+    #[serde(default)]
+    pub unchecked: Vec<Unchecked>,
     /// The releases that the documents were checked against.
     pub releases: Vec<Release>,
     /// The variables that the documents use, which `Options::variables` can fill in.
@@ -40,6 +43,7 @@ impl Report {
         self.encryption.extend(other.encryption);
         self.documents.extend(other.documents);
         self.skipped.extend(other.skipped);
+        self.unchecked.extend(other.unchecked);
         self.releases.extend(other.releases);
         self.variables.extend(other.variables);
         self.is_unrelated &= other.is_unrelated;
@@ -77,6 +81,16 @@ pub struct Document {
     pub location: Location,
     /// The document has no `kind`, so its kind was guessed.
     pub is_fragment: bool,
+}
+
+/// Something that could not be checked. A report without problems says nothing about it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unchecked {
+    pub kind: UncheckedKind,
+    pub location: Location,
+    /// A noun phrase.
+    pub what: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

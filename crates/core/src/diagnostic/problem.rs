@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Code, Remedy, Severity};
+use super::{Code, Gap, Remedy, Severity, UncheckedKind};
 use crate::base::{Budget, Cost, Span, limits};
 
 #[derive(Clone, Debug)]
@@ -31,6 +31,7 @@ pub trait Located {
 #[derive(Default)]
 pub struct Problems {
     pub all: Vec<Problem>,
+    pub gaps: Vec<Gap>,
     pub budget: Budget,
 }
 
@@ -42,6 +43,13 @@ impl Problems {
     /// A problem with a field's value, reported on its key.
     pub fn at(&mut self, code: Code, field: &impl Located, message: impl Into<String>) -> &mut Problem {
         self.push(code, field.key_span(), message.into()).cause(field.value_span())
+    }
+
+    /// Records something that could not be checked. `what` is a noun phrase.
+    pub fn not_checked(&mut self, kind: UncheckedKind, span: Span, what: impl Into<String>) {
+        if self.gaps.len() < limits::PROBLEMS {
+            self.gaps.push(Gap { kind, span, what: what.into() });
+        }
     }
 
     /// Returns whether the budget allows this work. Reports a problem the first time that it doesn't.

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 
 use crate::base::{Cost, Source, Sources, Span, limits};
 use crate::catalog::Target;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Gap, Problem};
 use crate::model::{Checked, Context, Document, Encryption, Installer, Invocation, Options, Rendered};
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
@@ -26,6 +26,7 @@ pub struct Analysis<'a> {
     pub sources: Sources<'a>,
     /// In source order.
     pub problems: Vec<Problem>,
+    pub gaps: Vec<Gap>,
     pub checked: Vec<Checked>,
     pub skipped: Vec<(String, Span)>,
     pub invocations: Vec<Invocation>,
@@ -59,10 +60,12 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
     if checked.is_empty() && !unreadable {
         nothing_recognised::report(&skipped, &mut context.problems);
     }
+    let gaps = std::mem::take(&mut context.problems.gaps);
     let (sources, problems) = (context.sources, context.problems.into_distinct());
     Analysis {
         sources,
         problems,
+        gaps,
         checked,
         skipped,
         invocations,
