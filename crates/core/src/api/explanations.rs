@@ -21,6 +21,7 @@ impl Code {
             Self::FlagOverridden => rules::flags::overridden::EXPLANATION,
             Self::DefaultReplaced => rules::flags::defaults::EXPLANATION,
             Self::DefaultKept => installers::rke::default_kept::EXPLANATION,
+            Self::LockOut => rules::flags::lock_out::EXPLANATION,
             Self::UnreleasedField => installers::terraform::array_blocks::EXPLANATION,
             Self::UnmountedPath => rules::flags::mounts::EXPLANATION,
             Self::SuspiciousValue => rules::flags::dangerous::EXPLANATION,

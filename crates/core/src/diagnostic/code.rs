@@ -77,6 +77,7 @@ codes! {
     Unverified "unverified" Warning,
     IgnoredField "ignored-field" Warning,
     Unresolved "unresolved" Note,
+    LockOut "lock-out" Warning,
 }
 
 impl Code {

@@ -140,12 +140,27 @@ impl<'a> CommandLine<'a> {
         go::integer(self.value(name)?)
     }
 
+    pub fn float(&self, name: &str) -> Option<f64> {
+        self.value(name)?.parse().ok()
+    }
+
     pub fn duration(&self, name: &str) -> Option<i128> {
         go::duration(self.value(name)?)
     }
 
     pub fn boolean(&self, name: &str) -> Option<bool> {
         go::boolean(self.value(name)?)
+    }
+
+    /// The installer's value for a flag that the user replaced.
+    pub fn replaced_default(&self, name: &str) -> Option<&'a str> {
+        self.invocation.replaced.iter().find(|arg| arg.name() == name).map(Arg::value)
+    }
+
+    /// The use of a flag that replaces the installer's value with an empty one.
+    pub fn emptied_default(&self, name: &str) -> Option<&FlagUse<'a>> {
+        self.replaced_default(name).filter(|default| !default.is_empty())?;
+        self.last(name).filter(|one| one.value.is_empty())
     }
 
     /// The items of every use of a list flag.

@@ -1,4 +1,6 @@
 //! Checks that apply to every installer.
 
+mod client_connection;
 pub mod files;
 pub mod flags;
+mod leader_election;

@@ -45,6 +45,13 @@ impl<'a> RuleContext<'a> {
         Some(problem)
     }
 
+    /// Reports a value that lets the component start but does harm, if the user wrote it.
+    pub fn warn(&mut self, at: Option<&FlagUse>, message: impl Into<String>, cure: &str) {
+        if let Some(at) = at.filter(|one| one.arg.is_reportable) {
+            self.report(Code::SuspiciousValue, at, message.into()).help(cure);
+        }
+    }
+
     /// Reports a flag's effective value if it is set and known, but not valid.
     pub fn require(&mut self, flag: &str, is_valid: impl Fn(&str) -> bool, requirement: &str) {
         if let Some(one) = self.line.known(flag).filter(|one| !is_valid(one.value)) {

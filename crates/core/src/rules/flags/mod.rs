@@ -10,7 +10,7 @@ pub mod deprecated;
 mod etcd;
 pub mod gates;
 mod items;
-
+pub mod lock_out;
 pub mod mounts;
 mod node_labels;
 pub mod overridden;
@@ -32,6 +32,7 @@ const RULES: &[fn(&mut RuleContext)] = &[
     deprecated::check,
     repeats::check,
     defaults::check,
+    lock_out::check,
     mounts::check,
     common::check,
     api_server::check,

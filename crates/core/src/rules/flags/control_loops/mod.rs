@@ -1,5 +1,8 @@
 //! What the controller manager and the scheduler reject before they start leader election.
 
+mod client;
+mod election;
+
 use super::context::RuleContext;
 use crate::base::{Component, go};
 
@@ -11,16 +14,17 @@ const BOUNDED: [(&str, i128); 4] = [
 ];
 
 pub fn check(context: &mut RuleContext) {
-    match context.line.program.component {
-        Component::ControllerManager => controller_manager(context),
-        // With a configuration file, the timings may come from there.
-        Component::Scheduler if context.line.set("config").is_none() => election(context),
-        _ => {}
+    let component = context.line.program.component;
+    if matches!(component, Component::ControllerManager | Component::Scheduler) {
+        client::check(context);
+        election::check(context);
+    }
+    if component == Component::ControllerManager {
+        controller_manager(context);
     }
 }
 
 fn controller_manager(context: &mut RuleContext) {
-    election(context);
     for signer in ["kube-apiserver-client", "kubelet-client", "kubelet-serving", "legacy-unknown"] {
         let [cert, key] = ["cert", "key"].map(|part| format!("cluster-signing-{signer}-{part}-file"));
         context.needs(&cert, &key);
@@ -49,38 +53,6 @@ fn controller_manager(context: &mut RuleContext) {
             "cloud-provider",
             |name| name == "external",
             "must be `external`, because there are no built-in providers",
-        );
-    }
-}
-
-fn election(context: &mut RuleContext) {
-    let line = context.line;
-    let [lease, renew, retry] =
-        ["lease-duration", "renew-deadline", "retry-period"].map(|name| format!("leader-elect-{name}"));
-    if line.boolean("leader-elect") != Some(true) {
-        return;
-    }
-    // The scheduler runs the stricter checks only after it connects to a cluster, which was not measured.
-    let is_strict = line.program.component == Component::ControllerManager;
-    if line
-        .duration(&lease)
-        .zip(line.duration(&renew))
-        .is_some_and(|(lease, renew)| lease < renew || is_strict && lease == renew)
-    {
-        let reason = format!(
-            "`--{lease}` must be longer than `--{renew}`, which is {}",
-            line.value(&renew).unwrap_or_default()
-        );
-        context.reject(&[line.last(&lease), line.last(&renew)], &reason);
-    }
-    if line
-        .duration(&renew)
-        .zip(line.duration(&retry))
-        .is_some_and(|(renew, retry)| is_strict && renew * 5 <= retry * 6)
-    {
-        context.reject(
-            &[line.last(&renew), line.last(&retry)],
-            &format!("`--{renew}` must be more than 1.2 times `--{retry}`"),
         );
     }
 }

@@ -1,0 +1,38 @@
+//! The flags for leader election.
+
+use crate::base::{Component, go};
+use crate::rules::flags::context::RuleContext;
+use crate::rules::leader_election::{Timing, timing_faults};
+
+pub fn check(context: &mut RuleContext) {
+    let line = context.line;
+    // The scheduler's flags override its configuration file, which then provides the defaults.
+    let has_file = line.program.component == Component::Scheduler && line.set("config").is_some();
+    let value = |flag: &str| if has_file { Some(line.known(flag)?.value) } else { line.value(flag) };
+    if value("leader-elect").and_then(go::boolean) != Some(true) {
+        return;
+    }
+    let faults =
+        timing_faults(|timing| go::duration(value(flag(timing))?), |timing| format!("--{}", flag(timing)));
+    for fault in faults {
+        let culprits: Vec<_> = fault.culprits.iter().map(|timing| line.last(flag(*timing))).collect();
+        context.reject(&culprits, &fault.reason);
+    }
+    for flag in ["leader-elect-resource-name", "leader-elect-resource-namespace"] {
+        if line.value(flag) == Some("") {
+            let message = format!(
+                "with an empty `--{flag}`, {} can't create its Lease, so it never becomes the leader and does no work",
+                line.program.component
+            );
+            context.warn(line.last(flag), message, "remove the flag");
+        }
+    }
+}
+
+fn flag(timing: Timing) -> &'static str {
+    match timing {
+        Timing::LeaseDuration => "leader-elect-lease-duration",
+        Timing::RenewDeadline => "leader-elect-renew-deadline",
+        Timing::RetryPeriod => "leader-elect-retry-period",
+    }
+}

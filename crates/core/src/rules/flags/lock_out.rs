@@ -1,0 +1,108 @@
+//! Flags that let kube-apiserver start, and then make it reject the tokens that Pods already have.
+
+use indoc::indoc;
+
+use super::context::RuleContext;
+use super::repeats::ISSUER;
+use crate::base::Component;
+use crate::base::go::text::clean_path;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Explanation, Remedy};
+use crate::syntax::placeholder;
+
+const KEY: &str = "service-account-key-file";
+const SIGNING_KEY: &str = "service-account-signing-key-file";
+const AUDIENCES: &str = "api-audiences";
+
+pub fn check(context: &mut RuleContext) {
+    let invocation = context.line.invocation;
+    // A patch is the usual way to add a second value, and a running server's defaults are not known.
+    if invocation.program.component == Component::ApiServer
+        && !invocation.has_unseen_patches
+        && !invocation.is_running
+    {
+        verifying_key(context);
+        audiences(context);
+    }
+}
+
+fn verifying_key(context: &mut RuleContext) {
+    let line = context.line;
+    let first = context.written().find(|one| one.name == KEY && !one.value.is_empty());
+    let (Some(first), Some(default)) = (first, line.replaced_default(KEY)) else { return };
+    let signing_key = line.last(SIGNING_KEY).map(|one| one.value);
+    let default_signing_key = line.replaced_default(SIGNING_KEY).or(signing_key);
+    // A private key verifies its own tokens too.
+    let is_listed = |path: &str| line.all(KEY).any(|one| clean_path(one.value) == clean_path(path));
+    if is_listed(default)
+        || default_signing_key.is_some_and(is_listed)
+        || placeholder::is_in(default)
+        || !line.all(KEY).all(|one| one.is_known)
+    {
+        return;
+    }
+    let still_signs = signing_key == default_signing_key;
+    let tokens =
+        if still_signs { "every service account token" } else { "the tokens that Pods already have" };
+    let message = format!(
+        "this replaces the default key {}, so kube-apiserver will reject {tokens}, unless your file contains that key too",
+        quote(default)
+    );
+    context
+        .report(Code::LockOut, first, message)
+        .note(if still_signs {
+            "new tokens are still signed with the default key"
+        } else {
+            "a new cluster has no such tokens"
+        })
+        .help(format!("repeat `--{KEY}` with the default key, or put both keys in one file"))
+        .remedy(Remedy::Restore { name: first.arg.name_span, items: vec![default.to_owned()] });
+}
+
+fn audiences(context: &mut RuleContext) {
+    let line = context.line;
+    let Some(first) = context.written().find(|one| one.name == AUDIENCES && !one.items().is_empty()) else {
+        return;
+    };
+    // Without the flag, a token's audiences are the issuers.
+    let before: Vec<&str> = match line.replaced_default(AUDIENCES) {
+        Some(default) => default.split(',').collect(),
+        None => {
+            line.replaced_default(ISSUER).into_iter().chain(line.all(ISSUER).map(|one| one.value)).collect()
+        }
+    };
+    let may_be_listed =
+        |audience: &&str| placeholder::is_in(audience) || line.with_item(AUDIENCES, audience).is_some();
+    if before.iter().any(may_be_listed) || !line.all(AUDIENCES).all(|one| one.is_known) {
+        return;
+    }
+    let Some(audience) = before.first().filter(|audience| !audience.is_empty()) else { return };
+    let message = format!(
+        "this replaces the default audience {}, so kube-apiserver will reject the tokens that Pods already have",
+        quote(audience)
+    );
+    context
+        .report(Code::LockOut, first, message)
+        .note("they fail until the kubelet renews them; a new cluster has no such tokens")
+        .help("add the default audience to your value")
+        .remedy(Remedy::Restore { name: first.arg.name_span, items: vec![(*audience).to_owned()] });
+}
+
+pub const EXPLANATION: Explanation = Explanation {
+    text: "The API server starts, and then rejects clients that the cluster needs. For example, your own \
+        `api-audiences` replaces the audience of the tokens that Pods already have.",
+    bad: indoc! {"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: api-audiences, value: vault}
+    "},
+    good: indoc! {r#"
+        apiVersion: kubeadm.k8s.io/v1beta4
+        kind: ClusterConfiguration
+        apiServer:
+          extraArgs:
+          - {name: api-audiences, value: "https://kubernetes.default.svc.cluster.local,vault"}
+    "#},
+};
