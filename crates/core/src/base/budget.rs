@@ -11,10 +11,11 @@ pub enum Cost {
     Rendering,
     Flags,
     ChainLinks,
+    Comparisons,
 }
 
 #[derive(Default)]
-pub struct Budget([usize; 7]);
+pub struct Budget([usize; 8]);
 
 impl Cost {
     fn limit(self) -> usize {
@@ -26,6 +27,7 @@ impl Cost {
             Self::Rendering => limits::RENDERING_STEPS,
             Self::Flags => limits::FLAGS,
             Self::ChainLinks => limits::CHAIN_LINKS,
+            Self::Comparisons => limits::COMPARISONS,
         }
     }
 
@@ -38,6 +40,7 @@ impl Cost {
             Self::Rendering => "documents and patches are used too many times",
             Self::Flags => "the input produces too many flags",
             Self::ChainLinks => "there are too many resources and keys",
+            Self::Comparisons => "there are too many expressions and audit rules",
         }
     }
 }
@@ -49,6 +52,13 @@ impl Budget {
 
     pub fn is_over(&self, cost: Cost) -> bool {
         self.0[cost as usize] > cost.limit()
+    }
+
+    /// Spends the amount only if that much is left, for work that can be skipped without an error.
+    pub fn take(&mut self, cost: Cost, amount: usize) -> bool {
+        let fits = amount <= self.left(cost);
+        self.spend(cost, if fits { amount } else { 0 });
+        fits
     }
 
     pub fn spend(&mut self, cost: Cost, amount: usize) {

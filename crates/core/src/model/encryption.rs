@@ -32,7 +32,7 @@ pub struct Chain {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Provider {
-    /// `aescbc`, `aesgcm`, `secretbox`, `kms v1`, `kms v2` or `identity`.
+    /// `aescbc`, `aesgcm`, `secretbox`, `kms v1`, `kms v2` or `identity`; `unknown` for an item that names none of them.
     pub kind: String,
     /// The name of the key or of the KMS provider. It is part of the stored data.
     pub name: Option<String>,

@@ -4,3 +4,4 @@ mod client_connection;
 pub mod files;
 pub mod flags;
 mod leader_election;
+mod required_claims;

@@ -4,6 +4,7 @@ use crate::model::{Document, Kind};
 use crate::schema::Schema;
 
 static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kube-apiserver.tsv"));
+static PLUGIN_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/admission-plugins.tsv"));
 
 const GROUP: &str = "apiserver.config.k8s.io";
 
@@ -13,8 +14,14 @@ pub static ADMISSION: Kind = Kind::new("AdmissionConfiguration", GROUP, &SCHEMA)
 pub static AUTHENTICATION: Kind = Kind::new("AuthenticationConfiguration", GROUP, &SCHEMA);
 pub static AUTHORIZATION: Kind = Kind::new("AuthorizationConfiguration", GROUP, &SCHEMA);
 pub static TRACING: Kind = Kind::new("TracingConfiguration", GROUP, &SCHEMA);
-static WEBHOOK_ADMISSION: Kind = Kind::new("WebhookAdmissionConfiguration", GROUP, &SCHEMA);
-static RESOURCE_QUOTA: Kind = Kind::new("ResourceQuotaConfiguration", GROUP, &SCHEMA);
+pub static WEBHOOK_ADMISSION: Kind = Kind::new("WebhookAdmissionConfiguration", GROUP, &SCHEMA);
+static OLD_WEBHOOK_ADMISSION: Kind = Kind {
+    is_served: |_, minor| (minor >= 36).then_some(false),
+    ..Kind::new("WebhookAdmission", GROUP, &PLUGIN_SCHEMA)
+};
+static VALIDATING_POLICIES: Kind = Kind::new("ValidatingAdmissionPolicyConfiguration", GROUP, &PLUGIN_SCHEMA);
+static MUTATING_POLICIES: Kind = Kind::new("MutatingAdmissionPolicyConfiguration", GROUP, &PLUGIN_SCHEMA);
+pub static RESOURCE_QUOTA: Kind = Kind::new("ResourceQuotaConfiguration", GROUP, &SCHEMA);
 pub static EGRESS: Kind = Kind::new("EgressSelectorConfiguration", "apiserver.k8s.io", &SCHEMA);
 pub static POD_SECURITY: Kind =
     Kind::new("PodSecurityConfiguration", "pod-security.admission.config.k8s.io", &SCHEMA);
@@ -24,9 +31,13 @@ pub static AUDIT_POLICY: Kind = Kind {
     claims: |kind, api_version, root| kind.fits_group(api_version, root.has_any(&["rules", "omitStages"])),
     ..Kind::new("Policy", "audit.k8s.io", &SCHEMA)
 };
-static EVENT_RATE_LIMIT: Kind = Kind {
+pub static EVENT_RATE_LIMIT: Kind = Kind {
     claims: |kind, api_version, root| kind.fits_group(api_version, root.has_any(&["limits"])),
     ..Kind::new("Configuration", "eventratelimit.admission.k8s.io", &SCHEMA)
+};
+static OLD_RESOURCE_QUOTA: Kind = Kind {
+    claims: |kind, api_version, root| kind.fits_group(api_version, root.has_any(&["limitedResources"])),
+    ..Kind::new("Configuration", "resourcequota.admission.k8s.io", &PLUGIN_SCHEMA)
 };
 
 pub static SERVER_FILES: &[&Kind] = &[
@@ -42,6 +53,21 @@ pub static SERVER_FILES: &[&Kind] = &[
     &AUDIT_POLICY,
     &POD_SECURITY,
     &EVENT_RATE_LIMIT,
+    &OLD_WEBHOOK_ADMISSION,
+    &OLD_RESOURCE_QUOTA,
+    &VALIDATING_POLICIES,
+    &MUTATING_POLICIES,
+];
+
+/// The kinds that each admission plugin reads, the current one first.
+pub static PLUGIN_KINDS: [(&str, &[&Kind]); 7] = [
+    ("PodSecurity", &[&POD_SECURITY]),
+    ("EventRateLimit", &[&EVENT_RATE_LIMIT]),
+    ("ResourceQuota", &[&RESOURCE_QUOTA, &OLD_RESOURCE_QUOTA]),
+    ("ValidatingAdmissionWebhook", &[&WEBHOOK_ADMISSION, &OLD_WEBHOOK_ADMISSION]),
+    ("MutatingAdmissionWebhook", &[&WEBHOOK_ADMISSION, &OLD_WEBHOOK_ADMISSION]),
+    ("ValidatingAdmissionPolicy", &[&VALIDATING_POLICIES]),
+    ("MutatingAdmissionPolicy", &[&MUTATING_POLICIES]),
 ];
 
 /// A flag of kube-apiserver that names a file.
@@ -64,5 +90,19 @@ pub static FILE_FLAGS: [FileFlag; 7] = [
 
 /// The document's kind under its current name.
 pub fn current_kind(document: &Document) -> &'static Kind {
-    if document.is(&OLD_ENCRYPTION) { &ENCRYPTION } else { document.kind }
+    match document.kind {
+        kind if *kind == OLD_ENCRYPTION => &ENCRYPTION,
+        kind if *kind == OLD_WEBHOOK_ADMISSION => &WEBHOOK_ADMISSION,
+        kind if *kind == OLD_RESOURCE_QUOTA => &RESOURCE_QUOTA,
+        kind => kind,
+    }
+}
+
+pub fn is_policy_plugin(kind: &Kind) -> bool {
+    *kind == VALIDATING_POLICIES || *kind == MUTATING_POLICIES
+}
+
+/// Whether the server assumes this kind if its file names none.
+pub fn has_default_kind(kind: &Kind) -> bool {
+    *kind == AUDIT_POLICY || *kind == TRACING
 }

@@ -4,24 +4,29 @@ mod admission;
 mod audit;
 mod authentication;
 mod authorization;
+mod cel;
 pub mod component_config;
+mod decoding;
 mod egress;
 pub mod encryption;
 pub mod kinds;
 mod recognise;
+mod server;
+mod tracing;
 mod validator;
 
 use std::collections::HashMap;
 
 use crate::catalog::Target;
-use crate::diagnostic::{Code, Severity};
+use crate::diagnostic::{Code, Problems, Severity};
 use crate::model::{Context, Document, Invocation, Kind, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
-use kinds::{FILE_FLAGS, current_kind};
+use kinds::current_kind;
+use server::Server;
 
 pub use recognise::{KEYWORDS, recognise};
-pub use validator::{FileValidator, text_of};
+pub use validator::{FileValidator, is_set, text_of};
 
 pub const REJECTS: &str = "kube-apiserver will not start";
 
@@ -36,12 +41,26 @@ pub fn check_all(context: &mut Context, documents: &[&Document], invocations: &[
         documents.iter().partition(|document| component_config::KINDS.contains(&document.kind));
     let mut rendered: Rendered =
         configs.into_iter().map(|config| component_config::check(context, config, target).into()).collect();
-    let mut first_of_kind = HashMap::new();
+    let (mut first_of_kind, mut files_of_kind) = (HashMap::new(), HashMap::<&str, usize>::new());
+    for document in &server_files {
+        let name = current_kind(document).name;
+        first_of_kind.entry((document.unit, name)).or_insert_with(|| {
+            *files_of_kind.entry(name).or_default() += 1;
+            document.place()
+        });
+    }
     for document in server_files {
-        let first =
-            *first_of_kind.entry((document.unit, current_kind(document).name)).or_insert(document.place());
-        let is_read = first == document.place() || document.partial;
-        rendered.append(check(context, document, target, invocations, is_read));
+        let kind = current_kind(document);
+        let is_read = first_of_kind[&(document.unit, kind.name)] == document.place() || document.partial;
+        let server = Server::loading(kind, target, invocations);
+        let server = if is_read && files_of_kind[kind.name] == 1 { server } else { server.in_doubt() };
+        rendered.append(check_for(
+            context,
+            document,
+            &server,
+            is_read,
+            decoding::consumer(kind, target.minor()),
+        ));
         if !is_read {
             report_unread(context, document);
         }
@@ -57,7 +76,8 @@ pub fn check(
     servers: &[Invocation],
     is_read: bool,
 ) -> Rendered {
-    check_as(context, document, target, servers, is_read, consumer(current_kind(document), target.minor()))
+    let consumer = decoding::consumer(current_kind(document), target.minor());
+    check_as(context, document, target, servers, is_read, consumer)
 }
 
 /// Like `check`, for a file that another consumer decodes first.
@@ -69,48 +89,74 @@ pub fn check_as(
     is_read: bool,
     consumer: Consumer,
 ) -> Rendered {
-    let before = context.problems.all.len();
-    let checked = document.check(context, target, consumer);
-    let has_known_version = checked.api_version.is_some();
-    let mut rendered = Rendered::from(checked);
-    let has_decoding_error =
-        context.problems.all[before..].iter().any(|problem| problem.severity == Severity::Error);
+    let server = Server::loading(current_kind(document), target, servers);
+    check_for(context, document, &if is_read { server } else { server.in_doubt() }, is_read, consumer)
+}
 
+fn check_for(
+    context: &mut Context,
+    document: &Document,
+    server: &Server,
+    is_read: bool,
+    consumer: Consumer,
+) -> Rendered {
+    let before = context.problems.all.len();
+    let checked = document.check(context, server.target, consumer);
+    let (kind, has_known_version) = (current_kind(document), checked.api_version.is_some());
+    let mut rendered = Rendered::from(checked);
+
+    let has_decoding_error = errors_since(&context.problems, before).next().is_some();
     let mut validator = FileValidator {
         problems: &mut context.problems,
         partial: document.partial,
         hides_missing_fields: has_decoding_error && consumer.on_unknown.is_none(),
     };
-    let root = &document.root;
-    match current_kind(document) {
-        kind if *kind == kinds::ENCRYPTION => {
-            let facts = encryption::Servers::among(servers);
-            encryption::validate(&mut validator, document, &facts);
-            let is_tolerated = |code| {
-                consumer.on_unknown.is_some() && matches!(code, Code::UnknownField | Code::DuplicateKey)
-            };
-            let errors =
-                context.problems.all[before..].iter().filter(|problem| problem.severity == Severity::Error);
-            let loads = errors.into_iter().all(|problem| is_tolerated(problem.code));
-            if is_read {
-                rendered.encryption.extend(encryption::describe(context, document, loads));
-            }
-        }
-        _ if !has_known_version => {}
-        kind if *kind == kinds::AUDIT_POLICY => audit::validate(&mut validator, root),
-        kind if *kind == kinds::AUTHENTICATION => {
-            authentication::validate(&mut validator, root, target.minor())
-        }
-        kind if *kind == kinds::AUTHORIZATION => authorization::validate(&mut validator, root),
-        kind if *kind == kinds::EGRESS => egress::validate(&mut validator, root),
-        kind if *kind == kinds::TRACING => {
-            validator.within(root.get("samplingRatePerMillion"), "samplingRatePerMillion", 0..=1_000_000)
-        }
-        kind if *kind == kinds::POD_SECURITY => admission::pod_security(&mut validator, root),
-        kind if *kind == kinds::ADMISSION => rendered.append(admission::plugins(context, root, target)),
-        _ => {}
+    decoding::check_form(&mut validator, document, server);
+    if !has_known_version && *kind != kinds::ENCRYPTION {
+        return rendered;
+    }
+    for embedded in validate(&mut validator, kind, &document.root, server) {
+        let consumer = decoding::consumer(current_kind(&embedded), server.minor());
+        rendered.append(check_for(context, &embedded, server, true, consumer));
+    }
+
+    if *kind == kinds::ENCRYPTION && is_read {
+        let is_tolerated =
+            |code| consumer.on_unknown.is_some() && matches!(code, Code::UnknownField | Code::DuplicateKey);
+        let loads = errors_since(&context.problems, before).all(is_tolerated);
+        rendered.encryption.extend(encryption::describe(context, document, loads));
+    } else if *kind == kinds::AUDIT_POLICY
+        && !document.partial
+        && context.problems.all.iter().skip(before).all(|problem| problem.code == Code::SuspiciousValue)
+    {
+        audit::shadowed::report(&mut context.problems, &document.root);
     }
     rendered
+}
+
+/// Returns the documents that are embedded in this one.
+fn validate(validator: &mut FileValidator, kind: &Kind, root: &Node, server: &Server) -> Vec<Document> {
+    use admission::plugins;
+    match kind {
+        _ if *kind == kinds::ADMISSION => return admission::validate(validator, root, server),
+        _ if *kind == kinds::AUDIT_POLICY => audit::validate(validator, root, server.minor()),
+        _ if *kind == kinds::AUTHENTICATION => authentication::validate(validator, root, server),
+        _ if *kind == kinds::AUTHORIZATION => authorization::validate(validator, root, server),
+        _ if *kind == kinds::EGRESS => egress::validate(validator, root),
+        _ if *kind == kinds::ENCRYPTION => encryption::validate(validator, root, server),
+        _ if *kind == kinds::TRACING => tracing::validate(validator, root),
+        _ if *kind == kinds::EVENT_RATE_LIMIT => plugins::event_rate_limit(validator, root),
+        _ if *kind == kinds::POD_SECURITY => plugins::pod_security(validator, root),
+        _ if *kind == kinds::RESOURCE_QUOTA => plugins::resource_quota(validator, root),
+        _ if *kind == kinds::WEBHOOK_ADMISSION => plugins::webhooks(validator, root, server),
+        _ => plugins::static_manifests(validator, root, server),
+    }
+    Vec::new()
+}
+
+fn errors_since(problems: &Problems, start: usize) -> impl Iterator<Item = Code> {
+    let errors = problems.all.iter().skip(start).filter(|problem| problem.severity == Severity::Error);
+    errors.map(|problem| problem.code)
 }
 
 pub fn report_unread(context: &mut Context, document: &Document) {
@@ -119,33 +165,4 @@ pub fn report_unread(context: &mut Context, document: &Document) {
         .problems
         .add(Code::IgnoredField, document.place(), message)
         .help("move its entries into the first document");
-}
-
-fn consumer(kind: &Kind, minor: u16) -> Consumer {
-    let strict = Consumer::strict(REJECTS);
-    let lenient =
-        |on_unknown, on_duplicate| Consumer { on_unknown, on_duplicate: Some(on_duplicate), ..strict };
-    match FILE_FLAGS.iter().find(|file| file.kind == kind).and_then(|file| file.strict_from) {
-        Some(from) if from <= minor => strict,
-        Some(31) => lenient(
-            Some("this release silently drops it; 1.31 and later will not start"),
-            "this release silently keeps the last; 1.31 and later will not start",
-        ),
-        Some(32) => lenient(
-            Some("this release silently drops it; 1.32 and later will not start"),
-            "this release silently keeps the last; 1.32 and later will not start",
-        ),
-        _ if *kind == kinds::AUDIT_POLICY => lenient(
-            Some("kube-apiserver logs one warning and drops it, which can make a rule match far more"),
-            "kube-apiserver logs one warning, and keeps the last",
-        ),
-        _ if *kind == kinds::POD_SECURITY && minor < 32 => {
-            lenient(None, "this release keeps the last; 1.32 and later will not start")
-        }
-        _ if *kind == kinds::POD_SECURITY => strict,
-        _ => lenient(
-            Some("kube-apiserver either drops it or fails to start"),
-            "kube-apiserver either keeps the last or fails to start",
-        ),
-    }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::REJECTS;
 use crate::diagnostic::wording::{nearest, one_of, quote};
-use crate::diagnostic::{Code, Problem, Problems, Remedy};
+use crate::diagnostic::{Code, Problem, Problems, Remedy, UncheckedKind};
 use crate::syntax::Node;
 use crate::syntax::scalar::Scalar;
 
@@ -57,13 +57,42 @@ impl FileValidator<'_> {
         field
     }
 
+    /// Like `required`, for a map. If it is null, its own fields are not reported as missing too.
+    pub fn section<'n>(&mut self, parent: &'n Node, name: &str) -> &'n Node {
+        self.required(parent, name).or(Node::MISSING)
+    }
+
+    /// Reports items that are null or empty strings. `what` names one of them, with its article.
+    pub fn no_empty_items(&mut self, list: &Node, what: &str) {
+        for item in list.items().iter().filter(|item| !is_set(item)) {
+            self.reject(item, &format!("{what} must not be empty"));
+        }
+    }
+
+    pub fn absolute_path(&mut self, parent: &Node, name: &str) {
+        let field = parent.get(name);
+        if text_of(field).is_some_and(|path| !path.starts_with('/')) {
+            self.reject(field, &format!("`{name}` must be an absolute path"));
+        } else {
+            self.unseen_file(field);
+        }
+    }
+
+    /// Records that the file that a field names must exist on the node, which can't be checked.
+    pub fn unseen_file(&mut self, field: &Node) {
+        if let Some(path) = field.set_text() {
+            self.problems.not_checked(UncheckedKind::File, field.key, format!("the file {}", quote(path)));
+        }
+    }
+
     /// Whether a field that is missing from this map should be reported.
     pub fn should_report_missing(&self, parent: &Node) -> bool {
         let is_seen = parent.is_map() || parent.is_null() && parent.is_written();
         is_seen && !self.partial && !self.has_unknown_field(parent)
     }
 
-    fn has_unknown_field(&self, parent: &Node) -> bool {
+    /// Whether decoding fails on a field of this map, which may be a misspelling of a missing one.
+    pub fn has_unknown_field(&self, parent: &Node) -> bool {
         const RECENT: usize = 64;
         let is_own = |problem: &Problem| {
             parent.entries().iter().take(RECENT).any(|entry| entry.node.key == problem.span)
@@ -90,7 +119,7 @@ impl FileValidator<'_> {
 
     /// Checks that at most one of two fields is set, and exactly one if `is_required`.
     pub fn either(&mut self, parent: &Node, one: &str, other: &str, is_required: bool) {
-        match [one, other].map(|name| parent.get(name).set_text().is_some()) {
+        match [one, other].map(|name| is_set(parent.get(name))) {
             [true, true] => {
                 _ = self.reject(parent.get(other), &format!("`{one}` and `{other}` are mutually exclusive"))
             }
@@ -100,6 +129,11 @@ impl FileValidator<'_> {
             _ => {}
         }
     }
+}
+
+/// Whether a field has a value of any type. Go treats an empty string as unset.
+pub fn is_set(node: &Node) -> bool {
+    !node.is_null() && !node.is("")
 }
 
 /// A node's value, if it is a non-empty YAML string without a placeholder.

@@ -16,6 +16,7 @@ mod node_labels;
 pub mod overridden;
 pub mod reordered;
 mod repeats;
+mod required_claims;
 pub mod unknown;
 pub mod unresolved;
 pub mod values;
@@ -39,6 +40,7 @@ const RULES: &[fn(&mut RuleContext)] = &[
     control_loops::check,
     etcd::check,
     node_labels::check,
+    required_claims::check,
     dangerous::check,
 ];
 

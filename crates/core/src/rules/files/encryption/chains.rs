@@ -67,27 +67,21 @@ fn providers_of(item: &Node, sources: &Sources) -> Vec<(Span, Provider)> {
             },
         )
     };
+    let without_key = |kind: &str, place| vec![provider(kind, Node::MISSING, Node::MISSING, place)];
+    // A placeholder or a faulty item keeps its place in the chain, so that the next one doesn't seem to be first.
     let Some((kind, settings)) =
         KINDS.iter().map(|kind| (*kind, item.get(kind))).find(|(_, settings)| !settings.is_null())
     else {
-        // A placeholder could be any provider.
-        return item
-            .text()
-            .map(|text| provider(text, Node::MISSING, Node::MISSING, item.span))
-            .into_iter()
-            .collect();
+        return without_key(item.text().unwrap_or("unknown"), item.span);
     };
-    match kind {
-        "identity" => vec![provider(kind, Node::MISSING, Node::MISSING, settings.key)],
-        "kms" => {
+    match (kind, settings.get("keys").items()) {
+        ("kms", _) => {
             let kind = if settings.get("apiVersion").is("v2") { "kms v2" } else { "kms v1" };
             vec![provider(kind, settings.get("name"), Node::MISSING, settings.key)]
         }
-        _ => settings
-            .get("keys")
-            .items()
-            .iter()
-            .map(|key| provider(kind, key.get("name"), key.get("secret"), key.key))
-            .collect(),
+        ("identity", _) | (_, []) => without_key(kind, settings.key),
+        (_, keys) => {
+            keys.iter().map(|key| provider(kind, key.get("name"), key.get("secret"), key.key)).collect()
+        }
     }
 }

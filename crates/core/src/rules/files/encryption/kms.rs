@@ -2,15 +2,14 @@
 
 use indoc::indoc;
 
-use super::Servers;
 use crate::base::go;
 use crate::base::go::net::Url;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Explanation, Remedy};
-use crate::rules::files::FileValidator;
+use crate::rules::files::{FileValidator, Server};
 use crate::syntax::Node;
 
-pub fn validate(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
+pub fn validate(validator: &mut FileValidator, kms: &Node, server: &Server) {
     let (version, cache) = (kms.get("apiVersion"), kms.get("cachesize"));
     validator.one_of(version, "apiVersion", &["v1", "v2"]);
     let (name, endpoint) = (validator.required(kms, "name"), validator.required(kms, "endpoint"));
@@ -30,17 +29,21 @@ pub fn validate(validator: &mut FileValidator, kms: &Node, servers: &Servers) {
         if !cache.is_null() {
             validator.reject(cache, "KMS v2 does not support `cachesize`").remedy(Remedy::Delete(cache.key));
         }
-    } else if version.text_or("v1") == "v1" {
+    } else if version.text_or("v1") == "v1" && (version.is_written() || !validator.has_unknown_field(kms)) {
         if cache.integer() == Some(0) {
             validator.reject(cache, "`cachesize` must not be 0").help("a negative value turns the cache off");
         }
-        if !servers.has_kms_v1 {
+        let help = "if the plugin supports v2, write `apiVersion: v2`";
+        if server.has_gate_off("KMSv1") && !validator.partial {
+            let reason = "this is a KMS v1 provider, which needs the feature gate `KMSv1=true`";
+            validator.reject(version.or(kms), reason).help(help);
+        } else if !server.has_gate_on("KMSv1") {
             let message = format!(
                 "{} is a KMS v1 provider, so kube-apiserver will not start without the feature gate `KMSv1=true`",
                 name.set_text().map_or("this".to_owned(), quote)
             );
             let problem = validator.problems.at(Code::NeedsFeatureGate, version.or(kms), message);
-            problem.help("if the plugin supports v2, write `apiVersion: v2`");
+            problem.help(help);
         }
     }
 }

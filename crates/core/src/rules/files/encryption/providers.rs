@@ -2,31 +2,35 @@
 
 use std::collections::HashMap;
 
-use super::{Servers, kms};
+use super::kms;
 use crate::base::go::text::decode_base64;
 use crate::diagnostic::Remedy;
 use crate::diagnostic::wording::one_of;
-use crate::rules::files::{FileValidator, text_of};
+use crate::rules::files::{FileValidator, Server, text_of};
 use crate::syntax::Node;
 
 /// In the order in which the server looks at them.
 pub const KINDS: [&str; 5] = ["aesgcm", "aescbc", "secretbox", "kms", "identity"];
 
-pub fn validate(validator: &mut FileValidator, entries: &[Node], servers: &Servers) {
+pub fn validate(validator: &mut FileValidator, entries: &[Node], server: &Server) {
+    let reloads = server
+        .line
+        .as_ref()
+        .is_some_and(|line| line.boolean("encryption-provider-config-automatic-reload") == Some(true));
     let mut kms_names = HashMap::new();
     for entry in entries {
         for item in validator.required(entry, "providers").items() {
             exactly_one(validator, item);
             for kind in &KINDS[..3] {
-                keys(validator, item.get(kind), kind);
+                keys(validator, item.get(kind).or(Node::MISSING), kind);
             }
             let settings = item.get("kms");
             if settings.is_map() {
-                kms::validate(validator, settings, servers);
+                kms::validate(validator, settings, server);
                 let (name, is_v2) = (settings.get("name"), settings.get("apiVersion").is("v2"));
                 let earlier = text_of(name).and_then(|text| kms_names.insert(text, name.key));
                 if let Some(earlier) = earlier
-                    && (is_v2 || servers.reloads)
+                    && (is_v2 || reloads)
                 {
                     validator
                         .reject(name, "an earlier KMS provider has this name")
@@ -49,7 +53,10 @@ fn exactly_one(validator: &mut FileValidator, item: &Node) {
             problem.help("write `identity: {}`").remedy(Remedy::Fill(identity.key, "{}"));
         }
         [] if validator.should_report_missing(item) => {
-            _ = validator.reject(item, &format!("a provider must be one of {}", one_of(KINDS)))
+            match KINDS.iter().find(|kind| item.get(kind).is_written()) {
+                Some(kind) => validator.reject(item.get(kind), &format!("`{kind}` must not be empty")),
+                None => validator.reject(item, &format!("a provider must be one of {}", one_of(KINDS))),
+            };
         }
         [first, second, ..] => {
             let problem = validator.reject(second, "one list item contains two providers");
