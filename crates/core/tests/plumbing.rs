@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use kubeargs_core::{Code, InstallerVersion, Options, Report, Source, analyze};
+use kubeargs_core::{Code, InstallerVersion, Options, ReadAs, Report, Source, analyze};
 
 const CONFIG: &str = "kind: ClusterConfiguration\napiVersion: kubeadm.k8s.io/v1beta4\nclusterName: café\n";
 
@@ -61,4 +61,40 @@ fn installer_versions_parse_as_people_write_them() {
     for text in ["", "32", "latest", "0.32.0.1"] {
         assert!(text.parse::<InstallerVersion>().is_err(), "{text}");
     }
+}
+
+#[test]
+fn bare_args_go_to_the_chosen_component() {
+    let forms = [
+        "extraArgs:\n  log-level: a\n",
+        "extraArgs:\n- {name: log-level, value: a}\n",
+        "- {name: log-level, value: a}\n",
+    ];
+    for choice in [
+        ReadAs::ApiServer,
+        ReadAs::ControllerManager,
+        ReadAs::Scheduler,
+        ReadAs::Etcd,
+        ReadAs::Kubelet,
+        ReadAs::Proxy,
+    ] {
+        let mut options = Options::default();
+        options.read_as = Some(choice);
+        for text in forms {
+            let commands = analyze(&[Source::new("", text)], &options).commands;
+            let with_flag = commands.iter().filter(|one| one.args.iter().any(|arg| arg == "--log-level=a"));
+            assert_eq!(
+                Vec::from_iter(with_flag.map(|one| one.component.as_str())),
+                [choice.as_str()],
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_sentence_in_a_yaml_file_is_a_syntax_error() {
+    let text = format!("This comment lost its mark\n{CONFIG}");
+    let first_code = |name| analyze(&[Source::new(name, &text)], &Options::default()).diagnostics[0].code;
+    assert_eq!((first_code("kubeadm.yaml"), first_code("notes.txt")), (Code::Syntax, Code::Fragment));
 }

@@ -10,6 +10,8 @@ pub const NESTING: usize = 100;
 pub const HCL_NESTING: usize = 48;
 /// Markdown fences and here-documents in one file.
 pub const WRAPPED_PIECES: usize = 10_000;
+/// Fences, here-documents and cloud-init files inside each other. Deeper ones are listed as not checked.
+pub const WRAPPERS: usize = 4;
 /// Values that aliases may add to one input.
 pub const ALIASED_NODES: usize = 200_000;
 /// Bytes of text that aliases may add to one input.

@@ -1,7 +1,7 @@
 //! Documents in, command lines out. Everything that is particular to an installer is in its folder.
 
 pub mod cluster_api;
-mod host_file;
+pub mod host_file;
 mod kind;
 mod kubeadm;
 pub mod rke;

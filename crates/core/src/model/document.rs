@@ -26,6 +26,8 @@ pub struct Document {
     pub within: Option<String>,
     /// A command line, in the shape of a Pod.
     pub is_command_line: bool,
+    /// False if the input has it only in another form, such as base64 or the output of `kubectl describe`.
+    pub is_editable: bool,
     /// The name of a Terraform resource, or of a file that is recognised by its name.
     pub label: Option<String>,
     /// What each call of Terraform's `yamlencode` encoded, by the span of the call.
@@ -57,6 +59,7 @@ impl Document {
             is_loose_json: false,
             within: None,
             is_command_line: false,
+            is_editable: true,
             label: None,
             encoded: Rc::default(),
         }

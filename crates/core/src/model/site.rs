@@ -21,7 +21,7 @@ impl<'a> Site<'a> {
             .iter()
             .rev()
             .map(|checked| &checked.document)
-            .filter(|document| !span.is_none() && !document.is_command_line);
+            .filter(|document| !span.is_none() && !document.is_command_line && document.is_editable);
         let (document, path) =
             documents.find_map(|document| Some((document, path_to(&document.root, span)?)))?;
         Some(Self { checked, document, text: Text::new(raw, document.kind.is_hcl()), path })

@@ -3,6 +3,7 @@
 use crate::installers;
 use crate::model::{Fragment, Keywords, Kind, Match};
 use crate::rules::files;
+use crate::syntax::lines::{Line, lines};
 
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     installers::ALL.iter().flat_map(|installer| installer.about().kinds).copied().chain(files::all_kinds())
@@ -17,13 +18,39 @@ pub fn recognise(fragment: &Fragment) -> impl Iterator<Item = Match> {
 
 /// Whether text that can't be parsed looks like a whole document that kubeargs reads.
 pub fn mentions_document(text: &str) -> bool {
-    keywords().flat_map(|keywords| keywords.of_document).any(|word| text.contains(word))
+    let words: Vec<&str> = keywords().flat_map(|keywords| keywords.of_document).copied().collect();
+    lines(text).any(|line| words.iter().any(|word| line.without_comment().contains(word)))
 }
 
-/// Like `mentions_document`, but also true for what looks like a fragment.
-pub fn mentions_fragment(text: &str) -> bool {
-    mentions_document(text)
-        || keywords().flat_map(|keywords| keywords.of_fragment).any(|word| text.contains(word))
+/// Whether text that can't be parsed has the `apiVersion` or the `kind` of a document that kubeargs reads.
+pub fn has_own_header(text: &str) -> bool {
+    let is_distinctive = |name: &str| {
+        name.strip_suffix("Configuration").is_some_and(|start| !start.is_empty())
+            || name.starts_with("Kubeadm")
+    };
+    lines(text).filter(|line| !line.is_in_block).any(|line| match line.entry() {
+        Some(("kind", name)) => is_distinctive(name) && kinds().any(|kind| kind.name == name),
+        _ => {
+            line.content.trim_start_matches(['{', '"']).starts_with("apiVersion")
+                && mentions_document(line.content)
+        }
+    })
+}
+
+/// Whether text that can't be parsed has nested lines, and a field that only a fragment for kubeargs would have.
+pub fn has_own_fields(text: &str) -> bool {
+    let words: Vec<_> = keywords()
+        .flat_map(|keywords| keywords.of_document.iter().chain(keywords.of_fragment))
+        .copied()
+        .collect();
+    let has_field = |line: Line| {
+        let code = line.without_comment();
+        let start = code.match_indices(' ').nth(1).map_or(code, |(at, _)| &code[..at]);
+        words.iter().any(|word| start.contains(word))
+    };
+    !text.starts_with("#!")
+        && lines(text).any(|line| line.without_comment().ends_with([':', '{']))
+        && lines(text).any(has_field)
 }
 
 fn keywords() -> impl Iterator<Item = Keywords> {

@@ -1,11 +1,14 @@
 //! The stages in order: read, recognise, check and render, apply the rules, downgrade and ignore.
 
+mod cloud_init;
+mod commands;
 mod downgrade;
 pub mod formats;
 mod fragment;
 mod ignore;
 pub mod misspelt_kind;
 pub mod nothing_recognised;
+mod pastes;
 mod read;
 pub mod size;
 mod terraform;

@@ -2,11 +2,45 @@
 
 use indoc::indoc;
 
-use crate::base::Span;
+use crate::base::{Component, Span};
 use crate::diagnostic::{Code, Explanation, Problems, wording};
 use crate::installers;
 
+/// The first line of a log, and the component that wrote it, if that is known.
+pub struct Log {
+    pub span: Span,
+    pub component: Option<Component>,
+}
+
+pub fn report_log(log: &Log, problems: &mut Problems) {
+    let whose = log.component.map_or("a log".to_owned(), |component| format!("a log of {component}"));
+    let config = match log.component {
+        Some(Component::Kubelet) => {
+            "/var/lib/kubelet/config.yaml and /var/lib/kubelet/kubeadm-flags.env".to_owned()
+        }
+        Some(Component::Proxy) => "the `kube-proxy` ConfigMap".to_owned(),
+        Some(component) => {
+            format!("its manifest, /etc/kubernetes/manifests/{component}.yaml, or its systemd unit")
+        }
+        None => "the component's manifest from /etc/kubernetes/manifests, or the installer's configuration"
+            .to_owned(),
+    };
+    let problem = problems
+        .add(
+            Code::NothingRecognised,
+            log.span,
+            format!("nothing was checked: this is {whose}, not configuration"),
+        )
+        .help(format!("paste {config}, along with any file that the log complains about"));
+    if log.component == Some(Component::Kubelet) {
+        problem.note("if the kubelet only can't reach the API server, paste /etc/kubernetes/manifests/kube-apiserver.yaml");
+    }
+}
+
 pub fn report(skipped: &[(String, Span)], problems: &mut Problems) {
+    if problems.all.iter().any(|problem| problem.code == Code::NothingRecognised) {
+        return;
+    }
     let span = skipped.first().map_or(Span::NONE, |(_, span)| *span);
     let message = match skipped.len() {
         0 => {

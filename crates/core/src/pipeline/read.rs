@@ -2,14 +2,18 @@
 
 use std::rc::Rc;
 
+use super::commands::Commands;
 use super::fragment::{self, Language};
-use super::{formats, misspelt_kind, terraform};
+use super::nothing_recognised::{self, Log};
+use super::pastes::Setting;
+use super::{cloud_init, formats, misspelt_kind, terraform};
 use crate::base::{Cost, Source, Sources, Span, limits};
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Context, Document, Format, Kind, Options, header, identify};
 use crate::rules::files::kinds::SERVER_FILES;
 use crate::secrets::stand_in;
-use crate::syntax::shell::{self, ShellCommand};
+use crate::syntax::lines::lines;
+use crate::syntax::paste::Wrapper;
 use crate::syntax::variables::Variables;
 use crate::syntax::{Excerpt, Node, hcl, paste, yaml};
 
@@ -27,16 +31,27 @@ pub struct Input {
 pub fn read_all(context: &mut Context, variables: Variables) -> Input {
     let Context { options, sources, problems, .. } = context;
     let input = Input { variables, ..Input::default() };
-    let mut reader = Reader { options, sources, problems, input, terraform: Vec::new(), unit: 0 };
+    let (terraform, commands, logs, setting) = Default::default();
+    let mut reader =
+        Reader { options, sources, problems, input, terraform, commands, logs, setting, unit: 0, claims: 0 };
     for file in sources.files() {
         reader.read_file(file.source, file.start);
     }
-    let Reader { mut input, terraform, .. } = reader;
+    let Reader { mut input, terraform, commands, logs, .. } = reader;
+    input.documents.extend(commands.into_documents(options, problems));
     keep_used_variables(&mut input);
     let resources = terraform::read(&terraform, context);
     input.documents.extend(resources.documents);
     input.skipped.extend(resources.skipped);
     input.variables.found.extend(resources.variables.found);
+    match logs.first() {
+        Some(log) if input.documents.is_empty() && !input.unreadable => {
+            nothing_recognised::report_log(log, &mut context.problems)
+        }
+        _ => logs
+            .iter()
+            .for_each(|log| context.problems.not_checked(UncheckedKind::Document, log.span, "a log")),
+    }
     input
 }
 
@@ -51,27 +66,39 @@ fn keep_used_variables(input: &mut Input) {
     input.variables.found.retain(|(.., span)| is_in_document(*span));
 }
 
-struct Reader<'a> {
-    options: &'a Options,
-    sources: &'a Sources<'a>,
-    problems: &'a mut Problems,
-    input: Input,
-    terraform: Vec<hcl::File>,
-    unit: usize,
+pub struct Reader<'a> {
+    pub options: &'a Options,
+    pub sources: &'a Sources<'a>,
+    pub problems: &'a mut Problems,
+    pub input: Input,
+    /// These become documents once the whole input is read, because its files share their variables.
+    pub terraform: Vec<hcl::File>,
+    pub commands: Commands,
+    pub logs: Vec<Log>,
+    pub setting: Setting,
+    pub unit: usize,
+    /// How often something was recognised that gave no document, such as a broken one.
+    pub claims: usize,
 }
 
 impl Reader<'_> {
+    /// Grows whenever something is recognised.
+    pub fn progress(&self) -> usize {
+        let Commands { lines, assignments } = &self.commands;
+        self.input.documents.len()
+            + self.terraform.len()
+            + lines.len()
+            + assignments.len()
+            + self.logs.len()
+            + self.claims
+    }
+
     fn read_file(&mut self, source: &Source, start: usize) {
         let (name, text) = (source.name().rsplit(['/', '\\']).next().unwrap_or_default(), source.text());
-        let is_named = |kind: &&Kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(name));
         if self.sources.files().len() > 1
-            && let Some(kind) = formats::kinds().find(is_named)
+            && self.read_named(name, || Node::string(Span::new(start, start + text.len()), text))
         {
-            let content = Node::string(Span::new(start, start + text.len()), text);
-            return self
-                .input
-                .documents
-                .push(Document { label: Some(name.to_owned()), ..Document::new(kind, content) });
+            return;
         }
         if let Some(at) = text.find('\0') {
             let message = "this text can't be read, because it contains NUL characters";
@@ -86,69 +113,42 @@ impl Reader<'_> {
         let mut whole = Excerpt::copy(text, start);
         paste::normalise(&mut whole);
         stand_in::report(&whole, self.problems);
-        match paste::unwrap(&whole) {
-            Some(pieces) if pieces.len() > limits::WRAPPED_PIECES => {
-                let message = "the input contains too many code fences or here-documents, so it was not read";
-                self.problems.add(Code::LimitExceeded, whole.span(0, 0), message);
-                self.input.unreadable = true;
-            }
-            Some(pieces) => pieces.into_iter().for_each(|piece| self.read_wrapped(piece)),
-            None => self.read(whole),
-        }
+        let is_file = [".yaml", ".yml", ".json"].iter().any(|extension| name.ends_with(extension));
+        self.setting = Setting { is_file, ..Setting::default() };
+        self.read_text(whole);
         self.input.documents[first..].iter_mut().for_each(|document| document.partial |= source.is_partial);
     }
 
-    /// A code fence can contain anything, such as a log, so errors count only if it looks like configuration.
-    fn read_wrapped(&mut self, piece: Excerpt) {
-        let before = (
-            self.problems.all.len(),
-            self.input.unreadable,
-            self.input.documents.len(),
-            self.input.skipped.len(),
-        );
-        let is_ours = formats::mentions_fragment(&piece.text)
-            && piece.text.lines().any(|line| line.trim_end().ends_with([':', '{']));
-        self.read(piece);
-        if !is_ours && self.input.documents.len() == before.2 {
-            self.problems.all.truncate(before.0);
-            self.input.unreadable = before.1;
-            self.input.skipped.truncate(before.3);
-        }
+    /// Returns whether this is a file that only its name identifies.
+    fn read_named(&mut self, name: &str, content: impl FnOnce() -> Node) -> bool {
+        let is_named = |kind: &&Kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(name));
+        let Some(kind) = formats::kinds().find(is_named) else { return false };
+        self.input
+            .documents
+            .push(Document { label: Some(name.to_owned()), ..Document::new(kind, content()) });
+        true
     }
 
-    fn read(&mut self, mut excerpt: Excerpt) {
-        self.unit += 1;
-        let problems = &mut *self.problems;
-        if hcl::is_hcl(&excerpt.text) {
-            let file = hcl::parse(&excerpt, problems);
-            self.input.unreadable |= file.is_none();
-            return self.terraform.extend(file);
-        }
+    pub fn read_yaml_text(&mut self, mut excerpt: Excerpt) {
         if let Some((span, advice)) = paste::unrendered(&excerpt) {
-            let problem = problems.add(
-                Code::NothingRecognised,
-                span,
-                "nothing was checked: this is a template that has not been rendered yet",
-            );
-            problem.help(advice);
+            let message = "nothing was checked: this is a template that has not been rendered yet";
+            self.problems.add(Code::NothingRecognised, span, message).help(advice);
             self.input.unreadable = true;
             return;
         }
+        let is_inner = excerpt.is_inner;
         self.input.variables.fill(&mut excerpt, &self.options.variables);
-        let Some(commands) = shell::find(&excerpt, problems.budget.left(Cost::Nodes)) else {
-            problems.try_spend(Cost::Nodes, usize::MAX, excerpt.span(0, 0));
-            self.input.unreadable = true;
-            return;
-        };
-        if !commands.is_empty() {
-            return commands.into_iter().for_each(|command| self.add_command(command));
-        }
+        excerpt.is_inner = is_inner;
         let omissions = paste::tidy(&mut excerpt);
-        if paste::reject_no_break_space(&excerpt, problems) {
+        if paste::reject_no_break_space(&excerpt, self.problems) {
             self.input.unreadable = true;
         } else {
             self.read_yaml(&excerpt, omissions);
         }
+    }
+
+    pub fn report_omission(&mut self, span: Span) {
+        self.problems.not_checked(UncheckedKind::Document, span, "the lines that this excerpt leaves out");
     }
 
     fn read_yaml(&mut self, excerpt: &Excerpt, mut omissions: Vec<Span>) {
@@ -162,13 +162,17 @@ impl Reader<'_> {
             // An omission between two documents may belong to either.
             let from = index.checked_sub(1).map_or(0, |before| roots[before].span.end);
             let to = roots.get(index + 1).map_or(usize::MAX, |next| next.span.start);
-            let omits = omissions
+            let omission = omissions
                 .get(omissions.partition_point(|omission| omission.start < from))
-                .is_some_and(|omission| omission.start < to);
+                .filter(|omission| omission.start < to);
             let own = self.input.documents.len();
             self.recognise(root);
+            if let Some(omission) = omission.filter(|_| self.input.documents.len() > own) {
+                self.report_omission(*omission);
+            }
             for document in &mut self.input.documents[own..] {
-                document.partial |= omits;
+                document.partial |= omission.is_some();
+                document.is_editable &= !self.setting.is_decoded;
                 document.stream.get_or_insert_with(|| (roots.clone(), index));
             }
         }
@@ -188,6 +192,12 @@ impl Reader<'_> {
         if name == "ConfigMap" && self.read_config_map(root) {
             return;
         }
+        if name.is_empty() && cloud_init::is_user_data(root) {
+            return self.read_user_data(root);
+        }
+        if name.is_empty() && root.get("msg").is_written() && root.get("ts").is_written() {
+            return self.logs.push(Log { span: root.key, component: None });
+        }
         let inner_values =
             formats::kinds().filter(|kind| kind.name == name).map(|kind| (kind.inner_values)(root)).sum();
         if inner_values > 0 && !self.problems.try_spend(Cost::Nodes, inner_values, kind_field.key) {
@@ -196,6 +206,7 @@ impl Reader<'_> {
         }
         let found = match identify(root, formats::kinds()) {
             Some(document) => vec![document],
+            None if name.is_empty() && self.setting.needs_header => Vec::new(),
             None if name.is_empty() => {
                 fragment::recognise(root.clone(), Language::Yaml, self.options, self.problems)
             }
@@ -205,6 +216,7 @@ impl Reader<'_> {
             }
         };
         if found.iter().all(|document| document.kind.schema.is_none()) {
+            self.claims += usize::from(!name.is_empty());
             let name = if name.is_empty() { "no kind" } else { name };
             self.input.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
         }
@@ -213,28 +225,34 @@ impl Reader<'_> {
             .extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));
     }
 
-    fn add_command(&mut self, command: ShellCommand) {
-        let span = Span::new(command.words[0].span.start, command.words[command.words.len() - 1].span.end);
-        let words = Node { key: command.words[0].span, ..Node::list(span, command.words) };
-        let found = fragment::recognise(words, Language::Yaml, self.options, self.problems);
-        let as_command = |document| Document {
-            is_command_line: true,
-            partial: command.is_excerpt,
-            unit: self.unit,
-            ..document
-        };
-        self.input.documents.extend(found.into_iter().map(as_command));
+    fn read_user_data(&mut self, root: &Node) {
+        let mut pieces = cloud_init::pieces(root, self.sources, self.problems);
+        pieces.retain(|piece| {
+            let Wrapper::File(path) = &piece.wrapper else { return true };
+            if !piece.body.is_copied() {
+                stand_in::report(&piece.body, self.problems);
+            }
+            let name = path.rsplit('/').next().unwrap_or_default();
+            !self.read_named(name, || {
+                Node::string(piece.body.span(0, piece.body.text.len()), &piece.body.text)
+            })
+        });
+        self.read_pieces(pieces);
     }
 
     fn read_config_map(&mut self, root: &Node) -> bool {
         let mut found = false;
         for (key, kind) in formats::kinds().filter_map(|kind| Some((kind.config_map_key?, kind.name))) {
-            let is_stored_config = |text: &str| key == kind || text.contains(&format!("kind: {kind}"));
+            let is_stored_config =
+                |text: &str| key == kind || lines(text).any(|line| line.entry() == Some(("kind", kind)));
             let stored = root.get("data").get(key);
-            // A ConfigMap in a ConfigMap is not followed.
-            if stored.text().is_some_and(|text| is_stored_config(text) && !text.contains("ConfigMap\n")) {
+            if stored.text().is_some_and(is_stored_config) && self.setting.depth < limits::WRAPPERS {
+                let mut excerpt = Excerpt::inside(stored, self.sources);
+                let omissions = paste::tidy(&mut excerpt);
                 self.unit += 1;
-                self.read_yaml(&Excerpt::inside(stored, self.sources), Vec::new());
+                self.setting.depth += 1;
+                self.read_yaml(&excerpt, omissions);
+                self.setting.depth -= 1;
                 found = true;
             }
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::formats;
 use super::fragment::{self, Language};
 use super::read::Input;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, UncheckedKind};
 use crate::model::{Context, Document, Format, Kind};
 use crate::syntax::Node;
 use crate::syntax::hcl::{Content, Evaluator, File};
@@ -63,12 +63,12 @@ pub fn read(files: &[File], context: &mut Context) -> Input {
         }
         if let Some(first) = loose.first() {
             let root = evaluator.body(loose.iter().copied(), first.name_span);
-            input.documents.extend(fragment::recognise(
-                root,
-                Language::Hcl,
-                context.options,
-                &mut context.problems,
-            ));
+            let found = fragment::recognise(root, Language::Hcl, context.options, &mut context.problems);
+            if found.is_empty() {
+                let what = "HCL that kubeargs does not recognise";
+                context.problems.not_checked(UncheckedKind::Document, first.name_span, what);
+            }
+            input.documents.extend(found);
         }
     }
     if let Some(span) = evaluator.gave_up {

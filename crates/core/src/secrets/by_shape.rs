@@ -224,6 +224,30 @@ fn contains_secret(content: &str, encoded_length: usize, steps: &mut usize) -> b
         })
 }
 
+/// The content of each base64 file in the text, up to the limit on decompressed bytes.
+pub fn encoded_files(text: &str) -> Vec<String> {
+    let (mut files, mut done, mut room) = (Vec::new(), 0, limits::INFLATED_BYTES);
+    for run in runs(text, is_base64_digit, 22) {
+        if run.start < done {
+            continue;
+        }
+        let pieces = wrapped(text, run.clone());
+        done = pieces.last().map_or(run.end, |last| last.end);
+        let Some(bytes) = decode_base64(&String::from_iter(pieces.into_iter().map(|piece| &text[piece])))
+        else {
+            continue;
+        };
+        let content = match gunzip(&bytes, room) {
+            Ok(content) => content,
+            Err(InflateError::TooLarge) => break,
+            Err(_) => bytes,
+        };
+        room = room.saturating_sub(content.len());
+        files.extend(String::from_utf8(content));
+    }
+    files
+}
+
 /// Decodes a base64 file. Also returns whether it was gzipped.
 pub fn decode_file(encoded: &str) -> Option<(String, bool)> {
     let bytes = decode_base64(encoded)?;

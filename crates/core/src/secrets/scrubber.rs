@@ -19,6 +19,8 @@ pub struct Scrubber<'a> {
     texts: Vec<&'a str>,
     documents: OnceCell<Vec<Document<'a>>>,
     all: OnceCell<HashSet<&'a str>>,
+    /// The secrets inside encoded files, which messages can quote although the input doesn't show them.
+    encoded: OnceCell<HashSet<String>>,
     read: Cell<usize>,
     /// The remaining search budget. At zero, everything is treated as a secret.
     steps: Cell<usize>,
@@ -30,6 +32,7 @@ impl<'a> Scrubber<'a> {
             texts: texts.collect(),
             documents: OnceCell::new(),
             all: OnceCell::new(),
+            encoded: OnceCell::new(),
             read: Cell::new(0),
             steps: Cell::new(limits::SECRET_SEARCH_STEPS),
         }
@@ -56,7 +59,7 @@ impl<'a> Scrubber<'a> {
     }
 
     fn is_secret(&self, part: &str) -> bool {
-        if self.steps.get() == 0 {
+        if self.steps.get() == 0 || self.encoded.get_or_init(|| self.encoded_secrets()).contains(part) {
             return true;
         }
         let documents = self.documents.get_or_init(|| {
@@ -78,7 +81,17 @@ impl<'a> Scrubber<'a> {
         containing.any(|(text, found)| found.get_or_init(|| self.secrets_in(text)).contains(&part))
     }
 
-    fn secrets_in(&self, text: &'a str) -> Vec<&'a str> {
+    fn encoded_secrets(&self) -> HashSet<String> {
+        let may_encode = |text: &&&str| {
+            ["encoding", "!!binary"]
+                .iter()
+                .any(|mark| memmem::find(text.as_bytes(), mark.as_bytes()).is_some())
+        };
+        let files = self.texts.iter().filter(may_encode).flat_map(|text| by_shape::encoded_files(text));
+        files.flat_map(|file| Vec::from_iter(self.secrets_in(&file).into_iter().map(str::to_owned))).collect()
+    }
+
+    fn secrets_in<'t>(&self, text: &'t str) -> Vec<&'t str> {
         let mut steps = self.steps.get();
         let found = search(text, Vec::new(), &mut steps);
         self.steps.set(steps);

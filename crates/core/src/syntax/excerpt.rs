@@ -1,7 +1,9 @@
 //! Text that was extracted or derived from the input, with a mapping back to input offsets.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use super::lines::Line;
 use super::node::Node;
 use crate::base::{Sources, Span};
 
@@ -87,8 +89,37 @@ impl<'a> Excerpt<'a> {
         }
     }
 
+    pub fn part(&self, range: Range<usize>) -> Excerpt<'static> {
+        let mut part = Excerpt { is_inner: self.is_inner, ..Excerpt::default() };
+        part.append(self, range);
+        part
+    }
+
+    /// The text with a Markdown rule in place of each range, so that the lines around it don't join up.
+    pub fn without(&self, ranges: &[Range<usize>]) -> Excerpt<'static> {
+        let (mut rest, mut done) = (self.part(0..0), 0);
+        for range in ranges {
+            rest.append(self, done..range.start);
+            rest.push("\n====\n", self.span(range.start, range.end), false);
+            done = range.end;
+        }
+        rest.append(self, done..self.text.len());
+        rest
+    }
+
+    /// Whether any of it is in the input as it is, which is not so for a decoded file.
+    pub fn is_copied(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.copied)
+    }
+
+    /// The span in the input of a line's content.
+    pub fn span_of(&self, line: &Line) -> Span {
+        let Range { start, end } = line.content_range();
+        self.span(start, end)
+    }
+
     /// Appends a range of another excerpt, and keeps its mapping to the input.
-    pub fn append(&mut self, from: &Excerpt, range: std::ops::Range<usize>) {
+    pub fn append(&mut self, from: &Excerpt, range: Range<usize>) {
         let first = from.pieces.partition_point(|piece| piece.start <= range.start).saturating_sub(1);
         for (index, piece) in
             from.pieces.iter().enumerate().skip(first).take_while(|(_, piece)| piece.start < range.end)

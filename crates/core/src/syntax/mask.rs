@@ -17,10 +17,8 @@ impl<'a> Masked<'a> {
     /// Returns `None` if there is nothing to hide. Cloud-init substitutes values in a file before it is read,
     /// but kubectl gets the surrounding objects unchanged.
     pub fn new(original: &'a str, is_file: bool) -> Option<Self> {
-        let reaches_kubectl = !is_file
-            && ["cluster.x-k8s.io", "kubeadmConfigSpec", "ds.meta_data", "local_hostname"]
-                .iter()
-                .any(|mark| original.contains(mark));
+        let is_object = !is_file && is_cluster_api(original);
+        let is_file = is_file || is_cloud_config(original);
         let mut masked = Self {
             text: String::with_capacity(original.len()),
             original,
@@ -41,6 +39,7 @@ impl<'a> Masked<'a> {
                 let word = &rest[found.clone()];
                 masked.text += &rest[..found.start];
                 let at = masked.text.len();
+                let reaches_kubectl = !is_file && (is_object || is_instance_data(word));
                 if word.len() < 4 || word.starts_with("{{") && reaches_kubectl && !is_helm(word) {
                     masked.text += word;
                 } else if word == line.content && (word.starts_with("{{") || !above.ends_with(':')) {
@@ -73,6 +72,22 @@ impl<'a> Masked<'a> {
 
 fn filler(length: usize) -> String {
     format!("Qz9{}", "_".repeat(length - 3))
+}
+
+fn is_cluster_api(text: &str) -> bool {
+    lines(text).filter_map(|line| line.entry()).any(|(key, value)| {
+        key == "kubeadmConfigSpec"
+            || key == "apiVersion"
+                && value.split('/').next().is_some_and(|group| group.ends_with("cluster.x-k8s.io"))
+    })
+}
+
+fn is_cloud_config(text: &str) -> bool {
+    lines(text).any(|line| line.indent == 0 && matches!(line.entry(), Some(("write_files" | "runcmd", _))))
+}
+
+fn is_instance_data(action: &str) -> bool {
+    action.contains("ds.meta_data") || action.contains("local_hostname")
 }
 
 /// Go templates reach their data through a dot or a dollar, and Jinja through a bare name.

@@ -1,6 +1,7 @@
 //! Parses text into trees. Every node's span refers to the text as the user wrote it.
 
 pub mod edit;
+pub mod environment;
 mod events;
 mod excerpt;
 pub mod hcl;

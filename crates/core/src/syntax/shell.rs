@@ -1,40 +1,72 @@
 //! Finds components' command lines in `ps` output, shell scripts and systemd units.
 
-use super::lines::{is_omission, lines};
-use super::{Excerpt, Node};
+use super::lines::is_omission;
+use super::{Excerpt, Node, environment};
 use crate::base::Component;
+
+/// A longer `$(...)` or `{{ ... }}` is not kept together as one word.
+const LONGEST_PLACEHOLDER: usize = 256;
 
 pub struct ShellCommand {
     /// The program first, unless only flags were pasted.
     pub words: Vec<Node>,
     pub is_excerpt: bool,
+    /// It follows a `#`, which is either root's prompt or a comment.
+    pub is_commented: bool,
+    /// It is a unit's `ExecStart`.
+    pub is_service: bool,
+    /// An empty `ExecStart=` comes before it, so it replaces the unit's earlier command.
+    pub replaces: bool,
 }
 
-/// Returns an empty list if the text starts like YAML, and `None` if it has more than `most_words` words.
+impl ShellCommand {
+    pub fn component(&self) -> Option<Component> {
+        Component::run_by(self.words[0].text_or(""))
+    }
+
+    /// Whether this is rather a sentence that starts like a command, as in "kubelet --config is ignored".
+    pub fn is_sentence(&self) -> bool {
+        let is_plain = |word: &Node| !word.text_or("").starts_with(['-', '$']);
+        let flags = &self.words[1..];
+        flags.windows(2).any(|pair| pair.iter().all(is_plain))
+            || flags.len() < 3 && !flags.iter().any(|word| word.text_or("").contains(['=', '$']))
+    }
+}
+
+/// Returns `None` if the text has more than `most_words` words.
 pub fn find(excerpt: &Excerpt, mut most_words: usize) -> Option<Vec<ShellCommand>> {
     let text = &*excerpt.text;
-    let first = lines(text)
-        .map(|line| line.content.trim_start_matches('\u{feff}'))
-        .find(|line| !line.is_empty() && !line.starts_with('#') && !is_omission(line));
-    let first = first.unwrap_or_default();
-    if first.starts_with("---")
-        || first.starts_with(['{', '%'])
-        || first.split(' ').next().is_some_and(|word| word == "-" || word.ends_with(':'))
-    {
-        return Some(Vec::new());
-    }
-    let (mut found, mut at) = (Vec::new(), if text.starts_with('\u{feff}') { 3 } else { 0 });
+    let (mut found, mut at, mut is_reset) = (Vec::new(), 0, false);
     while at < text.len() {
+        let line = text[at..].trim_start_matches([' ', '\t']);
+        let (is_commented, is_service) = (line.starts_with(['#', ';']), line.starts_with("ExecStart="));
         let (mut words, is_excerpt) = command(excerpt, &mut at, most_words);
         most_words = most_words.checked_sub(words.len())?;
+        let replaces = is_service && std::mem::replace(&mut is_reset, words.iter().all(|word| word.is("")));
         let start = (0..words.len()).find(|&index| starts_command(&words, index));
         if let Some(start) =
             start.or(words.first().filter(|word| is_flag(word) && found.is_empty()).map(|_| 0))
         {
-            found.push(ShellCommand { words: words.split_off(start), is_excerpt });
+            let words = words.split_off(start);
+            found.push(ShellCommand { words, is_excerpt, is_commented, is_service, replaces });
         }
     }
     Some(found)
+}
+
+/// Splits a variable's value into words. Stops just past `most_words`.
+pub fn words(excerpt: &Excerpt, most_words: usize) -> Vec<Node> {
+    let (text, mut words, mut at) = (&*excerpt.text, Vec::new(), 0);
+    while words.len() <= most_words {
+        at = text.len() - text[at..].trim_start().len();
+        if at == text.len() {
+            break;
+        }
+        let start = at;
+        let word = word(text, &mut at);
+        words.extend((!word.is_empty()).then(|| Node::string(excerpt.span(start, at), &word)));
+    }
+    words
 }
 
 fn is_flag(word: &Node) -> bool {
@@ -53,7 +85,9 @@ fn starts_command(words: &[Node], index: usize) -> bool {
         || before.contains('=');
     Component::run_by(program).is_some()
         && (is_lead_in || program.contains('/'))
-        && words.get(index + 1).is_some_and(is_flag)
+        && words
+            .get(index + 1)
+            .is_some_and(|next| is_flag(next) || environment::reference(next.text_or("")).is_some())
 }
 
 /// Reads the words of one command. A line that starts with a flag continues it, because pasted lines often wrap.
@@ -67,6 +101,12 @@ fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> (Vec<Node>, 
         if let Some(after) = rest.strip_prefix('\n') {
             *at += 1;
             let next = after.split('\n').next().unwrap_or_default().trim();
+            // systemd skips a comment between continued lines.
+            if next.starts_with('#') && !words.is_empty() && (is_continued || is_omission(next)) {
+                is_excerpt |= is_omission(next);
+                *at += after.find('\n').unwrap_or(after.len());
+                continue;
+            }
             if std::mem::take(&mut is_continued)
                 || !words.is_empty()
                     && (next.starts_with("--") && !next.starts_with("---") || is_omission(next))
@@ -81,7 +121,8 @@ fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> (Vec<Node>, 
         let word = word(text, at);
         is_continued = word.is_empty() && text[start..*at].starts_with('\\');
         let typed = &text[start..*at];
-        if typed.starts_with(['|', '&', ';', '#']) && !words.is_empty()
+        // `systemctl status` adds the exit code to a command.
+        if (typed.starts_with(['|', '&', ';', '#']) || typed.starts_with("(code=")) && !words.is_empty()
             || typed.trim_start_matches(['1', '2']).starts_with('>') && !words.is_empty()
         {
             if typed.starts_with('#') {
@@ -119,12 +160,18 @@ fn word(text: &str, at: &mut usize) -> String {
         let closer =
             if next == '`' { Some('`') } else { (next == '$' && after.starts_with('(')).then_some(')') };
         let substituted = closer.and_then(|closer| {
-            after[..after.floor_char_boundary(256)]
+            after[..after.floor_char_boundary(LONGEST_PLACEHOLDER)]
                 .find([closer, '\n'])
                 .filter(|&end| after[end..].starts_with(closer))
         });
+        let action = (next == '{' && after.starts_with('{'))
+            .then(|| after[..after.floor_char_boundary(LONGEST_PLACEHOLDER)].lines().next()?.find("}}"))
+            .flatten();
         *at += next.len_utf8();
-        if let Some(end) = substituted {
+        if let Some(end) = action {
+            word.extend(["{", &after[..end + 2]]);
+            *at += end + 2;
+        } else if let Some(end) = substituted {
             word += &format!("$({})", after[..end].trim_start_matches('('));
             *at += end + 1;
         } else if let Some(end) = quoted {

@@ -274,6 +274,27 @@ fn too_deep(span: Span) -> Stop {
     Stop::Invalid(Code::LimitExceeded, span, message)
 }
 
+/// Whether the text is valid YAML, and each document is a map whose own keys have no spaces. Prose and scripts
+/// practically never are.
+pub fn is_only_maps(text: &str) -> bool {
+    let (mut parser, mut depth, mut is_key, mut has_map) = (Parser::new(text), 0, true, false);
+    while let Ok(event) = parser.next_event() {
+        match (&event.kind, depth) {
+            (EventKind::StreamEnd, _) => return has_map,
+            (EventKind::DocumentEnd | EventKind::Other, _) => continue,
+            (EventKind::Scalar { text, .. }, 0) if text.is_empty() => continue,
+            (EventKind::MapStart, 0) => (depth, is_key, has_map) = (1, false, true),
+            (_, 0 | limits::NESTING) => return false,
+            (EventKind::Scalar { text, .. }, 1) if is_key && text.contains(' ') => return false,
+            (EventKind::MapStart | EventKind::ListStart, _) => depth += 1,
+            (EventKind::CollectionEnd, _) => depth -= 1,
+            _ => {}
+        }
+        is_key ^= depth == 1;
+    }
+    false
+}
+
 /// Whether the text starts with `{` and is YAML rather than strict JSON.
 pub fn is_loose_json(text: &str) -> bool {
     let text = text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);

@@ -77,8 +77,10 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
         if index == 0 {
             conversion.notes.extend(all.iter().filter_map(migration.note_on).map(str::to_owned));
         }
-        let documents: Vec<Document> =
-            all.into_iter().filter(|document| is_old(document, migration.from)).collect();
+        let documents: Vec<Document> = all
+            .into_iter()
+            .filter(|document| document.is_editable && is_old(document, migration.from))
+            .collect();
         if index == 0 && documents.is_empty() {
             return Err(ConvertError(format!(
                 "the input contains no {} document",

@@ -1,6 +1,7 @@
 //! Recognises a Pod that runs a component, and finds its command.
 
 use crate::base::{Component, Span, limits};
+use crate::installers::kubeadm::recognise::with_args_key;
 use crate::model::{Clues, Confidence, Fragment, Kind, Match, ReadAs};
 use crate::schema::Schema;
 use crate::syntax::{Entry, Excerpt, Node, shell};
@@ -23,6 +24,9 @@ static CLUES: Clues = Clues {
 };
 
 pub fn recognise(fragment: &Fragment) -> Option<Match> {
+    if let Some(found) = proxy_args(fragment) {
+        return Some(found);
+    }
     let first = fragment.first_item();
     let fragment = if first.get("command").is_written() {
         Fragment { root: first.clone(), ..*fragment }
@@ -39,6 +43,28 @@ pub fn recognise(fragment: &Fragment) -> Option<Match> {
         found.parts = vec![(&POD, with_image(root, found.component?))];
     }
     Some(found)
+}
+
+/// kubeadm passes no flags to kube-proxy, so its bare `extraArgs` are read as the `args` of its container.
+fn proxy_args(fragment: &Fragment) -> Option<Match> {
+    if fragment.read_as != Some(ReadAs::Proxy) {
+        return None;
+    }
+    let root = &with_args_key(fragment).root;
+    let args = Some(root.get("extraArgs")).filter(|args| args.is_written() && root.entries().len() == 1)?;
+    let flag = |name: &str, key: Span, value: &Node| {
+        Node::string(
+            Span::new(key.start, value.span.or(key).end.max(key.end)),
+            &format!("--{name}={}", value.text_or("")),
+        )
+    };
+    let of_map = args.entries().iter().map(|entry| flag(&entry.name, entry.node.key, &entry.node));
+    let of_list =
+        args.items().iter().map(|item| flag(item.get("name").text_or(""), item.key, item.get("value")));
+    let items = Node { key: args.key, ..Node::list(args.span, of_map.chain(of_list).collect()) };
+    let container = Node { key: args.key, ..Node::map(root.span, [("args", items)]) };
+    let parts = vec![(&POD, with_image(&container, Component::Proxy))];
+    Some(Match { confidence: Confidence::Chosen, parts, component: Some(Component::Proxy) })
 }
 
 /// Bare flags become the `args` of a container whose image runs the component.

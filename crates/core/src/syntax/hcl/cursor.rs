@@ -3,6 +3,7 @@
 use crate::base::{Span, limits};
 use crate::diagnostic::Code;
 use crate::syntax::Excerpt;
+use crate::syntax::lines::is_omission_comment;
 
 pub struct Cursor<'a> {
     excerpt: &'a Excerpt<'a>,
@@ -57,7 +58,7 @@ impl<'a> Cursor<'a> {
                     after.trim_start_matches([' ', ',', '\r']).chars().next().is_none_or(|next| next == '\n')
                 });
             if is_omission || rest.starts_with('#') || rest.starts_with("//") {
-                omits |= is_omission;
+                omits |= is_omission || starts_line && rest.lines().next().is_some_and(is_omission_comment);
                 rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
             } else if let Some((_, after)) =
                 rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/"))

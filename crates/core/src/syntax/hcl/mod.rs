@@ -26,8 +26,12 @@ pub fn is_hcl(text: &str) -> bool {
     }
     let after_name = rest.trim_start_matches(cursor::is_name_part);
     let line = after_name.lines().next().unwrap_or_default();
-    let opens_block =
-        line.split_once('{').is_some_and(|(labels, _)| !labels.contains([':', '$', '=', '<', '|']));
+    // A shell function starts with `name() {` or `function name {`.
+    let is_label = |label: &str| label.starts_with('"') || label.chars().all(cursor::is_name_part);
+    let opens_block = !rest.starts_with("function ")
+        && line.split_once('{').is_some_and(|(labels, _)| {
+            !labels.contains([':', '$', '=', '<', '|']) && labels.split_whitespace().take(2).all(is_label)
+        });
     let sets_attribute =
         line.starts_with(" =") || line.starts_with("  ") && line.trim_start().starts_with("= ");
     rest.starts_with(char::is_alphabetic) && (opens_block || sets_attribute)

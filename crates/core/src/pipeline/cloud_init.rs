@@ -1,0 +1,53 @@
+//! Finds the files that cloud-init's user data writes, and the scripts that it runs.
+
+use crate::base::Sources;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Problems, UncheckedKind};
+use crate::installers::host_file::HostFile;
+use crate::syntax::paste::{Piece, Wrapper};
+use crate::syntax::{Excerpt, Node};
+
+pub fn is_user_data(root: &Node) -> bool {
+    ["write_files", "runcmd", "bootcmd"].iter().any(|key| root.get(key).is_list())
+}
+
+pub fn pieces(root: &Node, sources: &Sources, problems: &mut Problems) -> Vec<Piece> {
+    let files = HostFile::all(root.get("write_files"));
+    let mut pieces: Vec<Piece> = files.iter().filter_map(|file| written(file, sources, problems)).collect();
+    let commands = ["bootcmd", "runcmd"].into_iter().flat_map(|key| root.get(key).items());
+    // In the form `[sh, -c, script]`, the script is last.
+    let scripts = commands.map(|command| command.items().last().unwrap_or(command));
+    pieces.extend(scripts.filter(|script| script.set_text().is_some()).map(|script| Piece {
+        wrapper: Wrapper::Script,
+        place: script.key,
+        body: Excerpt::inside(script, sources),
+        is_partial: false,
+    }));
+    pieces
+}
+
+fn written(file: &HostFile, sources: &Sources, problems: &mut Problems) -> Option<Piece> {
+    let (item, place) = (&file.item, file.item.get("path").key);
+    let encoding = Node::string(place, encoding_of(item, sources));
+    let content = item.get("content").clone();
+    let plain = HostFile {
+        path: file.path.clone(),
+        item: Node::map(item.span, [("content", content), ("encoding", encoding)]),
+    };
+    let Some(body) = plain.read(sources, problems, false) else {
+        problems.not_checked(UncheckedKind::Document, place, format!("the content of {}", quote(&file.path)));
+        return None;
+    };
+    let is_partial = item.get("append").boolean() == Some(true) || file.path.contains("/patches/");
+    Some(Piece { wrapper: Wrapper::File(file.path.clone()), place, body, is_partial })
+}
+
+/// The name that Cluster API has for the encoding. YAML's `!!binary` is base64 too.
+fn encoding_of(item: &Node, sources: &Sources) -> &'static str {
+    match item.get("encoding").text_or("").trim().to_lowercase().as_str() {
+        "gz" | "gzip" | "gz+b64" | "gz+base64" | "gzip+b64" | "gzip+base64" => "gzip+base64",
+        "b64" | "base64" => "base64",
+        _ if sources.text(item.get("content").span).starts_with("!!binary") => "base64",
+        _ => "",
+    }
+}
