@@ -35,6 +35,10 @@ pub struct Invocation {
     pub partial: bool,
     /// A kubeadm patch that the input does not show may change the flags.
     pub has_unseen_patches: bool,
+    /// The cluster's subnets and domain are set in an object that the input lacks.
+    pub has_unseen_network: bool,
+    /// Its Pod is seen to have HTTP probes without credentials.
+    pub has_anonymous_probes: bool,
     /// It comes from a Pod or a command line, not from an installer's configuration.
     pub is_running: bool,
     /// It comes from a shell command line.
@@ -65,6 +69,8 @@ impl Invocation {
             mounts: None,
             partial: false,
             has_unseen_patches: false,
+            has_unseen_network: false,
+            has_anonymous_probes: false,
             is_running: false,
             is_command_line: false,
             has_systemd_unit: false,

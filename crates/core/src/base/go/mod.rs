@@ -3,7 +3,8 @@
 mod flag;
 pub mod net;
 mod number;
+pub mod regexp;
 pub mod text;
 
 pub use flag::{boolean, csv};
-pub use number::{duration, integer, is_quantity};
+pub use number::{SECOND, duration, integer, is_quantity};

@@ -1,5 +1,8 @@
 //! Integers, durations and quantities.
 
+/// In nanoseconds, like every duration.
+pub const SECOND: i128 = 1_000_000_000;
+
 /// `strconv.ParseInt` with base 0, so `010` is 8.
 pub fn integer(text: &str) -> Option<i128> {
     let (sign, unsigned) = split_sign(text);

@@ -89,6 +89,7 @@ pub fn render(context: &mut Context, document: &Document, placement: &Placement,
         };
         invocations.extend(kubeadm::render(context, &machine));
     }
+    invocations.iter_mut().for_each(|invocation| invocation.has_unseen_network = placement.cluster.is_none());
     let is_patch = |file: &&HostFile| patch_folders.iter().any(|folder| below(&file.path, folder).is_some());
     let files = files::check(context, files.iter().filter(|file| !is_patch(file)), target, &invocations);
     Rendered { invocations, ..files }

@@ -77,6 +77,7 @@ pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Prob
     }
     let mut pod = model_of(invocation);
     for patch in own {
+        invocation.has_anonymous_probes &= !changes_liveness_probe(&patch.body);
         let (fits, shape) = if patch.lists.is_some() {
             (patch.body.is_map(), "a map")
         } else {
@@ -98,6 +99,13 @@ pub fn apply(patches: &[Patch], invocation: &mut Invocation, problems: &mut Prob
         }
     }
     read_back(&pod, invocation, problems);
+}
+
+fn changes_liveness_probe(patch: &Node) -> bool {
+    let is_in_path =
+        |operation: &Node| operation.get("path").text_or("").split('/').any(|key| key == "livenessProbe");
+    let is_in_container = |container: &Node| container.get("livenessProbe").is_written();
+    patch.items().iter().any(is_in_path) || patch.at("spec.containers").items().iter().any(is_in_container)
 }
 
 /// Estimates the cost of a patch. Each key may need a linear search, but appending to a list does not.

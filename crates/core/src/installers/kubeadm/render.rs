@@ -35,6 +35,7 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
                 merge(component, machine, &defaults, written, machine.cluster.at(path).get("extraArgs"));
             invocation.mounts = Some(mounts);
             invocation.has_unseen_patches = !sees_all_patches;
+            invocation.has_anonymous_probes = sees_all_patches;
             if component == Component::Etcd
                 && let Some(tag) = machine.cluster.at(path).get("imageTag").set_text()
             {

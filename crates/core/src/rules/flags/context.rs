@@ -1,10 +1,15 @@
 //! The context of a flag rule. It ensures that problems are reported only on flags that the user wrote.
 
-use crate::base::Sources;
+use std::ops::RangeInclusive;
+
+use crate::base::{Sources, go};
 use crate::catalog::{Absence, NameKind, Program};
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::model::{CommandLine, FlagUse};
+
+/// The end of a range that has no upper limit.
+pub const ANY: i128 = i128::MAX;
 
 pub struct RuleContext<'a> {
     pub line: &'a CommandLine<'a>,
@@ -57,6 +62,24 @@ impl<'a> RuleContext<'a> {
         if let Some(one) = self.line.known(flag).filter(|one| !is_valid(one.value)) {
             self.reject(&[Some(one)], &format!("`--{flag}` {requirement}"));
         }
+    }
+
+    /// Like `require`, for an integer. A value of another type is reported elsewhere.
+    pub fn require_integer(&mut self, flag: &str, range: RangeInclusive<i128>) {
+        let Some(one) = self.line.known(flag) else { return };
+        if go::integer(one.value).is_some_and(|number| !range.contains(&number)) {
+            let requirement = match range.into_inner() {
+                (0, ANY) => "must not be negative".to_owned(),
+                (least, ANY) => format!("must be at least {least}"),
+                (least, most) => format!("must be between {least} and {most}"),
+            };
+            self.reject(&[Some(one)], &format!("`--{flag}` {requirement}"));
+        }
+    }
+
+    /// Like `require`, for a duration in nanoseconds.
+    pub fn require_duration(&mut self, flag: &str, is_valid: impl Fn(i128) -> bool, requirement: &str) {
+        self.require(flag, |text| go::duration(text).is_none_or(&is_valid), requirement);
     }
 
     /// Like `require`, for each item of a list flag.

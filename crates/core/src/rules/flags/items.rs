@@ -1,6 +1,7 @@
 //! Values and list items that must be one of a set of names.
 
 use super::context::RuleContext;
+use super::serving;
 use crate::catalog::{NameKind, Repeat};
 use crate::diagnostic::Remedy;
 use crate::diagnostic::wording::{nearest, one_of, quote};
@@ -10,6 +11,9 @@ pub fn check(context: &mut RuleContext) {
     let line = context.line;
     let mut seen = std::collections::HashSet::new();
     for one in context.written().collect::<Vec<_>>().into_iter().rev() {
+        if one.name.starts_with("tls-") && serving::is_turned_off(line) {
+            continue;
+        }
         if let Some(kind) = NameKind::of_items(&one.name).filter(|kind| *kind != NameKind::Gate) {
             named_items(context, one, kind);
         } else if let Some((allowed, only_with)) = line.program.allowed(&one.name) {
@@ -35,8 +39,10 @@ fn named_items(context: &mut RuleContext, one: &FlagUse, kind: NameKind) {
 }
 
 fn enum_items(context: &mut RuleContext, one: &FlagUse, allowed: &[&'static str]) {
-    let empty_is_default =
-        one.facts.kind == "string" && !one.name.starts_with("audit-") && one.name != "logging-format";
+    let is_required = one.name.starts_with("audit-")
+        || one.name.ends_with("-webhook-version")
+        || matches!(&*one.name, "leader-elect-resource-lock" | "logging-format");
+    let empty_is_default = one.facts.kind == "string" && !is_required;
     for item in one
         .items()
         .iter()

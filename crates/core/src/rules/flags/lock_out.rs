@@ -1,5 +1,7 @@
 //! Flags that let kube-apiserver start, and then make it reject the tokens that Pods already have.
 
+use std::collections::HashSet;
+
 use indoc::indoc;
 
 use super::context::RuleContext;
@@ -8,6 +10,7 @@ use crate::base::Component;
 use crate::base::go::text::clean_path;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Explanation, Remedy};
+use crate::model::CommandLine;
 use crate::syntax::placeholder;
 
 const KEY: &str = "service-account-key-file";
@@ -64,16 +67,18 @@ fn audiences(context: &mut RuleContext) {
     let Some(first) = context.written().find(|one| one.name == AUDIENCES && !one.items().is_empty()) else {
         return;
     };
-    // Without the flag, a token's audiences are the issuers.
-    let before: Vec<&str> = match line.replaced_default(AUDIENCES) {
-        Some(default) => default.split(',').collect(),
-        None => {
-            line.replaced_default(ISSUER).into_iter().chain(line.all(ISSUER).map(|one| one.value)).collect()
-        }
+    // RKE keeps its default if the user's values are all in an array.
+    if !line.all(AUDIENCES).all(|one| one.is_known && one.arg.is_own()) {
+        return;
+    }
+    let before = existing_audiences(line);
+    let listed: HashSet<String> = line.items(AUDIENCES).into_iter().map(|(_, audience)| audience).collect();
+    let may_be_default_issuer = |audience: &String| {
+        line.invocation.has_unseen_network && audience.starts_with("https://kubernetes.default.svc.")
     };
-    let may_be_listed =
-        |audience: &&str| placeholder::is_in(audience) || line.with_item(AUDIENCES, audience).is_some();
-    if before.iter().any(may_be_listed) || !line.all(AUDIENCES).all(|one| one.is_known) {
+    if before.iter().any(|audience| listed.contains(*audience) || placeholder::is_in(audience))
+        || listed.iter().any(may_be_default_issuer)
+    {
         return;
     }
     let Some(audience) = before.first().filter(|audience| !audience.is_empty()) else { return };
@@ -86,6 +91,17 @@ fn audiences(context: &mut RuleContext) {
         .note("they fail until the kubelet renews them; a new cluster has no such tokens")
         .help("add the default audience to your value")
         .remedy(Remedy::Restore { name: first.arg.name_span, items: vec![(*audience).to_owned()] });
+}
+
+/// The audiences that existing tokens may have. Without the flag, those are the issuers.
+fn existing_audiences<'a>(line: &CommandLine<'a>) -> Vec<&'a str> {
+    let issuers = line.all(ISSUER).map(|one| one.value);
+    match (line.replaced_default(AUDIENCES), line.replaced_default(ISSUER)) {
+        (Some(audiences), _) => audiences.split(',').collect(),
+        // The only reason to keep the default issuer is that its tokens are still in use.
+        (_, Some(issuer)) if line.with_item(ISSUER, issuer).is_some() => vec![issuer],
+        (_, default) => default.into_iter().chain(issuers).collect(),
+    }
 }
 
 pub const EXPLANATION: Explanation = Explanation {

@@ -1,6 +1,7 @@
 //! Checks on a final command line, whichever installer built it.
 
 mod api_server;
+mod cloud_provider;
 mod common;
 mod context;
 mod control_loops;
@@ -11,12 +12,15 @@ mod etcd;
 pub mod gates;
 mod items;
 pub mod lock_out;
+mod logging;
+mod metrics;
 pub mod mounts;
 mod node_labels;
 pub mod overridden;
 pub mod reordered;
 mod repeats;
 mod required_claims;
+mod serving;
 pub mod unknown;
 pub mod unresolved;
 pub mod values;
@@ -36,6 +40,10 @@ const RULES: &[fn(&mut RuleContext)] = &[
     lock_out::check,
     mounts::check,
     common::check,
+    serving::check,
+    logging::check,
+    metrics::check,
+    cloud_provider::check,
     api_server::check,
     control_loops::check,
     etcd::check,

@@ -41,13 +41,4 @@ pub fn check(context: &mut RuleContext) {
         "the plugin `SecurityContextDeny`",
         "SecurityContextDeny",
     );
-    // These three providers depend on feature gates and on the cloud, so they are not reported.
-    let may_start = |name: &str| matches!(name, "external" | "gce" | "azure" | "vsphere");
-    if context.minor() >= crate::catalog::oldest_measured() {
-        context.require(
-            "cloud-provider",
-            may_start,
-            "does not name a built-in provider; use `external`, or leave it out",
-        );
-    }
 }

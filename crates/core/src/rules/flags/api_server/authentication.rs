@@ -1,72 +1,28 @@
+//! The options for service account tokens, client certificates and anonymous requests.
+
 use std::collections::HashMap;
 
-use crate::base::go;
+use crate::base::go::SECOND;
 use crate::base::go::net::Url;
+use crate::base::go::text::clean_path;
 use crate::diagnostic::wording::quote;
 use crate::rules::flags::context::RuleContext;
 
 pub fn check(context: &mut RuleContext) {
     let line = context.line;
-    oidc(context);
-    service_accounts(context);
+    issuers(context);
+    signing(context);
+    shared_authority(context);
+    anonymous_probes(context);
     context.needs_gate(
         line.set("authentication-config"),
         "`--authentication-config`",
         "StructuredAuthenticationConfiguration",
     );
-    context.needs_gate(
-        line.set("requestheader-uid-headers"),
-        "`--requestheader-uid-headers`",
-        "RemoteRequestHeaderUID",
-    );
-    let has_uid = |one: &str| one.eq_ignore_ascii_case("X-Remote-Uid");
-    let uids = line.items("requestheader-uid-headers");
-    if !uids.is_empty()
-        && line.shows_all("requestheader-uid-headers")
-        && !uids.iter().any(|(_, item)| has_uid(item))
-    {
-        context.reject(&[Some(uids[0].0)], "`--requestheader-uid-headers` must include `X-Remote-Uid`");
-    }
 }
 
-fn oidc(context: &mut RuleContext) {
-    let line = context.line;
-    let Some(any) = line.uses.iter().find(|one| one.name.starts_with("oidc-")) else { return };
-    let issuer = line.last("oidc-issuer-url");
-    if let config @ Some(_) = line.set("authentication-config") {
-        context.reject(
-            &[config, Some(any)],
-            "`--authentication-config` can't be combined with any `--oidc-*` flag",
-        );
-        return;
-    }
-    if let Some(missing) =
-        ["oidc-issuer-url", "oidc-client-id"].into_iter().find(|flag| line.is_missing(flag))
-    {
-        let culprit = line.last(missing).or(issuer).or(line.last("oidc-client-id")).or(Some(any));
-        context.reject(&[culprit], &format!("any `--oidc-*` flag needs `--{missing}` to be set too"));
-    }
-    let is_issuer = |text: &str| Url::parse(text).is_some_and(|url| url.is_plain_https());
-    context.require(
-        "oidc-issuer-url",
-        is_issuer,
-        "must be an `https://` URL without a query, a fragment or a user",
-    );
-    let same = line
-        .known("oidc-issuer-url")
-        .and_then(|issuer| line.with_item("service-account-issuer", issuer.value));
-    if same.is_some() && context.minor() >= 30 {
-        context
-            .reject(&[issuer, same], "`--oidc-issuer-url` must differ from every `--service-account-issuer`");
-    }
-    if line.value("oidc-username-claim") == Some("") {
-        context.reject(&[line.last("oidc-username-claim")], "`--oidc-username-claim` must not be empty");
-    }
-}
-
-fn service_accounts(context: &mut RuleContext) {
-    let line = context.line;
-    let issuers = line.items("service-account-issuer");
+fn issuers(context: &mut RuleContext) {
+    let issuers = context.line.items("service-account-issuer");
     let mut seen = HashMap::new();
     for (one, issuer) in &issuers {
         if let Some(earlier) = seen.insert(issuer, *one) {
@@ -80,10 +36,68 @@ fn service_accounts(context: &mut RuleContext) {
     context.require_items("service-account-issuer", is_issuer, "contains a colon but is not a valid URL");
     let is_https = |text: &str| Url::parse(text).is_some_and(|url| url.scheme == "https");
     context.require("service-account-jwks-uri", is_https, "must be an `https://` URL");
-    const SECOND: i128 = 1_000_000_000;
-    let is_long = |text: &str| {
-        go::duration(text).is_none_or(|time| time == 0 || (3600 * SECOND..=SECOND << 32).contains(&time))
+}
+
+fn signing(context: &mut RuleContext) {
+    const ENDPOINT: &str = "service-account-signing-endpoint";
+    const KEY: &str = "service-account-key-file";
+    let line = context.line;
+    context.require_duration(
+        "service-account-max-token-expiration",
+        |time| time == 0 || (3600 * SECOND..=SECOND << 32).contains(&time),
+        "must be between 1h and 2^32 seconds",
+    );
+    if line.all(KEY).any(|one| !one.value.is_empty()) {
+        context
+            .reject(&[line.all(KEY).find(|one| one.value.is_empty())], &format!("no `--{KEY}` may be empty"));
+    }
+    let Some(endpoint) = line.set(ENDPOINT) else { return };
+    if let Some(key) = line.set("service-account-signing-key-file").or(line.last(KEY)) {
+        context.reject(
+            &[Some(endpoint), Some(key)],
+            &format!("`--{ENDPOINT}` and `--{}` are mutually exclusive", key.name),
+        );
+    }
+    context.needs_gate(Some(endpoint), &format!("`--{ENDPOINT}`"), "ExternalServiceAccountTokenSigner");
+    let is_word = |word: &str| {
+        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
     };
-    context.require("service-account-max-token-expiration", is_long, "must be between 1h and 2^32 seconds");
-    context.excludes("service-account-signing-endpoint", "service-account-signing-key-file");
+    context.require(
+        ENDPOINT,
+        |socket| socket.strip_prefix('@').is_none_or(|name| name.split('.').all(is_word)),
+        "may contain only letters, digits, `_`, `-` and single dots after an `@`",
+    );
+}
+
+/// Without a list of names, any client of the cluster's authority could pose as the front proxy.
+fn shared_authority(context: &mut RuleContext) {
+    const NAMES: &str = "requestheader-allowed-names";
+    let line = context.line;
+    if let (Some(proxy), Some(clients)) =
+        (line.known("requestheader-client-ca-file"), line.known("client-ca-file"))
+        && context.minor() >= 35
+        && clean_path(proxy.value) == clean_path(clients.value)
+        && line.is_missing(NAMES)
+        && line.all(NAMES).all(|one| one.value.is_empty())
+    {
+        let reason =
+            format!("`--{NAMES}` is required when `--{}` and `--{}` are the same", proxy.name, clients.name);
+        context.reject(&[line.last(NAMES), Some(proxy), Some(clients)], &reason);
+    }
+}
+
+fn anonymous_probes(context: &mut RuleContext) {
+    let line = context.line;
+    if !line.invocation.has_anonymous_probes || line.boolean("anonymous-auth") != Some(false) {
+        return;
+    }
+    let message = "the Pod's probes have no credentials, so with `--anonymous-auth=false` they get 401, and the \
+        kubelet keeps restarting kube-apiserver";
+    let cure = if line.gate("AnonymousAuthConfigurableEndpoints") != Some(false) && context.minor() >= 31 {
+        "remove the flag, and list `/livez`, `/readyz` and `/healthz` under `anonymous.conditions` in \
+        `--authentication-config`"
+    } else {
+        "remove the flag, or change the probes to `tcpSocket`"
+    };
+    context.warn(line.last("anonymous-auth"), message, cure);
 }

@@ -5,11 +5,13 @@ mod audit;
 mod authentication;
 mod authorization;
 mod network;
+mod oidc;
 mod requests;
+mod runtime_config;
 mod storage;
 
 use super::context::{RuleContext, will_not_start};
-use crate::base::Component;
+use crate::base::{Component, Version};
 use crate::diagnostic::Code;
 
 pub fn check(context: &mut RuleContext) {
@@ -18,12 +20,16 @@ pub fn check(context: &mut RuleContext) {
     }
     required(context);
     authentication::check(context);
+    oidc::check(context);
     authorization::check(context);
     admission::check(context);
     audit::check(context);
     network::check(context);
     requests::check(context);
+    runtime_config::check(context);
     storage::check(context);
+    coordinated_leadership(context);
+    forward_compatibility(context);
 }
 
 fn required(context: &mut RuleContext) {
@@ -41,6 +47,41 @@ fn required(context: &mut RuleContext) {
                 Code::InvalidFlagValue,
                 line.invocation.place,
                 will_not_start(line.program, &reason),
+            );
+        }
+    }
+}
+
+/// These are validated even while coordinated leader election is off.
+fn coordinated_leadership(context: &mut RuleContext) {
+    let line = context.line;
+    let flags = ["lease-duration", "renew-deadline", "retry-period"]
+        .map(|name| format!("coordinated-leadership-{name}"));
+    for (longer, shorter) in flags.iter().zip(&flags[1..]) {
+        if line
+            .duration(longer)
+            .zip(line.duration(shorter))
+            .is_some_and(|(longer, shorter)| longer <= shorter)
+        {
+            let reason = format!("`--{longer}` must be longer than `--{shorter}`");
+            context.reject(&[line.last(longer), line.last(shorter)], &reason);
+        }
+    }
+}
+
+fn forward_compatibility(context: &mut RuleContext) {
+    let (line, own) = (context.line, context.minor());
+    let is_own = |(_, version): &(_, String)| {
+        version.trim_start_matches("kube=").parse().is_ok_and(|version: Version| version.minor == own)
+    };
+    if !line.shows_all("emulated-version") || !line.items("emulated-version").iter().all(is_own) {
+        return;
+    }
+    for flag in ["emulation-forward-compatible", "runtime-config-emulation-forward-compatible"] {
+        if line.boolean(flag) == Some(true) {
+            context.reject(
+                &[line.last(flag)],
+                &format!("`--{flag}` needs an `--emulated-version` older than 1.{own}"),
             );
         }
     }

@@ -1,3 +1,7 @@
+//! Addresses, ports and ranges.
+
+use std::net::IpAddr;
+
 use crate::base::go::net::{self, Cidr};
 use crate::diagnostic::Code;
 use crate::rules::flags::context::{RuleContext, will_not_start};
@@ -8,15 +12,44 @@ const RANGE: &str = "service-cluster-ip-range";
 pub fn check(context: &mut RuleContext) {
     let line = context.line;
     service_range(context);
-    let port = line.integer("kubernetes-service-node-port").filter(|port| *port != 0);
-    let range = line.value("service-node-port-range").and_then(port_range);
-    if port.zip(range).is_some_and(|(port, (low, high))| !(low.into()..=high.into()).contains(&port)) {
-        let culprits = [line.last("kubernetes-service-node-port"), line.last("service-node-port-range")];
-        context
-            .reject(&culprits, "`--kubernetes-service-node-port` must be within `--service-node-port-range`");
-    }
+    advertised_address(context);
+    node_port(context);
     for flag in ["peer-ca-file", "peer-advertise-ip", "peer-advertise-port"] {
         context.needs_gate(line.set(flag), &format!("`--{flag}`"), "UnknownVersionInteroperabilityProxy");
+    }
+}
+
+fn node_port(context: &mut RuleContext) {
+    const PORT: &str = "kubernetes-service-node-port";
+    const PORTS: &str = "service-node-port-range";
+    let line = context.line;
+    context.require_integer(PORT, 0..=65535);
+    let (Some(port @ 1..=65535), Some(range)) = (line.integer(PORT), line.value(PORTS)) else { return };
+    if range.is_empty()
+        || port_range(range).is_some_and(|(low, high)| !(low.into()..=high.into()).contains(&port))
+    {
+        context
+            .reject(&[line.last(PORT), line.last(PORTS)], &format!("`--{PORT}` must be within `--{PORTS}`"));
+    }
+}
+
+/// The address goes into the Endpoints of the `kubernetes` Service.
+fn advertised_address(context: &mut RuleContext) {
+    let line = context.line;
+    let is_local = |ip: IpAddr| match ip.to_canonical() {
+        IpAddr::V4(ip) => ip.is_loopback() || ip.is_link_local(),
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unicast_link_local(),
+    };
+    let address = line.known("advertise-address").filter(|one| one.value.trim().parse().is_ok_and(is_local));
+    if line.last("endpoint-reconciler-type").is_some_and(|one| one.value == "none" || !one.is_known) {
+        return;
+    }
+    if context.minor() >= 37 && line.is_whole {
+        context.reject(&[address], "`--advertise-address` must not be a loopback or link-local address");
+    } else {
+        let message = "a loopback or link-local address can't be an endpoint of the `kubernetes` Service, so Pods \
+            can't reach the API server";
+        context.warn(address, message, "use the node's own address");
     }
 }
 

@@ -14,18 +14,38 @@ pub fn check(context: &mut RuleContext) {
     }
     let faults =
         timing_faults(|timing| go::duration(value(flag(timing))?), |timing| format!("--{}", flag(timing)));
+    if faults.is_empty() {
+        unusable_lease(context);
+    }
     for fault in faults {
         let culprits: Vec<_> = fault.culprits.iter().map(|timing| line.last(flag(*timing))).collect();
         context.reject(&culprits, &fault.reason);
     }
+}
+
+/// The component keeps running, but the API server rejects its Lease.
+fn unusable_lease(context: &mut RuleContext) {
+    let line = context.line;
+    let consequence = format!(
+        "{} can't create its Lease, so it never becomes the leader and does no work",
+        line.program.component
+    );
     for flag in ["leader-elect-resource-name", "leader-elect-resource-namespace"] {
-        if line.value(flag) == Some("") {
-            let message = format!(
-                "with an empty `--{flag}`, {} can't create its Lease, so it never becomes the leader and does no work",
-                line.program.component
+        if line.last(flag).is_some_and(|one| one.value.is_empty()) {
+            context.warn(
+                line.last(flag),
+                format!("with an empty `--{flag}`, {consequence}"),
+                "remove the flag",
             );
-            context.warn(line.last(flag), message, "remove the flag");
         }
+    }
+    let duration = flag(Timing::LeaseDuration);
+    if line.duration(duration).is_some_and(|time| time < go::SECOND) {
+        context.warn(
+            line.last(duration),
+            format!("with a duration under a second, {consequence}"),
+            "the default is `15s`",
+        );
     }
 }
 

@@ -1,17 +1,13 @@
-//! What the controller manager and the scheduler reject before they start leader election.
+//! What stops the controller manager and the scheduler, before or after they become the leader.
 
 mod client;
+mod controllers;
 mod election;
+mod node_ipam;
 
 use super::context::RuleContext;
-use crate::base::{Component, go};
-
-const BOUNDED: [(&str, i128); 4] = [
-    ("concurrent-service-endpoint-syncs", 50),
-    ("max-endpoints-per-slice", 1000),
-    ("mirroring-concurrent-service-endpoint-syncs", 50),
-    ("mirroring-max-endpoints-per-subset", 1000),
-];
+use crate::base::Component;
+use crate::model::CommandLine;
 
 pub fn check(context: &mut RuleContext) {
     let component = context.line.program.component;
@@ -20,39 +16,21 @@ pub fn check(context: &mut RuleContext) {
         election::check(context);
     }
     if component == Component::ControllerManager {
-        controller_manager(context);
+        controllers::check(context);
+        node_ipam::check(context);
     }
 }
 
-fn controller_manager(context: &mut RuleContext) {
-    for signer in ["kube-apiserver-client", "kubelet-client", "kubelet-serving", "legacy-unknown"] {
-        let [cert, key] = ["cert", "key"].map(|part| format!("cluster-signing-{signer}-{part}-file"));
-        context.needs(&cert, &key);
-        context.needs(&key, &cert);
-        let shared = ["cluster-signing-cert-file", "cluster-signing-key-file"]
-            .into_iter()
-            .find(|flag| context.line.set(flag).is_some());
-        context.excludes(&cert, shared.unwrap_or_default());
+/// Whether a controller that is on by default is seen to run. `names` are its name and its older one.
+fn runs(line: &CommandLine, names: [&str; 2]) -> bool {
+    if line.last("controllers").is_none() {
+        return true;
     }
-    let counts =
-        ["job", "cron-job", "daemonset", "statefulset", "ephemeralvolume", "horizontal-pod-autoscaler"];
-    for flag in counts.map(|controller| format!("concurrent-{controller}-syncs")) {
-        context.require(&flag, |text| go::integer(text).is_none_or(|count| count > 0), "must be at least 1");
-    }
-    for (flag, most) in BOUNDED {
-        let fits = |text: &str| go::integer(text).is_none_or(|count| (1..=most).contains(&count));
-        context.require(flag, fits, &format!("must be between 1 and {most}"));
-    }
-    context.require(
-        "service-cluster-ip-range",
-        |ranges| ranges.split(',').count() <= 2,
-        "must not contain more than two ranges",
-    );
-    if context.minor() >= 32 {
-        context.require(
-            "cloud-provider",
-            |name| name == "external",
-            "must be `external`, because there are no built-in providers",
-        );
-    }
+    let items = line.items("controllers");
+    let first = items.iter().find(|(_, item)| names.contains(&item.trim_start_matches('-')));
+    line.all("controllers").all(|one| one.is_known)
+        && match first {
+            Some((_, item)) => !item.starts_with('-'),
+            None => items.iter().any(|(_, item)| item == "*"),
+        }
 }
