@@ -6,7 +6,7 @@ use crate::base::go::text::{below, clean_path};
 use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Explanation, Problems};
+use crate::diagnostic::{Code, Explanation, Problems, UncheckedKind};
 use crate::installers::host_file::HostFile;
 use crate::installers::kubeadm;
 use crate::model::{CommandLine, Context, Document, Invocation, Kind, Rendered, header, identify};
@@ -137,6 +137,10 @@ fn wrong_kind(problems: &mut Problems, named: &NamedFile, root: Option<&Node>, f
     let root = root.unwrap_or(Node::MISSING);
     let kind = header(root, "kind");
     if root.is_unknown() || kind.is_unknown() || file.item.get("content").is_unknown() && kind.is_null() {
+        return;
+    }
+    if kind.is_null() && files::kinds::needs_no_kind(named.kind, root) {
+        problems.not_checked(UncheckedKind::Document, root.key, "a file without a `kind`");
         return;
     }
     let found =

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cel::{self, Role};
-use super::{FileValidator, Server, text_of};
+use super::{FileValidator, Server, paths, text_of};
 use crate::base::go;
 use crate::base::go::net::is_dns_subdomain;
 use crate::diagnostic::Remedy;
@@ -31,7 +31,7 @@ pub fn validate(validator: &mut FileValidator, config: &Node, server: &Server) {
         }
         if kind.is("Webhook") {
             let settings = validator.section(authorizer, "webhook");
-            webhook(validator, settings);
+            webhook(validator, settings, server);
             match_conditions(validator, settings, server);
         }
     }
@@ -56,7 +56,7 @@ fn built_in_authorizer(validator: &mut FileValidator, authorizer: &Node, kind: &
     }
 }
 
-fn webhook(validator: &mut FileValidator, webhook: &Node) {
+fn webhook(validator: &mut FileValidator, webhook: &Node, server: &Server) {
     let timeout = validator.required(webhook, "timeout");
     let is_short = |text: &str| go::duration(text).is_none_or(|time| (1..=30_000_000_000).contains(&time));
     validator.require(timeout, is_short, "`timeout` must be greater than zero and at most 30s");
@@ -78,7 +78,7 @@ fn webhook(validator: &mut FileValidator, webhook: &Node) {
             .help("use `type: KubeConfigFile`, and set `kubeConfigFile`");
     } else if kind.is("KubeConfigFile") {
         validator.required(connection, "kubeConfigFile");
-        validator.absolute_path(connection, "kubeConfigFile");
+        paths::check_absolute(validator, connection, "kubeConfigFile", server);
     } else {
         validator.one_of(kind, "type", &["KubeConfigFile"]);
     }

@@ -53,7 +53,7 @@ pub fn check_form(validator: &mut FileValidator, document: &Document, server: &S
     if validator.has_unknown_field(&document.root) {
         return;
     }
-    if version.is_written() && kind.set_text().is_none() && !kinds::has_default_kind(own_kind) {
+    if version.is_written() && kind.set_text().is_none() && !kinds::needs_no_kind(own_kind, &document.root) {
         validator.reject(version, "this file has no `kind`").help(format!("add `kind: {}`", own_kind.name));
     }
     // Without a flag that names it, text that lacks an `apiVersion` may be an excerpt.

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{FileValidator, text_of};
+use super::{FileValidator, Server, paths, text_of};
 use crate::base::go::net::Url;
 use crate::syntax::Node;
 
-pub fn validate(validator: &mut FileValidator, config: &Node) {
+pub fn validate(validator: &mut FileValidator, config: &Node, server: &Server) {
     let mut seen = HashMap::new();
     for selection in config.get("egressSelections").items() {
         let name = validator.required(selection, "name");
@@ -26,11 +26,11 @@ pub fn validate(validator: &mut FileValidator, config: &Node) {
             None => {}
         }
         let settings = validator.section(selection, "connection");
-        connection(validator, settings);
+        connection(validator, settings, server);
     }
 }
 
-fn connection(validator: &mut FileValidator, connection: &Node) {
+fn connection(validator: &mut FileValidator, connection: &Node, server: &Server) {
     let protocol = validator.required(connection, "proxyProtocol");
     validator.one_of(protocol, "proxyProtocol", &["Direct", "HTTPConnect", "GRPC"]);
     if protocol.is("Direct") && !connection.get("transport").is_null() {
@@ -44,7 +44,7 @@ fn connection(validator: &mut FileValidator, connection: &Node) {
     if protocol.is("HTTPConnect") {
         validator.either(transport, "tcp", "uds", true);
         if uds.is_null() && tcp.is_map() {
-            over_tcp(validator, tcp);
+            over_tcp(validator, tcp, server);
         }
     } else if uds.is_null() && validator.should_report_missing(transport) {
         validator
@@ -52,11 +52,12 @@ fn connection(validator: &mut FileValidator, connection: &Node) {
             .help("set `uds.udsName`, or use `proxyProtocol: HTTPConnect` for TCP");
     }
     if uds.is_map() {
-        validator.required(uds, "udsName");
+        let socket = validator.required(uds, "udsName");
+        paths::check_mounted(validator, socket, server);
     }
 }
 
-fn over_tcp(validator: &mut FileValidator, tcp: &Node) {
+fn over_tcp(validator: &mut FileValidator, tcp: &Node, server: &Server) {
     let url = validator.required(tcp, "url");
     match text_of(url) {
         // Validation forbids `tlsConfig` with `http://`, and the dialer then reads it anyway.
@@ -73,7 +74,7 @@ fn over_tcp(validator: &mut FileValidator, tcp: &Node) {
             validator.required(tls, "clientCert");
             validator.required(tls, "clientKey");
             for name in ["caBundle", "clientCert", "clientKey"] {
-                validator.unseen_file(tls.get(name));
+                paths::check(validator, tls.get(name), server);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::model::{Document, Kind};
 use crate::schema::Schema;
+use crate::syntax::Node;
 
 static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kube-apiserver.tsv"));
 static PLUGIN_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/admission-plugins.tsv"));
@@ -102,7 +103,9 @@ pub fn is_policy_plugin(kind: &Kind) -> bool {
     *kind == VALIDATING_POLICIES || *kind == MUTATING_POLICIES
 }
 
-/// Whether the server assumes this kind if its file names none.
-pub fn has_default_kind(kind: &Kind) -> bool {
-    *kind == AUDIT_POLICY || *kind == TRACING
+/// Whether the server reads this file as this kind although it names none.
+pub fn needs_no_kind(kind: &Kind, root: &Node) -> bool {
+    *kind == TRACING && root.is_map()
+        || *kind == AUDIT_POLICY && root.has_any(&["apiVersion"])
+        || *kind == ADMISSION && root.has_any(&["imagePolicy", "podNodeSelectorPluginConfig"])
 }

@@ -10,6 +10,7 @@ mod decoding;
 mod egress;
 pub mod encryption;
 pub mod kinds;
+mod paths;
 mod recognise;
 mod server;
 mod tracing;
@@ -142,7 +143,7 @@ fn validate(validator: &mut FileValidator, kind: &Kind, root: &Node, server: &Se
         _ if *kind == kinds::AUDIT_POLICY => audit::validate(validator, root, server.minor()),
         _ if *kind == kinds::AUTHENTICATION => authentication::validate(validator, root, server),
         _ if *kind == kinds::AUTHORIZATION => authorization::validate(validator, root, server),
-        _ if *kind == kinds::EGRESS => egress::validate(validator, root),
+        _ if *kind == kinds::EGRESS => egress::validate(validator, root, server),
         _ if *kind == kinds::ENCRYPTION => encryption::validate(validator, root, server),
         _ if *kind == kinds::TRACING => tracing::validate(validator, root),
         _ if *kind == kinds::EVENT_RATE_LIMIT => plugins::event_rate_limit(validator, root),

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use super::REJECTS;
 use crate::diagnostic::wording::{nearest, one_of, quote};
-use crate::diagnostic::{Code, Problem, Problems, Remedy, UncheckedKind};
-use crate::syntax::Node;
+use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::syntax::scalar::Scalar;
+use crate::syntax::{Node, placeholder};
 
 pub struct FileValidator<'a> {
     pub problems: &'a mut Problems,
@@ -69,26 +69,11 @@ impl FileValidator<'_> {
         }
     }
 
-    pub fn absolute_path(&mut self, parent: &Node, name: &str) {
-        let field = parent.get(name);
-        if text_of(field).is_some_and(|path| !path.starts_with('/')) {
-            self.reject(field, &format!("`{name}` must be an absolute path"));
-        } else {
-            self.unseen_file(field);
-        }
-    }
-
-    /// Records that the file that a field names must exist on the node, which can't be checked.
-    pub fn unseen_file(&mut self, field: &Node) {
-        if let Some(path) = field.set_text() {
-            self.problems.not_checked(UncheckedKind::File, field.key, format!("the file {}", quote(path)));
-        }
-    }
-
     /// Whether a field that is missing from this map should be reported.
     pub fn should_report_missing(&self, parent: &Node) -> bool {
         let is_seen = parent.is_map() || parent.is_null() && parent.is_written();
-        is_seen && !self.partial && !self.has_unknown_field(parent)
+        let has_hidden_key = parent.entries().iter().any(|entry| placeholder::is_in(&entry.name));
+        is_seen && !has_hidden_key && !self.partial && !self.has_unknown_field(parent)
     }
 
     /// Whether decoding fails on a field of this map, which may be a misspelling of a missing one.

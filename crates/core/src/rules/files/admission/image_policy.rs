@@ -3,7 +3,7 @@
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Remedy};
 use crate::model::header as field;
-use crate::rules::files::{FileValidator, REJECTS, is_set};
+use crate::rules::files::{FileValidator, REJECTS, Server, is_set, paths};
 use crate::syntax::Node;
 
 const FIELDS: [&str; 5] = ["kubeConfigFile", "allowTTL", "denyTTL", "retryBackoff", "defaultAllow"];
@@ -11,11 +11,11 @@ const FIELDS: [&str; 5] = ["kubeConfigFile", "allowTTL", "denyTTL", "retryBackof
 const TIMES: [(&str, &str, i128); 3] =
     [("allowTTL", "seconds", 1800), ("denyTTL", "seconds", 1800), ("retryBackoff", "milliseconds", 300_000)];
 
-pub fn validate(validator: &mut FileValidator, config: &Node) {
+pub fn validate(validator: &mut FileValidator, config: &Node, server: &Server) {
     let policy = field(config, "imagePolicy");
     let has_typo = report_unknown(validator, policy);
     let file = field(policy, "kubeConfigFile");
-    validator.unseen_file(file);
+    paths::check(validator, file, server);
     if !is_set(file) && !has_typo && !policy.is_unknown() && !validator.partial {
         validator.reject(policy.or(config), "ImagePolicyWebhook needs `imagePolicy.kubeConfigFile`");
     }

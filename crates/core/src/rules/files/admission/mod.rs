@@ -6,7 +6,7 @@ pub mod plugins;
 use std::collections::HashMap;
 
 use super::kinds::{self, PLUGIN_KINDS};
-use super::{FileValidator, Server, text_of};
+use super::{FileValidator, Server, paths, text_of};
 use crate::catalog::{Absence, NameKind};
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Remedy, UncheckedKind};
@@ -99,7 +99,7 @@ fn configuration(
 ) -> Option<Document> {
     let (embedded, path) = (entry.get("configuration"), entry.get("path"));
     if embedded.is_null() {
-        validator.unseen_file(path);
+        paths::check(validator, path, server);
         if NEED_CONFIGURATION.contains(&plugin) {
             validator.either(entry, "configuration", "path", true);
         }
@@ -114,7 +114,7 @@ fn configuration(
     }
     let wanted = PLUGIN_KINDS.iter().find(|(name, _)| *name == plugin).map_or(&[][..], |(_, kinds)| kinds);
     if plugin == "ImagePolicyWebhook" {
-        image_policy::validate(validator, embedded);
+        image_policy::validate(validator, embedded, server);
     } else if wanted.is_empty() || kinds::is_policy_plugin(wanted[0]) && server.minor() < 36 {
         // Before 1.36, the policy plugins have no kind of their own.
         let what = format!("the configuration of the admission plugin {}", quote(plugin));

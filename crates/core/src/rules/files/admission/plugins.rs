@@ -1,7 +1,7 @@
 //! The admission plugins' own kinds, whether they are embedded or in a file.
 
 use crate::base::go::net::{digits, is_dns_subdomain};
-use crate::rules::files::{FileValidator, Server, is_set};
+use crate::rules::files::{FileValidator, Server, is_set, paths};
 use crate::syntax::Node;
 
 pub fn pod_security(validator: &mut FileValidator, config: &Node) {
@@ -57,7 +57,7 @@ pub fn webhooks(validator: &mut FileValidator, config: &Node, server: &Server) {
     if server.minor() < 36 {
         validator.required(config, "kubeConfigFile");
     }
-    validator.absolute_path(config, "kubeConfigFile");
+    paths::check_absolute(validator, config, "kubeConfigFile", server);
     static_manifests(validator, config, server);
 }
 
@@ -65,6 +65,6 @@ pub fn static_manifests(validator: &mut FileValidator, config: &Node, server: &S
     let folder = config.get("staticManifestsDir");
     if is_set(folder) && server.minor() >= 36 {
         server.require_gate(validator, folder, "`staticManifestsDir`", "ManifestBasedAdmissionControlConfig");
-        validator.absolute_path(config, "staticManifestsDir");
+        paths::check_absolute(validator, config, "staticManifestsDir", server);
     }
 }

@@ -33,6 +33,10 @@ pub fn validate(validator: &mut FileValidator, kms: &Node, server: &Server) {
         if cache.integer() == Some(0) {
             validator.reject(cache, "`cachesize` must not be 0").help("a negative value turns the cache off");
         }
+        // The gate was on by default until then.
+        if server.minor() < 29 {
+            return;
+        }
         let help = "if the plugin supports v2, write `apiVersion: v2`";
         if server.has_gate_off("KMSv1") && !validator.partial {
             let reason = "this is a KMS v1 provider, which needs the feature gate `KMSv1=true`";
