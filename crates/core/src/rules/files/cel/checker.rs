@@ -229,6 +229,15 @@ impl<'a> Checker<'a> {
 
 /// kube-apiserver parses these functions' constant arguments when it compiles the expression.
 fn check_constant(function: &str, arguments: &[IdedExpr]) -> Result<(), Fault> {
+    if matches!(function, "matches" | "find" | "findAll")
+        && let Some(pattern) = arguments.iter().rev().find_map(string_of)
+        && let Some(why) = go::regexp::syntax_error(pattern)
+    {
+        return Err(Fault::new(
+            format!("has {}, which is not a valid regular expression", quote(pattern)),
+            why,
+        ));
+    }
     let Some(text) = arguments.first().and_then(string_of) else { return Ok(()) };
     let help = match function {
         "duration" if go::duration(text).is_none() => "write a duration such as `24h` or `1m30s`",
