@@ -42,7 +42,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
             encoded: &document.encoded,
             has_windows,
         };
-        validate::cluster_yml(&cluster, &mut context.problems);
+        validate::check(&cluster, &mut context.problems);
         rendered.append(cluster.install(context));
     }
     rendered

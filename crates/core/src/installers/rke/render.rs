@@ -79,7 +79,8 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
     {
         invocation.args.push(Arg::default("use-service-account-credentials", "true"));
     }
-    let image = service.get("image").or(cluster.root.at("system_images.etcd")).set_text();
+    // RKE overwrites a service's own `image`.
+    let image = cluster.root.at("system_images.etcd").set_text();
     if component == Component::Etcd
         && let Some(image) = image
     {

@@ -116,7 +116,7 @@ impl<'a> Settings<'a> {
         }
         let (strategy, webhook) =
             (self.cluster.root.at("authentication.strategy"), self.cluster.root.at("authentication.webhook"));
-        if !webhook.is_null() || strategy.text_or("").contains("webhook") {
+        if !webhook.is_null() || strategy.text_or("").to_lowercase().contains("webhook") {
             let field = webhook.or(strategy);
             self.set(
                 "authentication-token-webhook-config-file",
@@ -228,6 +228,12 @@ impl<'a> Settings<'a> {
     fn cloud_provider(&mut self, component: Component, windows_prefix: &str) {
         let field = self.cluster.root.at("cloud_provider.name");
         let Some(name) = field.set_text() else { return };
+        // The container's start script then asks the instance for its name.
+        if name == "external-aws"
+            && self.is_on(self.cluster.root.at("cloud_provider.useInstanceMetadataHostname"))
+        {
+            self.flags.remove("hostname-override");
+        }
         match component {
             Component::ApiServer | Component::ControllerManager | Component::Kubelet => {
                 self.set("cloud-provider", if name == "external-aws" { "external" } else { name }, field);

@@ -51,7 +51,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
             has_windows: windows.is("true"),
         };
         if root.is_map() {
-            validate::nodes(&cluster, &mut context.problems);
+            validate::check(&cluster, &mut context.problems);
             SERVICES.iter().for_each(|(component, ..)| {
                 array_blocks::check(cluster.service(*component), &mut context.problems)
             });
