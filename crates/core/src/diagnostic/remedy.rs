@@ -27,6 +27,8 @@ pub enum Remedy {
     Indent(Span, Vec<&'static str>),
     /// Move the entry at this key up by this many levels.
     Outdent(Span, usize),
+    /// Move the field at this key to the place that it has in its document's API version.
+    Move(Span),
     /// Take an item or a key out of a comma-separated value.
     DropItem {
         value: Span,

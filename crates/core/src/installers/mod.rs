@@ -10,7 +10,7 @@ mod static_pod;
 pub mod terraform;
 mod written;
 
-use crate::model::{Installer, InstallerId};
+use crate::model::{Document, Installer, InstallerId, MovedField};
 
 pub static ALL: &[&dyn Installer] = &[
     &kubeadm::Kubeadm,
@@ -23,4 +23,13 @@ pub static ALL: &[&dyn Installer] = &[
 
 pub fn by_id(id: InstallerId) -> Option<&'static dyn Installer> {
     ALL.iter().copied().find(|installer| installer.about().id == id)
+}
+
+/// The fields that a document has, and that its installer's API versions have in different places.
+pub fn moved_fields(document: &Document) -> Vec<MovedField<'_>> {
+    let migrations = ALL.iter().filter_map(|installer| installer.about().migration);
+    let mut fields: Vec<MovedField> =
+        migrations.flat_map(|migration| (migration.moved_fields)(document)).collect();
+    fields.retain(|field| field.field().is_written());
+    fields
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::wording::quote;
 use crate::model::Flags;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{map, nest, string};
-use crate::syntax::patch::merge::{self, Lists};
+use crate::syntax::patch::merge;
 
 /// A component's flags, split by whether the args field can express them.
 #[derive(Default)]
@@ -56,6 +56,6 @@ impl Divided<'_> {
 /// Sets a value at a dotted path, unless it is an empty map or list.
 pub fn put(tree: &mut Node, path: &str, value: Node) {
     if value.text().is_some() || value.children().next().is_some() {
-        merge::apply(tree, &nest(path, value), Lists::Replace);
+        merge::apply(tree, &nest(path, value));
     }
 }

@@ -1,6 +1,6 @@
 //! Moves documents to a newer API version by editing their text.
 
-use super::{ConvertTo, Document, header};
+use super::{ConvertTo, Document, Kind, MovedField, header};
 use crate::base::Span;
 use crate::diagnostic::wording::quote;
 use crate::syntax::Node;
@@ -14,6 +14,8 @@ pub struct Migration {
     pub steps: &'static [Step],
     /// What to tell the user about a document that is left as it is.
     pub note_on: fn(&Document) -> Option<&'static str>,
+    /// The fields of one of the installer's documents that the two versions have in different places.
+    pub moved_fields: fn(&Document) -> Vec<MovedField<'_>>,
 }
 
 /// One pass over all documents. `None` if the text has a form that it can't edit.
@@ -84,4 +86,13 @@ impl Pass<'_> {
             field.text().map(|_| self.text.replace(field.span, &self.text.of(field.span).replace(from, to))),
         );
     }
+}
+
+/// Inserts a document after another one.
+pub fn new_document(text: Text, after: &Document, api_version: &str, kind: &Kind, fields: &Node) -> Edit {
+    let indent = text.lead(after.root.key.start).len() * usize::from(!text.is_flow(&after.root));
+    let head = spell::map([("apiVersion", spell::string(api_version)), ("kind", spell::string(kind.name))]);
+    let lines =
+        format!("{}---\n{}{}", " ".repeat(indent), spell::block(&head, indent), spell::block(fields, indent));
+    text.lines_after(text.before(after.root.span.end).trim_end().len(), &lines)
 }

@@ -7,6 +7,7 @@ pub mod formats;
 mod fragment;
 mod ignore;
 pub mod misspelt_kind;
+mod moved_fields;
 pub mod nothing_recognised;
 mod pastes;
 mod read;
@@ -96,6 +97,7 @@ fn render(documents: &[Document], context: &mut Context) -> Rendered {
         documents.iter().filter(|document| rules::files::all_kinds().any(|kind| document.is(kind))).collect();
     let checked_files = rules::files::check_all(context, &files, &rendered.invocations);
     rendered.append(checked_files);
+    moved_fields::explain(&rendered.checked, &mut context.problems);
     // The same file is checked once for each node that gets it.
     rendered.encryption.dedup();
     if context.problems.budget.is_over(Cost::Flags) {

@@ -13,6 +13,7 @@ pub mod patch;
 pub mod placeholder;
 pub mod scalar;
 pub mod shell;
+pub mod stream;
 pub mod syntax_error;
 pub mod variables;
 pub mod yaml;

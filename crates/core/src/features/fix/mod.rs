@@ -2,6 +2,7 @@
 
 mod keep_all;
 mod mount;
+mod moved_field;
 mod moves;
 mod values;
 
@@ -145,6 +146,7 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
         Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),
         Remedy::Indent(key, parents) => moves::indent(&site(*key)?, parents),
         Remedy::Outdent(key, levels) => moves::outdent(&site(*key)?, *levels),
+        Remedy::Move(key) => moved_field::attempts(&site(*key)?),
         Remedy::KeepAll(name) => keep_all::attempts(analysis, &site(*name)?, *name, &[]),
         Remedy::Restore { name, items } => keep_all::attempts(analysis, &site(*name)?, *name, items),
         Remedy::Mount { name, path, is_folder, is_output } => {

@@ -1,12 +1,12 @@
 //! Cluster API v1beta1 to v1beta2, for the four Kubeadm kinds.
 
-use super::kinds::{CLUSTER_CLASS, SCHEMA, config_spec_path};
-use crate::base::{Span, go};
+use super::kinds::{CLUSTER_CLASS, SCHEMA};
+use super::moves::{In, MOVES, REMOVED, config, moved_fields, owner, seconds};
 use crate::installers::kubeadm::kinds::ARGS_PATHS;
-use crate::model::{ConvertTo, Document, Migration, Pass};
+use crate::model::{ConvertTo, Migration, Pass};
 use crate::schema::{Shape, Type};
-use crate::syntax::edit::spell::{map, nest, plain, string};
-use crate::syntax::patch::merge::{self, Lists};
+use crate::syntax::edit::spell::{map, nest};
+use crate::syntax::patch::merge;
 use crate::syntax::{Entry, Node};
 
 pub static TO_V1BETA2: Migration = Migration {
@@ -14,81 +14,10 @@ pub static TO_V1BETA2: Migration = Migration {
     from: &["controlplane.cluster.x-k8s.io/v1beta1", "bootstrap.cluster.x-k8s.io/v1beta1"],
     steps: &[args, copy, remove_old, prune, version],
     note_on: |document| document.is(&CLUSTER_CLASS).then_some(CLASS_NOTE),
+    moved_fields,
 };
 const CLASS_NOTE: &str = "the ClusterClass is not converted, and still refers to its templates as v1beta1; \
     when you migrate it, change its selectors and each patch path that ends in a flag's name";
-
-/// What a field's path is relative to: the config spec, or the control plane's own spec.
-#[derive(Clone, Copy, PartialEq)]
-enum In {
-    Config,
-    ControlPlane,
-}
-
-/// The parent, the old path, the new path, and the function that converts the value.
-type Move = (In, &'static str, &'static str, fn(&Node) -> Option<Node>);
-
-const HEALTH: &str = "clusterConfiguration.apiServer.timeoutForControlPlane";
-const MOVES: [Move; 14] = [
-    (In::Config, HEALTH, "initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds", seconds),
-    (In::Config, HEALTH, "joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds", seconds),
-    (
-        In::Config,
-        "joinConfiguration.discovery.timeout",
-        "joinConfiguration.timeouts.tlsBootstrapSeconds",
-        seconds,
-    ),
-    (
-        In::ControlPlane,
-        "machineTemplate.infrastructureRef",
-        "machineTemplate.spec.infrastructureRef",
-        reference,
-    ),
-    (
-        In::ControlPlane,
-        "machineTemplate.nodeDrainTimeout",
-        "machineTemplate.spec.deletion.nodeDrainTimeoutSeconds",
-        seconds,
-    ),
-    (
-        In::ControlPlane,
-        "machineTemplate.nodeVolumeDetachTimeout",
-        "machineTemplate.spec.deletion.nodeVolumeDetachTimeoutSeconds",
-        seconds,
-    ),
-    (
-        In::ControlPlane,
-        "machineTemplate.nodeDeletionTimeout",
-        "machineTemplate.spec.deletion.nodeDeletionTimeoutSeconds",
-        seconds,
-    ),
-    (In::ControlPlane, "machineTemplate.readinessGates", "machineTemplate.spec.readinessGates", same),
-    (In::ControlPlane, "machineTemplate.taints", "machineTemplate.spec.taints", same),
-    (In::ControlPlane, "rolloutBefore", "rollout.before", same),
-    (In::ControlPlane, "rolloutAfter", "rollout.after", same),
-    (In::ControlPlane, "rolloutStrategy", "rollout.strategy", strategy),
-    (In::ControlPlane, "remediationStrategy", "remediation", remediation),
-    (In::ControlPlane, "machineNamingStrategy", "machineNaming", same),
-];
-
-/// Fields that v1beta2 removed, each with the reason to show.
-const REMOVED: [(&str, &str); 4] = [
-    ("clusterConfiguration.networking", "the Cluster's `spec.clusterNetwork` is used instead"),
-    ("clusterConfiguration.clusterName", "the Cluster's name is used instead"),
-    ("clusterConfiguration.kubernetesVersion", "the object's `version` is used instead"),
-    ("useExperimentalRetryJoin", "it no longer exists"),
-];
-
-fn config(document: &Document) -> &Node {
-    config_spec_path(document).map_or(Node::MISSING, |path| document.root.at(path))
-}
-
-fn owner(document: &Document, place: In) -> &Node {
-    match (place, config_spec_path(document).and_then(|path| path.strip_suffix(".kubeadmConfigSpec"))) {
-        (In::Config, _) => config(document),
-        (In::ControlPlane, path) => path.map_or(Node::MISSING, |path| document.root.at(path)),
-    }
-}
 
 fn args(pass: &mut Pass) -> Option<()> {
     for spec in pass.documents.iter().map(config) {
@@ -125,11 +54,11 @@ fn copy(pass: &mut Pass) -> Option<()> {
     for document in pass.documents {
         for place in [In::Config, In::ControlPlane] {
             let (root, mut additions) = (owner(document, place), Node::MISSING.clone());
-            for (_, from, to, change) in
+            for (_, from, to, form) in
                 MOVES.iter().filter(|(own, from, ..)| *own == place && !root.at(from).is_null())
             {
-                match change(root.at(from)) {
-                    Some(value) => merge::apply(&mut additions, &nest(to, value), Lists::Replace),
+                match form.to_v1beta2()(root.at(from)) {
+                    Some(value) => merge::apply(&mut additions, &nest(to, value)),
                     None => pass.notes.push(left(from)),
                 }
             }
@@ -143,9 +72,9 @@ fn copy(pass: &mut Pass) -> Option<()> {
 
 fn remove_old(pass: &mut Pass) -> Option<()> {
     for document in pass.documents {
-        for (place, from, _, change) in &MOVES[1..] {
+        for (place, from, _, form) in &MOVES[1..] {
             let root = owner(document, *place);
-            if root.at(from).is_null() || change(root.at(from)).is_some() {
+            if root.at(from).is_null() || form.to_v1beta2()(root.at(from)).is_some() {
                 pass.remove(root, from)?;
             }
         }
@@ -224,38 +153,4 @@ fn has_only_rejected(node: &Node, of: &'static Type) -> bool {
 fn version(pass: &mut Pass) -> Option<()> {
     pass.documents.iter().for_each(|document| pass.set_version(document, "v1beta1", "v1beta2"));
     Some(())
-}
-
-fn same(node: &Node) -> Option<Node> {
-    Some(node.clone())
-}
-
-fn seconds(node: &Node) -> Option<Node> {
-    go::duration(node.text()?).map(|nanoseconds| plain(nanoseconds / 1_000_000_000))
-}
-
-fn reference(node: &Node) -> Option<Node> {
-    let (group, _) = node.get("apiVersion").text()?.rsplit_once('/')?;
-    Some(map([
-        ("apiGroup", string(group)),
-        ("kind", node.get("kind").clone()),
-        ("name", node.get("name").clone()),
-    ]))
-}
-
-fn strategy(node: &Node) -> Option<Node> {
-    let own = node.entries().iter().map(|entry| (&*entry.name, entry.node.clone()));
-    node.is_map().then(|| {
-        map(node.get("type").is_null().then(|| ("type", string("RollingUpdate"))).into_iter().chain(own))
-    })
-}
-
-fn remediation(node: &Node) -> Option<Node> {
-    let entry = |entry: &Entry| match &*entry.name {
-        "retryPeriod" | "minHealthyPeriod" => {
-            Some(Entry::new(&format!("{}Seconds", entry.name), seconds(&entry.node)?))
-        }
-        _ => Some(entry.clone()),
-    };
-    Some(Node::of_entries(Span::NONE, node.entries().iter().map(entry).collect::<Option<_>>()?))
 }

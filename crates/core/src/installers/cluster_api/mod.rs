@@ -4,6 +4,7 @@ mod class;
 pub mod files;
 mod kinds;
 mod migration;
+mod moves;
 mod neighbours;
 mod patch_files;
 mod render;

@@ -67,7 +67,7 @@ fn validate(document: &Document, cluster: &Cluster, problems: &mut Problems) {
         kubeadm::validate::node(root, cluster.target, problems);
     }
     if document.is(&JOIN) {
-        kubeadm::validate::discovery(root, problems);
+        kubeadm::validate::discovery(root, false, problems);
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::kinds::{CLUSTER, INIT, JOIN, PATCH_FILE};
-use super::{CONSUMER, Host, ID, Machine, Network, Section, render, validate};
+use super::kinds::{CLUSTER, INIT, JOIN, PATCH_FILE, RESET, UPGRADE};
+use super::{CONSUMER, Host, ID, Machine, Network, Section, config_file, render, validate};
 use crate::base::NodeRole;
-use crate::diagnostic::Code;
+use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::installers::host_file::HostFile;
 use crate::model::{Context, Document, Rendered};
 use crate::syntax::Node;
@@ -14,7 +15,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
     let mut rendered = Rendered::default();
     let (patch_files, documents): (Vec<&Document>, Vec<_>) =
         documents.iter().partition(|document| document.is(&PATCH_FILE));
-    report_repeated_kinds(context, &documents);
+    config_file::check(context, &documents);
     let of_kind = |kind| documents.iter().copied().filter(move |document| document.is(kind));
     let clusters: HashMap<usize, &Document> = of_kind(&CLUSTER).map(|one| (one.unit, one)).collect();
     let only_cluster = if clusters.len() == 1 { clusters.values().next() } else { None };
@@ -45,6 +46,14 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
             }
             kind if *kind == INIT => (NodeRole::ControlPlane, &document.root),
             kind if *kind == JOIN => (join_role(context, document, cluster.is_some()), &document.root),
+            kind if *kind == RESET => {
+                validate::reset(&document.root, target, &mut context.problems);
+                continue;
+            }
+            kind if *kind == UPGRADE => {
+                validate::upgrade(&document.root, target, &mut context.problems);
+                continue;
+            }
             _ => continue,
         };
         validate::node(node, target, &mut context.problems);
@@ -70,13 +79,23 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
         };
         rendered.invocations.extend(render(context, &machine));
     }
+    record_unapplied(&patch_files, &documents, &mut context.problems);
     rendered
 }
 
-fn join_role(context: &mut Context, join: &Document, has_cluster: bool) -> NodeRole {
-    if !join.partial {
-        validate::discovery(&join.root, &mut context.problems);
+/// The directory may also be given on kubeadm's command line.
+fn record_unapplied(patch_files: &[&Document], documents: &[&Document], problems: &mut Problems) {
+    if documents.iter().all(|document| document.root.at("patches.directory").set_text().is_none()) {
+        for file in patch_files {
+            let name = quote(file.label.as_deref().unwrap_or_default());
+            let what = format!("the patch {name}, because no kubeadm document sets `patches.directory`");
+            problems.not_checked(UncheckedKind::Patch, file.root.key, what);
+        }
     }
+}
+
+fn join_role(context: &mut Context, join: &Document, has_cluster: bool) -> NodeRole {
+    validate::discovery(&join.root, join.partial, &mut context.problems);
     let control_plane = join.root.get("controlPlane");
     if control_plane.is_null() {
         return NodeRole::Worker;
@@ -89,18 +108,4 @@ fn join_role(context: &mut Context, join: &Document, has_cluster: bool) -> NodeR
             .help("add that document to see the real ones");
     }
     NodeRole::ControlPlaneJoin
-}
-
-fn report_repeated_kinds(context: &mut Context, documents: &[&Document]) {
-    let mut seen = HashMap::new();
-    for document in documents.iter().filter(|document| !document.partial) {
-        if let Some(earlier) = seen.insert((document.unit, document.kind.name), document.place()) {
-            let message =
-                format!("kubeadm will reject this file, because it contains {} twice", document.kind.name);
-            context
-                .problems
-                .add(Code::InvalidValue, document.place(), message)
-                .related(earlier, "first here");
-        }
-    }
 }

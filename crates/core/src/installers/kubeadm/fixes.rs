@@ -1,9 +1,9 @@
 //! The edits that fixes make to a kubeadm configuration.
 
 use super::kinds::{INIT, JOIN, V1BETA3, V1BETA4};
-use super::migration::{keeping_repeats, new_init};
+use super::migration::keeping_repeats;
 use crate::base::{Component, Source};
-use crate::model::{Document, Plan, Repeats, Site, Volume, header};
+use crate::model::{Document, Plan, Repeats, Site, Volume, header, new_document};
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, list, map, nest, string};
 use crate::syntax::edit::{Edit, pair};
@@ -55,7 +55,7 @@ pub fn by_patch_file(repeats: &Repeats) -> Option<Plan> {
         } else {
             V1BETA3
         });
-        edits.push(new_init(site.text, document, api_version, &patch_folder_field()));
+        edits.push(new_document(site.text, document, api_version, &INIT, &patch_folder_field()));
     }
     let folder = patch_folder(nodes.first().map_or(Node::MISSING, |node| &node.root));
     let file = Source::new(format!("{folder}/{}", patch.name()), patch.text());

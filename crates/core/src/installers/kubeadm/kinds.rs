@@ -17,11 +17,12 @@ pub static CLUSTER: Kind = Kind {
 };
 pub static INIT: Kind = kind("InitConfiguration");
 pub static JOIN: Kind = kind("JoinConfiguration");
-static RESET: Kind = kind("ResetConfiguration");
-static UPGRADE: Kind = kind("UpgradeConfiguration");
+pub static RESET: Kind = kind("ResetConfiguration");
+pub static UPGRADE: Kind = kind("UpgradeConfiguration");
 pub static PATCH_FILE: Kind = Kind {
     format: Format::NamedFile(|name| {
-        ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark))
+        let has_type = ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark));
+        has_type || name.contains('+') && Component::ALL.iter().any(|one| name.starts_with(one.as_str()))
     }),
     schema: None,
     ..kind("kubeadm patch")

@@ -1,9 +1,10 @@
 //! kubeadm v1beta3 to v1beta4.
 
-use super::kinds::{ARGS_PATHS, INIT, JOIN, V1BETA3};
-use crate::model::{ConvertTo, Document, Migration, Pass, header};
-use crate::syntax::Node;
-use crate::syntax::edit::spell::{self, map, nest, string};
+use super::kinds::{ARGS_PATHS, CLUSTER, INIT, JOIN, V1BETA3};
+use crate::model::{
+    ConvertTo, Destination, Document, Kind, Migration, MovedField, Pass, header, new_document,
+};
+use crate::syntax::edit::spell::nest;
 use crate::syntax::edit::{Edit, Text};
 
 pub static TO_V1BETA4: Migration = Migration {
@@ -11,9 +12,35 @@ pub static TO_V1BETA4: Migration = Migration {
     from: &[V1BETA3],
     steps: &[args, copy_health_timeout, copy_discovery_timeout, remove_timeouts, version],
     note_on: |_| None,
+    moved_fields,
 };
 
 const HEALTH_TIMEOUT: &str = "apiServer.timeoutForControlPlane";
+const NEW_HEALTH_TIMEOUT: &str = "timeouts.controlPlaneComponentHealthCheck";
+const DISCOVERY_TIMEOUT: &str = "discovery.timeout";
+const NEW_DISCOVERY_TIMEOUT: &str = "timeouts.discovery";
+
+fn moved_fields(document: &Document) -> Vec<MovedField<'_>> {
+    static OF_NODES: [&Kind; 2] = [&INIT, &JOIN];
+    static OF_CLUSTER: [&Kind; 1] = [&CLUSTER];
+    let field = |path, version, to| MovedField::new(&document.root, path, version, to);
+    let mut fields = Vec::new();
+    if document.is(&CLUSTER) {
+        let to = Destination::Documents { kinds: &OF_NODES, path: NEW_HEALTH_TIMEOUT, may_add: true };
+        fields.push(field(HEALTH_TIMEOUT, "v1beta3", to));
+    }
+    if OF_NODES.contains(&document.kind) {
+        // `kubeadm join` would ignore a ClusterConfiguration in its file.
+        let to =
+            Destination::Documents { kinds: &OF_CLUSTER, path: HEALTH_TIMEOUT, may_add: document.is(&INIT) };
+        fields.push(field(NEW_HEALTH_TIMEOUT, "v1beta4", to));
+    }
+    if document.is(&JOIN) {
+        fields.push(field(DISCOVERY_TIMEOUT, "v1beta3", Destination::Paths(vec![NEW_DISCOVERY_TIMEOUT])));
+        fields.push(field(NEW_DISCOVERY_TIMEOUT, "v1beta4", Destination::Paths(vec![DISCOVERY_TIMEOUT])));
+    }
+    fields
+}
 
 fn args(pass: &mut Pass) -> Option<()> {
     let documents = pass.documents;
@@ -26,13 +53,12 @@ fn args(pass: &mut Pass) -> Option<()> {
 fn copy_health_timeout(pass: &mut Pass) -> Option<()> {
     let documents = pass.documents;
     for cluster in documents.iter().filter(|document| !document.root.at(HEALTH_TIMEOUT).is_null()) {
-        let timeouts =
-            nest("timeouts.controlPlaneComponentHealthCheck", cluster.root.at(HEALTH_TIMEOUT).clone());
+        let timeouts = nest(NEW_HEALTH_TIMEOUT, cluster.root.at(HEALTH_TIMEOUT).clone());
         let nodes =
             documents.iter().filter(|node| node.unit == cluster.unit && (node.is(&INIT) || node.is(&JOIN)));
         nodes.clone().try_for_each(|node| pass.add(&node.root, "", timeouts.clone()))?;
         if !nodes.clone().any(|node| node.is(&INIT)) {
-            pass.edits.push(new_init(pass.text, cluster, V1BETA3, &timeouts));
+            pass.edits.push(new_document(pass.text, cluster, V1BETA3, &INIT, &timeouts));
             pass.notes.push(
                 "`timeoutForControlPlane` now belongs to each node, so an InitConfiguration was added for it"
                     .to_owned(),
@@ -43,9 +69,9 @@ fn copy_health_timeout(pass: &mut Pass) -> Option<()> {
 }
 
 fn copy_discovery_timeout(pass: &mut Pass) -> Option<()> {
-    let timed = pass.documents.iter().filter(|document| !document.root.at("discovery.timeout").is_null());
+    let timed = pass.documents.iter().filter(|document| !document.root.at(DISCOVERY_TIMEOUT).is_null());
     timed.into_iter().try_for_each(|join| {
-        pass.add(&join.root, "timeouts.discovery", join.root.at("discovery.timeout").clone())
+        pass.add(&join.root, NEW_DISCOVERY_TIMEOUT, join.root.at(DISCOVERY_TIMEOUT).clone())
     })
 }
 
@@ -54,7 +80,7 @@ fn remove_timeouts(pass: &mut Pass) -> Option<()> {
         let is_all = document.root.get("apiServer").entries().len() == 1
             && document.root.at(HEALTH_TIMEOUT).is_written();
         pass.remove(&document.root, if is_all { "apiServer" } else { HEALTH_TIMEOUT })?;
-        pass.remove(&document.root, "discovery.timeout")?;
+        pass.remove(&document.root, DISCOVERY_TIMEOUT)?;
     }
     Some(())
 }
@@ -62,15 +88,6 @@ fn remove_timeouts(pass: &mut Pass) -> Option<()> {
 fn version(pass: &mut Pass) -> Option<()> {
     pass.documents.iter().for_each(|document| pass.set_version(document, "v1beta3", "v1beta4"));
     Some(())
-}
-
-/// Inserts an InitConfiguration after a document.
-pub fn new_init(text: Text, after: &Document, api_version: &str, fields: &Node) -> Edit {
-    let indent = text.lead(after.root.key.start).len() * usize::from(!text.is_flow(&after.root));
-    let head = map([("apiVersion", string(api_version)), ("kind", string("InitConfiguration"))]);
-    let lines =
-        format!("{}---\n{}{}", " ".repeat(indent), spell::block(&head, indent), spell::block(fields, indent));
-    text.lines_after(text.before(after.root.span.end).trim_end().len(), &lines)
 }
 
 /// Moves one document to v1beta4 so that a repeated flag keeps all its values. Each document may have its own version.

@@ -1,5 +1,6 @@
 //! kubeadm: its own files, and the rendering that other installers build on.
 
+mod config_file;
 mod defaults;
 mod documents;
 pub mod fixes;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::defaults::Defaults;
-use super::{Machine, mounts, patches};
+use super::{Machine, mounts, patches, validate};
 use crate::base::{Component, NodeRole, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
@@ -23,8 +23,10 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
     }
     let mut invocations = Vec::new();
     let defaults = Defaults::new(machine);
+    validate::machine(machine, &mut context.problems);
+    let patches = patches::find(context, machine);
+    patches::check_others(&patches, machine.target, context);
     if machine.role != NodeRole::Worker {
-        let (patches, sees_all_patches) = patches::find(context, machine);
         for (component, path) in SECTIONS {
             if component == Component::Etcd && !machine.cluster.at("etcd.external").is_null() {
                 continue;
@@ -34,14 +36,14 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
             let mut invocation =
                 merge(component, machine, &defaults, written, machine.cluster.at(path).get("extraArgs"));
             invocation.mounts = Some(mounts);
-            invocation.has_unseen_patches = !sees_all_patches;
-            invocation.has_anonymous_probes = sees_all_patches;
+            invocation.has_unseen_patches = !patches.is_complete;
+            invocation.has_anonymous_probes = patches.is_complete;
             if component == Component::Etcd
                 && let Some(tag) = machine.cluster.at(path).get("imageTag").set_text()
             {
                 invocation.program.etcd = Some(EtcdRelease::of_tag(tag, machine.target.minor()));
             }
-            patches::apply(&patches, &mut invocation, &mut context.problems);
+            patches::apply(&patches, machine, &mut invocation, &mut context.problems);
             invocations.extend(context.within_budget(invocation));
         }
     }
@@ -81,6 +83,8 @@ fn merge(
     if component == Component::ApiServer && machine.target.minor() < 30 {
         remove_unknown_modes(&mut written);
     }
+    // Validation reports these.
+    written.args.retain(|arg| !arg.name().is_empty());
     let names: HashSet<&str> = written.args.iter().map(Arg::name).collect();
     let (replaced, mut args): (Vec<Arg>, Vec<Arg>) =
         defaults.of(component, &written).into_iter().partition(|arg| names.contains(arg.name()));

@@ -11,6 +11,8 @@ use crate::model::{
 use crate::schema::Consumer;
 use crate::syntax::edit::spell::{list, map, string};
 
+pub use pod::POD;
+
 pub struct StaticPod;
 
 const ID: InstallerId = InstallerId("a static Pod");
