@@ -1,6 +1,6 @@
 //! Reads the files that the user opens or drops, and joins them into the editor's text.
 
-use gloo::file::futures::read_as_bytes;
+use gloo::file::futures::read_as_text;
 use gloo::file::{Blob, File};
 use kubeargs_core::Source;
 
@@ -11,8 +11,9 @@ const MAX_BYTES: u64 = 21 << 20;
 pub async fn read(files: &[File]) -> Vec<Source> {
     let mut sources = Vec::new();
     for file in files {
-        if let Ok(bytes) = read_as_bytes(&Blob::slice(file, 0, MAX_BYTES)).await {
-            sources.push(Source::from_bytes(file.name(), &bytes));
+        // The browser decodes by the byte order mark, like `Source::from_bytes`, whose tables the page is spared.
+        if let Ok(text) = read_as_text(&Blob::slice(file, 0, MAX_BYTES)).await {
+            sources.push(Source::new(file.name(), text));
         }
     }
     sources
@@ -20,9 +21,8 @@ pub async fn read(files: &[File]) -> Vec<Source> {
 
 /// A mix of YAML and HCL files is wrapped in Markdown code fences, as no separator works for both.
 pub fn join(sources: &[Source]) -> String {
-    let text = |source: &Source| source.text().trim_start_matches('\u{feff}').to_owned();
     if let [source] = sources {
-        return text(source);
+        return source.text().to_owned();
     }
     let (before, after) = match sources.iter().filter(|source| source.name().ends_with(".tf")).count() {
         0 => ("---\n", ""),
@@ -31,7 +31,7 @@ pub fn join(sources: &[Source]) -> String {
     };
     let section = |source: &Source| {
         let name = source.name().replace(char::is_control, " ");
-        format!("{before}# {name}\n{}\n{after}", text(source).trim_end())
+        format!("{before}# {name}\n{}\n{after}", source.text().trim_end())
     };
     sources.iter().map(section).collect()
 }
