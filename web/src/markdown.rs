@@ -1,6 +1,6 @@
 //! A snapshot and its problems as Markdown, to paste into a bug report.
 
-use kubeargs_core::{Snapshot, Source, analyze};
+use kubeargs_core::{Snapshot, Source, Unchecked, analyze};
 
 use crate::language::Language;
 
@@ -29,11 +29,13 @@ pub fn render(snapshot: &Snapshot) -> String {
     if report.diagnostics.len() > MAX_PROBLEMS {
         lines += &format!("and {} more\n", report.diagnostics.len() - MAX_PROBLEMS);
     }
-    markdown
-        + &format!(
-            "kubeargs{release}:\n\n{}",
-            fenced("text", if lines.is_empty() { "no problems" } else { &lines })
-        )
+    if lines.is_empty() {
+        lines += "no problems found\n";
+    }
+    for Unchecked { location, what, .. } in report.unchecked.iter().take(MAX_PROBLEMS) {
+        lines += &format!("line {}: not checked: {what}\n", location.line);
+    }
+    markdown + &format!("kubeargs{release}:\n\n{}", fenced("text", &lines))
 }
 
 /// The fence is longer than any run of backticks inside, so the text can't close it.

@@ -34,6 +34,8 @@ pub enum Task {
     Convert(ConvertArgs),
     /// Show what changes between two files, or for one file between two Kubernetes versions
     Diff(DiffArgs),
+    /// Check against every Kubernetes release, and show what breaks in each
+    Releases(ReleasesArgs),
     /// Check a file on every save, and keep showing the last valid result
     Watch(WatchArgs),
     /// Print a link that opens the config in the web page, with secrets redacted
@@ -116,6 +118,17 @@ pub struct DiffArgs {
     /// The Kubernetes version for the new config
     #[arg(long, value_name = "VERSION")]
     pub to: Option<Version>,
+    /// The output format
+    #[arg(long, value_enum, default_value_t = DataFormat::Text)]
+    pub format: DataFormat,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Args)]
+pub struct ReleasesArgs {
+    /// Files, which are read as one set; with `-` or no path, reads standard input
+    pub paths: Vec<PathBuf>,
     /// The output format
     #[arg(long, value_enum, default_value_t = DataFormat::Text)]
     pub format: DataFormat,

@@ -95,7 +95,13 @@ fn check(job: &Job, patches: &Patches, args: &CheckArgs, mode: Mode) -> Outcome 
         return Outcome { unrelated_files: sources.len(), ..outcome };
     }
     report.diagnostics.retain(|diagnostic| !args.ignore.contains(&diagnostic.code));
-    let text = if args.format == Format::Text { output::text(&report, &sources) } else { String::new() };
+    let text = match args.format {
+        Format::Text if job.is_from_folder => {
+            output::text(&report, &sources) + &output::unchecked::counts(&report.unchecked)
+        }
+        Format::Text => output::text(&report, &sources) + &output::unchecked::list(&report.unchecked),
+        _ => String::new(),
+    };
     Outcome { report, text, checked_files: sources.len(), ..outcome }
 }
 

@@ -13,6 +13,7 @@ mod link;
 mod original;
 mod output;
 mod progress;
+mod releases;
 mod walk;
 mod watch;
 
@@ -51,6 +52,7 @@ fn run(task: Task) -> Result<Status> {
         Task::Fix(args) => edit::fix(&args),
         Task::Convert(args) => edit::convert(&args),
         Task::Diff(args) => diff::run(&args),
+        Task::Releases(args) => releases::run(&args),
         Task::Link(args) => link::run(&args),
         Task::Watch(args) => watch::run(&args),
         Task::Completions { shell } => {

@@ -55,12 +55,13 @@ pub fn run(args: &WatchArgs) -> Result<Status> {
 fn check(args: &WatchArgs, source: &Source, last_valid: &mut Option<Report>) -> String {
     let sources = std::slice::from_ref(source);
     let report = args.analysis.analyze(sources);
+    let footer = output::unchecked::list(&report.unchecked) + &output::summary(&report);
     // A lenient release loads a file despite a typo, and the user needs to see what it then does.
     let is_loaded = report.commands.is_empty()
         && !report.encryption.is_empty()
         && report.encryption.iter().all(|file| file.loads);
     if is_loaded || report.count(Severity::Error) == 0 {
-        let text = output::text(&report, sources) + &output::summary(&report);
+        let text = output::text(&report, sources) + &footer;
         *last_valid = Some(report);
         return text;
     }
@@ -71,5 +72,5 @@ fn check(args: &WatchArgs, source: &Source, last_valid: &mut Option<Report>) -> 
         };
         format!("{BOLD}Last valid result:{BOLD:#}\n{}{RED}{consequence}{RED:#}\n\n", output::results(valid))
     });
-    previous.unwrap_or_default() + &output::problems(&report, sources) + &output::summary(&report)
+    previous.unwrap_or_default() + &output::problems(&report, sources) + &footer
 }

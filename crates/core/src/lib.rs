@@ -38,8 +38,8 @@ mod api;
 mod features;
 
 pub use api::{
-    Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Unchecked, Variable, analyze,
-    check, installer_versions,
+    Command, Diagnostic, Document, Dropped, Flag, Related, Release, ReleaseResult, Report, Unchecked,
+    Variable, analyze, check, installer_versions, releases,
 };
 pub use base::{
     Component, InstallerVersion, Location, NodeRole, ParseInstallerVersionError, ParseVersionError, Source,

@@ -75,6 +75,12 @@ fn check_claim(claim: &str, report: &Report) -> Result<(), String> {
     let words: Vec<&str> = claim.split(' ').collect();
     let is_true = match words.as_slice() {
         ["skips", count] => report.skipped.len().to_string() == *count,
+        ["release", version] => report.releases.iter().all(|one| one.version.to_string() == *version),
+        ["unchecked", gaps @ ..] => {
+            let found = report.unchecked.iter().map(|one| format!("{}:{}", one.location.line, one.kind));
+            let found: Vec<String> = found.collect();
+            return (found == gaps).then_some(()).ok_or(format!("what is unchecked is {found:?}"));
+        }
         ["json", text @ ..] => serde_json::to_string(report).unwrap().contains(&text.join(" ")),
         [node, component, verb, flags @ ..] => {
             let mut commands = report

@@ -77,7 +77,7 @@ fn change_side<E>(
 fn describe(release: &Release) -> String {
     let caveat = match release.evidence {
         Evidence::Measured => "",
-        Evidence::Documented => " (data from docs)",
+        Evidence::Documented => " (data read from source)",
         _ => " (no data, so the closest version is used)",
     };
     format!("Kubernetes {}{caveat}", release.version)
@@ -110,6 +110,8 @@ fn result(comparison: &Comparison) -> Html {
                 <h3>{"The next upgrade will overwrite these manual edits. To keep them, add:"}</h3>
                 {changes::conversion(edits)}
             }
+            if !comparison.unchecked.is_empty() { <h3>{"Not checked in the new config"}</h3> }
+            {truncated_list(&comparison.unchecked, |one| html!(<p class="muted">{format!("line {}: ", one.location.line)}{prose(&one.what)}</p>))}
         </>
     }
 }

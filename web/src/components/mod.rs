@@ -17,6 +17,7 @@ mod problems;
 mod session;
 mod share;
 mod toolbar;
+mod unchecked;
 mod versions;
 mod widgets;
 

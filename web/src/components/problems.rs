@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::fix::FixButton;
 use super::hooks::{use_paging, use_worker};
+use super::unchecked::UncheckedList;
 use super::widgets::{count, go_to, prose};
 use crate::engine::WorkerError;
 use crate::protocol::Task;
@@ -52,6 +53,9 @@ pub fn Problems(ProblemsProps { input, report, worker_error, on_go_to, on_apply 
                 }
                 <ul>{for diagnostics.iter().take(limit).map(|diagnostic| problem(diagnostic, fix_for(diagnostic), on_go_to))}</ul>
                 {more}
+                if let Some(report) = report.filter(|report| !report.unchecked.is_empty()) {
+                    <UncheckedList unchecked={report.unchecked.clone()} {on_go_to} />
+                }
             </div>
         </section>
     }
@@ -64,8 +68,13 @@ fn count_badges(report: &Report) -> Html {
     };
     html! {
         <>
-            if report.diagnostics.is_empty() { <span class="badge ok">{"No problems"}</span> }
+            if report.diagnostics.is_empty() && report.unchecked.is_empty() {
+                <span class="badge ok">{"No problems"}</span>
+            } else if report.diagnostics.is_empty() {
+                <span class="badge ok">{"No problems found"}</span>
+            }
             {badge(Severity::Error)}{badge(Severity::Warning)}{badge(Severity::Note)}
+            if !report.unchecked.is_empty() { <span class="badge">{format!("Not checked: {}", report.unchecked.len())}</span> }
         </>
     }
 }
@@ -76,11 +85,12 @@ fn use_announcement(report: Option<&Report>) -> String {
     const PAUSE_MS: u32 = 1000;
     let announced = use_state(String::new);
     let counts = report.map(|report| {
-        format!(
-            "{}, {}",
-            count(report.count(Severity::Error), "error"),
-            count(report.count(Severity::Warning), "warning")
-        )
+        let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+        let unchecked = match report.unchecked.len() {
+            0 => String::new(),
+            number => format!(", {number} not checked"),
+        };
+        format!("{}, {}{unchecked}", count(errors, "error"), count(warnings, "warning"))
     });
     let setter = announced.setter();
     use_effect_with(counts.unwrap_or_default(), move |counts| {

@@ -82,9 +82,9 @@ fn evidence_badge(evidence: Evidence) -> Html {
             ("badge", "tested", "The data for this minor version comes from running its real binaries.")
         }
         Evidence::Documented => (
-            "badge warning",
-            "from docs",
-            "The data for this version comes from its docs and source code, and has gaps.",
+            "badge",
+            "from source",
+            "The data for this minor version was read from its source code, not tested against its binaries.",
         ),
         _ => {
             ("badge warning", "no data", "kubeargs has no data for this version, so it uses the closest one.")

@@ -1,6 +1,6 @@
 //! The formats that CI systems read.
 
-use kubeargs_core::{Code, Diagnostic, Location, Report, Severity};
+use kubeargs_core::{Code, Diagnostic, Location, Report, Severity, Unchecked};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -56,11 +56,20 @@ pub fn sarif(report: &Report) -> Value {
             "relatedLocations": related.collect::<Value>(),
         })
     };
+    let notification = |unchecked: &Unchecked| {
+        json!({
+            "level": "note",
+            "message": message(&format!("not checked: {}", unchecked.what)),
+            "locations": [{ "physicalLocation": physical_location(&unchecked.location) }],
+        })
+    };
+    let notifications: Value = report.unchecked.iter().map(notification).collect();
     json!({
         "version": "2.1.0",
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "runs": [{
             "tool": { "driver": { "name": "kubeargs", "version": env!("CARGO_PKG_VERSION"), "rules": Code::ALL.iter().map(rule).collect::<Value>() } },
+            "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": notifications }],
             "columnKind": "unicodeCodePoints",
             "results": report.diagnostics.iter().map(result).collect::<Value>(),
         }],

@@ -2,7 +2,7 @@
 
 use kubeargs_core::{ChangeKind, CommandChange, Comparison, Source};
 
-use super::{BOLD, DIM, GREEN, RED, count, describe_release, diagnostics, escape_controls};
+use super::{BOLD, DIM, GREEN, RED, count, describe_release, diagnostics, escape_controls, unchecked};
 
 pub fn render(comparison: &Comparison, after: &[Source]) -> String {
     let mut text = String::new();
@@ -31,7 +31,9 @@ pub fn render(comparison: &Comparison, after: &[Source]) -> String {
     let changes = comparison.commands.iter().map(|command| command.changes.len()).sum();
     let (risks, problems) =
         (count(comparison.risks.len(), "risk"), count(comparison.new_problems.len(), "new problem"));
-    text + &format!("{}, {risks}, {problems}\n", count(changes, "changed flag"))
+    text += &unchecked::list(&comparison.unchecked);
+    let unchecked = unchecked::summary(&comparison.unchecked);
+    text + &format!("{}, {risks}, {problems}{unchecked}\n", count(changes, "changed flag"))
 }
 
 fn command(command: &CommandChange) -> String {

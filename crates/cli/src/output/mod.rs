@@ -5,6 +5,8 @@ mod commands;
 pub mod comparison;
 mod diagnostics;
 mod encryption;
+pub mod releases;
+pub mod unchecked;
 mod yaml;
 
 use std::borrow::Cow;
@@ -113,19 +115,22 @@ pub fn summary(report: &Report) -> String {
     }
     let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
     let style = if errors > 0 { RED } else { GREEN };
-    format!("{line}: {style}{}{style:#}, {}\n", count(errors, "error"), count(warnings, "warning"))
+    let unchecked = unchecked::summary(&report.unchecked);
+    format!("{line}: {style}{}{style:#}, {}{unchecked}\n", count(errors, "error"), count(warnings, "warning"))
 }
 
 /// The version, where it comes from, and a warning if the data on it is weak.
 pub fn describe_release(release: &Release) -> String {
     let source = match (&release.location, release.source) {
         (Some(location), _) => Some(format!("from line {}", location.line)),
-        (None, VersionSource::Assumed) => Some("no version in the input".to_owned()),
+        (None, VersionSource::Assumed) => {
+            Some("no version in the input, so the newest with the fewest errors".to_owned())
+        }
         (None, _) => None,
     };
     let caveat = match release.evidence {
         Evidence::Measured => None,
-        Evidence::Documented => Some("based on docs and source, not tested against binaries"),
+        Evidence::Documented => Some("data read from source"),
         _ => Some("no data for this version, so the closest one is used"),
     };
     let details: Vec<&str> = source.as_deref().into_iter().chain(caveat).collect();

@@ -15,6 +15,7 @@ impl Code {
             Self::UnknownFlag => rules::flags::unknown::EXPLANATION,
             Self::InvalidFlagValue => rules::flags::values::EXPLANATION,
             Self::LimitExceeded => pipeline::size::EXPLANATION,
+            Self::LaterRelease => pipeline::assumed_release::EXPLANATION,
             Self::NothingRecognised => pipeline::nothing_recognised::EXPLANATION,
             Self::DeprecatedFlag => rules::flags::deprecated::EXPLANATION,
             Self::FlagReordered => rules::flags::reordered::EXPLANATION,

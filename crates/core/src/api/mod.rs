@@ -2,12 +2,14 @@
 
 mod explanations;
 pub mod publish;
+mod releases;
 mod report;
 
 use crate::base::{InstallerVersion, Source};
 use crate::model::Options;
 use crate::{installers, pipeline};
 
+pub use releases::{ReleaseResult, releases};
 pub use report::*;
 
 /// Checks the sources as one set of documents, and renders every command line that they describe.

@@ -66,7 +66,8 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -
 }
 
 fn unchecked(gap: Gap, sources: &Sources, scrubber: &Scrubber) -> Unchecked {
-    Unchecked { kind: gap.kind, location: sources.locate(gap.span), what: scrubber.scrub(gap.what) }
+    let what = if gap.may_quote_secret { scrubber.scrub(gap.what) } else { gap.what };
+    Unchecked { kind: gap.kind, location: sources.locate(gap.span), what }
 }
 
 fn variables(

@@ -14,7 +14,7 @@ pub enum Cost {
     Comparisons,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Budget([usize; 8]);
 
 impl Cost {
@@ -59,6 +59,19 @@ impl Budget {
         let fits = amount <= self.left(cost);
         self.spend(cost, if fits { amount } else { 0 });
         fits
+    }
+
+    /// Whether checking costs little enough to be repeated for each release.
+    pub fn allows_repeats(&self) -> bool {
+        let costs = [
+            Cost::InflatedBytes,
+            Cost::Rendering,
+            Cost::Flags,
+            Cost::ChainLinks,
+            Cost::Comparisons,
+            Cost::Nodes,
+        ];
+        costs.into_iter().all(|cost| self.0[cost as usize] <= cost.limit() / limits::REPEATED_SHARE)
     }
 
     pub fn spend(&mut self, cost: Cost, amount: usize) {

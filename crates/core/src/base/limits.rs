@@ -30,6 +30,8 @@ pub const RENDERING_STEPS: usize = 2_000_000;
 pub const FLAGS: usize = 200_000;
 /// How many commands are kept once `FLAGS` is exceeded. Checking the rest would only delay the error.
 pub const COMMANDS_AFTER_TRUNCATION: usize = 1000;
+/// An input without a version is tried on each release only if it uses at most one part in this many of each limit.
+pub const REPEATED_SHARE: usize = 8;
 pub const PROBLEMS: usize = 32_000;
 /// Limits the search that keeps secrets out of messages. A line or a name costs one step, and a secret six more.
 pub const SECRET_SEARCH_STEPS: usize = 800_000;

@@ -61,7 +61,9 @@ impl Target {
         let why = match self.source {
             VersionSource::Option => "the version that you chose".to_owned(),
             VersionSource::Input => format!("the version on line {}", sources.line(self.span)),
-            VersionSource::Assumed => "which is assumed because the input names no version".to_owned(),
+            VersionSource::Assumed => {
+                "the newest release with the fewest errors, because the input names no version".to_owned()
+            }
         };
         format!("checked against {}, {why}", self.version)
     }

@@ -78,6 +78,7 @@ codes! {
     IgnoredField "ignored-field" Warning,
     Unresolved "unresolved" Note,
     LockOut "lock-out" Warning,
+    LaterRelease "later-release" Warning,
 }
 
 impl Code {

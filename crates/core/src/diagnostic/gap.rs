@@ -26,4 +26,12 @@ pub struct Gap {
     pub span: Span,
     /// A noun phrase, which is listed under "Not checked".
     pub what: String,
+    /// Searching for secrets is slow, so it is skipped for the many gaps that quote only names.
+    pub may_quote_secret: bool,
+}
+
+impl Gap {
+    pub fn new(kind: UncheckedKind, span: Span, what: String) -> Self {
+        Self { kind, span, what, may_quote_secret: false }
+    }
 }

@@ -20,6 +20,8 @@ pub struct Problem {
     pub notes: Vec<String>,
     pub help: Option<String>,
     pub remedy: Option<Remedy>,
+    /// What goes unchecked because of it, as a noun phrase.
+    pub hidden: Option<(UncheckedKind, String)>,
 }
 
 /// Something that has a key and a value in the input.
@@ -28,7 +30,7 @@ pub trait Located {
     fn value_span(&self) -> Span;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Problems {
     pub all: Vec<Problem>,
     pub gaps: Vec<Gap>,
@@ -48,7 +50,7 @@ impl Problems {
     /// Records something that could not be checked. `what` is a noun phrase.
     pub fn not_checked(&mut self, kind: UncheckedKind, span: Span, what: impl Into<String>) {
         if self.gaps.len() < limits::PROBLEMS {
-            self.gaps.push(Gap { kind, span, what: what.into() });
+            self.gaps.push(Gap { may_quote_secret: true, ..Gap::new(kind, span, what.into()) });
         }
     }
 
@@ -96,6 +98,7 @@ impl Problems {
             notes: Vec::new(),
             help: None,
             remedy: None,
+            hidden: None,
         })
     }
 }
@@ -130,6 +133,11 @@ impl Problem {
 
     pub fn remedy(&mut self, remedy: Remedy) -> &mut Self {
         self.remedy = Some(remedy);
+        self
+    }
+
+    pub fn hides(&mut self, kind: UncheckedKind, what: impl Into<String>) -> &mut Self {
+        self.hidden = Some((kind, what.into()));
         self
     }
 

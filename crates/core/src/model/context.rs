@@ -13,29 +13,41 @@ pub struct Context<'a> {
     pub problems: Problems,
     /// The first version in the input, which applies to documents that don't set one.
     named_version: Option<Target>,
+    /// The minor release to use if nothing names one.
+    assumed_minor: u16,
 }
 
 impl<'a> Context<'a> {
     pub fn new(sources: &'a [Source], options: &'a Options) -> Self {
-        Self { options, sources: Sources::new(sources), problems: Problems::default(), named_version: None }
+        Self {
+            options,
+            sources: Sources::new(sources),
+            problems: Problems::default(),
+            named_version: None,
+            assumed_minor: catalog::NEWEST_DOCUMENTED,
+        }
     }
 
-    pub fn with_version_of(self, documents: &[Document]) -> Self {
+    pub fn with_version_of(self, documents: &[Document], assumed_minor: u16) -> Self {
         let named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
-        Self { named_version, ..self }
+        Self { named_version, assumed_minor, ..self }
+    }
+
+    pub fn assumed_minor(&self) -> u16 {
+        self.assumed_minor
     }
 
     /// The release for a document whose own version, if it has one, is in `field`.
     pub fn target(&self, field: &Node) -> Target {
-        self.target_or(field, catalog::newest_measured())
+        self.target_up_to(field, catalog::NEWEST_DOCUMENTED)
     }
 
-    /// Like `target`, but falls back to the minor release `assumed`.
-    pub fn target_or(&self, field: &Node, assumed: u16) -> Target {
+    /// Like `target`, but assumes no later minor release than `newest`.
+    pub fn target_up_to(&self, field: &Node, newest: u16) -> Target {
         let unnamed = |version, source| Target { version, source, span: Span::NONE };
         let chosen = self.options.kubernetes_version.map(|version| unnamed(version, VersionSource::Option));
         let named = chosen.or_else(|| Target::named_by(field)).or(self.named_version);
-        named.unwrap_or(unnamed(Version::newest_of(assumed), VersionSource::Assumed))
+        named.unwrap_or(unnamed(Version::newest_of(self.assumed_minor.min(newest)), VersionSource::Assumed))
     }
 
     /// Returns the invocation, unless the input has already produced too many flags.

@@ -20,6 +20,8 @@ pub struct Kind {
     /// Whether a document without `apiVersion` has the form of the newer of two versions.
     pub has_newer_form: fn(&Node) -> Option<bool>,
     pub args_at: ArgsAt,
+    /// Whether nothing in this field is ever judged, so that a placeholder in it hides nothing.
+    pub is_free_text: fn(&str, &Node) -> bool,
     /// The key under which a cluster stores this kind in a ConfigMap.
     pub config_map_key: Option<&'static str>,
     /// How many more values parsing a document's strings can produce. They count towards the limit on values.
@@ -49,6 +51,7 @@ impl Kind {
             is_served: |_, _| None,
             has_newer_form: |_| None,
             args_at: |_, _| None,
+            is_free_text: |name, _| name == "metadata",
             config_map_key: None,
             inner_values: |_| 0,
         }

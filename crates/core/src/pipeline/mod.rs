@@ -1,10 +1,12 @@
 //! The stages in order: read, recognise, check and render, apply the rules, downgrade and ignore.
 
+pub mod assumed_release;
 mod cloud_init;
 mod commands;
 mod downgrade;
 pub mod formats;
 mod fragment;
+mod gaps;
 mod ignore;
 pub mod misspelt_kind;
 mod moved_fields;
@@ -18,12 +20,15 @@ pub mod unverified;
 use std::collections::HashSet;
 
 use crate::base::{Cost, Source, Sources, Span, limits};
-use crate::catalog::Target;
+use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::{Gap, Problem};
 use crate::model::{Checked, Context, Document, Encryption, Installer, Invocation, Options, Rendered};
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
 use read::Input;
+
+/// What a skipped document is called if it has no `kind`.
+const NO_KIND: &str = "no kind";
 
 /// The finished result, with spans where the public report has lines.
 pub struct Analysis<'a> {
@@ -41,43 +46,74 @@ pub struct Analysis<'a> {
     pub unreadable: bool,
 }
 
+/// The documents, checked once. An input that names no release may need several passes.
+struct Pass<'a> {
+    context: Context<'a>,
+    rendered: Rendered,
+    targets: Vec<Target>,
+}
+
 pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
-    let mut context = Context::new(sources, options);
-    let is_within_limits = size::check(sources, &mut context.problems);
-    let Input { documents, skipped, variables, unreadable } = if is_within_limits {
-        read::read_all(&mut context, Variables::default())
+    run_assuming(sources, options, None)
+}
+
+/// If the input names no release, uses the minor release `assumed` instead of choosing one.
+pub fn run_assuming<'a>(sources: &'a [Source], options: &'a Options, assumed: Option<u16>) -> Analysis<'a> {
+    let mut reading = Context::new(sources, options);
+    let is_within_limits = size::check(sources, &mut reading.problems);
+    let input = if is_within_limits {
+        read::read_all(&mut reading, Variables::default())
     } else {
         Input { unreadable: true, ..Input::default() }
     };
 
-    let mut context = context.with_version_of(&documents);
-    let Rendered { checked, invocations, encryption } = render(&documents, &mut context);
-    let targets = distinct_targets(&checked, &invocations);
-    unverified::check(&targets, &mut context.problems);
-    let invocations = rules::flags::check_all(invocations, &mut context);
+    let check = |minor| {
+        let mut context = Context::new(sources, options).with_version_of(&input.documents, minor);
+        context.problems = reading.problems.clone();
+        let mut pass = check_documents(&input.documents, context);
+        if is_within_limits {
+            downgrade::apply(&mut pass.context, input.variables.defaulted.clone());
+            gaps::record_doubts(&mut pass.context.problems);
+            ignore::apply(&mut pass.context);
+        }
+        pass
+    };
+    let mut pass = assumed.map_or_else(|| assumed_release::choose(check), check);
 
-    size::report_truncation(&mut context.problems);
-    if is_within_limits {
-        downgrade::apply(&mut context, variables.defaulted);
-        ignore::apply(&mut context);
+    let gaps = gaps::all(&mut pass, &input.skipped);
+    let Pass { mut context, rendered: Rendered { checked, invocations, encryption }, targets } = pass;
+    if checked.is_empty() && !input.unreadable {
+        nothing_recognised::report(&input.skipped, &mut context.problems);
     }
-    if checked.is_empty() && !unreadable {
-        nothing_recognised::report(&skipped, &mut context.problems);
-    }
-    let gaps = std::mem::take(&mut context.problems.gaps);
-    let (sources, problems) = (context.sources, context.problems.into_distinct());
     Analysis {
-        sources,
-        problems,
+        sources: context.sources,
+        problems: context.problems.into_distinct(),
         gaps,
         checked,
-        skipped,
+        skipped: input.skipped,
         invocations,
         encryption,
-        variables: variables.found,
+        variables: input.variables.found,
         targets,
-        unreadable,
+        unreadable: input.unreadable,
     }
+}
+
+impl Analysis<'_> {
+    /// The minor release that was assumed, if the input names none.
+    pub fn assumed_minor(&self) -> Option<u16> {
+        let assumed = self.targets.iter().filter(|target| target.source == VersionSource::Assumed);
+        assumed.map(|target| target.minor()).max()
+    }
+}
+
+fn check_documents<'a>(documents: &[Document], mut context: Context<'a>) -> Pass<'a> {
+    let mut rendered = render(documents, &mut context);
+    let targets = distinct_targets(&rendered.checked, &rendered.invocations);
+    unverified::check(&targets, &mut context.problems);
+    rendered.invocations = rules::flags::check_all(rendered.invocations, &mut context);
+    size::report_truncation(&mut context.problems);
+    Pass { context, rendered, targets }
 }
 
 /// Reads the documents without substituting variables. `None` if any of the text can't be read.

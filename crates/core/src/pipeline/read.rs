@@ -217,7 +217,7 @@ impl Reader<'_> {
         };
         if found.iter().all(|document| document.kind.schema.is_none()) {
             self.claims += usize::from(!name.is_empty());
-            let name = if name.is_empty() { "no kind" } else { name };
+            let name = if name.is_empty() { super::NO_KIND } else { name };
             self.input.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
         }
         self.input

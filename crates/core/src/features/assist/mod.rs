@@ -32,10 +32,10 @@ pub struct Suggestion {
 }
 
 /// Suggests flag names, feature gates, enum values or schema fields for a position. The text does not have to
-/// parse. Uses the release in `options`, or the newest measured one.
+/// parse. Uses the release in `options`, or the newest that kubeargs has data for.
 pub fn suggest(source: &Source, options: &Options, line: usize, column: usize) -> Suggestions {
     let Some(place) = Place::find(source.text(), line, column) else { return Suggestions::default() };
-    let minor = options.kubernetes_version.map_or(catalog::newest_measured(), |version| version.minor);
+    let minor = options.kubernetes_version.map_or(catalog::NEWEST_DOCUMENTED, |version| version.minor);
     let (kinds, path) = kinds_at(&place);
     let items = flags_at(&place, &kinds, minor)
         .or_else(|| fields_at(&place, &kinds, path, minor))

@@ -4,15 +4,16 @@ mod commands;
 mod rotation;
 mod running;
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Diagnostic, Release, publish};
+use crate::api::{Diagnostic, Release, Unchecked, publish};
 use crate::base::{Component, NodeRole, Source, named_enum};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::model::{Conversion, Options};
-use crate::pipeline;
+use crate::pipeline::{self, Analysis};
 
 pub use commands::flags;
 pub use rotation::same_encryption;
@@ -31,6 +32,9 @@ pub struct Comparison {
     pub risks: Vec<Risk>,
     /// Flags that a running command has but its configuration doesn't, as a snippet to paste.
     pub hand_edits: Option<Conversion>,
+    /// What could not be checked in the new config.
+    #[serde(default)]
+    pub unchecked: Vec<Unchecked>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +82,7 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
         (running::aligned(before.1, &old, &new), running::aligned(after.1, &new, &old));
     old = old_options.as_ref().map_or(old, |options| pipeline::run(before.0, options));
     new = new_options.as_ref().map_or(new, |options| pipeline::run(after.0, options));
+    on_same_release(&mut old, before, &mut new, after);
 
     let is_comparable =
         !old.unreadable && !new.unreadable && !old.checked.is_empty() && !new.checked.is_empty();
@@ -120,11 +125,31 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
     });
     old.problems.clear();
     let (old, new) = (publish::report(old), publish::report(new));
-    comparison.new_problems = new.diagnostics;
+    (comparison.new_problems, comparison.unchecked) = (new.diagnostics, new.unchecked);
     Comparison {
         before: old.releases.into_iter().next(),
         after: new.releases.into_iter().next(),
         ..comparison
+    }
+}
+
+type Side<'a> = (&'a [Source], &'a Options);
+
+/// Two inputs without a version are compared on the earlier of their assumed releases, so that no
+/// change comes from the guess. They stay apart only if that release gives the other one more errors.
+fn on_same_release<'a>(old: &mut Analysis<'a>, before: Side<'a>, new: &mut Analysis<'a>, after: Side<'a>) {
+    let (Some(old_minor), Some(new_minor)) = (old.assumed_minor(), new.assumed_minor()) else { return };
+    let (later, (sources, options)) = match old_minor.cmp(&new_minor) {
+        Ordering::Less => (new, after),
+        Ordering::Greater => (old, before),
+        Ordering::Equal => return,
+    };
+    let errors =
+        |analysis: &Analysis| analysis.problems.iter().filter(|one| one.severity == Severity::Error).count();
+    let mut earlier = pipeline::run_assuming(sources, options, Some(old_minor.min(new_minor)));
+    if errors(&earlier) <= errors(later) {
+        earlier.problems.extend(later.problems.drain(..).filter(|one| one.code == Code::LaterRelease));
+        *later = earlier;
     }
 }
 

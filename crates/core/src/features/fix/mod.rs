@@ -88,7 +88,7 @@ fn search(source: &Source, options: &Options, budget: &mut usize, mut on_fix: im
             let Some(text) = apply(source.text(), &mut attempt.edits) else { continue };
             let edited: Vec<Source> =
                 [Source::new(source.name(), text)].into_iter().chain(attempt.file.clone()).collect();
-            let after = pipeline::run(&edited, options);
+            let after = pipeline::run_assuming(&edited, options, before.assumed_minor());
             if !is_fixed(&problems, problem, &after)
                 || attempt.expected.is_some_and(|expected| !expected.is_met(&before, &after))
             {

@@ -3,6 +3,7 @@
 use crate::installers::kubeadm::kinds::{args_at, has_newer_form};
 use crate::model::{Clues, Confidence, Document, Kind, ReadAs, group_of};
 use crate::schema::Schema;
+use crate::syntax::Node;
 
 pub static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/cluster-api.tsv"));
 
@@ -76,6 +77,7 @@ const fn kind(name: &'static str, group: &'static str) -> Kind {
         claims: |kind, api_version, _| is_in_project(api_version) || kind.fits_group(api_version, true),
         has_newer_form,
         args_at,
+        is_free_text,
         ..Kind::new(name, group, &SCHEMA)
     }
 }
@@ -87,6 +89,14 @@ const fn machines(name: &'static str) -> Kind {
         version_field: |root| root.at("spec.template.spec.version"),
         ..kind(name, CORE_GROUP)
     }
+}
+
+/// Scripts and references pass through unchecked, and a ClusterClass's templates are run.
+fn is_free_text(name: &str, value: &Node) -> bool {
+    matches!(name, "metadata" | "content" | "enabledIf" | "users" | "ref" | "description")
+        || name == "template" && !value.is_map()
+        || name.ends_with("Commands")
+        || name.ends_with("Ref")
 }
 
 fn is_in_project(api_version: Option<&str>) -> bool {

@@ -4,7 +4,7 @@ use super::schema::is_control_plane;
 use super::{ID, KNOWN_VERSIONS, V0_32};
 use crate::base::go::net::Cidr;
 use crate::base::{InstallerVersion, NodeRole};
-use crate::catalog::{Target, VersionSource};
+use crate::catalog::Target;
 use crate::diagnostic::Code;
 use crate::installers::kubeadm::kinds::{V1BETA3, V1BETA4};
 use crate::model::{Context, Document};
@@ -53,7 +53,8 @@ impl<'a> Cluster<'a> {
             Some("dual") => IpFamily::Dual,
             _ => IpFamily::V4,
         };
-        let target = context.target(document.version_field());
+        let default_image_minor = if kind_version >= V0_32 { 36 } else { 35 };
+        let target = context.target_up_to(document.version_field(), default_image_minor);
         Self { root, is_partial: document.partial, target, kind_version, family, nodes: nodes(root) }
     }
 
@@ -67,13 +68,6 @@ impl<'a> Cluster<'a> {
             36.. if self.kind_version >= V0_32 => V1BETA4,
             _ => V1BETA3,
         }
-    }
-
-    /// The release that kind runs without an `image`, if that gets another kubeadm version than the assumed one.
-    pub fn differing_default(&self) -> Option<&'static str> {
-        let is_assumed = self.target.source == VersionSource::Assumed;
-        (is_assumed && self.kind_version >= V0_32 && self.kubeadm_api_version() != V1BETA4)
-            .then_some("kind 0.32's default node image runs Kubernetes 1.36, for which it generates v1beta4")
     }
 
     pub fn pod_subnet(&self) -> Node {

@@ -8,10 +8,9 @@ use super::patch::{Patch, Patches};
 use crate::base::NodeRole;
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Problems, Remedy};
-use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN, V1BETA4, has_newer_form, is_args_key};
+use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN};
 use crate::model::{Context, Kind};
 use crate::rules::files::component_config::PROXY;
-use crate::syntax::Node;
 
 /// The first control-plane node runs `kubeadm init`. The others join, and download the rest from the cluster.
 pub fn is_used_on(role: NodeRole, kind: &Kind) -> bool {
@@ -53,8 +52,6 @@ pub fn check<'a>(
     {
         report(patch, owner, used.contains_key(&patch.place), cluster, context);
     }
-    used.values()
-        .for_each(|(patch, kind)| report_version_dependent(patch, kind, cluster, &mut context.problems));
     used.into_values().collect()
 }
 
@@ -81,9 +78,6 @@ fn report(patch: &Patch, owner: Option<NodeRole>, is_shared: bool, cluster: &Clu
                 cluster.target.reason(&context.sources),
                 cluster.kind_version
             ));
-            problem
-                .notes
-                .extend(cluster.differing_default().filter(|_| written == V1BETA4).map(str::to_owned));
         }
         return;
     }
@@ -116,27 +110,6 @@ fn report(patch: &Patch, owner: Option<NodeRole>, is_shared: bool, cluster: &Clu
             if *kind == INIT { JOIN.name } else { INIT.name },
         ));
     }
-}
-
-/// A patch that works differently on the assumed release and on the one that kind runs by default.
-fn report_version_dependent(patch: &Patch, kind: &Kind, cluster: &Cluster, problems: &mut Problems) {
-    let Some(default) = cluster.differing_default().filter(|_| kind.group == CLUSTER.group) else { return };
-    let edits_args = |operation: &Node| operation.get("path").text_or("").split('/').any(is_args_key);
-    let (place, difference) = match &patch.api_version {
-        Some((_, place)) => (*place, "kind silently ignores it from 1.36"),
-        None if patch.body.items().iter().any(edits_args) || has_newer_form(&patch.body) == Some(true) => {
-            (patch.place, "flags change from a map to a list in 1.36")
-        }
-        None => return,
-    };
-    let message = format!(
-        "this patch is checked for the assumed Kubernetes {}, but {difference}",
-        cluster.target.version
-    );
-    problems
-        .add(Code::Unresolved, place, message)
-        .note(default)
-        .help("choose your Kubernetes version, or set the nodes' `image`");
 }
 
 fn unknown_kind(patch: &Patch, problems: &mut Problems) {

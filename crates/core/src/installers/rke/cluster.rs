@@ -27,7 +27,7 @@ pub struct Cluster<'a> {
 }
 
 pub fn target_of(context: &mut Context, field: &Node) -> Target {
-    let target = context.target_or(field, *RELEASES.end());
+    let target = context.target_up_to(field, *RELEASES.end());
     if !RELEASES.contains(&target.minor()) {
         let message = format!(
             "RKE's own flags are known only for 1.29 to 1.32, so those shown for {} may be wrong",

@@ -1,5 +1,6 @@
 //! The kinds of file that kube-apiserver loads.
 
+use crate::base::Component;
 use crate::model::{Document, Kind};
 use crate::schema::Schema;
 use crate::syntax::Node;
@@ -88,6 +89,20 @@ pub static FILE_FLAGS: [FileFlag; 7] = [
     FileFlag { flag: "authorization-config", kind: &AUTHORIZATION, strict_from: Some(0) },
     FileFlag { flag: "audit-policy-file", kind: &AUDIT_POLICY, strict_from: None },
 ];
+
+/// The kind of file that a component's flag names, if kubeargs checks such files.
+pub fn kind_named_by(component: Component, flag: &str) -> Option<&'static Kind> {
+    let config = match component {
+        Component::ApiServer => {
+            return FILE_FLAGS.iter().find(|file| file.flag == flag).map(|file| file.kind);
+        }
+        Component::Kubelet => "KubeletConfiguration",
+        Component::Proxy => "KubeProxyConfiguration",
+        Component::Scheduler => "KubeSchedulerConfiguration",
+        Component::ControllerManager | Component::Etcd => return None,
+    };
+    super::all_kinds().find(|kind| flag == "config" && kind.name == config)
+}
 
 /// The document's kind under its current name.
 pub fn current_kind(document: &Document) -> &'static Kind {

@@ -3,12 +3,13 @@
 use indoc::indoc;
 
 use super::context::RuleContext;
-use crate::diagnostic::{Code, Explanation};
+use crate::diagnostic::{Code, Explanation, UncheckedKind};
 
 pub fn check(context: &mut RuleContext) {
     for one in context.written().filter(|one| !one.is_known && one.arg.is_own()) {
         let message = format!("a placeholder hides the value of `--{}`, so it is not checked", one.name);
-        context.report(Code::Unresolved, one, message);
+        let what = format!("the value of `--{}`, which has a placeholder", one.name);
+        context.report(Code::Unresolved, one, message).hides(UncheckedKind::Value, what);
     }
 }
 

@@ -1,0 +1,79 @@
+//! One row for each Kubernetes release: fine, or what breaks there.
+
+use kubeargs_core::{Code, Diagnostic, Evidence, Location, ReleaseResult, Severity};
+
+use super::{BOLD, DIM, GREEN, RED, count, escape_controls, unchecked};
+
+const VERDICT_WIDTH: usize = "not known".len();
+
+pub fn render(results: &[ReleaseResult], names_files: bool) -> String {
+    let width = results.iter().map(|result| result.version.to_string().len()).max().unwrap_or(0);
+    let mut text = String::new();
+    // The first of the releases before this one that all break in the same places.
+    let mut first_alike: Option<&ReleaseResult> = None;
+    for result in results {
+        first_alike = first_alike.filter(|first| places(first) == places(result));
+        let details = match first_alike {
+            Some(first) if !places(first).is_empty() => vec![format!("as in {}", first.version)],
+            _ => details(result, names_files),
+        };
+        first_alike.get_or_insert(result);
+
+        let (style, verdict) = match (result.errors().count(), result.doubts().count()) {
+            (0, 0) => (GREEN, "fine".to_owned()),
+            (0, _) => (BOLD, "not known".to_owned()),
+            (errors, _) => (RED, count(errors, "error")),
+        };
+        let (mark, version) = (if result.is_current { '*' } else { ' ' }, result.version.to_string());
+        text += &format!("{mark} {BOLD}{version:width$}{BOLD:#}  {style}{verdict}{style:#}");
+        for (index, detail) in details.iter().enumerate() {
+            text += &match index {
+                0 => " ".repeat(VERDICT_WIDTH.saturating_sub(verdict.len()) + 2),
+                _ => format!("\n{}", " ".repeat(width + VERDICT_WIDTH + 6)),
+            };
+            text += detail;
+        }
+        text += "\n";
+    }
+    text += "\n";
+    let current = results.iter().filter(|result| result.is_current);
+    text.extend(current.map(|result| unchecked::list(&result.unchecked)));
+    text + &legend(results)
+}
+
+fn details(result: &ReleaseResult, names_files: bool) -> Vec<String> {
+    let describe = |diagnostic: &Diagnostic| {
+        let Location { file, line, .. } = &diagnostic.location;
+        let place = if names_files { format!("{file}:{line}") } else { format!("line {line}") };
+        escape_controls(&format!("{place}: {}", diagnostic.message)).into_owned()
+    };
+    let faults: Vec<String> = result.errors().chain(result.doubts()).map(describe).collect();
+    let warnings = result.diagnostics.iter().filter(|one| one.severity == Severity::Warning).count();
+    if faults.is_empty() && warnings > 0 { vec![count(warnings, "warning")] } else { faults }
+}
+
+fn places(result: &ReleaseResult) -> Vec<(Code, &Location)> {
+    result.errors().chain(result.doubts()).map(|one| (one.code, &one.location)).collect()
+}
+
+fn legend(results: &[ReleaseResult]) -> String {
+    let documented = results.iter().find(|result| result.evidence == Evidence::Documented);
+    let caveat = documented.map(|first| format!(" From {} on, the data is read from source.", first.version));
+    format!("{DIM}* is the release that `check` uses.{}{DIM:#}\n", caveat.unwrap_or_default())
+}
+
+trait Faults {
+    fn errors(&self) -> impl Iterator<Item = &Diagnostic>;
+    /// What the data for this release is too thin to judge.
+    fn doubts(&self) -> impl Iterator<Item = &Diagnostic>;
+}
+
+impl Faults for ReleaseResult {
+    fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|one| one.severity == Severity::Error)
+    }
+
+    fn doubts(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|one| one.code == Code::Unverified)
+    }
+}
