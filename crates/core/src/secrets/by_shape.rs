@@ -110,7 +110,7 @@ fn url_passwords(text: &str, found: &mut Vec<Secret>) {
             .unwrap_or_default();
         if let Some((user, password)) =
             authority.rsplit_once('@').and_then(|(login, _)| login.split_once(':'))
-            && !placeholder::is_in(password)
+            && !placeholder::is_whole(password)
         {
             let start = at + 3 + user.len() + 1;
             found.push(Secret { range: start..start + password.len(), kind: SecretKind::UrlPassword });
@@ -144,7 +144,7 @@ fn logins(text: &str, found: &mut Vec<Secret>) {
                     && !user.is_empty()
                     && !user.contains(['/', '$'])
                     && !password.starts_with("//")
-                    && !placeholder::is_in(password)
+                    && !placeholder::is_whole(password)
             }) {
                 let from = start + user.len() + 1;
                 found.push(Secret { range: from..from + password.len(), kind: SecretKind::Password });

@@ -7,6 +7,11 @@ pub fn is_in(text: &str) -> bool {
     text == "..." || text.starts_with("***") && text.bytes().all(|byte| byte == b'*') || find(text).is_some()
 }
 
+/// Whether all of the text is one placeholder.
+pub fn is_whole(text: &str) -> bool {
+    find(text).map_or_else(|| is_in(text), |found| found == (0..text.len()))
+}
+
 /// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}`, `@VAR@` or `<REDACTED>`.
 pub fn find(text: &str) -> Option<Range<usize>> {
     let starts = (0..text.len()).filter(|&at| matches!(text.as_bytes()[at], b'$' | b'{' | b'<' | b'@'));
