@@ -36,6 +36,12 @@ fn utf16_without_a_mark_gets_an_error_that_names_the_cause() {
 }
 
 #[test]
+fn a_byte_appended_to_utf16_gets_an_error_that_names_the_cause() {
+    let bytes = [utf16(&format!("\u{feff}{CONFIG}"), u16::to_le_bytes), vec![b'\n']].concat();
+    assert!(report(&bytes).diagnostics[0].message.contains("encoding"));
+}
+
+#[test]
 fn unreadable_text_is_masked() {
     let source = Source::from_bytes("config", &utf16("password: hunter2\n", u16::to_le_bytes));
     assert!(!source.masked().text().replace('\0', "").contains("hunter2"));

@@ -30,6 +30,9 @@ pub fn report(error: &SyntaxError, excerpt: &Excerpt, base: usize, problems: &mu
 
     // libyaml has no error codes, so its errors can only be told apart by these messages.
     let (reason, help) = match error.problem.as_str() {
+        _ if line.contains(char::REPLACEMENT_CHARACTER) => {
+            ("this line has bytes that are not valid in the file's encoding", Some("save the file as UTF-8"))
+        }
         _ if indentation.contains('\t') => ("a tab is used for indentation", Some("indent with spaces only")),
         _ if rest.starts_with('\t') => {
             ("a tab is used where only a space is allowed", Some("replace it with a space"))
