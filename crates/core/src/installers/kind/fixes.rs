@@ -1,6 +1,6 @@
 //! The edits that fixes make to a Cluster. A flag is in a patch, and the patch is a string in the Cluster.
 
-use super::mounts::{is_mounted, path_on_node};
+use super::mounts::{is_mounted, path_on_node, provides};
 use super::schema::{CLUSTER, is_control_plane};
 use crate::diagnostic::wording::quote;
 use crate::installers::kubeadm::fixes::{extra_volume, volume_list};
@@ -20,10 +20,16 @@ pub fn mount(volume: &Volume, site: &Site) -> Option<Plan> {
     if volume.is_output {
         return Some(plan);
     }
-    let local = format!("./{}", on_node.rsplit('/').next()?);
+    let nodes = cluster.get("nodes").items();
+    let of_other_node =
+        nodes.iter().flat_map(|node| node.get("extraMounts").items()).find(|mount| provides(mount, &on_node));
+    let (local, target) = match of_other_node {
+        Some(mount) => (mount.get("hostPath").set_text()?.to_owned(), mount.get("containerPath").text()?),
+        None => (format!("./{}", on_node.rsplit('/').next()?), &*on_node),
+    };
     let item =
-        map([("hostPath", string(&local)), ("containerPath", string(&on_node)), ("readOnly", plain(true))]);
-    let (mounts, nodes) = (("extraMounts", list([item])), cluster.get("nodes").items());
+        map([("hostPath", string(&local)), ("containerPath", string(target)), ("readOnly", plain(true))]);
+    let mounts = ("extraMounts", list([item]));
     let mut edits = Vec::new();
     if nodes.is_empty() {
         edits = site

@@ -73,13 +73,14 @@ pub fn path_on_node<'a>(invocation: &'a Invocation, path: &str) -> Option<(&'a M
 /// Whether the node's `extraMounts` provide a path, or may do so behind a placeholder.
 pub fn is_mounted(path: &str, node: &Node) -> bool {
     let mounts = node.get("extraMounts");
-    let provides = |mount: &Node| {
-        let target = mount.get("containerPath");
-        mount.is_unknown()
-            || target.is_unknown()
-            || target.set_text().is_some_and(|target| below(path, &clean_path(target)).is_some())
-    };
-    placeholder::is_in(path) || mounts.is_unknown() || mounts.items().iter().any(provides)
+    let may_provide =
+        |mount: &Node| mount.is_unknown() || mount.get("containerPath").is_unknown() || provides(mount, path);
+    placeholder::is_in(path) || mounts.is_unknown() || mounts.items().iter().any(may_provide)
+}
+
+/// Whether this item of `extraMounts` puts the path on the node.
+pub fn provides(mount: &Node, path: &str) -> bool {
+    mount.get("containerPath").set_text().is_some_and(|target| below(path, &clean_path(target)).is_some())
 }
 
 fn is_from_kubeadm(path: &str, invocations: &[Invocation]) -> bool {
