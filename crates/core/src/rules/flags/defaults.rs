@@ -53,10 +53,11 @@ pub fn check(context: &mut RuleContext) {
             _ = problem.note(format!("without {}, {consequence}", quote(item)))
         });
         let items = missing.iter().map(|(item, _)| (*item).to_owned()).collect();
-        problem.help(format!(
-            "add {items_text} to your value",
-            items_text = if missing.len() == 1 { "it" } else { "them" }
-        ));
+        problem.help(match missing.len() {
+            _ if flag == "service-account-issuer" => "repeat the flag, with that issuer after yours",
+            1 => "add it to your value",
+            _ => "add them to your value",
+        });
         problem.remedy(Remedy::Restore { name: first.arg.name_span, items });
     }
 }
