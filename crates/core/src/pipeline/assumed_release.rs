@@ -27,10 +27,10 @@ pub(super) fn choose<'a>(check: impl Fn(u16) -> Pass<'a>) -> Pass<'a> {
     for minor in (catalog::oldest_measured()..catalog::NEWEST_DOCUMENTED).rev() {
         let pass = check(minor);
         if Faults::of(&pass) < Faults::of(&best) {
-            later.push(errors_of(std::mem::replace(&mut best, pass)));
+            later.push(Rejected::from(std::mem::replace(&mut best, pass)));
             later.append(&mut tried);
         } else {
-            tried.push(errors_of(pass));
+            tried.push(Rejected::from(pass));
         }
         if Faults::of(&best) == Faults::NONE {
             break;
@@ -73,45 +73,51 @@ fn identity(problem: &Problem) -> (Code, Span, Option<String>) {
     (problem.code, problem.span, problem.subject.clone())
 }
 
-/// The errors of a release that was not chosen, without the notes that say it was.
-fn errors_of(pass: Pass) -> (u16, Vec<Problem>) {
-    let Pass { context, targets, rendered } = pass;
-    let reasons: Vec<String> = targets.iter().map(|target| target.reason(&context.sources)).collect();
-    let minor = context.assumed_minor();
-    let mut errors = context.problems.all;
-    errors.retain(|problem| problem.severity == Severity::Error);
-    // The `apiVersion` of a document that has none is only a guess.
-    let documents = rendered.checked.iter().map(|one| &one.document);
-    let guessed: HashSet<Span> =
-        documents.filter(|one| header(&one.root, "apiVersion").is_null()).map(Document::place).collect();
-    errors.retain(|error| error.code != Code::UnsupportedVersion || !guessed.contains(&error.span));
-    errors.iter_mut().for_each(|error| error.notes.retain(|note| !reasons.contains(note)));
-    (minor, errors)
+/// What is kept of the pass over a release that was not chosen.
+struct Rejected {
+    minor: u16,
+    errors: Vec<Problem>,
+    doubts: Vec<Span>,
 }
 
-/// Reports each error of a later release once, for the first release that has it.
-fn warn_of_later(chosen: &mut Pass, later: Vec<(u16, Vec<Problem>)>) {
-    if later.is_empty() {
-        return;
+impl From<Pass<'_>> for Rejected {
+    fn from(Pass { context, targets, rendered }: Pass) -> Self {
+        let minor = context.assumed_minor();
+        let mut errors = context.problems.all;
+        let doubts = errors.iter().filter(|one| one.code == Code::Unverified).map(|one| one.span).collect();
+        // The `apiVersion` of a document that has none is only a guess.
+        let documents = rendered.checked.iter().map(|one| &one.document);
+        let guessed: HashSet<Span> =
+            documents.filter(|one| header(&one.root, "apiVersion").is_null()).map(Document::place).collect();
+        let is_about_guess =
+            |one: &Problem| one.code == Code::UnsupportedVersion && guessed.contains(&one.span);
+        errors.retain(|one| one.severity == Severity::Error && !is_about_guess(one));
+
+        let reasons: Vec<String> = targets.iter().map(|target| target.reason(&context.sources)).collect();
+        errors.iter_mut().for_each(|error| error.notes.retain(|note| !reasons.contains(note)));
+        Self { minor, errors, doubts }
     }
+}
+
+/// Reports each error of a later release once, for the first release that has it. `later` starts with the newest.
+fn warn_of_later(chosen: &mut Pass, later: Vec<Rejected>) {
     let chosen_minor = chosen.context.assumed_minor();
     let problems = &mut chosen.context.problems;
-    let errors = problems.all.iter().filter(|problem| problem.severity == Severity::Error);
-    // A flag with an invalid value here may be unknown later, which is no news.
-    let faulty: HashSet<_> = errors.map(|error| (error.span, error.subject.clone())).collect();
-    let faulty_places: HashSet<Span> =
-        faulty.iter().filter(|(_, subject)| subject.is_none()).map(|(span, _)| *span).collect();
+    let errors = || problems.all.iter().filter(|problem| problem.severity == Severity::Error);
+    let faulty: HashSet<Span> = errors().map(|error| error.span).collect();
+    // A subject tells apart the items of one flag. Without one, the whole flag is at fault.
+    let mut reported: HashSet<_> = errors().map(|error| (error.span, error.subject.clone())).collect();
     // The deprecation warning on a flag already names the release that removes it.
     let deprecations = problems.all.iter().filter(|problem| problem.code == Code::DeprecatedFlag);
     let deprecated: HashSet<Span> = deprecations.map(|problem| problem.span).collect();
-    let mut reported = faulty;
-    for (minor, errors) in later.into_iter().rev() {
+
+    // A release that is unsure about a typo reports what follows from it, which is no news.
+    let later = later.into_iter().rev().filter(|one| !one.doubts.iter().any(|span| faulty.contains(span)));
+    for Rejected { minor, errors, .. } in later {
         for error in errors {
-            let is_announced = error.code == Code::UnknownFlag && deprecated.contains(&error.span);
-            if is_announced
-                || faulty_places.contains(&error.span)
-                || !reported.insert((error.span, error.subject.clone()))
-            {
+            let is_known = reported.contains(&(error.span, None))
+                || error.code == Code::UnknownFlag && deprecated.contains(&error.span);
+            if is_known || !reported.insert((error.span, error.subject.clone())) {
                 continue;
             }
             let message = format!("after an upgrade to Kubernetes 1.{minor}, {}", error.message);
