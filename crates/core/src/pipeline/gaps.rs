@@ -6,7 +6,7 @@ use super::Pass;
 use crate::base::{Span, limits};
 use crate::diagnostic::wording::{list, quote};
 use crate::diagnostic::{Code, Gap, Problems, UncheckedKind};
-use crate::model::{Arg, Checked, Invocation, Kind, Rendered};
+use crate::model::{Arg, Checked, Document, Invocation, Kind, Rendered, header};
 use crate::rules::files::kinds::{current_kind, kind_named_by};
 use crate::syntax::Node;
 
@@ -112,8 +112,11 @@ fn excerpts(rendered: &Rendered) -> Vec<Gap> {
     // A command line that lacks flags which its component needs is taken to be cut off.
     let cut_off = rendered.invocations.iter().filter(|one| one.is_command_line && one.partial);
     let cut_off = cut_off.filter_map(|one| Some((one.args.first()?.name_span, "command line")));
-    let documents =
-        rendered.checked.iter().filter(|one| one.document.partial && !one.document.is_command_line);
+    // Omissions that are marked in the text were recorded as they were read.
+    let is_fragment = |document: &Document| {
+        document.partial && !document.is_command_line && header(&document.root, "apiVersion").is_null()
+    };
+    let documents = rendered.checked.iter().filter(|one| is_fragment(&one.document));
     let gap = |(span, name)| {
         Gap::new(UncheckedKind::Document, span, format!("whatever this excerpt leaves out of the {name}"))
     };
