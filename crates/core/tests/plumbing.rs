@@ -100,7 +100,13 @@ fn bare_args_go_to_the_chosen_component() {
 
 #[test]
 fn a_sentence_in_a_yaml_file_is_a_syntax_error() {
-    let text = format!("This comment lost its mark\n{CONFIG}");
-    let first_code = |name| analyze(&[Source::new(name, &text)], &Options::default()).diagnostics[0].code;
-    assert_eq!((first_code("kubeadm.yaml"), first_code("notes.txt")), (Code::Syntax, Code::Fragment));
+    let fragment = "apiServer:\n  certSANs: [a]\n\nThis comment lost its mark\n".to_owned();
+    for text in [format!("This comment lost its mark\n{CONFIG}"), format!("{CONFIG}```\n"), fragment] {
+        let first_code = |name| analyze(&[Source::new(name, &text)], &Options::default()).diagnostics[0].code;
+        assert_eq!(
+            (first_code("kubeadm.yaml"), first_code("notes.txt")),
+            (Code::Syntax, Code::Fragment),
+            "{text}"
+        );
+    }
 }

@@ -30,7 +30,13 @@ impl Reader<'_> {
         if paste::is_yaml_stream(&excerpt.text) {
             return self.read_yaml_text(excerpt);
         }
-        if let Some(split) = paste::unwrap(&excerpt) {
+        // A stray fence in a file must not hide the fact that its document is broken.
+        let has_document = |rest| paste::split_prose(rest).is_some_and(|prose| self.must_be_yaml(&prose));
+        let split = paste::unwrap(&excerpt);
+        if split.as_ref().is_some_and(|split| has_document(&split.rest)) {
+            return self.read_yaml_text(excerpt);
+        }
+        if let Some(split) = split {
             self.read_pieces(split.pieces);
             return self.read_surroundings(&split.rest);
         }
@@ -42,27 +48,23 @@ impl Reader<'_> {
         if let Some(rest) = self.read_described(&excerpt) {
             return self.read_surroundings(&rest);
         }
-        let prose = paste::split_prose(&excerpt).filter(|prose| {
-            let must_be_yaml = self.setting.is_file && prose.has_header && !prose.is_session;
-            !must_be_yaml && paste::unrendered(&excerpt).is_none()
-        });
+        let prose = paste::split_prose(&excerpt)
+            .filter(|prose| !self.must_be_yaml(prose) && paste::unrendered(&excerpt).is_none());
         if !prose.is_some_and(|prose| self.read_prose(prose)) {
             self.read_yaml_text(excerpt);
         }
     }
 
+    fn must_be_yaml(&self, prose: &Prose) -> bool {
+        self.setting.is_file && prose.has_document && !prose.is_session
+    }
+
     /// Returns whether it found anything.
-    fn read_prose(&mut self, Prose { split, first_line, is_session, .. }: Prose) -> bool {
-        let (progress, documents, gaps) =
-            (self.progress(), self.input.documents.len(), self.problems.gaps.len());
-        let is_alone = split.pieces.is_empty();
-        self.read_pieces(split.pieces);
-        if self.input.documents.len() > documents && !is_session {
-            self.problems
-                .add(Code::Fragment, first_line, "this line is not YAML, so only the YAML next to it is read")
-                .help("if the real file contains this line, delete it or start it with `#`");
-        }
-        self.read_lines(&split.rest, is_alone);
+    fn read_prose(&mut self, prose: Prose) -> bool {
+        let (progress, gaps) = (self.progress(), self.problems.gaps.len());
+        let (is_alone, is_session) = (prose.split.pieces.is_empty(), prose.is_session);
+        let rest = self.read_unfenced(prose);
+        self.read_lines(&rest, is_alone);
         let has_found = self.progress() > progress || is_session;
         if !has_found {
             self.problems.gaps.truncate(gaps);
@@ -72,12 +74,23 @@ impl Reader<'_> {
 
     /// Reads the text around code fences, here-documents and described Pods.
     fn read_surroundings(&mut self, excerpt: &Excerpt) {
-        self.unit += 1;
         let rest = self.read_described(excerpt);
         if let Some(prose) = paste::split_prose(rest.as_ref().unwrap_or(excerpt)) {
-            self.read_pieces(prose.split.pieces);
-            self.read_lines(&prose.split.rest, false);
+            let rest = self.read_unfenced(prose);
+            self.read_lines(&rest, false);
         }
+    }
+
+    /// Reads the YAML in prose, and returns the rest. The text may be a broken file instead, so this warns.
+    fn read_unfenced(&mut self, Prose { split, first_text, .. }: Prose) -> Excerpt<'static> {
+        let documents = self.input.documents.len();
+        self.read_pieces(split.pieces);
+        if let Some(text) = first_text.filter(|_| self.input.documents.len() > documents) {
+            self.problems
+                .add(Code::Fragment, text, "this is not YAML, so the YAML next to it is read without it")
+                .help("if the real file contains this text, delete it or make it a comment");
+        }
+        split.rest
     }
 
     /// Returns the rest of the text, if it contains the output of `kubectl describe`.
@@ -163,9 +176,8 @@ impl Reader<'_> {
         self.setting = outer.inside(&wrapper, &body);
         let is_ours = formats::has_own_header(&body.text)
             || !self.setting.needs_header && formats::has_own_fields(&body.text);
-        // Prose is full of lines that look like a key, but only YAML nests them.
         let is_notable = match wrapper {
-            Wrapper::Prose => lines(&body.text).any(|line| matches!(line.entry(), Some((_, "")))),
+            Wrapper::Prose => lines(&body.text).any(|line| paste::is_field(&line)),
             Wrapper::Script => false,
             _ => !body.text.trim().is_empty() || wrapper == Wrapper::Fence,
         };
@@ -174,10 +186,11 @@ impl Reader<'_> {
         let (problems, gaps, was_unreadable) =
             (self.problems.all.len(), self.problems.gaps.len(), self.input.unreadable);
         paste::normalise(&mut body);
+        let is_rendered_at_boot = self.setting.needs_header && paste::unrendered(&body).is_some();
         if wrapper == Wrapper::Prose {
             self.unit += 1;
             self.read_yaml_text(body);
-        } else if self.setting.depth <= limits::WRAPPERS {
+        } else if self.setting.depth <= limits::WRAPPERS && !is_rendered_at_boot {
             self.read_text(body);
         }
         self.setting = outer;

@@ -60,6 +60,9 @@ pub fn reference(word: &str) -> Option<&str> {
 pub fn take(excerpt: &Excerpt, mut most_words: usize) -> Option<(Vec<Assignment>, Excerpt<'static>)> {
     let text = &*excerpt.text;
     let (mut found, mut taken, mut done) = (Vec::new(), Vec::new(), 0);
+    let first = lines(text)
+        .find(|line| line.content.starts_with(|first: char| first.is_alphabetic() || first == '['));
+    let margin = first.map_or(0, |line| line.indent);
     for line in lines(text) {
         if line.start < done || line.is_blank() {
             continue;
@@ -77,7 +80,7 @@ pub fn take(excerpt: &Excerpt, mut most_words: usize) -> Option<(Vec<Assignment>
             found.extend(assignment(&echoed, &mut 0, Form::Script, most_words));
         } else {
             done = start;
-            let form = if start == line.start { Form::File } else { Form::Script };
+            let form = if start <= line.start + margin { Form::File } else { Form::Script };
             found.extend(assignment(excerpt, &mut done, form, most_words));
         }
         if found.len() > before {

@@ -69,6 +69,32 @@ pub fn words(excerpt: &Excerpt, most_words: usize) -> Vec<Node> {
     words
 }
 
+/// If the text starts with `$name` or a command in backticks, returns its length and the same as a placeholder.
+pub fn substitution(text: &str) -> Option<(usize, String)> {
+    match text.as_bytes() {
+        [b'$', b'a'..=b'z' | b'1'..=b'9' | b'_', ..] => {
+            let name = text[1..].split(|next: char| !next.is_ascii_alphanumeric() && next != '_').next()?;
+            Some((1 + name.len(), format!("${{{name}}}")))
+        }
+        [b'`', ..] => {
+            let (command, _) = text[1..text.floor_char_boundary(LONGEST_PLACEHOLDER)].split_once('`')?;
+            (!command.is_empty() && !command.contains('\n'))
+                .then(|| (command.len() + 2, format!("$({command})")))
+        }
+        _ => None,
+    }
+}
+
+fn with_placeholders(mut rest: &str) -> String {
+    let mut text = String::new();
+    while let Some(at) = rest.find(['$', '`']) {
+        let (length, placeholder) = substitution(&rest[at..]).unwrap_or((1, rest[at..=at].to_owned()));
+        text.extend([&rest[..at], &placeholder]);
+        rest = &rest[at + length..];
+    }
+    text + rest
+}
+
 fn is_flag(word: &Node) -> bool {
     let text = word.text_or("");
     text.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))
@@ -83,8 +109,11 @@ fn starts_command(words: &[Node], index: usize) -> bool {
         || before.ends_with(['$', '#', '>', '%'])
         || before.ends_with(|last: char| last.is_ascii_digit())
         || before.contains('=');
+    // `curl -Lo /usr/bin/kubelet --fail` downloads one.
+    let is_output =
+        before == "--output" || before.starts_with('-') && before.ends_with(['o', 'O']) && before.len() < 8;
     Component::run_by(program).is_some()
-        && (is_lead_in || program.contains('/'))
+        && (is_lead_in || program.contains('/') && !is_output)
         && words
             .get(index + 1)
             .is_some_and(|next| is_flag(next) || environment::reference(next.text_or("")).is_some())
@@ -157,32 +186,33 @@ fn word(text: &str, at: &mut usize) -> String {
             .then(|| after.find([next, '\n']))
             .flatten()
             .filter(|&end| after[end..].starts_with(next));
-        let closer =
-            if next == '`' { Some('`') } else { (next == '$' && after.starts_with('(')).then_some(')') };
-        let substituted = closer.and_then(|closer| {
-            after[..after.floor_char_boundary(LONGEST_PLACEHOLDER)]
-                .find([closer, '\n'])
-                .filter(|&end| after[end..].starts_with(closer))
+        let closer = match after.as_bytes() {
+            [b'(', ..] if next == '$' => Some(")"),
+            [b'{', ..] if next == '{' => Some("}}"),
+            _ => None,
+        };
+        let placeholder = closer.and_then(|closer| {
+            let line = after[..after.floor_char_boundary(LONGEST_PLACEHOLDER)].lines().next()?;
+            Some(line.find(closer)? + closer.len())
         });
-        let action = (next == '{' && after.starts_with('{'))
-            .then(|| after[..after.floor_char_boundary(LONGEST_PLACEHOLDER)].lines().next()?.find("}}"))
-            .flatten();
+        if let Some((length, placeholder)) = substitution(&text[*at..]) {
+            word += &placeholder;
+            *at += length;
+            continue;
+        }
         *at += next.len_utf8();
-        if let Some(end) = action {
-            word.extend(["{", &after[..end + 2]]);
-            *at += end + 2;
-        } else if let Some(end) = substituted {
-            word += &format!("$({})", after[..end].trim_start_matches('('));
-            *at += end + 1;
-        } else if let Some(end) = quoted {
+        if let Some(end) = placeholder {
+            word.push(next);
             word += &after[..end];
+            *at += end;
+        } else if let Some(end) = quoted {
+            word += &if next == '"' { with_placeholders(&after[..end]) } else { after[..end].to_owned() };
             *at += end + 1;
         } else if next == '\\' {
             // A here-document doubles the backslash that continues a line.
-            let escaped = after
-                .chars()
-                .next()
-                .filter(|_| !after.trim_start_matches(['\\', ' ', '\r']).starts_with('\n'));
+            let near = &after[..after.floor_char_boundary(64)];
+            let continues = near.trim_start_matches(['\\', ' ', '\r']).starts_with('\n');
+            let escaped = after.chars().next().filter(|_| !continues);
             if escaped.is_none() && !word.is_empty() {
                 *at -= 1;
                 break;

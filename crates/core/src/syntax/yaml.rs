@@ -274,7 +274,7 @@ fn too_deep(span: Span) -> Stop {
     Stop::Invalid(Code::LimitExceeded, span, message)
 }
 
-/// Whether the text is valid YAML, and each document is a map whose own keys have no spaces. Prose and scripts
+/// Whether the text is valid YAML, and each document is a map whose own keys are plain names. Prose and scripts
 /// practically never are.
 pub fn is_only_maps(text: &str) -> bool {
     let (mut parser, mut depth, mut is_key, mut has_map) = (Parser::new(text), 0, true, false);
@@ -285,7 +285,7 @@ pub fn is_only_maps(text: &str) -> bool {
             (EventKind::Scalar { text, .. }, 0) if text.is_empty() => continue,
             (EventKind::MapStart, 0) => (depth, is_key, has_map) = (1, false, true),
             (_, 0 | limits::NESTING) => return false,
-            (EventKind::Scalar { text, .. }, 1) if is_key && text.contains(' ') => return false,
+            (EventKind::Scalar { text, .. }, 1) if is_key && text.contains([' ', '.', '/']) => return false,
             (EventKind::MapStart | EventKind::ListStart, _) => depth += 1,
             (EventKind::CollectionEnd, _) => depth -= 1,
             _ => {}

@@ -97,10 +97,10 @@ fn siblings(all: &[Line], index: usize, earliest: usize) -> Range<usize> {
 fn is_container(block: &[Line]) -> bool {
     let program = Field::find(block, "Command").and_then(|command| command.below.first());
     let is_program = |line: &Line| !line.content.contains(' ') && Component::run_by(line.content).is_some();
-    let is_list =
-        |name| Field::find(block, name).is_some_and(|field| field.below.first().is_some_and(Line::is_item));
+    let has = |name| Field::find(block, name).is_some();
+    // Other formats have an `Image` and a `Command` too.
     program.is_some_and(is_program)
-        || Field::find(block, "Image").is_some() && !is_list("Command") && !is_list("Args")
+        || has("Image") && ["Container ID", "State", "Mounts", "Host Port"].into_iter().any(has)
 }
 
 fn container(excerpt: &Excerpt, block: &[Line], volumes: &Node) -> Container {

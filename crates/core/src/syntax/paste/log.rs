@@ -5,18 +5,14 @@ use crate::base::Component;
 /// A prefix from journalctl, the container runtime or `kubectl logs` has at most this many words.
 const PREFIX_WORDS: usize = 8;
 
-/// How Go's flag parsers and kubeadm start their complaints, which have no timestamp.
+/// How the components' flag parsers, kubeadm and Go itself start their complaints, which have no timestamp.
 const PLAIN_OPENINGS: &[&str] = &[
-    "Error: unknown flag",
-    "Error: unknown shorthand flag",
-    "Error: invalid argument ",
-    "Error: flag needs an argument",
-    "Error: bad flag syntax",
-    "Error: failed to ",
+    "Error: ",
+    "error: ",
+    "panic: ",
     "Flag --",
     "flag provided but not defined",
     "error execution phase ",
-    "error: error execution phase ",
     "-- Logs begin ",
     "-- Journal begins ",
 ];

@@ -2,6 +2,7 @@
 
 pub mod described;
 pub mod log;
+mod look;
 mod prose;
 mod template;
 mod tidy;
@@ -13,7 +14,7 @@ pub use tidy::{normalise, reject_no_break_space, tidy};
 pub use wrapped::unwrap;
 
 use super::Excerpt;
-use super::lines::is_omission;
+use super::lines::{Line, is_omission};
 use crate::base::Span;
 
 /// A text, separated into the parts that are read alone and what surrounds them.
@@ -56,7 +57,7 @@ pub fn is_yaml_stream(text: &str) -> bool {
         let line = text[start..].lines().next().unwrap_or_default();
         let content = line.trim_ascii();
         let first_word = line.split(' ').next().unwrap_or_default();
-        if first_word.ends_with(':') && first_word.starts_with(|first: char| first.is_ascii_lowercase()) {
+        if first_word.strip_suffix(':').is_some_and(is_field_name) {
             has_header |= matches!(first_word, "apiVersion:" | "kind:");
             has_key = true;
         } else if !(content.is_empty()
@@ -69,6 +70,15 @@ pub fn is_yaml_stream(text: &str) -> bool {
         }
     }
     has_header
+}
+
+fn is_field_name(key: &str) -> bool {
+    key.starts_with(|first: char| first.is_ascii_lowercase()) && !key.contains(['.', '/'])
+}
+
+/// Whether a line is an entry such as `maxPods: 110` or `networking:`, and not a sentence with a colon.
+pub fn is_field(line: &Line) -> bool {
+    line.entry().is_some_and(|(key, value)| is_field_name(key) && !value.contains(' '))
 }
 
 /// A shell prompt, such as `$ cat a.yaml`, `root@cp1:~# cat a.yaml` or `[root@cp1 ~]# cat a.yaml`.

@@ -2,33 +2,20 @@
 //!
 //! A line that could be a mistake in the YAML stays in its document, so that it is still a syntax error.
 
-use super::{Piece, Split, Wrapper, is_prompt, log};
+use super::look::{Look, continuation, follows_heading, is_apart, is_header, look_in_context};
+use super::{Piece, Split, Wrapper, is_prompt};
 use crate::base::{Span, limits};
 use crate::syntax::lines::{Line, is_omission, lines};
 use crate::syntax::{Excerpt, yaml};
 
 pub struct Prose {
     pub split: Split,
-    /// The first line that can't be YAML.
-    pub first_line: Span,
+    /// The first line that can't be YAML. In a session, only one that follows YAML counts.
+    pub first_text: Option<Span>,
     /// It starts with a shell prompt, so it is not the content of a file.
     pub is_session: bool,
-    /// Some YAML in it has an `apiVersion` or a `kind`.
-    pub has_header: bool,
-}
-
-/// What a line looks like.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Look {
-    /// A key or an item, possibly a broken one.
-    Yaml,
-    /// A prompt or a log line.
-    Terminal,
-    /// A sentence, Markdown or a command.
-    Text,
-    /// `Logs:` or `Thanks`, which could also be a key with the wrong case.
-    Label,
-    Unclear,
+    /// Some YAML in it has a header or nested lines, so it is more than a sentence with a colon.
+    pub has_document: bool,
 }
 
 /// Consecutive lines of YAML.
@@ -36,6 +23,14 @@ struct Run<'a> {
     first: Line<'a>,
     margin: usize,
     has_header: bool,
+    has_nesting: bool,
+}
+
+impl Run<'_> {
+    /// The output of `systemctl status` and the like has keys too, but they start with a capital.
+    fn is_config(&self) -> bool {
+        self.has_header || !self.first.content.starts_with(char::is_uppercase)
+    }
 }
 
 /// Returns `None` if the text is only YAML, sound or broken.
@@ -52,7 +47,7 @@ pub fn split_prose(excerpt: &Excerpt) -> Option<Prose> {
         finder.take(line, next, &text[..line.start]);
     }
     finder.end_run(text.len());
-    let Finder { found, first_text, saw_yaml, .. } = finder;
+    let Finder { found, first_text, first_break, saw_yaml, .. } = finder;
     if saw_yaml && first_text.is_none() || !found.is_empty() && yaml::is_only_maps(text) {
         return None;
     }
@@ -65,9 +60,9 @@ pub fn split_prose(excerpt: &Excerpt) -> Option<Prose> {
     };
     Some(Prose {
         split: Split { pieces: found.iter().map(piece).collect(), rest: excerpt.without(&ranges) },
-        first_line: first_text.map_or(Span::NONE, |line| excerpt.span_of(&line)),
+        first_text: if is_session { first_break } else { first_text }.map(|line| excerpt.span_of(&line)),
         is_session,
-        has_header: found.iter().any(|(run, _)| run.has_header),
+        has_document: found.iter().any(|(run, _)| run.has_header || run.has_nesting),
     })
 }
 
@@ -77,132 +72,66 @@ struct Finder<'a> {
     /// Each finished run, with its end.
     found: Vec<(Run<'a>, usize)>,
     first_text: Option<Line<'a>>,
+    /// The first text that ends a document.
+    first_break: Option<Line<'a>>,
+    /// There was text since the last prompt, so the next text is hardly a mistake in a file.
+    is_in_prose: bool,
     saw_yaml: bool,
 }
 
 impl<'a> Finder<'a> {
-    /// `next` is the line directly below, and `before` is all the text above.
     fn take(&mut self, line: Line<'a>, next: Option<&Line>, before: &str) {
-        if self.run.as_ref().is_some_and(|run| line.indent > run.margin && !is_header(&line)) {
+        if let Some(run) = self.run.as_mut().filter(|run| line.indent > run.margin) {
+            run.has_header |= is_header(&line);
+            run.has_nesting = true;
             return;
         }
-        let look = look_of(&line);
-        if self.run.as_ref().is_some_and(|run| self.ends(run, &line, look, next, before)) {
+        let look = look_in_context(&line, next, before);
+        if let Some(run) = self.run.as_ref().filter(|run| self.ends(run, &line, look, next, before)) {
+            if run.is_config() && look != Look::Terminal {
+                self.first_break.get_or_insert(line);
+            }
             self.end_run(line.start);
         }
         if self.run.is_none() && look == Look::Yaml {
-            self.run = Some(Run { first: line, margin: line.indent, has_header: false });
+            self.run = Some(Run { first: line, margin: line.indent, has_header: false, has_nesting: false });
         }
         match &mut self.run {
             Some(run) => {
                 run.margin = run.margin.min(line.indent);
                 run.has_header |= is_header(&line);
             }
-            None if matches!(look, Look::Terminal | Look::Text) => _ = self.first_text.get_or_insert(line),
-            None => {}
+            None if look == Look::Unclear => {}
+            // `Networking:` with lines below it is a key with the wrong case.
+            None if look == Look::Label && (line.is_item() || continuation(next).is_some()) => {}
+            None => {
+                self.first_text.get_or_insert(line);
+                self.is_in_prose = !is_prompt(line.content);
+            }
         }
         self.saw_yaml |= look == Look::Yaml;
     }
 
     fn ends(&self, run: &Run, line: &Line, look: Look, next: Option<&Line>, before: &str) -> bool {
-        let above = before.lines().next_back().unwrap_or_default().trim();
-        let is_apart = above.is_empty() || above == "---";
-        let below = next.filter(|next| look_of(next) == Look::Yaml && !is_header(next));
-        let is_in_prose = self.first_text.is_some();
+        let (is_apart, below) = (is_apart(before), continuation(next));
+        let is_in_prose = self.is_in_prose;
         match look {
             Look::Terminal => true,
             Look::Text if is_in_prose => is_apart || below.is_none_or(|next| next.indent <= run.margin),
-            Look::Text if line.content.ends_with(':') => is_apart || below.is_none(),
+            Look::Text if line.content.ends_with(':') => below.is_none() || is_apart && !run.has_header,
             Look::Text => below.is_none() && (is_apart || line.content.starts_with(char::is_uppercase)),
             Look::Label => is_apart && below.is_none(),
+            Look::Unclear => is_in_prose && is_apart && below.is_none(),
             // A document can directly follow a bulleted list, or another document and a Markdown heading.
-            Look::Yaml if is_in_prose && is_header(line) && line.indent <= run.margin => {
-                let follows_heading = || before.trim_end().lines().next_back().is_some_and(is_heading);
-                run.first.is_item() || run.has_header && follows_heading()
+            Look::Yaml => {
+                is_in_prose
+                    && is_header(line)
+                    && (run.first.is_item() || run.has_header && follows_heading(before))
             }
-            Look::Yaml | Look::Unclear => false,
         }
     }
 
     fn end_run(&mut self, end: usize) {
-        // The output of `systemctl status` and the like has keys too, but they start with a capital.
-        let is_config = |run: &Run| run.has_header || !run.first.content.starts_with(char::is_uppercase);
-        self.found.extend(self.run.take().filter(is_config).map(|run| (run, end)));
+        self.found.extend(self.run.take().filter(Run::is_config).map(|run| (run, end)));
     }
-}
-
-fn is_heading(line: &str) -> bool {
-    line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
-}
-
-fn is_header(line: &Line) -> bool {
-    line.entry()
-        .is_some_and(|(key, _)| key.eq_ignore_ascii_case("apiVersion") || key.eq_ignore_ascii_case("kind"))
-}
-
-fn look_of(line: &Line) -> Look {
-    let content = line.content;
-    let first = content.split([' ', '\t', '\u{a0}']).next().unwrap_or_default();
-    let name = first.trim_end_matches([':', ',', '.', '!', '?']);
-    let is_word = name.chars().skip(1).all(|next| !next.is_uppercase());
-    let is_capitalised = is_word && name.starts_with(char::is_uppercase);
-    if is_prompt(content) || log::recognise(content).is_some() {
-        Look::Terminal
-    } else if content.starts_with('\u{a0}') {
-        Look::Yaml
-    } else if is_markup(content) || first == content && is_file_name(name) {
-        Look::Text
-    } else if line.is_item() {
-        if content[1..].trim_start().starts_with(char::is_uppercase) { Look::Label } else { Look::Yaml }
-    } else if let Some((_, value)) = line.entry().filter(|(key, _)| key.is_ascii()) {
-        if is_capitalised && (value.is_empty() || value.contains(' ')) { Look::Label } else { Look::Yaml }
-    } else if first.starts_with('{') || matches!(first, "[" | "kind") || first.starts_with("[{") {
-        Look::Yaml
-    } else if is_command(first, content) {
-        Look::Text
-    } else if !is_word && name.starts_with(char::is_lowercase) {
-        Look::Yaml
-    } else if is_sentence(content) {
-        Look::Text
-    } else if is_capitalised {
-        Look::Label
-    } else {
-        Look::Unclear
-    }
-}
-
-fn is_markup(content: &str) -> bool {
-    let is_rule =
-        content.len() > 3 && ['=', '-', '_'].iter().any(|mark| content.trim_matches(*mark).is_empty());
-    let after_number = content.trim_start_matches(|next: char| next.is_ascii_digit());
-    is_rule
-        || after_number.len() < content.len() && after_number.starts_with(". ")
-        || ["**", "* ", "`", "<details", "</details", "<summary", "<!--"]
-            .iter()
-            .any(|mark| content.starts_with(mark))
-}
-
-fn is_file_name(word: &str) -> bool {
-    word.starts_with('/') || [".yaml", ".yml", ".json", ".env"].iter().any(|end| word.ends_with(end))
-}
-
-/// An assignment, or a line with a flag.
-fn is_command(first: &str, content: &str) -> bool {
-    let is_flag =
-        |word: &str| word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic);
-    let assigns = first.split_once('=').is_some_and(|(name, _)| name.starts_with(char::is_uppercase));
-    assigns || !first.contains(':') && !first.starts_with('"') && content.split_whitespace().any(is_flag)
-}
-
-/// A key has no spaces, and one that lacks its colon has a single word after it.
-fn is_sentence(content: &str) -> bool {
-    let head = content.split(':').next().unwrap_or_default();
-    let ends_sentence = content.ends_with([':', '.', '?', '!', ',']);
-    let is_cased = content.starts_with(char::is_lowercase);
-    content.starts_with(char::is_alphabetic)
-        && match head.split_whitespace().take(3).count() {
-            1 => !is_cased && head == content && ends_sentence || !content.is_ascii() && !is_cased,
-            2 => !is_cased || ends_sentence,
-            _ => true,
-        }
 }

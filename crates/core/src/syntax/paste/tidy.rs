@@ -16,10 +16,12 @@ pub fn tidy(excerpt: &mut Excerpt) -> Vec<Span> {
     let omits: Vec<bool> = (0..all.len()).map(|index| omits(&all, index)).collect();
     let content = all.iter().filter(|line| !line.is_blank() && !is_omission(line.content));
     let margin = content.map(|line| line.indent).min().unwrap_or(0);
+    let mut omissions: Vec<Span> =
+        all.iter().filter(|line| ends_in_dots(line)).map(|line| excerpt.span_of(line)).collect();
     if margin == 0 && !omits.contains(&true) {
-        return Vec::new();
+        return omissions;
     }
-    let (mut tidied, mut omissions) = (excerpt.part(0..0), Vec::new());
+    let mut tidied = excerpt.part(0..0);
     for (line, omits) in all.iter().zip(omits) {
         if omits {
             omissions.push(excerpt.span_of(line));
@@ -40,6 +42,14 @@ fn may_omit(text: &str) -> bool {
         Some(comment)
     });
     text.contains("...") || text.contains('…') || comments.any(is_omission_comment)
+}
+
+/// Such as `- --v=2  # ...`.
+fn ends_in_dots(line: &Line) -> bool {
+    let comment = &line.content[line.without_comment().len()..];
+    !line.is_in_block
+        && !line.is_comment()
+        && matches!(comment.trim_start_matches([' ', '\t', '#']), "..." | "…")
 }
 
 fn omits(all: &[Line], index: usize) -> bool {

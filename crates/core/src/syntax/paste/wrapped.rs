@@ -3,20 +3,25 @@
 use super::{Piece, Split, Wrapper};
 use crate::base::limits;
 use crate::syntax::lines::{Line, lines};
-use crate::syntax::{Excerpt, hcl, yaml};
+use crate::syntax::{Excerpt, hcl, shell, yaml};
 
 /// Returns `None` if the text has neither.
 pub fn unwrap(excerpt: &Excerpt) -> Option<Split> {
     let text = &*excerpt.text;
     let is_hcl = hcl::is_hcl(text);
     let (mut pieces, mut taken) = (Vec::<Piece>::new(), Vec::new());
-    let (mut all, mut margin, mut in_comment) = (lines(text), None, false);
+    let (mut all, mut margin, mut in_comment, mut open_string) = (lines(text), None, false, None);
     while pieces.len() <= limits::WRAPPED_PIECES
         && let Some(line) = all.next()
     {
         in_comment |= is_hcl && line.content.starts_with("/*");
         if in_comment || line.is_in_block || line.content.is_empty() {
             in_comment &= !line.content.contains("*/");
+            continue;
+        }
+        open_string = open_string.filter(|indent| line.indent > *indent);
+        if open_string.is_some() || opens_string(&line) {
+            open_string.get_or_insert(line.indent);
             continue;
         }
         let margin = *margin.get_or_insert(line.indent);
@@ -43,6 +48,14 @@ pub fn unwrap(excerpt: &Excerpt) -> Option<Split> {
         return None;
     }
     Some(Split { pieces, rest: excerpt.without(&taken) })
+}
+
+/// Whether a line of YAML starts a quoted string that continues on the lines below.
+fn opens_string(line: &Line) -> bool {
+    let item = line.content.strip_prefix("- ");
+    let keyed = item.unwrap_or(line.content).split_once(' ').filter(|(key, _)| key.ends_with(':'));
+    let value = keyed.map(|(_, value)| value).or(item).unwrap_or_default();
+    ['"', '\''].into_iter().any(|quote| value.strip_prefix(quote).is_some_and(|rest| !rest.contains(quote)))
 }
 
 #[derive(Default)]
@@ -144,7 +157,8 @@ impl<'a> HereDocument<'a> {
             body.end = line.end();
             // An interactive shell shows `> ` before each line.
             let mut kept = line.raw;
-            if *has_prompts.get_or_insert(kept.starts_with("> ")) {
+            if *has_prompts.get_or_insert(line.content.starts_with("> ")) {
+                kept = kept.trim_start_matches(' ');
                 kept = kept.strip_prefix("> ").or(kept.strip_prefix('>')).unwrap_or(kept);
             }
             if !line.is_in_block && kept.trim().trim_end_matches(['"', '\'', ')']) == self.closer {
@@ -167,7 +181,9 @@ impl<'a> HereDocument<'a> {
 
 /// The offset of the first `<<` that is not in a comment or between quotes.
 fn redirection(command: &str) -> Option<usize> {
-    let bytes = command.as_bytes();
+    const LONGEST_COMMAND: usize = 1024;
+    let bytes = &command.as_bytes()[..command.len().min(LONGEST_COMMAND)];
+    memchr::memmem::find(bytes, b"<<")?;
     let mut at = 0;
     while at < bytes.len() {
         match &bytes[at..] {
@@ -188,26 +204,21 @@ fn redirection(command: &str) -> Option<usize> {
     None
 }
 
-/// Removes the shell's escapes, and writes `$name` as `${name}`, which is a placeholder everywhere.
+/// Removes the shell's escapes, and writes what it substitutes in a form that is a placeholder everywhere.
 fn expand(from: &Excerpt, range: std::ops::Range<usize>, to: &mut Excerpt) {
     let text = &from.text[..range.end];
     let (mut copied, mut at) = (range.start, range.start);
-    while let Some(found) = memchr::memchr2(b'$', b'\\', &text.as_bytes()[at..]) {
+    while let Some(found) = memchr::memchr3(b'$', b'`', b'\\', &text.as_bytes()[at..]) {
         at += found;
-        match &text.as_bytes()[at..] {
-            [b'\\', b'$' | b'`' | b'\\', ..] => {
-                to.append(from, copied..at);
-                (copied, at) = (at + 1, at + 2);
-            }
-            [b'$', b'a'..=b'z' | b'1'..=b'9' | b'_', ..] => {
-                let rest = text[at + 1..]
-                    .trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '_');
-                let end = text.len() - rest.len();
-                to.append(from, copied..at);
-                to.push(&format!("${{{}}}", &text[at + 1..end]), from.span(at, end), false);
-                (copied, at) = (end, end);
-            }
-            _ => at += 1,
+        if let [b'\\', b'$' | b'`' | b'\\', ..] = &text.as_bytes()[at..] {
+            to.append(from, copied..at);
+            (copied, at) = (at + 1, at + 2);
+        } else if let Some((length, placeholder)) = shell::substitution(&text[at..]) {
+            to.append(from, copied..at);
+            to.push(&placeholder, from.span(at, at + length), false);
+            (copied, at) = (at + length, at + length);
+        } else {
+            at += 1;
         }
     }
     to.append(from, copied..range.end);
