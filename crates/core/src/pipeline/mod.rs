@@ -112,6 +112,7 @@ fn check_documents<'a>(documents: &[Document], mut context: Context<'a>) -> Pass
     let targets = distinct_targets(&rendered.checked, &rendered.invocations);
     unverified::check(&targets, &mut context.problems);
     rendered.invocations = rules::flags::check_all(rendered.invocations, &mut context);
+    rules::settings::check_flags(&mut context, &rendered.invocations, &rendered.checked);
     size::report_truncation(&mut context.problems);
     Pass { context, rendered, targets }
 }

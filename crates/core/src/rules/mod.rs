@@ -5,3 +5,4 @@ pub mod files;
 pub mod flags;
 mod leader_election;
 mod required_claims;
+pub mod settings;

@@ -51,15 +51,28 @@ pub fn duration(text: &str) -> Option<i128> {
     }
 }
 
-/// `resource.ParseQuantity`.
 pub fn is_quantity(text: &str) -> bool {
-    let rest = split_sign(text).1;
+    quantity(text).is_some()
+}
+
+/// `resource.ParseQuantity`. It takes a missing number for zero.
+pub fn quantity(text: &str) -> Option<f64> {
+    let (sign, rest) = split_sign(text);
     let digits = rest.find(|character: char| !character.is_ascii_digit() && character != '.');
     let (number, suffix) = rest.split_at(digits.unwrap_or(rest.len()));
-    let exponent = suffix.strip_prefix(['e', 'E']).is_some_and(|power| power.parse::<i32>().is_ok());
-    let unit = matches!(suffix, "" | "n" | "u" | "m" | "k" | "M" | "G" | "T" | "P" | "E")
-        || matches!(suffix, "Ki" | "Mi" | "Gi" | "Ti" | "Pi" | "Ei");
-    !text.is_empty() && number.matches('.').count() <= 1 && (unit || exponent)
+    if text.is_empty() || number.matches('.').count() > 1 {
+        return None;
+    }
+    let scaled = |power: i32| format!("0{number}e{power}").parse::<f64>().ok();
+    let mut decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].into_iter().zip((-9..).step_by(3));
+    let mut binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].into_iter().zip(1..);
+    let power_of = |(unit, power): (&str, i32)| (unit == suffix).then_some(power);
+    let amount = match (decimal.find_map(power_of), binary.find_map(power_of)) {
+        (Some(power), _) => scaled(power)?,
+        (_, Some(power)) => scaled(0)? * 1024f64.powi(power),
+        _ => scaled(suffix.strip_prefix(['e', 'E'])?.parse().ok()?)?,
+    };
+    Some(sign as f64 * amount)
 }
 
 fn split_sign(text: &str) -> (i128, &str) {
@@ -77,6 +90,15 @@ mod tests {
     fn integers() {
         assert_eq!(["010", "0x10", "0b11", "1_000", "+7"].map(integer), [8, 16, 3, 1000, 7].map(Some));
         assert_eq!(["08", "1.0", "1e3", "", "_1", "1__0", "--1", "0x"].map(integer), [None; 8]);
+    }
+
+    #[test]
+    fn quantities() {
+        assert_eq!(
+            ["500m", "1.5Ki", "1.1G", "-2e3", "1E"].map(quantity),
+            [0.5, 1536.0, 1.1e9, -2000.0, 1e18].map(Some)
+        );
+        assert_eq!(["", "1KB", "1ki", "1.2.3", "1 Gi", "1e"].map(quantity), [None; 6]);
     }
 
     #[test]

@@ -78,7 +78,7 @@ fn check_document(
             rendered
         }
         kind if component_config::KINDS.contains(&kind) => {
-            component_config::check(context, document, target).into()
+            component_config::check(context, document, target, servers).into()
         }
         _ => document.check(context, target, kubeadm::CONSUMER).into(),
     }

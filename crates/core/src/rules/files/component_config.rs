@@ -1,9 +1,10 @@
 //! The configuration files of the kubelet, kube-proxy and the scheduler. They add no flag.
 
 use crate::base::Component;
-use crate::catalog::Target;
-use crate::model::{Checked, Context, Document, Kind};
+use crate::catalog::{Program, Target};
+use crate::model::{Checked, Context, Document, Invocation, Kind};
 use crate::rules::flags::gates;
+use crate::rules::settings;
 use crate::schema::{ArgsField, ArgsForm, Checker, Consumer, Schema, Type};
 
 static KUBELET_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kubelet.tsv"));
@@ -38,12 +39,35 @@ fn gates_at(_parent: &str, field: &str) -> Option<ArgsField> {
     (field == "featureGates").then_some(ArgsField { component: Component::Kubelet, form: ArgsForm::Gates })
 }
 
-pub fn check(context: &mut Context, document: &Document, target: Target) -> Checked {
-    let (consumer, component) = match document.kind {
+/// `invocations` include those that may load this file.
+pub fn check(
+    context: &mut Context,
+    document: &Document,
+    target: Target,
+    invocations: &[Invocation],
+) -> Checked {
+    let checked = decode(context, document, target);
+    if checked.api_version.is_some() {
+        validate(context, document, target, invocations);
+    }
+    checked
+}
+
+pub fn validate(context: &mut Context, document: &Document, target: Target, invocations: &[Invocation]) {
+    settings::check_file(context, document, Program::new(reader(document).1, target.minor()), invocations);
+}
+
+fn reader(document: &Document) -> (Consumer, Component) {
+    match document.kind {
         kind if *kind == KUBELET => (lenient("the kubelet will not start"), Component::Kubelet),
         kind if *kind == PROXY => (lenient("kube-proxy will not start"), Component::Proxy),
         _ => (SCHEDULER_CONSUMER, Component::Scheduler),
-    };
+    }
+}
+
+/// Checks the names and types of the fields, and the feature gates.
+pub fn decode(context: &mut Context, document: &Document, target: Target) -> Checked {
+    let (consumer, component) = reader(document);
     gates::check_map(context, document.root.get("featureGates"), component, target);
     let checked = document.check(context, target, consumer);
     if let Some(api_version) = checked.api_version {

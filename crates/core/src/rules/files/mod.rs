@@ -40,8 +40,10 @@ pub fn check_all(context: &mut Context, documents: &[&Document], invocations: &[
     let target = context.target(Node::MISSING);
     let (configs, server_files): (Vec<&Document>, Vec<_>) =
         documents.iter().partition(|document| component_config::KINDS.contains(&document.kind));
-    let mut rendered: Rendered =
-        configs.into_iter().map(|config| component_config::check(context, config, target).into()).collect();
+    let mut rendered: Rendered = configs
+        .into_iter()
+        .map(|config| component_config::check(context, config, target, invocations).into())
+        .collect();
     let (mut first_of_kind, mut files_of_kind) = (HashMap::new(), HashMap::<&str, usize>::new());
     for document in &server_files {
         let name = current_kind(document).name;

@@ -2,6 +2,7 @@
 
 use super::context::RuleContext;
 use super::serving;
+use crate::base::Component;
 use crate::catalog::{NameKind, Repeat};
 use crate::diagnostic::Remedy;
 use crate::diagnostic::wording::{nearest, one_of, quote};
@@ -9,6 +10,10 @@ use crate::model::FlagUse;
 
 pub fn check(context: &mut RuleContext) {
     let line = context.line;
+    // `rules::settings` checks theirs, together with the fields of their files.
+    if matches!(line.program.component, Component::Kubelet | Component::Proxy) {
+        return;
+    }
     let mut seen = std::collections::HashSet::new();
     for one in context.written().collect::<Vec<_>>().into_iter().rev() {
         if one.name.starts_with("tls-") && serving::is_turned_off(line) {

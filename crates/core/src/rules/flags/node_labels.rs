@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::context::RuleContext;
-use crate::base::go::net::is_dns_subdomain;
+use crate::base::go::label;
 use crate::catalog;
 use crate::diagnostic::wording::quote;
 use crate::syntax::placeholder;
@@ -32,12 +32,11 @@ pub fn check(context: &mut RuleContext) {
     for (one, key, value) in
         labels.iter().rev().filter(|(_, key, _)| seen.insert(key) && !placeholder::is_in(key))
     {
-        let (domain, name) =
-            key.split_once('/').map_or((None, &**key), |(domain, name)| (Some(domain), name));
-        let value = value.as_deref().filter(|value| !value.is_empty() && !placeholder::is_in(value));
-        let (reason, help) = if !is_name(name) || domain.is_some_and(|domain| !is_dns_subdomain(domain)) {
+        let domain = key.split_once('/').map(|(domain, _)| domain);
+        let value = value.as_deref().filter(|value| !placeholder::is_in(value));
+        let (reason, help) = if !label::is_key(key) {
             (format!("{} is not a valid label key", quote(key)), NAME_RULE)
-        } else if value.is_some_and(|value| !is_name(value)) {
+        } else if value.is_some_and(|value| !label::is_value(value)) {
             (format!("the value of the label {} is not valid", quote(key)), NAME_RULE)
         } else if is_under(domain, RESERVED_DOMAINS)
             && !is_under(domain, ALLOWED_DOMAINS)
@@ -58,14 +57,6 @@ pub fn check(context: &mut RuleContext) {
 
 const NAME_RULE: &str =
     "use up to 63 letters, digits, `-`, `_` and `.`, starting and ending with a letter or digit";
-
-fn is_name(text: &str) -> bool {
-    let is_alphanumeric = |letter: char| letter.is_ascii_alphanumeric();
-    text.len() <= 63
-        && text.starts_with(is_alphanumeric)
-        && text.ends_with(is_alphanumeric)
-        && text.chars().all(|letter| is_alphanumeric(letter) || "-_.".contains(letter))
-}
 
 fn is_under(domain: Option<&str>, parents: [&str; 2]) -> bool {
     parents

@@ -56,7 +56,6 @@ fn expected_if_invalid(one: &FlagUse, program: Program) -> Option<&'static str> 
         "urls" => (each(is_etcd_url), "a list of URLs such as `https://192.0.2.1:2379`"),
         "namedCertKey" => (is_named_cert_key(value), "`cert,key` or `cert,key:name,name`"),
         "pattern=N,..." => (each(is_module_level), "a list such as `file*=4,other=2`"),
-        "[]v1.Taint" => (each(is_taint), "taints such as `key=value:NoSchedule`"),
         "stringToString" => (value.contains('=') && paired(), "`key=value` pairs"),
         "mapStringString" if matches!(&*one.name, "runtime-config" | "node-labels") => return None,
         "mapStringString" if one.pair_separator() == '<' => {
@@ -112,11 +111,6 @@ fn is_named_cert_key(text: &str) -> bool {
 
 fn is_module_level(text: &str) -> bool {
     text.split_once('=').is_some_and(|(pattern, level)| !pattern.is_empty() && level.parse::<u32>().is_ok())
-}
-
-fn is_taint(text: &str) -> bool {
-    let effect = text.split_once(':').map(|(_, effect)| effect);
-    effect.is_none_or(|effect| matches!(effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute"))
 }
 
 pub const EXPLANATION: Explanation = Explanation {

@@ -35,7 +35,7 @@ pub fn check(patches: &Patches, target: Target, context: &mut Context) {
         }
         apply(&mut config, patch, &mut context.problems);
     }
-    component_config::check(context, &Document { partial: true, ..Document::new(kind, config) }, target);
+    component_config::check(context, &Document { partial: true, ..Document::new(kind, config) }, target, &[]);
 }
 
 fn apply(config: &mut Node, patch: &Patch, problems: &mut Problems) {

@@ -1,0 +1,127 @@
+//! Validates the settings of the kubelet, kube-proxy and the scheduler.
+//!
+//! A rule asks `Settings` for the value that takes effect, so it serves a field and its flag alike.
+
+mod beside_config;
+mod checks;
+mod field;
+mod kubelet;
+mod logging;
+mod lookup;
+mod proxy;
+mod scheduler;
+mod setting;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use crate::base::{Component, Cost, NodeRole, Span};
+use crate::catalog::Program;
+use crate::diagnostic::{Problems, Severity};
+use crate::model::{Checked, CommandLine, Context, Document, Invocation};
+use field::Field;
+use lookup::Settings;
+use setting::Setting;
+
+/// Validates a configuration file that is already decoded. `invocations` include those that may load it.
+pub fn check_file(context: &mut Context, document: &Document, program: Program, invocations: &[Invocation]) {
+    // kube-proxy's flags don't override its file.
+    let own = (invocations.iter())
+        .filter(|one| one.program.component == program.component && program.component != Component::Proxy);
+    let mut readers = Vec::new();
+    for invocation in own {
+        if !context.problems.try_spend(Cost::Flags, 1 + invocation.args.len(), document.place()) {
+            return;
+        }
+        readers.extend(Some(CommandLine::parse(invocation)).filter(reads_file));
+    }
+    let is_whole =
+        !document.partial && !is_drop_in(context, document, program) && !readers.iter().any(amends_file);
+    let file = Setting::file(&document.root, is_whole, faulty_spans(&context.problems));
+    let problems = &mut context.problems;
+    let settings =
+        &mut Settings { program, fields: fields_of(program), file, line: None, readers: &readers, problems };
+    match program.component {
+        Component::Kubelet => kubelet::check(settings),
+        Component::Proxy => proxy::check(settings),
+        _ => scheduler::check(settings, document.place()),
+    }
+}
+
+/// Validates the settings that are given as flags. It runs after the flag rules, which check their types.
+pub fn check_flags(context: &mut Context, invocations: &[Invocation], checked: &[Checked]) {
+    let faulty = faulty_spans(&context.problems);
+    let mut kubelet_files =
+        checked.iter().map(|one| &one.document).filter(|one| one.kind.name == kubelet::KIND);
+    let only_kubelet_file = kubelet_files.next().filter(|_| kubelet_files.next().is_none());
+    for invocation in invocations {
+        let check = match invocation.program.component {
+            Component::Kubelet => kubelet::check,
+            Component::Proxy => proxy::check_flags,
+            Component::Scheduler => scheduler::check_flags,
+            _ => continue,
+        };
+        if context.problems.is_full() || !invocation.args.iter().any(|arg| arg.is_reportable) {
+            continue;
+        }
+        let line = CommandLine::parse(invocation);
+        let file = match only_kubelet_file.filter(|file| is_installed_with(file, &line)) {
+            Some(file) => Setting::file(&file.root, !file.partial, faulty.clone()),
+            None => Setting::no_file(line.is_whole && !reads_file(&line), faulty.clone()),
+        };
+        let (program, problems) = (line.program, &mut context.problems);
+        check(&mut Settings {
+            program,
+            fields: fields_of(program),
+            file,
+            line: Some(&line),
+            readers: &[],
+            problems,
+        });
+    }
+}
+
+fn fields_of(program: Program) -> [&'static [Field]; 2] {
+    match program.component {
+        Component::Kubelet => [kubelet::FIELDS, logging::FIELDS],
+        Component::Proxy => [proxy::FIELDS, logging::FIELDS],
+        _ => [scheduler::FIELDS, &[]],
+    }
+}
+
+fn reads_file(line: &CommandLine) -> bool {
+    line.invocation.has_systemd_unit || line.set("config").is_some() || line.set("config-dir").is_some()
+}
+
+/// Whether drop-in files or patches may change the kubelet's file.
+fn amends_file(line: &CommandLine) -> bool {
+    line.program.component == Component::Kubelet
+        && (line.set("config-dir").is_some() || line.invocation.has_unseen_patches)
+}
+
+/// The kubelet merges the `.conf` files of its `--config-dir` into its main file.
+fn is_drop_in(context: &Context, document: &Document, program: Program) -> bool {
+    let file = context.sources.file_at(document.place().start);
+    program.component == Component::Kubelet && file.is_some_and(|file| file.source.name().ends_with(".conf"))
+}
+
+/// Whether these kubelet flags and this document come from one file for `kubeadm init`.
+fn is_installed_with(document: &Document, line: &CommandLine) -> bool {
+    let invocation = line.invocation;
+    let is_first_node = invocation.has_systemd_unit
+        && invocation.node == NodeRole::ControlPlane
+        && invocation.installer == invocation.defaults_from;
+    let flag = invocation.args.iter().find(|arg| arg.is_reportable).map_or(Span::NONE, |arg| arg.name_span);
+    is_first_node
+        && !amends_file(line)
+        && document
+            .stream
+            .as_ref()
+            .is_some_and(|(roots, _)| roots.iter().any(|root| root.span.contains(flag)))
+}
+
+/// What already has an error is unknown to these rules, so that one fault gives one diagnostic.
+fn faulty_spans(problems: &Problems) -> Rc<HashSet<Span>> {
+    let errors = problems.all.iter().filter(|problem| problem.severity == Severity::Error);
+    Rc::new(errors.map(|problem| problem.span).filter(|span| !span.is_none()).collect())
+}

@@ -1,0 +1,53 @@
+//! How the scheduler reaches the API server.
+
+use crate::base::Span;
+use crate::base::go::text::{below, clean_path};
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::quote;
+use crate::model::CommandLine;
+use crate::rules::settings::{Setting, Settings};
+use crate::syntax::placeholder;
+
+pub fn check(settings: &mut Settings, place: Span) {
+    settings.at_least(&settings.get("clientConnection.burst"), 0);
+    // These are warnings, as the input doesn't prove that a command line names this very file.
+    let kubeconfig = settings.get("clientConnection.kubeconfig");
+    match kubeconfig.text() {
+        Some("") => check_missing(
+            settings,
+            kubeconfig.node.key.or(settings.get("clientConnection").node.key).or(place),
+        ),
+        Some(path) => check_mounted(settings, &kubeconfig, path),
+        None => {}
+    }
+}
+
+/// A scheduler that runs as a Deployment needs no kubeconfig, and it has no `--kubeconfig` either.
+fn check_missing(settings: &mut Settings, place: Span) {
+    let mut readers = settings.readers.iter().filter(|line| line.set("master").is_none());
+    let Some(flag) = readers.find_map(|line| line.set("kubeconfig")) else { return };
+    let message = "kube-scheduler ignores `--kubeconfig` beside `--config`, and this file has no \
+        `clientConnection.kubeconfig`, so as a static Pod it will not start";
+    (settings.problems.add(Code::SuspiciousValue, place, message))
+        .related(flag.arg.name_span, "this flag is ignored")
+        .help(format!("set `clientConnection.kubeconfig` to {}", quote(flag.value)));
+}
+
+fn check_mounted(settings: &mut Settings, kubeconfig: &Setting, path: &str) {
+    let full = clean_path(&format!("/{path}"));
+    let lacks_it = |line: &CommandLine| {
+        let is_elsewhere = |folder: &str| !placeholder::is_in(folder) && below(&full, folder).is_none();
+        let mounts = line.invocation.mounts.as_ref().filter(|_| line.is_whole);
+        mounts.is_some_and(|mounts| mounts.iter().all(|mount| is_elsewhere(&mount.path)))
+    };
+    if !settings.readers.is_empty() && settings.readers.iter().all(lacks_it) {
+        let message =
+            format!("kube-scheduler can't see {}, because nothing mounts it in its container", quote(path));
+        settings.warn(
+            Code::UnmountedPath,
+            kubeconfig,
+            &message,
+            "correct the path, or add a volume that mounts it",
+        );
+    }
+}

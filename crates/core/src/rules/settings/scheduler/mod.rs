@@ -1,0 +1,74 @@
+//! What stops kube-scheduler as it loads its configuration file and builds its profiles.
+
+mod affinity;
+mod connection;
+mod extenders;
+mod framework;
+mod plugin_args;
+mod plugin_sets;
+mod profiles;
+mod registry;
+
+use super::field::Field;
+use super::{Setting, Settings, beside_config};
+use crate::base::Span;
+use crate::catalog;
+
+/// Of all its flags, only those for leader election override the file.
+pub const FIELDS: &[Field] = &[
+    Field::new("leaderElection.leaderElect", "leader-elect").if_absent("true"),
+    Field::new("leaderElection.leaseDuration", "leader-elect-lease-duration").if_zero("15s"),
+    Field::new("leaderElection.renewDeadline", "leader-elect-renew-deadline").if_zero("10s"),
+    Field::new("leaderElection.retryPeriod", "leader-elect-retry-period").if_zero("2s"),
+    Field::new("leaderElection.resourceLock", "leader-elect-resource-lock").if_zero("leases"),
+    Field::new("parallelism", "").if_absent("16"),
+    Field::new("podInitialBackoffSeconds", "").if_absent("1"),
+    Field::new("podMaxBackoffSeconds", "").if_absent("10"),
+];
+const IGNORED_FLAGS: [(&str, &str); 6] = [
+    ("contention-profiling", "enableContentionProfiling"),
+    ("kube-api-burst", "clientConnection.burst"),
+    ("kube-api-content-type", "clientConnection.contentType"),
+    ("kube-api-qps", "clientConnection.qps"),
+    ("kubeconfig", "clientConnection.kubeconfig"),
+    ("profiling", "enableProfiling"),
+];
+
+pub fn check_flags(settings: &mut Settings) {
+    beside_config::report(settings, IGNORED_FLAGS);
+}
+
+/// `place` is where a problem with the whole file is reported.
+pub fn check(settings: &mut Settings, place: Span) {
+    if settings.minor() < catalog::oldest_measured() {
+        return;
+    }
+    connection::check(settings, place);
+    check_election(settings);
+    profiles::check(settings);
+    extenders::check(settings);
+
+    settings.at_least(&settings.get("parallelism"), 1);
+    settings.within(&settings.get("percentageOfNodesToScore"), 0..=100);
+    let (first, most) = (settings.get("podInitialBackoffSeconds"), settings.get("podMaxBackoffSeconds"));
+    settings.at_least(&first, 1);
+    if first.integer().is_some_and(|seconds| seconds > 0) {
+        settings.ordered([&most, &first], Setting::integer, |most, first| most >= first, "at least");
+    }
+}
+
+fn check_election(settings: &mut Settings) {
+    let [is_on, lock, lease, renew, retry] =
+        ["leaderElect", "resourceLock", "leaseDuration", "renewDeadline", "retryPeriod"]
+            .map(|name| settings.get(&format!("leaderElection.{name}")));
+    if is_on.boolean() != Some(true) {
+        return;
+    }
+    settings.one_of(&lock, &["leases"]);
+    for period in [&lease, &renew, &retry] {
+        settings.positive_duration(period);
+    }
+    let positive = |period: &Setting| period.duration().filter(|time| *time > 0);
+    settings.ordered([&lease, &renew], positive, |lease, renew| lease > renew, "longer than");
+    settings.ordered([&renew, &retry], positive, |renew, retry| renew * 5 > retry * 6, "more than 1.2 times");
+}
