@@ -4,6 +4,7 @@
 
 mod beside_config;
 mod checks;
+mod client;
 mod field;
 mod kubelet;
 mod logging;

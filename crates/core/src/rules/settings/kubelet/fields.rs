@@ -4,7 +4,6 @@ use crate::rules::settings::field::Field;
 
 pub const FIELDS: &[Field] = &[
     Field::new("allowedUnsafeSysctls", "allowed-unsafe-sysctls"),
-    Field::new("authentication.webhook.enabled", "authentication-token-webhook"),
     Field::new("authorization.mode", "authorization-mode").if_zero("Webhook"),
     Field::new("cgroupDriver", "cgroup-driver").if_zero("cgroupfs"),
     Field::new("cgroupRoot", "cgroup-root"),
@@ -15,6 +14,7 @@ pub const FIELDS: &[Field] = &[
     Field::new("containerLogMonitorInterval", "").if_absent("10s"),
     Field::new("containerRuntimeEndpoint", "container-runtime-endpoint")
         .if_zero("unix:///run/containerd/containerd.sock"),
+    Field::new("contentType", "kube-api-content-type"),
     Field::new("cpuCFSQuotaPeriod", "cpu-cfs-quota-period").if_absent("100ms"),
     Field::new("cpuManagerPolicy", "cpu-manager-policy").if_zero("none"),
     Field::new("cpuManagerPolicyOptions", "cpu-manager-policy-options"),

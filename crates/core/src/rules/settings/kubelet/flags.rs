@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use crate::base::go::net::sloppy_ip;
+use crate::catalog::VersionSource;
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
 use crate::rules::settings::Settings;
@@ -12,7 +13,7 @@ const LAST_BUILT_IN_PROVIDERS: [&str; 3] = ["azure", "gce", "vsphere"];
 
 pub fn check(settings: &mut Settings) {
     let Some(line) = settings.line else { return };
-    check_cloud_provider(settings);
+    check_cloud_provider(settings, line.invocation.target.source == VersionSource::Assumed);
     check_node_ip(settings);
     settings.require_text(&settings.flag("root-dir"), |text| !text.is_empty(), "must not be empty");
     let is_name = |text: &str| text.is_empty() || !text.trim().is_empty();
@@ -29,33 +30,24 @@ pub fn check(settings: &mut Settings) {
             settings.needs(flag, partner);
         }
     }
-    // Without a kubeconfig the kubelet runs alone, and has no API server to ask.
-    if !line.invocation.has_systemd_unit && line.is_missing("kubeconfig") {
-        let (webhook, mode) =
-            (settings.get("authentication.webhook.enabled"), settings.get("authorization.mode"));
-        for (setting, asks_server) in
-            [(&webhook, webhook.boolean() == Some(true)), (&mode, mode.is("Webhook"))]
-        {
-            if asks_server {
-                settings.needs(setting, &settings.flag("kubeconfig"));
-            }
-        }
-    }
 }
 
-fn check_cloud_provider(settings: &mut Settings) {
+fn check_cloud_provider(settings: &mut Settings, is_release_assumed: bool) {
     let provider = settings.flag("cloud-provider");
     let Some(name) = provider.text().filter(|name| !matches!(*name, "" | "external")) else { return };
     let may_be_built_in = settings.minor() < 31
         && LAST_BUILT_IN_PROVIDERS.contains(&name)
         && settings.gate("DisableCloudProviders") != Some(true);
-    if !may_be_built_in {
-        let reason = format!("1.{} has no built-in cloud provider {}", settings.minor(), quote(name));
-        settings.reject_with(
-            &[&provider],
-            &reason,
-            "use `external`, and run that cloud's controller manager",
+    let help = "use `external`, and run that cloud's controller manager";
+    // A template without a version may be meant for a release that is older than all known ones.
+    if is_release_assumed && matches!(name, "aws" | "openstack") {
+        let message = format!(
+            "from 1.27 the kubelet will not start, because it has no built-in cloud provider `{name}`"
         );
+        settings.warn(Code::SuspiciousValue, &provider, &message, help);
+    } else if !may_be_built_in {
+        let reason = format!("1.{} has no built-in cloud provider {}", settings.minor(), quote(name));
+        settings.reject_with(&[&provider], &reason, help);
     }
 }
 

@@ -14,7 +14,7 @@ mod taints;
 
 use std::ops::RangeInclusive;
 
-use super::{Settings, logging};
+use super::{Settings, client, logging};
 use crate::catalog;
 
 pub use fields::FIELDS;
@@ -80,8 +80,6 @@ fn check_numbers(settings: &mut Settings) {
     for (path, least) in MINIMUMS {
         settings.at_least(&settings.get(path), least);
     }
-    // A client with a rate limit needs a burst.
-    let is_limited = settings.get("kubeAPIQPS").integer().is_some_and(|rate| rate > 0);
-    settings.at_least(&settings.get("kubeAPIBurst"), is_limited.into());
+    client::check(settings, ["kubeAPIQPS", "kubeAPIBurst", "contentType"]);
     settings.positive_duration(&settings.get("syncFrequency"));
 }

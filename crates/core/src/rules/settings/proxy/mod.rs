@@ -4,7 +4,7 @@ mod addresses;
 mod fields;
 mod modes;
 
-use super::{Settings, beside_config, logging};
+use super::{Settings, beside_config, client, logging};
 use crate::catalog;
 
 pub use fields::FIELDS;
@@ -37,9 +37,7 @@ pub fn check(settings: &mut Settings) {
 
     settings.positive_duration(&settings.get("configSyncPeriod"));
     settings.within(&settings.get("oomScoreAdj"), -1000..=1000);
-    // A client with a rate limit needs a burst.
-    let is_limited = settings.get("clientConnection.qps").number().is_some_and(|rate| rate > 0.0);
-    settings.at_least(&settings.get("clientConnection.burst"), is_limited.into());
+    client::check(settings, client::CONNECTION);
     for count in ["maxPerCore", "min"] {
         settings.at_least(&settings.get(&format!("conntrack.{count}")), 0);
     }

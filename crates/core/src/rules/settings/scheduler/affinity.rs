@@ -37,7 +37,7 @@ fn check_expression(settings: &mut Settings, expression: &Setting) {
             settings.require_text(
                 &value,
                 |text| text.parse::<i64>().is_ok() && label::is_value(text),
-                "must be a whole number",
+                "must be an integer without a sign",
             );
         } else {
             settings.require_text(&value, label::is_value, "must be a label value");

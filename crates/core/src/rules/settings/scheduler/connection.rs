@@ -5,11 +5,11 @@ use crate::base::go::text::{below, clean_path};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
 use crate::model::CommandLine;
-use crate::rules::settings::{Setting, Settings};
+use crate::rules::settings::{Setting, Settings, client};
 use crate::syntax::placeholder;
 
 pub fn check(settings: &mut Settings, place: Span) {
-    settings.at_least(&settings.get("clientConnection.burst"), 0);
+    client::check(settings, client::CONNECTION);
     // These are warnings, as the input doesn't prove that a command line names this very file.
     let kubeconfig = settings.get("clientConnection.kubeconfig");
     match kubeconfig.text() {

@@ -33,6 +33,13 @@ pub fn check(settings: &mut Settings) {
     }
 }
 
+/// The first `ignoredByScheduler` that is true.
+pub fn ignored_resource(settings: &Settings) -> Option<Setting> {
+    let resources =
+        settings.get("extenders").items().into_iter().flat_map(|one| one.get("managedResources").items());
+    resources.map(|one| one.get("ignoredByScheduler")).find(|ignored| ignored.boolean() == Some(true))
+}
+
 fn check_tls(settings: &mut Settings, tls: &Setting) {
     let insecure = tls.get("insecure");
     let authority =

@@ -21,10 +21,24 @@ pub fn check(settings: &mut Settings, sets: &PluginSets) {
     if !sets.is_known || !are_all_built_in {
         return;
     }
+    check_weights(settings, sets);
     for (point, plugin) in [("queueSort", "PrioritySort"), ("bind", "DefaultBinder")] {
         if let Some(remover) = sets.remover(point, plugin) {
             let reason = format!("this leaves the profile without a `{point}` plugin");
             settings.reject_with(&[remover], &reason, &format!("enable `{plugin}` in this profile"));
+        }
+    }
+}
+
+/// The scheduler's test for overflow goes wrong if it comes to a plugin while the sum of the weights is negative.
+fn check_weights(settings: &mut Settings, sets: &PluginSets) {
+    let Some(score) = sets.sets.iter().find(|set| set.point == "score") else { return };
+    let mut sum = 0;
+    for (index, weight) in score.weights.iter().enumerate() {
+        let Some(number) = weight.integer() else { return };
+        sum += if number == 0 { 1 } else { number };
+        if sum < 0 && (index + 1 < score.weights.len() || !sets.disables(MULTI_POINT, "*")) {
+            return settings.require(weight, Some(false), "must not be negative");
         }
     }
 }

@@ -13,9 +13,12 @@ use super::field::Field;
 use super::{Setting, Settings, beside_config};
 use crate::base::Span;
 use crate::catalog;
+use crate::rules::leader_election::{Timing, timing_faults};
 
 /// Of all its flags, only those for leader election override the file.
 pub const FIELDS: &[Field] = &[
+    Field::new("clientConnection.burst", "").if_zero("100"),
+    Field::new("clientConnection.qps", "").if_zero("50"),
     Field::new("leaderElection.leaderElect", "leader-elect").if_absent("true"),
     Field::new("leaderElection.leaseDuration", "leader-elect-lease-duration").if_zero("15s"),
     Field::new("leaderElection.renewDeadline", "leader-elect-renew-deadline").if_zero("10s"),
@@ -58,17 +61,20 @@ pub fn check(settings: &mut Settings, place: Span) {
 }
 
 fn check_election(settings: &mut Settings) {
-    let [is_on, lock, lease, renew, retry] =
-        ["leaderElect", "resourceLock", "leaseDuration", "renewDeadline", "retryPeriod"]
-            .map(|name| settings.get(&format!("leaderElection.{name}")));
-    if is_on.boolean() != Some(true) {
+    if settings.get("leaderElection.leaderElect").boolean() != Some(true) {
         return;
     }
-    settings.one_of(&lock, &["leases"]);
-    for period in [&lease, &renew, &retry] {
-        settings.positive_duration(period);
+    settings.one_of(&settings.get("leaderElection.resourceLock"), &["leases"]);
+    let path = |timing| match timing {
+        Timing::LeaseDuration => "leaderElection.leaseDuration",
+        Timing::RenewDeadline => "leaderElection.renewDeadline",
+        Timing::RetryPeriod => "leaderElection.retryPeriod",
+    };
+    for fault in
+        timing_faults(|timing| settings.get(path(timing)).duration(), |timing| path(timing).to_owned())
+    {
+        let culprits: Vec<Setting> =
+            fault.culprits.iter().map(|timing| settings.get(path(*timing))).collect();
+        settings.reject(&culprits.iter().collect::<Vec<_>>(), &fault.reason);
     }
-    let positive = |period: &Setting| period.duration().filter(|time| *time > 0);
-    settings.ordered([&lease, &renew], positive, |lease, renew| lease > renew, "longer than");
-    settings.ordered([&renew, &retry], positive, |renew, retry| renew * 5 > retry * 6, "more than 1.2 times");
 }

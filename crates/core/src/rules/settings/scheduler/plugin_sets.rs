@@ -19,6 +19,8 @@ pub struct PluginSets {
 pub struct PluginSet {
     pub point: String,
     pub enabled: Vec<Setting>,
+    /// One for each enabled plugin.
+    pub weights: Vec<Setting>,
     pub disabled: Vec<Setting>,
     enabled_names: HashSet<String>,
     disabled_names: HashSet<String>,
@@ -88,6 +90,14 @@ impl PluginSet {
             ["enabled", "disabled"].map(|list| set.get(list).items().iter().map(name).collect::<Vec<_>>());
         let texts =
             |names: &[Setting]| names.iter().filter_map(|name| Some(name.text()?.to_owned())).collect();
-        Self { point, enabled_names: texts(&enabled), disabled_names: texts(&disabled), enabled, disabled }
+        let weights = set.get("enabled").items().iter().map(|item| item.get("weight")).collect();
+        Self {
+            point,
+            weights,
+            enabled_names: texts(&enabled),
+            disabled_names: texts(&disabled),
+            enabled,
+            disabled,
+        }
     }
 }

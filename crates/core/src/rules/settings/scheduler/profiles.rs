@@ -1,12 +1,15 @@
 //! The scheduler's profiles, and their `pluginConfig`.
 
 use super::plugin_sets::PluginSets;
-use super::{framework, plugin_args, registry};
+use super::{extenders, framework, plugin_args, registry};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::{nearest, quote};
 use crate::rules::settings::{Setting, Settings};
 
+const FIT: &str = "NodeResourcesFit";
+
 pub fn check(settings: &mut Settings) {
+    let ignored_resource = extenders::ignored_resource(settings);
     let profiles = settings.get("profiles").items();
     let mut names = Vec::new();
     for profile in &profiles {
@@ -21,6 +24,9 @@ pub fn check(settings: &mut Settings) {
         let sets = PluginSets::of(profile);
         framework::check(settings, &sets);
         check_plugin_config(settings, profile, &sets);
+        if let Some(resource) = &ignored_resource {
+            check_fit_is_configured(settings, profile, &sets, resource);
+        }
     }
     settings.unique(&names, "scheduler name");
     check_shared_queue(settings, &profiles);
@@ -43,7 +49,7 @@ fn check_plugin_config(settings: &mut Settings, profile: &Setting, sets: &Plugin
             );
         } else if registry::find(text, settings.minor()).is_some() {
             // Only this plugin validates its own arguments, so it doesn't if it is off.
-            if text != "NodeResourcesFit" || sets.may_load(text) {
+            if text != FIT || sets.may_load(text) {
                 plugin_args::check(settings, text, &entry.get("args"));
             }
         } else if !sets.names(text)
@@ -56,6 +62,25 @@ fn check_plugin_config(settings: &mut Settings, profile: &Setting, sets: &Plugin
             );
             settings.warn(Code::IgnoredField, name, &message, &format!("did you mean `{near}`?"));
         }
+    }
+}
+
+/// The scheduler hands an extender's ignored resources to `NodeResourcesFit` in every profile.
+fn check_fit_is_configured(
+    settings: &mut Settings,
+    profile: &Setting,
+    sets: &PluginSets,
+    resource: &Setting,
+) {
+    let config = profile.get("pluginConfig");
+    let may_be_it = |entry: &Setting| entry.get("name").text().is_none_or(|name| name == FIT);
+    if sets.is_known
+        && !sets.may_load(FIT)
+        && config.is_set().is_some()
+        && !config.items().iter().any(may_be_it)
+    {
+        settings
+            .reject(&[resource], &format!("{resource} needs the plugin `{FIT}`, which a profile disables"));
     }
 }
 
