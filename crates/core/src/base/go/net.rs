@@ -135,6 +135,12 @@ impl Url<'_> {
     }
 }
 
+/// Where traces may be sent.
+pub fn is_grpc_target(text: &str) -> bool {
+    let url = if text.contains("//") { text.to_owned() } else { format!("dns://{text}") };
+    Url::parse(&url).is_some_and(|url| matches!(&*url.scheme, "dns" | "unix" | "unix-abstract"))
+}
+
 fn is_scheme(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.chars().all(|character| character.is_ascii_alphanumeric() || "+-.".contains(character))

@@ -28,7 +28,6 @@ pub fn patched(document: &Document, last_patch: Span, cluster: &Cluster, context
             .note("in a merge patch, a key without a value deletes that key");
     } else if component_config::KINDS.contains(&document.kind) {
         component_config::decode(context, &without_generated_gates(document), target);
-        component_config::validate(context, document, target, &[]);
     } else if !root.get("apiVersion").is_written()
         && (document.kind.is_served)(cluster.kubeadm_api_version(), target.minor()) == Some(false)
     {

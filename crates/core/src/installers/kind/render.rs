@@ -12,6 +12,7 @@ use crate::diagnostic::{Problem, Problems, Severity};
 use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN};
 use crate::installers::kubeadm::{self, Machine, Network, Section};
 use crate::model::{Checked, Context, Document, Invocation, Rendered};
+use crate::rules::files::component_config;
 
 pub fn render(document: &Document, context: &mut Context) -> Rendered {
     let document = &Document { root: schema::decode(&document.root), ..document.clone() };
@@ -44,6 +45,7 @@ fn render_nodes(cluster: &Cluster, context: &mut Context) -> Rendered {
     let (mut rendered, mut cluster_config) = (Rendered::default(), None);
     for (node, own) in cluster.nodes.iter().zip(&own) {
         let Some(configs) = configs_of(node, [&shared, own], cluster, context) else { return rendered };
+        let (first_invocation, mut component_configs) = (rendered.invocations.len(), Vec::new());
         for config in configs {
             match config.document.kind {
                 kind if *kind == CLUSTER => cluster_config = Some(config),
@@ -57,8 +59,16 @@ fn render_nodes(cluster: &Cluster, context: &mut Context) -> Rendered {
                         context,
                     ));
                 }
-                _ => {}
+                _ => component_configs.push(config.document),
             }
+        }
+        for document in &component_configs {
+            component_config::validate(
+                context,
+                document,
+                cluster.target,
+                &rendered.invocations[first_invocation..],
+            );
         }
     }
     let used = unused::check(&shared, &own, cluster, context);

@@ -115,7 +115,7 @@ fn check_lost_defaults(settings: &mut Settings, hard: &Setting) {
         return;
     }
     let message = format!(
-        "{hard} replaces all the default thresholds, so the node can run out without the kubelet acting on {}",
+        "{hard} replaces all the default thresholds, so the kubelet won't evict Pods when the node runs low on {}",
         list(lost.iter().map(|(signal, _)| quote(signal)), "or")
     );
     let separator = if hard.is_flag { "<" } else { ": " };

@@ -92,7 +92,9 @@ fn check_cpus(settings: &mut Settings) {
 
 fn check_enforcement(settings: &mut Settings) {
     let list = settings.get("enforceNodeAllocatable");
-    let items = list.items();
+    let mut items = list.items();
+    // Windows nodes get `""` for an empty list, and their start script removes the quotes.
+    items.retain(|item| !(item.is_flag && (item.is("") || item.is("''"))));
     let allowed = &ENFORCEMENTS[..if settings.minor() >= 32 { 6 } else { 4 }];
     let valid: Vec<&Setting> = items
         .iter()

@@ -1,6 +1,6 @@
 //! The kubelet's own server, and its tracing.
 
-use crate::base::go::net::Url;
+use crate::base::go::net::is_grpc_target;
 use crate::catalog::{Absence, NameKind};
 use crate::diagnostic::wording::quote;
 use crate::rules::settings::Settings;
@@ -52,9 +52,4 @@ fn check_certificate(settings: &mut Settings) {
             }
         }
     }
-}
-
-fn is_grpc_target(endpoint: &str) -> bool {
-    let url = if endpoint.contains("//") { endpoint.to_owned() } else { format!("dns://{endpoint}") };
-    Url::parse(&url).is_some_and(|url| matches!(&*url.scheme, "dns" | "unix" | "unix-abstract"))
 }
