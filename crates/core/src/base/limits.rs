@@ -26,6 +26,11 @@ pub const TEMPLATE_ACTION_BYTES: usize = 256 << 10;
 pub const TEMPLATE_NESTING: usize = 200;
 /// A document's size, in the same steps, is counted each time it is rendered or patched.
 pub const RENDERING_STEPS: usize = 2_000_000;
+/// How much of a node's scripts is searched for commands that rewrite a value: the words of one script, the
+/// patterns of all of them, and the files of one pipeline.
+pub const SCRIPT_WORDS: usize = 100_000;
+pub const SCRIPT_EDITS: usize = 200;
+pub const SCRIPT_FILES: usize = 16;
 /// Each comma in a value counts as another flag.
 pub const FLAGS: usize = 200_000;
 /// How many commands are kept once `FLAGS` is exceeded. Checking the rest would only delay the error.
@@ -36,6 +41,8 @@ pub const PROBLEMS: usize = 32_000;
 /// Limits the search that keeps secrets out of messages. A line or a name costs one step, and a secret six more.
 pub const SECRET_SEARCH_STEPS: usize = 800_000;
 pub const SUGGESTIONS: usize = 1000;
+/// The variables or properties of a ClusterClass that a misspelt name is compared with.
+pub const SUGGESTED_VARIABLES: usize = 200;
 /// Resources times keys in the EncryptionConfigurations of one input.
 pub const CHAIN_LINKS: usize = 100_000;
 /// The operators and opening brackets of one CEL expression, and how deeply its brackets may nest.

@@ -22,6 +22,8 @@ pub struct Problem {
     pub remedy: Option<Remedy>,
     /// What goes unchecked because of it, as a noun phrase.
     pub hidden: Option<(UncheckedKind, String)>,
+    /// It strikes before the node exists, so no command on the node can prevent it.
+    pub is_before_boot: bool,
 }
 
 /// Something that has a key and a value in the input.
@@ -99,6 +101,7 @@ impl Problems {
             help: None,
             remedy: None,
             hidden: None,
+            is_before_boot: false,
         })
     }
 }

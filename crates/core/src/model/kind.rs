@@ -1,5 +1,6 @@
 //! A kind of document: how to recognise it, and what its fields are.
 
+use super::{Document, NodeSetup};
 use crate::diagnostic::wording::nearest;
 use crate::schema::{ArgsAt, Schema};
 use crate::syntax::{Node, hcl};
@@ -26,6 +27,8 @@ pub struct Kind {
     pub config_map_key: Option<&'static str>,
     /// How many more values parsing a document's strings can produce. They count towards the limit on values.
     pub inner_values: fn(&Node) -> usize,
+    /// What a node that such a document configures does before kubeadm starts.
+    pub node_setup: fn(&Document) -> Option<NodeSetup>,
 }
 
 pub enum Format {
@@ -54,6 +57,7 @@ impl Kind {
             is_free_text: |name, _| name == "metadata",
             config_map_key: None,
             inner_values: |_| 0,
+            node_setup: |_| None,
         }
     }
 

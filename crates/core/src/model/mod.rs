@@ -12,6 +12,7 @@ mod invocation;
 mod kind;
 mod migration;
 mod moved_field;
+mod node_setup;
 mod options;
 mod plan;
 mod rendered;
@@ -28,6 +29,7 @@ pub use invocation::{Arg, DroppedArg, Effective, Invocation, KUBELET_UNIT_FLAGS,
 pub use kind::{Format, Kind, group_of};
 pub use migration::{Migration, Pass, new_document};
 pub use moved_field::{Destination, MovedField};
+pub use node_setup::NodeSetup;
 pub use options::{Options, ReadAs};
 pub use plan::{Plan, Repeats, Volume};
 pub use rendered::{Checked, Rendered};

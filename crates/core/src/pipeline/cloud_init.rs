@@ -4,6 +4,7 @@ use crate::base::Sources;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Problems, UncheckedKind};
 use crate::installers::host_file::HostFile;
+use crate::model::NodeSetup;
 use crate::syntax::paste::{Piece, Wrapper};
 use crate::syntax::{Excerpt, Node};
 
@@ -26,14 +27,27 @@ pub fn pieces(root: &Node, sources: &Sources, problems: &mut Problems) -> Vec<Pi
     pieces
 }
 
+/// `bootcmd` is left out, because it runs before the files are written.
+pub fn setup(root: &Node, sources: &Sources) -> NodeSetup {
+    let files = root.get("write_files").items().iter().map(|item| in_common_form(item, sources));
+    NodeSetup {
+        commands: root.get("runcmd").items().to_vec(),
+        units: Vec::new(),
+        files: Node::list(root.span, files.collect()),
+        config: Vec::new(),
+        config_paths: &[],
+    }
+}
+
+fn in_common_form(item: &Node, sources: &Sources) -> Node {
+    let (path, content) = (item.get("path").clone(), item.get("content").clone());
+    let encoding = Node::string(path.key, encoding_of(item, sources));
+    Node::map(item.span, [("path", path), ("content", content), ("encoding", encoding)])
+}
+
 fn written(file: &HostFile, sources: &Sources, problems: &mut Problems) -> Option<Piece> {
     let (item, place) = (&file.item, file.item.get("path").key);
-    let encoding = Node::string(place, encoding_of(item, sources));
-    let content = item.get("content").clone();
-    let plain = HostFile {
-        path: file.path.clone(),
-        item: Node::map(item.span, [("content", content), ("encoding", encoding)]),
-    };
+    let plain = HostFile { path: file.path.clone(), item: in_common_form(item, sources) };
     let Some(body) = plain.read(sources, problems, false) else {
         problems.not_checked(UncheckedKind::Document, place, format!("the content of {}", quote(&file.path)));
         return None;

@@ -13,6 +13,7 @@ mod moved_fields;
 pub mod nothing_recognised;
 mod pastes;
 mod read;
+mod rewrites;
 pub mod size;
 mod terraform;
 pub mod unverified;
@@ -72,7 +73,7 @@ pub fn run_assuming<'a>(sources: &'a [Source], options: &'a Options, assumed: Op
         context.problems = reading.problems.clone();
         let mut pass = check_documents(&input.documents, context);
         if is_within_limits {
-            downgrade::apply(&mut pass.context, input.variables.defaulted.clone());
+            downgrade::apply(&mut pass.context, &pass.rendered.checked, input.variables.defaulted.clone());
             gaps::record_doubts(&mut pass.context.problems);
             ignore::apply(&mut pass.context);
         }

@@ -12,6 +12,7 @@ pub mod paste;
 pub mod patch;
 pub mod placeholder;
 pub mod scalar;
+pub mod script;
 pub mod shell;
 pub mod stream;
 pub mod syntax_error;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Excerpt;
+use super::{Excerpt, Node, yaml};
 use crate::base::Span;
+use crate::diagnostic::Problems;
 
 /// The variables of an input.
 #[derive(Default)]
@@ -36,13 +37,28 @@ impl Variables {
         if !self.stay && excerpt.text.contains("${") {
             let mut filling =
                 Filling { from: excerpt, to: Excerpt::default(), given, variables: self, copied: 0 };
-            filling.run(0, excerpt.text.len(), excerpt.text.contains("cluster.x-k8s.io"), NESTING);
+            filling.run(
+                0,
+                excerpt.text.len(),
+                excerpt.text.contains("$$") && is_for_clusterctl(excerpt),
+                NESTING,
+            );
             if filling.copied > 0 {
                 filling.copy_up_to(excerpt.text.len());
                 *excerpt = filling.to;
             }
         }
     }
+}
+
+/// Whether the text contains a Cluster API object. Other tools that fill in variables leave `$$` alone.
+fn is_for_clusterctl(excerpt: &Excerpt) -> bool {
+    let is_cluster_api = |object: &Node| {
+        let group = object.get("apiVersion").text_or("").split('/').next();
+        group.is_some_and(|group| group.ends_with("cluster.x-k8s.io"))
+    };
+    let roots = yaml::parse(excerpt, &mut Problems::default()).documents;
+    roots.iter().any(|root| is_cluster_api(root) || root.get("items").items().iter().any(is_cluster_api))
 }
 
 struct Filling<'a> {
@@ -55,11 +71,11 @@ struct Filling<'a> {
 }
 
 impl Filling<'_> {
-    fn run(&mut self, mut at: usize, end: usize, is_clusterctl: bool, depth: usize) {
+    fn run(&mut self, mut at: usize, end: usize, unescapes_dollars: bool, depth: usize) {
         let text = &*self.from.text;
-        while let Some(found) = memchr::memchr2(b'$', b'\\', &text.as_bytes()[at..end]) {
+        while let Some(found) = memchr::memchr(b'$', &text.as_bytes()[at..end]) {
             at += found;
-            if is_clusterctl && self.is_escape(at, end) {
+            if unescapes_dollars && text[at..end].starts_with("$$") {
                 self.skip(at, at + 1);
                 at += 2;
                 continue;
@@ -83,20 +99,11 @@ impl Filling<'_> {
             } else if let Some(default) = default {
                 self.variables.defaulted.push(span);
                 self.skip(at, close - default.len());
-                self.run(close - default.len(), close, is_clusterctl, depth - 1);
+                self.run(close - default.len(), close, false, depth - 1);
                 self.skip(close, close + 1);
             }
             at = close + 1;
         }
-    }
-
-    /// clusterctl unescapes `$$` and `\\`. Other tools don't unescape `\\`, so it is kept where that would
-    /// break a quoted string.
-    fn is_escape(&self, at: usize, end: usize) -> bool {
-        const NEAR: usize = 200;
-        let rest = &self.from.text[at..end];
-        let is_quoted = || rest.chars().take(NEAR).take_while(|next| *next != '\n').any(|next| next == '"');
-        rest.starts_with("$$") || rest.starts_with("\\\\") && !is_quoted()
     }
 
     fn skip(&mut self, start: usize, end: usize) {
@@ -151,8 +158,8 @@ impl<'a> Form<'a> {
             ("#" | "##", ..) => value.strip_prefix(argument),
             ("%" | "%%", ..) => value.strip_suffix(argument),
             ("/" | "//", ..) => {
-                let (from, to) = argument.split_once('/').unwrap_or((argument, ""));
-                return Some(value.replacen(from, to, if operator == "/" { 1 } else { usize::MAX }));
+                let (from, to) = split_replacement(argument);
+                return Some(value.replacen(&from, &to, if operator == "/" { 1 } else { usize::MAX }));
             }
             (":", ..) => {
                 let (skip, take) = argument
@@ -169,4 +176,19 @@ impl<'a> Form<'a> {
         };
         Some(kept.unwrap_or(value).to_owned())
     }
+}
+
+/// Splits `from/to`. Only here does a backslash escape anything: a slash, or another backslash.
+fn split_replacement(argument: &str) -> (String, String) {
+    let (mut from, mut to) = (String::new(), None::<String>);
+    let mut letters = argument.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let escaped = letters.next_if(|next| letter == '\\' && matches!(next, '/' | '\\'));
+        if letter == '/' && to.is_none() {
+            to = Some(String::new());
+        } else {
+            to.as_mut().unwrap_or(&mut from).push(escaped.unwrap_or(letter));
+        }
+    }
+    (from, to.unwrap_or_default())
 }

@@ -86,17 +86,36 @@ fn check_document(
 
 /// Parses a file if a flag points to it or it has a known `kind`. Also returns whether it is loose JSON.
 fn read(context: &mut Context, file: &HostFile, is_named: bool) -> Option<(Vec<Node>, bool)> {
-    let is_wanted = |text: &str| is_named || names_known_kind(text);
+    let field = file.item.get("content");
     let is_plain = file.item.get("encoding").set_text().is_none();
-    if is_plain && !is_wanted(file.item.get("content").text()?) {
+    // This only saves parsing scripts.
+    if is_plain && !is_named && !field.text()?.contains("kind") {
         return None;
     }
-    let content = file.read(&context.sources, &mut context.problems, is_named);
-    let content = content.filter(|content| is_wanted(&content.text))?;
-    if !is_plain {
-        stand_in::report(&content, &mut context.problems);
+    let problems = &mut context.problems;
+    let content = file.read(&context.sources, problems, is_named)?;
+    let before = problems.all.len();
+    let parsed = yaml::parse(&content, problems);
+    let has_known_kind = parsed.documents.iter().any(|root| identify(root, embedded_kinds()).is_some());
+    // What is appended is only the end of a file, unless it has a header of its own.
+    let is_tail = file.item.get("append").boolean() == Some(true);
+    let is_config =
+        has_known_kind || !parsed.whole && starts_like_config(&content.text) || is_named && !is_tail;
+    if !is_config {
+        let mut found = problems.all.split_off(before);
+        problems.all.extend(found.extract_if(.., |problem| problem.code == Code::LimitExceeded));
+        if is_named {
+            problems.not_checked(
+                UncheckedKind::File,
+                field.key,
+                "a file of which the input has only the end",
+            );
+        }
+        return None;
     }
-    let parsed = yaml::parse(&content, &mut context.problems);
+    if !is_plain {
+        stand_in::report(&content, problems);
+    }
     parsed.whole.then_some((parsed.documents, yaml::is_loose_json(&content.text)))
 }
 
@@ -104,19 +123,22 @@ fn embedded_kinds() -> impl Iterator<Item = &'static Kind> {
     files::all_kinds().chain(kubeadm::kinds::ALL.iter().copied())
 }
 
-fn names_known_kind(text: &str) -> bool {
-    // A script that writes such a file is still only a script.
-    let is_script = text.starts_with("#!") || text.contains("<<EOF") || text.contains("<< EOF");
-    !is_script
-        && text.match_indices("kind").any(|(at, _)| {
-            let before = text[..at].trim_end_matches('"');
-            let is_top = before.is_empty() || before.ends_with('\n') || text.trim_start().starts_with('{');
-            let name = text[at + 4..]
-                .trim_start_matches(['"', '\'', ':', ' '])
-                .split(|letter: char| !letter.is_alphanumeric())
-                .next();
-            is_top && embedded_kinds().any(|kind| Some(kind.name) == name)
+/// For text that gives no tree: whether it starts with a key and has a known `kind`. A script that writes such a
+/// file does not.
+fn starts_like_config(text: &str) -> bool {
+    let is_json = text.trim_start().starts_with('{');
+    let is_content =
+        |line: &&str| !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("---");
+    let first_word = text.lines().find(is_content).and_then(|line| line.split_whitespace().next());
+    let is_known_kind = |entry: &str| {
+        let entry = if is_json { entry.trim_start() } else { entry };
+        entry.split_once(':').is_some_and(|(key, value)| {
+            let name = value.split('#').next().unwrap_or_default().trim_matches([' ', '\r', '"', '\'', '}']);
+            key.trim_matches('"') == "kind" && embedded_kinds().any(|kind| kind.name == name)
         })
+    };
+    (is_json || first_word.is_some_and(|word| word.ends_with(':')))
+        && text.split(|next| next == '\n' || is_json && matches!(next, '{' | ',')).any(is_known_kind)
 }
 
 fn file_flags(line: &CommandLine) -> Vec<NamedFile> {

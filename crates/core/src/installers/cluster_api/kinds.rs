@@ -78,6 +78,7 @@ const fn kind(name: &'static str, group: &'static str) -> Kind {
         has_newer_form,
         args_at,
         is_free_text,
+        node_setup: super::node_files::setup,
         ..Kind::new(name, group, &SCHEMA)
     }
 }

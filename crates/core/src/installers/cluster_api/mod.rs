@@ -6,6 +6,7 @@ mod kinds;
 mod migration;
 mod moves;
 mod neighbours;
+mod node_files;
 mod patch_files;
 mod render;
 mod template;

@@ -2,7 +2,7 @@
 
 use super::kinds::config_spec_path;
 use super::neighbours::Neighbours;
-use super::{CONSUMER, ID, class, files, webhook};
+use super::{CONSUMER, ID, class, files, node_files, webhook};
 use crate::base::NodeRole;
 use crate::base::go::text::{below, clean_path};
 use crate::catalog::Target;
@@ -34,9 +34,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
         let placements = neighbours.placements(document);
         let target = context
             .target(placements.first().map_or(document.version_field(), |placement| placement.version));
-        let checked = document.check(context, target, CONSUMER);
-        webhook::check(document, checked.api_version, &mut context.problems);
-        rendered.checked.push(checked);
+        rendered.checked.push(webhook::admit(context, document, target, CONSUMER));
         if of_classes.contains(&document.place()) {
             continue;
         }
@@ -54,7 +52,7 @@ pub fn render(context: &mut Context, document: &Document, placement: &Placement,
     }
     let section_path =
         |owner: &Document, name: &str| [config_spec_path(owner).unwrap_or_default(), ".", name].concat();
-    let files = HostFile::all(document.root.at(&section_path(document, "files")));
+    let files = node_files::all(document.root.at(&section_path(document, "")), &mut context.problems);
     let network = network_of(placement.cluster.map_or(Node::MISSING, |cluster| &cluster.root));
     let owner = placement.control_plane.unwrap_or(document);
     let cluster_path = section_path(owner, "clusterConfiguration");

@@ -1,19 +1,22 @@
 //! ClusterClass: gives the control plane and each worker group its own patched copy of a template.
 
 mod patches;
+mod references;
 mod variables;
-mod webhook;
 
 use std::collections::HashSet;
 
-use super::CONSUMER;
+use patches::webhook::Refused;
+use variables::{Rejected, Scope};
+
 use super::kinds::{self, config_spec_path};
 use super::neighbours::Neighbours;
 use super::render::{CONTROL_PLANE, Placement, WORKER, render};
 use super::template::Budget;
+use super::{CONSUMER, webhook};
 use crate::base::{Component, NodeRole, Span};
-use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
+use crate::diagnostic::{Code, UncheckedKind};
 use crate::installers::kubeadm::kinds::args_path;
 use crate::installers::written::Written;
 use crate::model::{Context, Document, Invocation, Origin, Rendered};
@@ -44,6 +47,8 @@ const WORKER_ROLES: [(Role, &str); 2] =
     [(Role::MachineDeployment, "machineDeployments"), (Role::MachinePool, "machinePools")];
 
 impl Role {
+    const ALL: [Self; 3] = [Self::ControlPlane, Self::MachineDeployment, Self::MachinePool];
+
     /// The role's name in the builtin variables.
     fn name(self) -> &'static str {
         match self {
@@ -63,44 +68,79 @@ pub fn run<'a>(
     let (mut rendered, budget) = (Rendered::default(), Budget::default());
     let (mut templates, mut with_class) = (HashSet::new(), HashSet::new());
     for &class in documents.iter().filter(|document| document.is(&kinds::CLUSTER_CLASS)) {
-        webhook::check(class, &mut context.problems);
+        let problems = &mut context.problems;
+        references::check(class, problems);
+        let bad_defaults = variables::definitions::check(class, problems);
+        let refused = patches::webhook::check(class, problems);
         let clusters = neighbours.clusters_of(class);
         with_class.extend(clusters.iter().map(|cluster| cluster.place()));
         for cluster in clusters.iter().copied().map(Some).chain(clusters.is_empty().then_some(None)) {
             if !context.may_render(&[&class.root]) {
                 break;
             }
-            cluster.inspect(|cluster| variables::check(class, cluster, &mut context.problems));
-            for group in groups(context, class, cluster) {
-                let reference = group.reference();
-                let template = reference
-                    .get("kind")
-                    .text()
-                    .and_then(|kind| neighbours.find(kind, reference.get("name"), class));
-                if let Some(template) = template.filter(|template| config_spec_path(template).is_some()) {
+            let mut rejected = bad_defaults.clone();
+            if let Some(cluster) = cluster {
+                references::check_version(class, cluster, &mut context.problems);
+                rejected.extend(variables::topology::check(class, cluster, &mut context.problems));
+            }
+            for group in &groups(context, class, cluster) {
+                if let Some(template) = group.template(class, neighbours) {
                     templates.insert(template.place());
-                    rendered.append(install(context, &budget, class, cluster, &group, template));
-                } else if reference.get("kind").text_or("").starts_with("Kubeadm") {
-                    context.problems.at(
-                        Code::Unresolved,
-                        reference.get("name"),
-                        "this template is not in the input, so its flags can't be shown",
-                    );
+                    let scope = Scope { class, cluster, group, template };
+                    rendered.append(install(context, &budget, &scope, &rejected, &refused));
+                } else if group.reference().get("kind").text_or("").starts_with("Kubeadm") {
+                    context
+                        .problems
+                        .at(
+                            Code::Unresolved,
+                            group.reference().get("name"),
+                            "this template is not in the input, so its flags can't be shown",
+                        )
+                        .hides(UncheckedKind::Document, "a template that is not in the input");
                 }
             }
         }
+        check_dormant_patches(context, &budget, class, &refused, neighbours);
     }
     for cluster in documents.iter().filter(|document| !with_class.contains(&document.place())) {
         let name = class_name(cluster);
         if !name.is_null() {
-            context.problems.at(
-                Code::Unresolved,
-                name,
-                "this ClusterClass is not in the input, so its patches are not applied",
-            );
+            context
+                .problems
+                .at(
+                    Code::Unresolved,
+                    name,
+                    "this ClusterClass is not in the input, so its patches are not applied",
+                )
+                .hides(
+                    UncheckedKind::Patch,
+                    "the variables and patches of a ClusterClass that is not in the input",
+                );
         }
     }
     (rendered, templates)
+}
+
+/// This comes after rendering, so that it can leave out what has failed there.
+fn check_dormant_patches(
+    context: &mut Context,
+    budget: &Budget,
+    class: &Document,
+    refused: &Refused,
+    neighbours: &Neighbours,
+) {
+    if !context.may_render(&[&class.root]) {
+        return;
+    }
+    patches::conditions::check(class, budget, &mut context.problems);
+    patches::dormant::check_paths(class, refused, context.target(Node::MISSING), &mut context.problems);
+    for group in groups(context, class, None) {
+        if let Some(template) = group.template(class, neighbours)
+            && context.may_render(&[&class.root, &template.root])
+        {
+            patches::dormant::try_all(class, &group, template, refused, &mut context.problems);
+        }
+    }
 }
 
 pub fn class_name(cluster: &Document) -> &Node {
@@ -128,7 +168,7 @@ fn groups<'a>(context: &mut Context, class: &'a Document, cluster: Option<&'a Do
                     || wanted.known_text().is_none()
                     || classes.iter().any(|one| one.get("class").is_unknown()) => {}
                 None => {
-                    _ = super::webhook::reject(
+                    _ = webhook::reject(
                         &mut context.problems,
                         wanted,
                         &format!("the ClusterClass has no worker class {}", quote(wanted.text_or(""))),
@@ -143,23 +183,22 @@ fn groups<'a>(context: &mut Context, class: &'a Document, cluster: Option<&'a Do
 fn install(
     context: &mut Context,
     budget: &Budget,
-    class: &Document,
-    cluster: Option<&Document>,
-    group: &Group,
-    template: &Document,
+    scope: &Scope,
+    rejected: &Rejected,
+    refused: &Refused,
 ) -> Rendered {
+    let Scope { class, cluster, group, template } = *scope;
     let variables = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology.variables"));
     if !context.may_render(&[&class.root, &template.root, variables]) {
         return Rendered::default();
     }
     let version = cluster.map_or(Node::MISSING, Document::version_field);
     let target = context.target(version);
-    let data = variables::of(class, cluster, group, target);
-    let patched = patches::apply(&mut context.problems, budget, class, group, template, &data);
+    let data = variables::of(scope, target, rejected, &mut context.problems);
+    let patched = patches::apply::all(scope, &data, refused, budget, &mut context.problems);
     let is_in_class = |span: Span| class.root.span.contains(span);
     let before = context.problems.all.len();
-    let checked = patched.check(context, target, PATCHED);
-    super::webhook::check(&patched, checked.api_version, &mut context.problems);
+    let checked = webhook::admit(context, &patched, target, PATCHED);
     // Problems in the template alone are reported when it is checked itself. Report the rest on the patch.
     let mut found = context.problems.all.split_off(before);
     for problem in found.iter_mut().filter(|problem| !is_in_class(problem.span)) {
@@ -221,6 +260,13 @@ fn section_of(invocation: &Invocation) -> &'static str {
 }
 
 impl<'a> Group<'a> {
+    /// Its Kubeadm template, if that is in the input.
+    fn template<'d>(&self, class: &Document, neighbours: &Neighbours<'d>) -> Option<&'d Document> {
+        let reference = self.reference();
+        let found = neighbours.find(reference.get("kind").text()?, reference.get("name"), class);
+        found.filter(|template| config_spec_path(template).is_some())
+    }
+
     fn reference(&self) -> &'a Node {
         reference_in(if self.role == Role::ControlPlane {
             self.class
@@ -237,16 +283,4 @@ fn reference_in(owner: &Node) -> &Node {
 
 fn worker_part<'a>(class: &'a Node, part: &str) -> &'a Node {
     class.get(part).or(class.get("template").get(part))
-}
-
-/// A selector's name may start or end with `*`.
-fn names_class(pattern: &Node, class: &Node) -> bool {
-    let (pattern, name) = (pattern.text_or(""), class.get("class").text_or(""));
-    pattern == name
-        || pattern.strip_prefix('*').is_some_and(|end| name.ends_with(end))
-        || pattern.strip_suffix('*').is_some_and(|start| name.starts_with(start))
-}
-
-fn selects_kind(selector: &Node, reference: &Node) -> bool {
-    ["apiVersion", "kind"].iter().all(|field| selector.get(field).text() == reference.get(field).text())
 }

@@ -3,7 +3,6 @@
 //! `gotmpl` has no hooks, and its own limits count neither template calls nor the size of a loop's body. So
 //! calls are added to the tree, which charge the budget and format values as Go does.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -49,17 +48,11 @@ pub fn run(tree: Tree, data: &syntax::Node, budget: &Budget) -> Result<String, F
 
 /// Registers only the functions that the tree calls, which is much faster than registering all of them.
 fn with_functions(tree: &Tree, budget: &Budget) -> Template {
-    let mut names = BTreeSet::new();
-    tree.visit(&mut |expr| {
-        if let Expr::Identifier(_, name) = expr {
-            names.insert(name);
-        }
-    });
     let mut template = Template::new("");
-    for name in names {
+    for name in tree.functions() {
         let function = match name.as_str() {
             name if format::FUNCTIONS.contains(&name) => format::call,
-            name if sprig::has_function(name) => sprig::call,
+            name if sprig::names::is_supported(name) => sprig::call,
             _ => continue,
         };
         let (own_name, budget) = (name.clone(), budget.clone());
@@ -128,13 +121,13 @@ fn instrument_pipe(pipe: &mut PipeNode) -> usize {
     for mut command in std::mem::take(&mut pipe.commands) {
         let pos = command.pos;
         steps += command.args.iter_mut().map(instrument_expr).sum::<usize>();
-        let (compared, is_copied) = match &mut command.args[..] {
+        let compared = match &mut command.args[..] {
             [Expr::Identifier(_, name), operands @ ..] => match name.as_str() {
-                "eq" | "ne" | "lt" | "le" | "gt" | "ge" => (Some(operands), false),
-                "index" => (operands.get_mut(1..), false),
-                name => (None, name == "slice"),
+                "eq" | "ne" | "lt" | "le" | "gt" | "ge" => Some(operands),
+                "index" => operands.get_mut(1..),
+                _ => None,
             },
-            _ => (None, false),
+            _ => None,
         };
         if let Some(operands) = compared {
             operands.iter_mut().for_each(weigh);
@@ -143,9 +136,6 @@ fn instrument_pipe(pipe: &mut PipeNode) -> usize {
             }
         }
         pipe.commands.push(command);
-        if is_copied {
-            pipe.commands.push(call(WEIGH, pos, None));
-        }
     }
     // Reading the variable makes `$a = 1` fail if it was never declared. `gotmpl` would declare it.
     if let (true, [name]) = (pipe.is_assign, &pipe.decl[..]) {

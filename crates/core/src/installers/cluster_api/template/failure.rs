@@ -4,14 +4,17 @@ use std::fmt::Display;
 
 use gotmpl::TemplateError;
 
+use super::sprig;
 use crate::diagnostic::wording::quote;
 
 #[derive(Debug, PartialEq)]
 pub enum Failure {
     /// The template fails in Cluster API too. The text gives the reason.
     Broken(String),
-    /// kubeargs can't work out the result. The text gives the reason.
+    /// It reads a value that is not known. The text gives the reason.
     Unknown(String),
+    /// It needs something that kubeargs lacks. The text gives the reason.
+    Unsupported(String),
     TooMuchWork,
 }
 
@@ -29,8 +32,11 @@ impl From<TemplateError> for Failure {
             | TemplateError::RecursionLimit
             | TemplateError::RangeIterLimit
             | TemplateError::Write => Self::TooMuchWork,
+            TemplateError::UndefinedFunction(name) if sprig::names::is_supported(&name) => {
+                Self::Unsupported(format!("kubeargs can't run {} with these arguments", quote(&name)))
+            }
             TemplateError::UndefinedFunction(name) => {
-                Self::Unknown(format!("kubeargs does not support the function {}", quote(&name)))
+                Self::Unsupported(format!("kubeargs does not support the function {}", quote(&name)))
             }
             TemplateError::Parse { message, .. } | TemplateError::Lex { message, .. } => {
                 Self::syntax(quote(&message))

@@ -7,7 +7,7 @@ use crate::syntax::{Excerpt, Node, yaml};
 
 const VARIABLES: &str = include_str!("testdata/variables.json");
 
-/// What Go's `text/template` did with a template. `testdata/record.go` records these.
+/// What Go's `text/template` and sprig did with a template. `testdata/record.go` records these.
 #[derive(Deserialize)]
 struct Case {
     template: String,
@@ -88,10 +88,11 @@ fn only_real_references_make_the_result_unknown() {
 }
 
 #[test]
-fn helm_functions_are_errors_and_other_functions_are_unknown() {
+fn missing_functions_are_errors_and_unsupported_ones_are_not() {
     assert!(matches!(check("{{ if false }}{{ toYaml . }}{{ end }}"), Err(Failure::Broken(_))));
     assert_eq!(check(r#"{{ sha256sum "a" }}"#), Ok(()));
-    assert!(matches!(run(r#"{{ sha256sum "a" }}"#, "{}"), Err(Failure::Unknown(_))));
+    assert!(matches!(run(r#"{{ sha256sum "a" }}"#, "{}"), Err(Failure::Unsupported(_))));
+    assert!(matches!(run(r#"{{ regexMatch `\pL` "a" }}"#, "{}"), Err(Failure::Unsupported(_))));
     assert!(matches!(run(r#"{{ len 1 "function \"a\" not defined" }}"#, "{}"), Err(Failure::Broken(_))));
 }
 
@@ -127,7 +128,9 @@ fn costly_templates_stop_within_a_small_stack() {
         ["{{ list", &" 1".repeat(limits::TEMPLATE_ACTION_BYTES), " }}"].concat(),
         r#"{{ indent 1000000000 "a" }}"#.to_owned(),
         with_long_strings("{{ if eq $a $b }}{{ end }}"),
-        with_long_strings("{{ if slice $a 1 }}{{ end }}"),
+        with_long_strings("{{ if substr 1 -1 $a }}{{ end }}"),
+        r#"{{ repeat 1000000000000 "a" }}"#.to_owned(),
+        "{{ until -1000000000000 }}".to_owned(),
         with_long_strings("{{ indent 200 $a }}"),
     ];
     let test = move || {

@@ -4,12 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gotmpl::parse::{DefineNode, Expr, ListNode, Node, Parser, PipeNode, SmolStr};
 
-use super::{Failure, scan};
+use super::{Failure, scan, sprig};
 use crate::diagnostic::wording::quote;
-
-/// Helm users expect these functions, but Cluster API does not provide them.
-const HELM_ONLY: [&str; 8] =
-    ["toYaml", "fromYaml", "required", "env", "expandenv", "include", "tpl", "lookup"];
 
 pub struct Tree {
     pub main: ListNode,
@@ -19,9 +15,16 @@ pub struct Tree {
 
 impl Tree {
     pub fn parse(source: &str) -> Result<Self, Failure> {
+        Self::parse_with(source, sprig::names::why_missing)
+    }
+
+    /// `why_missing` says which functions exist.
+    pub fn parse_with(source: &str, why_missing: fn(&str) -> Option<String>) -> Result<Self, Failure> {
         let (main, definitions) = Parser::new(&scan::prepare(source)?, "{{", "}}")?.parse()?;
         let tree = Self { main, definitions: by_name(definitions)? };
-        tree.reject_helm_functions()?;
+        if let Some(reason) = tree.functions().into_iter().find_map(|name| why_missing(name)) {
+            return Err(Failure::Broken(reason));
+        }
         for body in tree.definitions.values().chain([&tree.main]) {
             Scope::default().check_list(body)?;
         }
@@ -34,21 +37,33 @@ impl Tree {
         self.definitions.values().for_each(|body| visit_list(body, visitor));
     }
 
-    fn reject_helm_functions(&self) -> Result<(), Failure> {
-        let mut found = None;
+    pub fn functions(&self) -> BTreeSet<&SmolStr> {
+        let mut names = BTreeSet::new();
         self.visit(&mut |expr| {
-            if let Expr::Identifier(_, name) = expr
-                && HELM_ONLY.contains(&name.as_str())
-            {
-                found.get_or_insert(name);
+            if let Expr::Identifier(_, name) = expr {
+                names.insert(name);
             }
         });
-        match found {
-            Some(name) => Err(Failure::Broken(format!(
-                "`{name}` is a Helm function, which Cluster API does not provide"
-            ))),
-            None => Ok(()),
+        names
+    }
+
+    /// The text of every branch. `None` if an action prints something too.
+    pub fn fixed_texts(&self) -> Option<Vec<String>> {
+        let (mut texts, mut lists) = (Vec::new(), vec![&self.main]);
+        while let Some(list) = lists.pop() {
+            for node in &list.nodes {
+                match node {
+                    Node::Text(text) => texts.push(text.text.to_string()),
+                    Node::If(branch) | Node::Range(branch) | Node::With(branch) => {
+                        lists.extend([&branch.body].into_iter().chain(&branch.else_body));
+                    }
+                    Node::List(list) => lists.push(list),
+                    Node::Action(action) if !action.pipe.decl.is_empty() => {}
+                    _ => return None,
+                }
+            }
         }
+        Some(texts)
     }
 }
 

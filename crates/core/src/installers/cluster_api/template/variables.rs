@@ -76,6 +76,19 @@ pub fn first_unknown(tree: &Tree, data: &Node) -> Option<String> {
     found
 }
 
+pub fn first_unset(tree: &Tree, data: &Node) -> Option<String> {
+    let mut found = None;
+    tree.visit(&mut |expr| {
+        if let Expr::Field(_, fields) = expr
+            && found.is_none()
+            && follow(data, fields).is_null()
+        {
+            found = Some(fields.join("."));
+        }
+    });
+    found
+}
+
 /// Matches `.a.b` and `.a.b | quote`. Returns the fields, and what to print on each side of the value.
 fn printed_field(pipe: &PipeNode) -> Option<(&[SmolStr], &'static str)> {
     let is_quote =

@@ -1,5 +1,6 @@
-// Fills in the results in cases.jsonl from Go's text/template. To add a case, append a line with only its
-// template, and run `go run record.go` in this folder.
+// Fills in the results in cases.jsonl from Go's text/template and sprig. To add a case, append a line with only
+// its template, and run `go run record.go` in this folder, with sprig on the GOPATH (Debian has it as
+// golang-github-masterminds-sprig-dev).
 package main
 
 import (
@@ -8,6 +9,8 @@ import (
 	"os"
 	"strings"
 	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
 )
 
 type testCase struct {
@@ -18,7 +21,7 @@ type testCase struct {
 }
 
 func run(source string, variables map[string]any) testCase {
-	parsed, err := template.New("patch").Parse(source)
+	parsed, err := template.New("patch").Funcs(sprig.HermeticTxtFuncMap()).Parse(source)
 	if err != nil {
 		return testCase{Template: source, Fails: "parse"}
 	}

@@ -16,6 +16,10 @@ fn parse(text: &str) -> Option<(Vec<u64>, Option<&str>)> {
 pub fn compare(constraint: &str, version: &str) -> Result<bool, TemplateError> {
     let invalid = || TemplateError::Exec("invalid version or constraint for semverCompare".to_owned());
     let (mut numbers, pre) = parse(version).ok_or_else(invalid)?;
+    let has_wildcard = version.split(['-', '+']).next().is_some_and(|core| core.contains(['x', 'X', '*']));
+    if has_wildcard || constraint.split("||").any(|alternative| alternative.trim().is_empty()) {
+        return Err(invalid());
+    }
     numbers.resize(3, 0);
     let mut any = false;
     for alternative in constraint.split("||") {
@@ -47,11 +51,7 @@ fn satisfies(
     pre: Option<&str>,
 ) -> Option<bool> {
     // Parts that the bound leaves out match anything.
-    let by_pre = if bound.len() == 3 {
-        (pre.is_none(), pre).cmp(&(bound_pre.is_none(), bound_pre))
-    } else {
-        Ordering::Equal
-    };
+    let by_pre = if bound.len() == 3 { precedence(pre).cmp(&precedence(bound_pre)) } else { Ordering::Equal };
     let order = numbers[..bound.len()].cmp(&bound).then(by_pre);
     let shares = |parts: usize| numbers.starts_with(&bound[..parts.min(bound.len())]);
     let is_in_range = match operator {
@@ -66,6 +66,12 @@ fn satisfies(
         _ => return None,
     };
     Some(is_in_range && (pre.is_none() || bound_pre.is_some()))
+}
+
+/// A release follows its pre-releases. In a tag, numbers compare as numbers, and come before words.
+fn precedence(pre: Option<&str>) -> (bool, Vec<Result<u64, &str>>) {
+    let parts = pre.into_iter().flat_map(|pre| pre.split('.'));
+    (pre.is_none(), parts.map(|part| part.parse().map_err(|_| part)).collect())
 }
 
 #[cfg(test)]

@@ -2,10 +2,15 @@
 
 use std::rc::Rc;
 
-use super::{Group, Role, names_class, selects_kind, webhook};
+use super::webhook::Refused;
+use super::{
+    LIST_HELP, PARENT_HELP, calls_extension, is_flag_entry, lost_items, operations_for, parent_of,
+    preserved_field,
+};
 use crate::base::{Cost, Span, limits};
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problem, Problems};
+use crate::diagnostic::{Code, Problem, Problems, UncheckedKind};
+use crate::installers::cluster_api::class::variables::Scope;
 use crate::installers::cluster_api::template::{self, Budget, Failure};
 use crate::model::{Document, header};
 use crate::syntax::patch::json::{self, Operation};
@@ -20,29 +25,31 @@ struct Patching<'a> {
     is_uncertain: bool,
 }
 
-pub fn apply(
-    problems: &mut Problems,
-    budget: &Budget,
-    class: &Document,
-    group: &Group,
-    template: &Document,
+pub fn all(
+    scope: &Scope,
     data: &Node,
+    refused: &Refused,
+    budget: &Budget,
+    problems: &mut Problems,
 ) -> Document {
-    let mut patching = Patching { data, budget, problems, root: template.root.clone(), is_uncertain: false };
+    let Scope { class, group, template, .. } = *scope;
+    let mut patching =
+        Patching { data, budget, problems, root: super::stored::root(template), is_uncertain: false };
     let reference = group.reference();
     for patch in class.root.at("spec.patches").items() {
-        let definitions = patch
-            .get("definitions")
-            .items()
-            .iter()
-            .filter(|definition| selects(definition.get("selector"), group));
-        let operations: Vec<&Node> =
-            definitions.flat_map(|definition| definition.get("jsonPatches").items()).collect();
-        let external = patch.get("external");
-        let generates = ["generateExtension", "generatePatchesExtension"]
-            .iter()
-            .any(|name| external.get(name).is_written());
-        if operations.is_empty() && !generates || !patching.is_enabled(patch) {
+        let (operations, generates) = (operations_for(patch, group), calls_extension(patch));
+        if operations.is_empty() && !generates {
+            continue;
+        }
+        let is_enabled = patching.is_enabled(patch);
+        if is_enabled == Some(false) && scope.cluster.is_none() {
+            let what = format!(
+                "the result of the patch {}, which is off by default",
+                quote(patch.get("name").text_or(""))
+            );
+            patching.problems.not_checked(UncheckedKind::Patch, patch.get("enabledIf").key, what);
+        }
+        if is_enabled != Some(true) {
             continue;
         }
         if generates {
@@ -57,40 +64,31 @@ pub fn apply(
                 "the ClusterClass refers to the template with a different API version",
             );
         } else {
-            operations
-                .into_iter()
-                .filter(|operation| webhook::validation_error(operation).is_none())
-                .for_each(|operation| patching.operate(patch, operation));
+            for operation in operations {
+                if refused.contains(&operation.span) {
+                    patching.is_uncertain = true;
+                } else {
+                    patching.operate(patch, operation);
+                }
+            }
         }
     }
     Document { root: patching.root, partial: template.partial || patching.is_uncertain, ..template.clone() }
 }
 
-fn selects(selector: &Node, group: &Group) -> bool {
-    let wanted = selector.get("matchResources");
-    selects_kind(selector, group.reference())
-        && match group.role {
-            Role::ControlPlane => wanted.get("controlPlane").boolean() == Some(true),
-            role => wanted
-                .get(&format!("{}Class", role.name()))
-                .get("names")
-                .items()
-                .iter()
-                .any(|name| names_class(name, group.class)),
-        }
-}
-
 impl Patching<'_> {
-    fn is_enabled(&mut self, patch: &Node) -> bool {
+    /// `None` if that can't be told.
+    fn is_enabled(&mut self, patch: &Node) -> Option<bool> {
         let condition = patch.get("enabledIf");
         if condition.is_null() {
-            return true;
+            return Some(true);
         }
-        let answer = self.rendered(patch, condition).unwrap_or_else(|| Node::MISSING.clone());
+        let answer = self.rendered(patch, condition)?;
         if answer.is_unknown() {
             self.undecided(patch, condition, "its condition depends on a value that is not known");
+            return None;
         }
-        answer.boolean() == Some(true)
+        Some(answer.boolean() == Some(true))
     }
 
     fn operate(&mut self, patch: &Node, operation: &Node) {
@@ -99,11 +97,7 @@ impl Patching<'_> {
         }
         let (field, source) = (operation.get("path"), operation.get("valueFrom"));
         let path = field.text_or("");
-        // Cluster API sets these itself.
-        if ["version", "replicas", "machineTemplate"]
-            .iter()
-            .any(|own| path.strip_prefix("/spec/template/spec/").is_some_and(|rest| rest.starts_with(own)))
-        {
+        if preserved_field(path).is_some() {
             return;
         }
         let value = match (source.get("template"), source.get("variable")) {
@@ -115,6 +109,9 @@ impl Patching<'_> {
             // An unknown list or item could contain any flag.
             self.is_uncertain |=
                 path.contains("xtraArgs") || path.contains("extraVolumes") || path.ends_with("Configuration");
+        }
+        if let Some(value) = value.as_ref().filter(|_| !operation.get("op").is("remove")) {
+            lost_items::check(&self.root, operation, value, self.problems);
         }
         let is_added_key = !path.ends_with("/-") && !path.ends_with("/0");
         let value = value.map(|value| {
@@ -133,8 +130,7 @@ impl Patching<'_> {
             Operation::Remove => Some(1),
         };
         // Adding a key scans its siblings, and a variable can be large.
-        let siblings = json::get(&self.root, path.rsplit_once('/').map_or("", |(parent, _)| parent))
-            .map_or(0, |parent| parent.entries().len());
+        let siblings = json::get(&self.root, parent_of(path)).map_or(0, |parent| parent.entries().len());
         if !self.problems.try_spend(Cost::Rendering, siblings / 64 + weight.unwrap_or(0), field.key) {
             self.is_uncertain = true;
         } else if weight.is_none() {
@@ -150,14 +146,12 @@ impl Patching<'_> {
             {
                 return self.undecided(patch, field, "its path points into a value that is not known");
             }
-            let help = if is_flag_entry(path)
-                && json::get(&self.root, path.rsplit_once('/').map_or("", |(parent, _)| parent))
-                    .is_some_and(Node::is_list)
-            {
-                "in v1beta2 `extraArgs` is a list, so a path can't name a flag; add to `extraArgs/-`"
-            } else {
-                "`add` doesn't create missing parents, and `replace` and `remove` need the key to exist"
-            };
+            let help =
+                if is_flag_entry(path) && json::get(&self.root, parent_of(path)).is_some_and(Node::is_list) {
+                    LIST_HELP
+                } else {
+                    PARENT_HELP
+                };
             self.fail(field, &reason.to_string()).help(help);
         }
     }
@@ -183,6 +177,10 @@ impl Patching<'_> {
     /// Runs a template, and parses its output as YAML.
     fn rendered(&mut self, patch: &Node, field: &Node) -> Option<Node> {
         let outcome = template::render(field.text()?, self.data, self.budget);
+        if matches!(outcome, Err(Failure::Unsupported(_))) {
+            let what = "a template that calls a function that kubeargs can't run";
+            self.problems.not_checked(UncheckedKind::Expression, field.key, what);
+        }
         let mut problems = Problems::default();
         match outcome.map(|text| yaml::parse(&Excerpt::standing_for(text, field.key), &mut problems)) {
             Ok(parsed) if parsed.whole => {
@@ -200,10 +198,12 @@ impl Patching<'_> {
                     "this template is too expensive to evaluate, so it was not run",
                 )
             }
-            Err(Failure::Unknown(reason)) if field.key == patch.get("enabledIf").key => {
+            Err(Failure::Unknown(reason) | Failure::Unsupported(reason))
+                if field.key == patch.get("enabledIf").key =>
+            {
                 self.undecided(patch, field, &reason)
             }
-            Err(Failure::Unknown(reason)) => {
+            Err(Failure::Unknown(reason) | Failure::Unsupported(reason)) => {
                 self.note(patch, field, "sets a value that can't be determined", &reason);
                 return Some(Node::string(field.key, "<not known>"));
             }
@@ -226,18 +226,11 @@ impl Patching<'_> {
     }
 
     fn note(&mut self, patch: &Node, field: &Node, outcome: &str, reason: &str) {
-        self.problems.at(
-            Code::Unresolved,
-            field,
-            format!("the patch {} {outcome}: {reason}", quote(patch.get("name").text_or(""))),
-        );
+        let name = quote(patch.get("name").text_or(""));
+        self.problems
+            .at(Code::Unresolved, field, format!("the patch {name} {outcome}: {reason}"))
+            .hides(UncheckedKind::Patch, format!("the result of the patch {name}"));
     }
-}
-
-/// Whether a path ends in a flag's name in a v1beta1 map.
-fn is_flag_entry(path: &str) -> bool {
-    path.rsplit_once('/')
-        .is_some_and(|(parent, name)| parent.ends_with("xtraArgs") && !matches!(name, "-" | "0"))
 }
 
 /// Copies a value, and points its spans at the patch that added it.

@@ -1,0 +1,168 @@
+//! What `sed`, `perl` and `yq` commands change in a file.
+
+use std::ops::Range;
+
+use regex_lite::{Regex, RegexBuilder};
+
+use crate::syntax::placeholder;
+use crate::syntax::script::Command;
+
+/// What a shell variable in a pattern may stand for, as in `s/__${name}__/a/`.
+const VARIABLE: &str = "[A-Z][A-Z0-9_]+";
+/// The same, where it is the whole pattern. A word such as `RBAC` is unlikely to be meant.
+const LONE_VARIABLE: &str = "[A-Z0-9]*_[A-Z0-9_]+";
+/// Keeps the time for one match short.
+const REGEX_BYTES: usize = 16 << 10;
+
+/// One call of a program that edits text.
+pub struct Editor {
+    pub program: String,
+    pub edits: Vec<Edit>,
+    pub files: Vec<String>,
+    pub is_in_place: bool,
+}
+
+pub struct Edit {
+    /// Selects the lines that the edit applies to.
+    address: Option<Regex>,
+    pattern: Regex,
+}
+
+impl Edit {
+    fn new(address: Option<&str>, pattern: &str) -> Option<Self> {
+        let compile = |pattern| RegexBuilder::new(pattern).size_limit(REGEX_BYTES).build().ok();
+        Some(Self { address: address.and_then(compile), pattern: compile(pattern)? })
+    }
+
+    /// Whether the edit replaces some of this part of the line.
+    pub fn changes(&self, line: &str, part: &Range<usize>) -> bool {
+        let overlaps = |found: Range<usize>| found.start.max(part.start) < found.end.min(part.end);
+        self.address.as_ref().is_none_or(|address| address.is_match(line))
+            && self.pattern.find_iter(line).any(|found| overlaps(found.range()))
+    }
+}
+
+impl Editor {
+    pub fn of(command: &Command, most_edits: usize) -> Option<Self> {
+        let (program, arguments) = command.runs(&["sed", "gsed", "perl", "yq"])?;
+        let (mut scripts, mut files) = (Vec::new(), Vec::new());
+        let (mut is_in_place, mut is_extended) = (false, program == "perl");
+        let mut arguments = arguments.iter().map(String::as_str);
+        while let Some(argument) = arguments.next() {
+            match argument.split_once('=').map_or(argument, |(name, _)| name) {
+                "--in-place" | "--inplace" => is_in_place = true,
+                "--regexp-extended" => is_extended = true,
+                "--expression" => {
+                    scripts.extend(argument.get("--expression=".len()..).or_else(|| arguments.next()))
+                }
+                "" | "e" | "eval" => {}
+                long if long.starts_with("--") => {}
+                short if short.starts_with('-') => {
+                    // What follows `i` is the suffix of a backup.
+                    let letters = short.split_inclusive('i').next().unwrap_or(short);
+                    is_in_place |= letters.contains('i');
+                    is_extended |= letters.contains(['E', 'r']);
+                    if letters.ends_with('e') {
+                        scripts.extend(arguments.next());
+                    }
+                }
+                _ if scripts.is_empty() => scripts.push(argument),
+                _ => files.push(argument.to_owned()),
+            }
+        }
+        let mut edits = Vec::new();
+        for script in scripts {
+            let patterns =
+                if program == "yq" { assignments(script) } else { substitutions(script, is_extended) };
+            let patterns = patterns.iter().take(most_edits - edits.len());
+            edits.extend(patterns.filter_map(|(address, pattern)| Edit::new(address.as_deref(), pattern)));
+        }
+        Some(Self { program: program.to_owned(), edits, files, is_in_place })
+    }
+}
+
+/// An address, and the pattern that is replaced in the lines that it selects.
+type Patterns = Vec<(Option<String>, String)>;
+
+/// `.a.b = 1` replaces the value of the key `b`.
+fn assignments(expression: &str) -> Patterns {
+    let key = |assignment: &str| {
+        let key = assignment.split_once('=')?.0.rsplit('.').next()?.trim_matches([' ', '"', '[', ']', ')']);
+        Some((None, format!(r"\b{}:.+", regex_lite::escape(key))))
+    };
+    expression.replace("|=", "=").split('|').filter_map(key).collect()
+}
+
+/// Reads a sed script's `s`, `c` and `d` commands.
+fn substitutions(mut script: &str, is_extended: bool) -> Patterns {
+    let mut found = Vec::new();
+    while !script.is_empty() {
+        let mut addresses = Vec::new();
+        loop {
+            script =
+                script.trim_start_matches(|next: char| next.is_ascii_digit() || " \t\n;{},$".contains(next));
+            let Some(after) = script.strip_prefix('/') else { break };
+            let address;
+            (address, script) = split_at_delimiter(after, '/');
+            addresses.push(to_regex(address, is_extended));
+        }
+        // A range also covers lines that neither of its addresses matches.
+        let address = addresses.pop().filter(|_| addresses.is_empty());
+        let mut letters = script.chars();
+        let (name, delimiter) = (letters.next(), letters.next());
+        match (name, delimiter) {
+            (Some('s'), Some(delimiter)) => {
+                let (pattern, after) = split_at_delimiter(letters.as_str(), delimiter);
+                script = split_at_delimiter(after, delimiter).1;
+                found.push((address, to_regex(pattern, is_extended)));
+            }
+            (Some('c' | 'd'), _) if address.is_some() => found.push((address, ".+".to_owned())),
+            _ => {}
+        }
+        let takes_line = matches!(name, Some('a' | 'c' | 'i'));
+        script =
+            script.split_once(|next| next == '\n' || next == ';' && !takes_line).map_or("", |(_, rest)| rest);
+    }
+    found
+}
+
+fn split_at_delimiter(text: &str, delimiter: char) -> (&str, &str) {
+    let mut is_escaped = false;
+    let is_end = |next: char| {
+        let is_end = next == delimiter && !is_escaped;
+        is_escaped = next == '\\' && !is_escaped;
+        is_end
+    };
+    text.split_once(is_end).unwrap_or((text, ""))
+}
+
+/// In sed's basic syntax, `(`, `{`, `|`, `+` and `?` are special only after a backslash.
+fn to_regex(pattern: &str, is_extended: bool) -> String {
+    let (mut regex, mut rest) = (String::new(), pattern);
+    while let Some(next) = rest.chars().next() {
+        if next == '$'
+            && let Some(length) = variable_length(rest)
+        {
+            regex += if length == pattern.len() { LONE_VARIABLE } else { VARIABLE };
+            rest = &rest[length..];
+            continue;
+        }
+        let escaped = rest[next.len_utf8()..].chars().next().filter(|_| next == '\\');
+        rest = &rest[next.len_utf8() + escaped.map_or(0, char::len_utf8)..];
+        let letter = escaped.unwrap_or(next);
+        let is_switched = !is_extended && "(){}|+?".contains(letter);
+        if escaped.is_some() != is_switched {
+            regex.push('\\');
+        }
+        regex.push(letter);
+    }
+    regex
+}
+
+fn variable_length(text: &str) -> Option<usize> {
+    if text.starts_with("${") {
+        return placeholder::find(text).map(|found| found.end);
+    }
+    let name = text[1..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    (name > 0).then_some(1 + name)
+}

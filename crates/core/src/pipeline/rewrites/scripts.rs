@@ -1,0 +1,151 @@
+//! What the scripts of one node do to files.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::edits::Editor;
+use crate::base::{Span, limits};
+use crate::syntax::Excerpt;
+use crate::syntax::script::{self, Command, Pipeline};
+
+const SHELLS: [&str; 5] = ["sh", "bash", "dash", "su", "ssh"];
+/// How deep `sh -c` and here-documents are followed.
+const NESTING: usize = 3;
+
+#[derive(Default)]
+pub struct Scripts {
+    editors: Vec<Editor>,
+    /// Pairs of a file, and one that is made from it.
+    copies: Vec<(String, String)>,
+    /// Each here-document, with the files that it is written to.
+    pub here_documents: Vec<(Span, Vec<String>)>,
+    /// Every word, to tell which files are run.
+    words: HashSet<String>,
+    edits: usize,
+}
+
+/// Stands for the text of a here-document, where a command takes it as its input.
+fn here_document_name(span: Span) -> String {
+    format!("/<<{}", span.start)
+}
+
+impl Scripts {
+    pub fn add(&mut self, script: &Excerpt) {
+        self.add_nested(script, NESTING);
+    }
+
+    /// Adds a command that no shell reads.
+    pub fn add_words(&mut self, words: Vec<String>) {
+        self.add_pipeline(&vec![Command { words, ..Command::default() }], &Excerpt::default(), NESTING);
+    }
+
+    pub fn mention(&self, path: &str) -> bool {
+        self.words.contains(path)
+    }
+
+    pub fn edit_anything(&self) -> bool {
+        self.edits > 0
+    }
+
+    /// The program that changes this part of a line, in a file that has one of these paths.
+    pub fn editor_of(&self, paths: &[&str], line: &str, part: &Range<usize>) -> Option<&str> {
+        let mut paths = paths.to_vec();
+        for (from, to) in &self.copies {
+            if paths.iter().any(|path| may_name(from, path)) {
+                paths.push(to);
+            }
+        }
+        let edits_file = |editor: &&Editor| {
+            editor
+                .files
+                .iter()
+                .any(|file| paths.iter().any(|path| may_name(file, path) || may_name(path, file)))
+        };
+        let mut editors = self.editors.iter().filter(edits_file);
+        let found = editors.find(|editor| editor.edits.iter().any(|edit| edit.changes(line, part)))?;
+        Some(&found.program)
+    }
+
+    /// A measure of the work that one call of `editor_of` takes.
+    pub fn weight(&self) -> usize {
+        let files = self.copies.len() + self.editors.iter().map(|editor| editor.files.len()).sum::<usize>();
+        1 + 256 * self.edits + files * (1 + self.copies.len()) / 8
+    }
+
+    fn add_nested(&mut self, script: &Excerpt, depth: usize) {
+        let Some(depth) = depth.checked_sub(1) else { return };
+        for pipeline in script::parse(&script.text, limits::SCRIPT_WORDS) {
+            self.add_pipeline(&pipeline, script, depth);
+        }
+    }
+
+    fn add_pipeline(&mut self, pipeline: &Pipeline, script: &Excerpt, depth: usize) {
+        let outputs: Vec<String> = pipeline.iter().flat_map(outputs_of).take(limits::SCRIPT_FILES).collect();
+        let feeds_kubeadm = pipeline.iter().any(|command| command.runs(&["kubeadm"]).is_some());
+        let mut inputs = Vec::new();
+        for command in pipeline {
+            self.words.extend(command.words.iter().cloned());
+            inputs.extend(command.inputs.iter().cloned().chain(operands(command, &["cat"])));
+            let shell = command.runs(&SHELLS);
+            if let Some(range) = command.here_document.clone() {
+                let span = script.span(range.start, range.end);
+                inputs.push(here_document_name(span));
+                self.here_documents
+                    .push((span, outputs.iter().cloned().chain([here_document_name(span)]).collect()));
+                let is_script = script.text[range.clone()].starts_with("#!")
+                    || outputs.iter().any(|file| file.ends_with(".sh"));
+                if shell.is_some() || is_script {
+                    let mut body = Excerpt::default();
+                    body.append(script, range);
+                    self.add_nested(&body, depth);
+                }
+            } else if let Some((_, [.., inline])) = shell {
+                self.add_nested(
+                    &Excerpt::standing_for(inline.clone(), script.span(0, script.text.len())),
+                    depth,
+                );
+            }
+            inputs.truncate(limits::SCRIPT_FILES);
+            if let [.., from, to] = &operands(command, &["cp", "mv", "install"])[..] {
+                self.copies.push((from.clone(), to.clone()));
+            }
+            if let Some(mut editor) = Editor::of(command, limits::SCRIPT_EDITS - self.edits) {
+                if editor.files.is_empty() {
+                    // Without a file, an edit in place gets its files from `xargs`.
+                    editor.files = if editor.is_in_place { vec!["*".to_owned()] } else { inputs.clone() };
+                }
+                if editor.is_in_place || !outputs.is_empty() || feeds_kubeadm {
+                    self.edits += editor.edits.len();
+                    self.editors.push(editor);
+                }
+            }
+        }
+        self.copies.extend(inputs.into_iter().zip(outputs));
+    }
+}
+
+fn outputs_of(command: &Command) -> impl Iterator<Item = String> {
+    let files = command.outputs.iter().cloned().chain(operands(command, &["tee", "sponge"]));
+    files.filter(|file| !file.starts_with("/dev/"))
+}
+
+fn operands(command: &Command, programs: &[&str]) -> Vec<String> {
+    let arguments = command.runs(programs).map_or(&[][..], |(_, arguments)| arguments);
+    arguments.iter().filter(|argument| !argument.starts_with('-')).cloned().collect()
+}
+
+/// Whether a word can name a path. The word may be relative, or have a part that is filled in later.
+fn may_name(word: &str, path: &str) -> bool {
+    let word = word.trim_start_matches("./");
+    let Some(open) = word.find(['*', '?', '[', '{', '$', '~']) else {
+        let is_relative = |folder: &str| folder.is_empty() || folder.ends_with('/') && !word.starts_with('/');
+        return path.strip_suffix(word).is_some_and(is_relative);
+    };
+    let last_variable = word.rfind('$').map_or(0, |at| {
+        at + 1
+            + word[at + 1..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()
+    });
+    let close =
+        word.rfind(['*', '?', ']', '}', ')', '~']).map_or(0, |at| at + 1).max(last_variable).max(open + 1);
+    (!word.starts_with('/') || path.starts_with(&word[..open])) && path.ends_with(&word[close..])
+}
