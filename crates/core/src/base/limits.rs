@@ -48,7 +48,7 @@ pub const CHAIN_LINKS: usize = 100_000;
 /// The operators and opening brackets of one CEL expression, and how deeply its brackets may nest.
 pub const EXPRESSION_SIZE: usize = 500;
 pub const EXPRESSION_NESTING: u16 = 32;
-/// Work that grows with the square of a CEL expression's size, or of an audit policy's.
+/// Work that grows with the square of a CEL expression's or an audit policy's size, or with files times flags.
 pub const COMPARISONS: usize = 10_000_000;
 /// How many fixes one call returns, and how much text may be re-checked to verify them.
 pub const FIXES: usize = 50;

@@ -55,7 +55,7 @@ pub fn check_all(context: &mut Context, documents: &[&Document], invocations: &[
     for document in server_files {
         let kind = current_kind(document);
         let is_read = first_of_kind[&(document.unit, kind.name)] == document.place() || document.partial;
-        let server = Server::loading(kind, target, invocations);
+        let server = Server::loading(kind, target, invocations, &mut context.problems.budget);
         let server = if is_read && files_of_kind[kind.name] == 1 { server } else { server.in_doubt() };
         rendered.append(check_for(
             context,
@@ -92,7 +92,7 @@ pub fn check_as(
     is_read: bool,
     consumer: Consumer,
 ) -> Rendered {
-    let server = Server::loading(current_kind(document), target, servers);
+    let server = Server::loading(current_kind(document), target, servers, &mut context.problems.budget);
     check_for(context, document, &if is_read { server } else { server.in_doubt() }, is_read, consumer)
 }
 

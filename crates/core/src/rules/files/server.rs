@@ -2,7 +2,7 @@
 
 use super::FileValidator;
 use super::kinds::FILE_FLAGS;
-use crate::base::Component;
+use crate::base::{Budget, Component, Cost};
 use crate::catalog::{NameKind, Program, Target};
 use crate::diagnostic::Code;
 use crate::model::{CommandLine, Invocation, Kind};
@@ -17,10 +17,15 @@ pub struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
-    pub fn loading(kind: &Kind, target: Target, invocations: &'a [Invocation]) -> Self {
+    pub fn loading(kind: &Kind, target: Target, invocations: &'a [Invocation], budget: &mut Budget) -> Self {
         const COMPARED: usize = 8;
         let servers = invocations.iter().filter(|one| one.program.component == Component::ApiServer);
-        let mut lines: Vec<CommandLine> = servers.take(COMPARED).map(CommandLine::parse).collect();
+        // The flags are parsed again for each file.
+        let affordable = |one: &&Invocation| {
+            budget.take(Cost::Comparisons, one.args.iter().map(|arg| 1 + arg.text.len() / 32).sum())
+        };
+        let mut lines: Vec<CommandLine> =
+            servers.take(COMPARED).filter(affordable).map(CommandLine::parse).collect();
         let flag = FILE_FLAGS.iter().find(|file| file.kind == kind).map_or("", |file| file.flag);
         let place = |line: &CommandLine| line.set(flag).map(|one| one.arg.name_span);
         // If several clusters name such a file, it is not known which of them loads this one.

@@ -16,6 +16,7 @@ pub fn validate(validator: &mut FileValidator, config: &Node, server: &Server) {
     if let Some(extra) = authenticators.get(most) {
         validator.reject(extra, &format!("this release allows at most {most} in `jwt`"));
     }
+    let authenticators = &authenticators[..authenticators.len().min(most)];
     issuer::validate_all(validator, authenticators, server);
     for authenticator in authenticators {
         claims::validate(validator, authenticator, server.minor());

@@ -46,7 +46,7 @@ pub fn function_names() -> impl Iterator<Item = &'static str> {
 
 /// The fields of a type, in all releases.
 pub fn fields(owner: &Type) -> impl Iterator<Item = (&'static str, &'static Signature)> {
-    SIGNATURES.range("."..("/")).filter_map(move |(name, signatures)| {
+    SIGNATURES.range(".".."/").filter_map(move |(name, signatures)| {
         Some((&name[1..], signatures.iter().find(|one| one.receiver.as_ref() == Some(owner))?))
     })
 }
