@@ -1,5 +1,6 @@
 //! The flags for leader election.
 
+use crate::base::go::net::is_dns_subdomain;
 use crate::base::{Component, go};
 use crate::rules::flags::context::RuleContext;
 use crate::rules::leader_election::{Timing, timing_faults};
@@ -27,16 +28,13 @@ pub fn check(context: &mut RuleContext) {
 fn unusable_lease(context: &mut RuleContext) {
     let line = context.line;
     let consequence = format!(
-        "{} can't create its Lease, so it never becomes the leader and does no work",
+        "{} can't create its Lease, never becomes the leader, and does no work",
         line.program.component
     );
     for flag in ["leader-elect-resource-name", "leader-elect-resource-namespace"] {
-        if line.last(flag).is_some_and(|one| one.value.is_empty()) {
-            context.warn(
-                line.last(flag),
-                format!("with an empty `--{flag}`, {consequence}"),
-                "remove the flag",
-            );
+        if let Some(one) = line.last(flag).filter(|one| one.is_known && !is_dns_subdomain(one.value)) {
+            let message = format!("`--{flag}` is not a valid name, so {consequence}");
+            context.warn(Some(one), message, "use lower-case letters, digits and `-`, or remove the flag");
         }
     }
     let duration = flag(Timing::LeaseDuration);
