@@ -1,8 +1,8 @@
-//! The configuration files of the kubelet, kube-proxy and the scheduler. They add no flag.
+//! The configuration files of the kubelet, kube-proxy and the scheduler. `rules::settings` validates their values.
 
 use crate::base::Component;
 use crate::catalog::{Program, Target};
-use crate::model::{Checked, Context, Document, Invocation, Kind};
+use crate::model::{Checked, Context, Document, Invocation, Kind, header};
 use crate::rules::flags::gates;
 use crate::rules::settings;
 use crate::schema::{ArgsField, ArgsForm, Checker, Consumer, Schema, Type};
@@ -69,6 +69,10 @@ fn reader(document: &Document) -> (Consumer, Component) {
 pub fn decode(context: &mut Context, document: &Document, target: Target) -> Checked {
     let (consumer, component) = reader(document);
     gates::check_map(context, document.root.get("featureGates"), component, target);
+    let version = header(&document.root, "apiVersion");
+    if version.is("") {
+        consumer.reject(&mut context.problems, version, "this file has no `apiVersion`");
+    }
     let checked = document.check(context, target, consumer);
     if let Some(api_version) = checked.api_version {
         check_plugin_args(context, document, api_version, target);

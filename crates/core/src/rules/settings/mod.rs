@@ -18,11 +18,14 @@ use std::rc::Rc;
 
 use crate::base::{Component, Cost, NodeRole, Span};
 use crate::catalog::Program;
-use crate::diagnostic::{Problems, Severity};
+use crate::diagnostic::{Problem, Severity};
 use crate::model::{Checked, CommandLine, Context, Document, Invocation};
 use field::Field;
 use lookup::Settings;
 use setting::Setting;
+
+/// A file's decoding errors are among the latest problems. Searching them all for each file would be quadratic.
+const RECENT_PROBLEMS: usize = 128;
 
 /// Validates a configuration file that is already decoded. `invocations` include those that may load it.
 pub fn check_file(context: &mut Context, document: &Document, program: Program, invocations: &[Invocation]) {
@@ -38,7 +41,8 @@ pub fn check_file(context: &mut Context, document: &Document, program: Program, 
     }
     let is_whole =
         !document.partial && !is_drop_in(context, document, program) && !readers.iter().any(amends_file);
-    let file = Setting::file(&document.root, is_whole, faulty_spans(&context.problems));
+    let recent = &context.problems.all[context.problems.all.len().saturating_sub(RECENT_PROBLEMS)..];
+    let file = Setting::file(&document.root, is_whole, faulty_spans(recent));
     let problems = &mut context.problems;
     let settings =
         &mut Settings { program, fields: fields_of(program), file, line: None, readers: &readers, problems };
@@ -51,7 +55,7 @@ pub fn check_file(context: &mut Context, document: &Document, program: Program, 
 
 /// Validates the settings that are given as flags. It runs after the flag rules, which check their types.
 pub fn check_flags(context: &mut Context, invocations: &[Invocation], checked: &[Checked]) {
-    let faulty = faulty_spans(&context.problems);
+    let faulty = faulty_spans(&context.problems.all);
     let mut kubelet_files =
         checked.iter().map(|one| &one.document).filter(|one| one.kind.name == kubelet::KIND);
     let only_kubelet_file = kubelet_files.next().filter(|_| kubelet_files.next().is_none());
@@ -122,7 +126,7 @@ fn is_installed_with(document: &Document, line: &CommandLine) -> bool {
 }
 
 /// What already has an error is unknown to these rules, so that one fault gives one diagnostic.
-fn faulty_spans(problems: &Problems) -> Rc<HashSet<Span>> {
-    let errors = problems.all.iter().filter(|problem| problem.severity == Severity::Error);
+fn faulty_spans(problems: &[Problem]) -> Rc<HashSet<Span>> {
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
     Rc::new(errors.map(|problem| problem.span).filter(|span| !span.is_none()).collect())
 }
