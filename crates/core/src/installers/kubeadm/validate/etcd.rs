@@ -2,7 +2,7 @@
 
 use super::{is_empty, reject, require_absolute, require_each};
 use crate::base::go::net::Url;
-use crate::diagnostic::Problems;
+use crate::diagnostic::{Code, Problems};
 use crate::installers::kubeadm::Machine;
 use crate::syntax::Node;
 
@@ -33,13 +33,18 @@ pub fn check(etcd: &Node, problems: &mut Problems) {
     require_each(problems, external.get("httpEndpoints"), has_scheme, "an endpoint must be a URL");
 }
 
-/// Before 1.35 kubeadm accepts the lack of one, and the API server then fails.
 pub fn has_endpoints(machine: &Machine, problems: &mut Problems) {
     let external = machine.cluster.at("etcd.external");
     let endpoints = external.get("endpoints");
-    let is_shown = endpoints.is_written() || !machine.partial;
-    if machine.target.minor() >= 35 && external.is_map() && is_empty(endpoints) && is_shown {
-        reject(problems, endpoints.or(external), "`etcd.external` needs at least one endpoint")
-            .help("list etcd's client URLs in `endpoints`");
+    if !external.is_map() || !is_empty(endpoints) || machine.partial && !endpoints.is_written() {
+        return;
+    }
+    let (field, help) = (endpoints.or(external), "list etcd's client URLs in `endpoints`");
+    if machine.target.minor() >= 35 {
+        reject(problems, field, "`etcd.external` needs at least one endpoint").help(help);
+    } else if machine.cluster.written("apiServer.extraArgs").last("etcd-servers").is_none() {
+        // An etcd provider of Cluster API, or a patch, may supply them.
+        let message = "kube-apiserver will not start unless something else fills in etcd's endpoints";
+        problems.at(Code::SuspiciousValue, field, message).help(help);
     }
 }
