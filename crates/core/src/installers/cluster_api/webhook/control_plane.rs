@@ -6,7 +6,7 @@ use crate::diagnostic::Problems;
 use crate::diagnostic::wording::quote;
 use crate::installers::cluster_api::kinds;
 use crate::installers::cluster_api::template::{self, Budget, Failure};
-use crate::model::Document;
+use crate::model::{Document, header};
 use crate::syntax::Node;
 
 const DEFAULT_CA_DAYS: i128 = 3650;
@@ -16,7 +16,8 @@ pub fn check(document: &Document, problems: &mut Problems) {
     let spec = document.root.at(if is_template { "spec.template.spec" } else { "spec" });
     let config = spec.get("kubeadmConfigSpec");
     let cluster = config.get("clusterConfiguration");
-    if !document.partial {
+    // In v1beta1 these fields are unknown, which is reported already.
+    if !document.partial && !header(&document.root, "apiVersion").text_or("").ends_with("v1beta1") {
         health_check_timeouts(config, problems);
     }
     if !is_template {
