@@ -157,8 +157,8 @@ pub fn try_all(
 fn try_operation(root: &mut Node, operation: &Node, is_optional: bool) -> Result<(), json::PatchError> {
     let (path, written) = (operation.get("path").text_or(""), operation.get("value"));
     let is_too_deep = written.weight(limits::NESTING.saturating_sub(path.matches('/').count())).is_none();
-    let is_known = !written.is_null() && !is_too_deep && !(is_optional && json::get(root, path).is_some());
-    let value = if is_known { written.clone() } else { Node::string(Span::NONE, "<not known>") };
+    let is_unknown = written.is_null() || is_too_deep || is_optional && json::get(root, path).is_some();
+    let value = if is_unknown { Node::string(Span::NONE, "<not known>") } else { written.clone() };
     let change = match operation.get("op").text_or("") {
         "add" => Operation::Add(value),
         "remove" if !is_optional => Operation::Remove,

@@ -31,9 +31,9 @@ pub fn check(class: &Document, cluster: &Document, problems: &mut Problems) -> R
         for fault in validator.strict_faults(&value, schema, name) {
             rejected.insert(value.key);
             // A bad default is reported on the class, and an excerpt may lack properties.
-            if !class.root.span.contains(fault.value.key)
-                && !(cluster.partial && fault.value.text().is_none())
-            {
+            let is_excused =
+                class.root.span.contains(fault.value.key) || cluster.partial && fault.value.text().is_none();
+            if !is_excused {
                 fault.report(validator.problems);
             }
         }
