@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::{Evidence, Releases, evidence, newest_measured, overlay, rows};
+use super::{Evidence, Releases, evidence, nearest_known, rows};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Absence {
@@ -12,7 +12,7 @@ pub enum Absence {
         last: u16,
         gone: u16,
     },
-    /// The first release that has it.
+    /// The next release that has it.
     Later(u16),
     Never,
     /// The data for this release is incomplete, so the name may well exist.
@@ -20,22 +20,20 @@ pub enum Absence {
 }
 
 impl Absence {
-    /// `kind` is a component, `gate` or `plugin`. `measured` lists the releases that have the name.
-    pub(super) fn of(kind: &str, name: &str, measured: Releases, minor: u16) -> Self {
-        let is_measured = evidence(minor) == Evidence::Measured;
-        match Self::removal(kind, name) {
-            Some(removed @ Self::Removed { gone, .. }) if gone <= minor => removed,
-            _ if !measured.is_empty() && measured.last() < minor.min(newest_measured()) => {
-                Self::Removed { last: measured.last(), gone: measured.last() + 1 }
+    /// `kind` is a component, `gate` or `plugin`. `known_in` lists the releases that have the name.
+    pub(super) fn of(kind: &str, name: &str, known_in: Releases, minor: u16) -> Self {
+        match Self::early_removal(kind, name) {
+            Some(removed @ Self::Removed { gone, .. }) if gone <= minor && known_in.is_empty() => removed,
+            _ if !known_in.is_empty() && known_in.last() < minor.min(nearest_known(minor)) => {
+                Self::Removed { last: known_in.last(), gone: known_in.last() + 1 }
             }
-            _ if !is_measured => Self::Unsure,
-            _ if measured.is_empty() => Self::Never,
-            _ => Self::Later(measured.first()),
+            _ if evidence(minor) == Evidence::Unknown => Self::Unsure,
+            _ => known_in.next_after(minor).map_or(Self::Never, Self::Later),
         }
     }
 
-    /// A removal before or after the measured releases.
-    pub(super) fn removal(kind: &str, name: &str) -> Option<Self> {
+    /// A removal before the oldest measured release.
+    pub(super) fn early_removal(kind: &str, name: &str) -> Option<Self> {
         static EARLIER: LazyLock<HashMap<[&str; 2], Absence>> = LazyLock::new(|| {
             let removed = rows(include_str!("../../data/removed.tsv")).filter_map(|(releases, mut row)| {
                 Some((
@@ -45,18 +43,7 @@ impl Absence {
             });
             removed.collect()
         });
-        Self::later_removal(kind, name).or_else(|| EARLIER.get(&[kind, name]).copied())
-    }
-
-    pub(super) fn is_removed_by(kind: &str, name: &str, minor: u16) -> bool {
-        minor > newest_measured()
-            && matches!(Self::later_removal(kind, name), Some(Self::Removed { gone, .. }) if gone <= minor)
-    }
-
-    fn later_removal(kind: &str, name: &str) -> Option<Self> {
-        let gone =
-            overlay::of_kind("removed").find(|row| row.has(0, kind) && row.has(1, name))?.releases.first();
-        Some(Self::Removed { last: gone - 1, gone })
+        EARLIER.get(&[kind, name]).copied()
     }
 
     /// Describes which releases have the name. `release_name` formats a release number.

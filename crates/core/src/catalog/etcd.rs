@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Releases, newest_measured, oldest_measured, rows};
+use super::{Releases, nearest_known, rows};
 use crate::base::go::net::digits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,14 +34,29 @@ pub fn semantic_version(tag: &str) -> Option<[u32; 3]> {
     core.split('.').map(digits).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-pub(super) fn tag(index: u16) -> &'static str {
+fn tag(index: u16) -> &'static str {
     facts("tag").find(|(releases, _)| releases.lists(index)).map_or("", |(_, tag)| tag)
+}
+
+/// Such as `3.6`.
+pub(super) fn minor_name(index: u16) -> &'static str {
+    tag(index).rsplit_once('.').unwrap_or_default().0
+}
+
+/// The first and the last tag that were read of a minor release stand for its start and its end.
+pub(super) fn release_name(index: u16) -> &'static str {
+    let is_sibling = |other: Option<u16>| other.is_some_and(|other| minor_name(other) == minor_name(index));
+    if is_sibling(index.checked_sub(1)) && is_sibling(index.checked_add(1)) {
+        tag(index)
+    } else {
+        minor_name(index)
+    }
 }
 
 impl EtcdRelease {
     /// The etcd that kubeadm installs. kubeadm's patch releases may move to a newer patch of the same etcd minor.
     pub fn of_kubernetes(minor: u16) -> Self {
-        let nearest = minor.clamp(oldest_measured(), newest_measured());
+        let nearest = nearest_known(minor);
         let default = facts("kubeadm").filter(|(_, release)| digits(release) <= Some(nearest.into())).last();
         let fit = if nearest == minor { Fit::SameMinor } else { Fit::Guess };
         Self { index: default.map_or(0, |(releases, _)| releases.first()), fit }
@@ -61,11 +76,15 @@ impl EtcdRelease {
         }
     }
 
+    /// The `6` of 3.6. `None` if the release is only a guess.
+    pub fn minor(self) -> Option<u32> {
+        semantic_version(tag(self.index)).map(|[_, minor, _]| minor).filter(|_| self.fit != Fit::Guess)
+    }
+
     pub(super) fn absence(self, known_in: Releases) -> super::Absence {
-        let minor_of = |index| tag(index).rsplit_once('.').map(|(minor, _)| minor);
         let in_sibling = [known_in.first(), known_in.last()]
             .into_iter()
-            .any(|index| minor_of(index) == minor_of(self.index));
+            .any(|index| minor_name(index) == minor_name(self.index));
         match self.fit {
             Fit::Guess => super::Absence::Unsure,
             _ if known_in.is_empty() => super::Absence::Never,

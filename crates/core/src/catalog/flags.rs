@@ -1,9 +1,11 @@
 //! The flags of each component, by release.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::{
-    Absence, EtcdRelease, NEWEST_DOCUMENTED, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
+    Absence, EtcdRelease, NEWEST_DOCUMENTED, NameKind, Releases, etcd, nearest_known, newest_measured,
+    oldest_measured, overlay, rows,
 };
 use crate::base::Component;
 
@@ -41,7 +43,7 @@ pub struct Program {
 static UNTYPED: FlagFacts =
     FlagFacts { name: "", kind: "", default: "", deprecated: None, releases: Releases::ALL };
 
-/// Sorted by name. If two rows cover the same release, the later one wins.
+/// Sorted by name.
 fn table(component: Component) -> &'static [FlagFacts] {
     static TABLES: [OnceLock<Vec<FlagFacts>>; 6] = [const { OnceLock::new() }; 6];
     let text = match component {
@@ -53,11 +55,8 @@ fn table(component: Component) -> &'static [FlagFacts] {
         Component::Proxy => include_str!("../../data/flags/kube-proxy.tsv"),
     };
     TABLES[component as usize].get_or_init(|| {
-        let documented = overlay::of_kind("flag").filter(|row| row.has(0, component.as_str()));
-        let mut flags: Vec<FlagFacts> = (rows(text)
-            .filter_map(|(releases, row)| FlagFacts::parse(releases, row)))
-        .chain(documented.filter_map(|row| FlagFacts::parse(row.releases, row.columns_from(1))))
-        .collect();
+        let mut flags: Vec<_> =
+            rows(text).filter_map(|(releases, row)| FlagFacts::parse(releases, row)).collect();
         flags.sort_by_key(|flag| flag.name);
         flags
     })
@@ -77,17 +76,15 @@ impl Program {
         let kind = self.component.as_str();
         let in_release = |flag: &&FlagFacts| match self.etcd {
             Some(etcd) => flag.releases.lists(etcd.index),
-            None => flag.releases.covers(self.minor),
+            None => flag.releases.lists(nearest_known(self.minor)),
         };
-        if let Some(flag) = rows.iter().rfind(in_release)
-            && !Absence::is_removed_by(kind, name, self.minor)
-        {
+        if let Some(flag) = rows.iter().find(in_release) {
             return Ok(flag);
         }
         if let Some(etcd) = self.etcd {
             return Err(etcd.absence(self.releases_of(name)));
         }
-        match Absence::removal(kind, name) {
+        match Absence::early_removal(kind, name) {
             Some(Absence::Removed { last, .. }) if self.minor <= last && self.minor < oldest_measured() => {
                 Ok(&UNTYPED)
             }
@@ -110,6 +107,24 @@ impl Program {
             .filter(|name| !name.is_empty())
     }
 
+    /// The feature gate that replaces one of etcd's `experimental-` flags in this release.
+    pub fn replacing_gate(self, flag: &str) -> Option<&'static str> {
+        let gate = overlay::of_kind("gated").find(|row| row.column(0) == flag)?.column(1);
+        self.name(NameKind::Gate, gate).is_ok().then_some(gate)
+    }
+
+    /// Whether the tables list this flag or gate without being sure that this component has it.
+    pub fn may_lack(self, name: &str) -> bool {
+        let component = self.component.as_str();
+        overlay::of_kind("unsure")
+            .any(|row| row.releases.lists(self.minor) && row.has(0, component) && row.has(1, name))
+    }
+
+    /// The minor releases that `--emulated-version` takes. Emulation began with 1.31.
+    pub fn can_emulate(self) -> RangeInclusive<u16> {
+        self.minor.saturating_sub(3).max(31)..=self.minor
+    }
+
     /// The values of an enum flag, and the flag that must be set for the component to validate them.
     pub fn allowed(self, flag: &str) -> Option<(Vec<&'static str>, &'static str)> {
         let row = overlay::of_kind("enum")
@@ -124,18 +139,18 @@ impl Program {
         match self.etcd {
             Some(_) => format!("in etcd {first} to {last} (read from source)"),
             None if releases.first() > newest_measured() => {
-                format!("from {first} (documented, not measured)")
+                format!("in {first} to {last} (read from source)")
             }
-            None => {
-                let last = self.release_name(releases.last().min(newest_measured()));
-                format!("in {first} to {last} (measured)")
+            None if releases.last() > newest_measured() => {
+                format!("in {first} to {last} (measured up to 1.{})", newest_measured())
             }
+            None => format!("in {first} to {last} (measured)"),
         }
     }
 
     /// Formats a release number from the tables for display.
     pub fn release_name(self, release: u16) -> String {
-        if self.etcd.is_some() { etcd::tag(release).to_owned() } else { format!("1.{release}") }
+        if self.etcd.is_some() { etcd::release_name(release).to_owned() } else { format!("1.{release}") }
     }
 
     /// Such as "kube-apiserver 1.34".
@@ -150,7 +165,7 @@ impl Program {
     pub fn release(self) -> String {
         match self.etcd {
             Some(etcd) if etcd.fit == etcd::Fit::Guess => "this release".to_owned(),
-            Some(etcd) => etcd::tag(etcd.index).rsplit_once('.').unwrap_or_default().0.to_owned(),
+            Some(etcd) => etcd::minor_name(etcd.index).to_owned(),
             None => format!("1.{}", self.minor),
         }
     }

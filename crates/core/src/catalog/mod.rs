@@ -3,6 +3,7 @@
 mod absence;
 mod etcd;
 mod flags;
+mod gates;
 mod names;
 pub mod overlay;
 mod table;
@@ -15,6 +16,7 @@ use crate::base::Version;
 pub use absence::Absence;
 pub use etcd::{EtcdRelease, semantic_version};
 pub use flags::{FlagFacts, Program, Repeat, is_windows_only};
+pub use gates::{Gates, UnmetNeed};
 pub use names::NameKind;
 pub use table::{Releases, rows};
 pub use target::{Evidence, Target, VersionSource};
@@ -40,6 +42,17 @@ pub fn newest_measured() -> u16 {
 /// The patch release whose binaries were measured for this minor version.
 pub fn measured_version(minor: u16) -> Option<Version> {
     MEASURED.iter().copied().find(|version| version.minor == minor)
+}
+
+/// The release whose data is used for this one.
+pub fn nearest_known(minor: u16) -> u16 {
+    minor.clamp(oldest_measured(), NEWEST_DOCUMENTED)
+}
+
+/// Whether every field of a Go package's types is known, so that any other field is an error.
+pub fn knows_all_fields(package: &str, minor: u16) -> bool {
+    evidence(minor) == Evidence::Measured
+        || overlay::of_kind("complete").any(|row| row.releases.lists(minor) && row.has(0, package))
 }
 
 pub fn evidence(minor: u16) -> Evidence {

@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{
-    Absence, NEWEST_DOCUMENTED, Program, Releases, etcd, newest_measured, oldest_measured, overlay, rows,
-};
+use super::{Absence, Program, Releases, etcd, nearest_known, oldest_measured, overlay, rows};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NameKind {
@@ -19,30 +17,28 @@ pub enum NameKind {
 pub struct Name {
     kind: &'static str,
     pub name: &'static str,
-    releases: Releases,
-    /// For a gate: stage, default and lock.
-    details: [&'static str; 3],
+    pub(super) releases: Releases,
+    /// For a gate: stage, default, lock, and the gates that it needs. An `emulated` row ends in versions instead.
+    details: [&'static str; 4],
 }
 
-/// Sorted by kind and name. If two rows cover the same release, the later one wins.
+/// Sorted by kind and name.
 static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
-    let generated = [include_str!("../../data/names.tsv"), include_str!("../../data/documented.tsv")];
-    let generated = generated.into_iter().flat_map(rows).filter_map(|(releases, mut row)| {
-        let (kind, name) = (row.next()?, row.next()?);
-        Some(Name { kind, name, releases, details: std::array::from_fn(|_| row.next().unwrap_or_default()) })
-    });
-    let bare = |kind, name, releases| Name { kind, name, releases, details: [""; 3] };
-    let hand_written = ["gate", "controller"].into_iter().flat_map(|kind| {
-        overlay::of_kind(kind)
-            .flat_map(move |row| row.words(0).map(move |name| bare(kind, name, row.releases)))
-    });
+    let generated = [include_str!("../../data/names.tsv"), include_str!("../../data/preview.tsv")];
+    let generated = generated.into_iter().flat_map(rows);
+    let generated = generated.filter_map(|(releases, mut row)| Name::parse(row.next()?, releases, row));
+    let emulated = overlay::of_kind("emulated")
+        .filter_map(|row| Name::parse("emulated", row.releases, row.columns_from(0)));
+    let bare = |kind, name, releases| Name { kind, name, releases, details: [""; 4] };
+    let aliases = overlay::of_kind("controller")
+        .flat_map(|row| row.words(0).map(move |name| bare("controller", name, row.releases)));
     let of_etcd = etcd::facts("gate").map(|(releases, name)| bare("etcd-gate", name, releases));
-    let mut names: Vec<Name> = hand_written.chain(generated).chain(of_etcd).collect();
+    let mut names: Vec<Name> = generated.chain(emulated).chain(aliases).chain(of_etcd).collect();
     names.sort_by_key(|name| (name.kind, name.name));
     names
 });
 
-fn rows_of(kind: &str, name: &str) -> &'static [Name] {
+pub(super) fn rows_of(kind: &str, name: &str) -> &'static [Name] {
     let rest = &NAMES[NAMES.partition_point(|row| (row.kind, row.name) < (kind, name))..];
     &rest[..rest.iter().take_while(|row| (row.kind, row.name) == (kind, name)).count()]
 }
@@ -54,41 +50,33 @@ impl Program {
         if let Some(etcd) = self.etcd {
             return rows.iter().find(|row| row.releases.lists(etcd.index)).ok_or(etcd.absence(releases));
         }
-        let listed = rows.iter().rfind(|row| row.releases.lists(self.minor));
-        let found = listed.or_else(|| rows.iter().rfind(|row| row.releases.covers(self.minor)));
-        match found {
-            Some(row) if !Absence::is_removed_by(kind.column(), name, self.minor) => Ok(row),
-            _ => Err(Absence::of(kind.column(), name, releases, self.minor)),
-        }
+        let in_release = |minor| rows.iter().find(|row| row.releases.lists(minor));
+        let found = in_release(self.minor).or_else(|| in_release(nearest_known(self.minor)));
+        found.ok_or_else(|| Absence::of(kind.column(), name, releases, self.minor))
     }
 
     pub fn names(self, kind: NameKind) -> impl Iterator<Item = &'static Name> {
         let own = self.own_kind(kind);
-        let groups = NAMES.chunk_by(|a, b| (a.kind, a.name) == (b.kind, b.name));
-        groups
-            .filter(move |rows| rows[0].kind == own)
-            .filter_map(move |rows| self.name(kind, rows[0].name).ok())
+        let rest = &NAMES[NAMES.partition_point(|row| row.kind < own)..];
+        let groups = rest[..rest.partition_point(|row| row.kind == own)].chunk_by(|a, b| a.name == b.name);
+        groups.filter_map(move |rows| self.name(kind, rows[0].name).ok())
     }
 
     /// The value that a feature gate is locked to, if any.
     pub fn lock(self, gate: &Name) -> Option<bool> {
-        let minor = self.minor.min(NEWEST_DOCUMENTED);
-        let documented =
-            overlay::of_kind("locked").find(|row| row.column(0) == gate.name && row.releases.lists(minor));
-        let measured = (gate.details[2] == "locked" && minor >= oldest_measured()).then_some(gate.details[1]);
-        documented.map(|row| row.column(1)).or(measured).map(|value| value == "true")
+        gate.is_on_by_default().filter(|_| gate.details[2] == "locked" && self.minor >= oldest_measured())
     }
 
-    /// Why another project's data says that this gate can't be set. Completes "it is reportedly …".
-    pub fn unverified_claim(self, gate: &str, value: bool) -> Option<String> {
-        let claim = |kind| {
-            rows_of(kind, gate)
-                .iter()
-                .find(|row| row.releases.first() <= self.minor && self.minor > newest_measured())
+    /// Why a pre-release's changelog says that a gate can't have this value. Completes "it is expected to be …".
+    pub fn announced_change(self, gate: &str, value: bool, emulated: Option<u16>) -> Option<String> {
+        let announced = |kind, minor: u16| {
+            rows_of(kind, gate).iter().map(|row| row.releases.first()).find(|release| *release <= minor)
         };
-        let locked = claim("said-locked").filter(|row| row.details[0] != value.to_string());
-        (claim("said-removed").map(|row| format!("removed in 1.{}", row.releases.first())))
-            .or(locked.map(|row| format!("locked to {} from 1.{}", row.details[0], row.releases.first())))
+        if let Some(release) = announced("to-be-removed", self.minor) {
+            return Some(format!("removed in 1.{release}"));
+        }
+        let release = announced("to-be-locked-on", emulated?)?;
+        (!value).then(|| format!("locked to true in 1.{release}"))
     }
 
     fn own_kind(self, kind: NameKind) -> &'static str {
@@ -97,6 +85,23 @@ impl Program {
 }
 
 impl Name {
+    fn parse(
+        kind: &'static str,
+        releases: Releases,
+        mut row: impl Iterator<Item = &'static str>,
+    ) -> Option<Self> {
+        let name = row.next()?;
+        Some(Self { kind, name, releases, details: std::array::from_fn(|_| row.next().unwrap_or_default()) })
+    }
+
+    pub(super) fn needs(&self) -> impl Iterator<Item = &'static str> {
+        self.details[3].split_whitespace()
+    }
+
+    pub(super) fn emulated_versions(&self) -> Releases {
+        Releases::parse(self.details[3])
+    }
+
     pub fn stage(&self) -> &'static str {
         self.details[0]
     }

@@ -18,7 +18,7 @@ pub fn rows(table: &'static str) -> impl Iterator<Item = (Releases, Split<'stati
 impl Releases {
     pub const ALL: Self = Self(u128::MAX);
 
-    fn parse(text: &str) -> Self {
+    pub(super) fn parse(text: &str) -> Self {
         if text == "*" {
             return Self::ALL;
         }
@@ -29,7 +29,7 @@ impl Releases {
         Self(text.split(',').filter_map(range).fold(0, |all, bits| all | bits))
     }
 
-    /// Whether the row applies to a release. Outside the measured range, the nearest measured release is used.
+    /// Whether a schema's row applies to a release. Outside the measured range, the nearest measured release is used.
     pub fn covers(self, minor: u16) -> bool {
         self.lists(minor.min(NEWEST_DOCUMENTED))
             || self.lists(minor.clamp(oldest_measured(), newest_measured()))
@@ -45,6 +45,10 @@ impl Releases {
 
     pub fn first(self) -> u16 {
         self.0.trailing_zeros() as u16
+    }
+
+    pub fn next_after(self, minor: u16) -> Option<u16> {
+        (minor..=self.last()).skip(1).find(|later| self.lists(*later))
     }
 
     pub fn last(self) -> u16 {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Arg, Invocation, Origin};
 use crate::base::{Component, Span, go};
-use crate::catalog::{Absence, FlagFacts, NameKind, Program, Repeat};
+use crate::catalog::{Absence, FlagFacts, Program, Repeat};
 use crate::syntax::placeholder;
 
 pub struct CommandLine<'a> {
@@ -123,8 +123,12 @@ impl<'a> CommandLine<'a> {
 
     /// Whether the flag is definitely absent or empty. False if a misspelt flag may have been meant as this one.
     pub fn is_missing(&self, name: &str) -> bool {
-        let is_near = |arg: &Arg| crate::diagnostic::wording::nearest(arg.name(), [name]).is_some();
-        self.is_whole && self.set(name).is_none() && !self.bad_args.iter().any(|(arg, _)| is_near(arg))
+        self.is_whole && self.set(name).is_none() && !self.is_misspelt(name)
+    }
+
+    /// Whether an unknown flag may have been meant as this one.
+    pub fn is_misspelt(&self, name: &str) -> bool {
+        self.bad_args.iter().any(|(arg, _)| crate::diagnostic::wording::nearest(arg.name(), [name]).is_some())
     }
 
     /// The value that takes effect, the built-in default included. `None` if it is not known.
@@ -176,28 +180,6 @@ impl<'a> CommandLine<'a> {
     /// Whether all of a list flag's items are known.
     pub fn shows_all(&self, name: &str) -> bool {
         self.is_whole && self.all(name).all(|one| one.is_known)
-    }
-
-    /// Whether a gate is on. `None` if that is not known.
-    pub fn gate(&self, name: &str) -> Option<bool> {
-        let written = |name: &str| {
-            let mut pairs = self.all("feature-gates").flat_map(FlagUse::pairs);
-            pairs
-                .rfind(|(key, _)| key.trim_start_matches("kube:") == name)
-                .and_then(|(_, value)| go::boolean(&value?))
-        };
-        written(name).or_else(|| {
-            if !self.shows_all("feature-gates") {
-                return None;
-            }
-            let gate = self.program.name(NameKind::Gate, name).ok()?;
-            match gate.stage() {
-                "alpha" => written("AllAlpha"),
-                "beta" => written("AllBeta"),
-                _ => None,
-            }
-            .or(gate.is_on_by_default())
-        })
     }
 }
 

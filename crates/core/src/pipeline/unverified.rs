@@ -3,17 +3,19 @@
 use indoc::indoc;
 
 use crate::catalog::{self, Evidence, Target};
-use crate::diagnostic::{Code, Explanation, Problems};
+use crate::diagnostic::{Code, Explanation, Problems, UncheckedKind};
 
 pub fn check(targets: &[Target], problems: &mut Problems) {
     for target in targets.iter().filter(|target| target.evidence() == Evidence::Unknown) {
-        let nearest = target.minor().clamp(catalog::oldest_measured(), catalog::NEWEST_DOCUMENTED);
+        let nearest = catalog::nearest_known(target.minor());
         let message =
             format!("kubeargs has no data for Kubernetes {}, so these results may be wrong", target.version);
         problems
             .add(Code::Unverified, target.span, message)
             .subject("release")
             .note(format!("the data for 1.{nearest} is used instead"));
+        let what = format!("what differs between Kubernetes 1.{nearest} and 1.{}", target.minor());
+        problems.not_checked(UncheckedKind::Release, target.span, what);
     }
 }
 
@@ -23,17 +25,11 @@ pub const EXPLANATION: Explanation = Explanation {
     bad: indoc! {"
         apiVersion: kubeadm.k8s.io/v1beta4
         kind: ClusterConfiguration
-        kubernetesVersion: v1.36.0
-        apiServer:
-          extraArgs:
-          - {name: brand-new-flag, value: x}
+        kubernetesVersion: v1.99.0
     "},
-    good: indoc! {r#"
+    good: indoc! {"
         apiVersion: kubeadm.k8s.io/v1beta4
         kind: ClusterConfiguration
         kubernetesVersion: v1.36.0
-        apiServer:
-          extraArgs:
-          - {name: profiling, value: "false"}
-    "#},
+    "},
 };

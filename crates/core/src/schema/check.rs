@@ -2,7 +2,7 @@
 
 use super::{ArgsAt, ArgsField, ArgsForm, Consumer, Field, Scalars, Schema, Shape, Type};
 use crate::base::go;
-use crate::catalog::{Evidence, Target};
+use crate::catalog::{self, Target};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::syntax::scalar::Scalar;
@@ -190,6 +190,10 @@ impl<'a> Checker<'a> {
 
     /// Whether the schema is complete, so that a field missing from it is definitely an error.
     pub(super) fn knows_all_fields(&self) -> bool {
-        self.consumer.has_fixed_schema || self.target.evidence() == Evidence::Measured
+        let package = match self.path.first().map(|root| &root.of.shape) {
+            Some(Shape::Object(name)) => name.split('/').next().unwrap_or_default(),
+            _ => "",
+        };
+        self.consumer.has_fixed_schema || catalog::knows_all_fields(package, self.target.minor())
     }
 }

@@ -5,7 +5,7 @@ use indoc::indoc;
 use super::{Checker, Field, Shape};
 use crate::catalog;
 use crate::diagnostic::wording::{self, nearest, quote};
-use crate::diagnostic::{Code, Explanation, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy, UncheckedKind};
 use crate::syntax::Entry;
 
 impl Checker<'_> {
@@ -33,6 +33,8 @@ impl Checker<'_> {
         let problem = if !self.knows_all_fields() && !is_placed && !differs_in_case {
             let message =
                 format!("{name} is not a known field here, but kubeargs has incomplete data for 1.{minor}");
+            let what = format!("the field {name}, which 1.{minor} may have");
+            self.problems.not_checked(UncheckedKind::Release, entry.node.key, what);
             self.problems.add(Code::Unverified, entry.node.key, message).subject(name)
         } else {
             let message = match self.consumer.on_unknown {

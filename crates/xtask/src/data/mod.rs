@@ -1,7 +1,9 @@
 //! Generates the tables in `crates/core/data/`. `docs/data.md` describes their format.
 
 mod crds;
+mod documented;
 mod flags;
+mod gates;
 mod go_schemas;
 mod go_types;
 mod names;
@@ -25,7 +27,7 @@ pub fn measure(folder: &Path, mode: Mode) -> Result<()> {
     let update = |name: &str, facts: Vec<String>| {
         let mut table = Table::load(name)?;
         table.replace_release(minor, facts);
-        table.store(mode, "measure")
+        table.store(mode)
     };
     for source in go_schemas::SOURCES {
         update(&format!("schemas/{}", source.table), go_schemas::read(&folder, source)?)?;
@@ -33,21 +35,21 @@ pub fn measure(folder: &Path, mode: Mode) -> Result<()> {
     for component in flags::COMPONENTS {
         update(&format!("flags/{component}"), flags::read(&folder, component)?)?;
     }
-    update("names", names::read(&folder)?)?;
+    update("names", [names::read(&folder)?, gates::read(&folder, minor)?].concat())?;
     update("releases", vec![version])
 }
 
 /// Regenerates the tables that can't be read from a binary.
 pub fn import(reference: &Path, mode: Mode) -> Result<()> {
-    let flags = reference.join("flags");
+    let (flags, current) = (reference.join("flags"), reference.join("current-releases"));
     let mut tables = vec![
         Table::unversioned("schemas/cluster-api", crds::read(&reference.join("crds"))?),
         reference::removed(&flags)?,
-        reference::documented(&flags)?,
     ];
-    tables.extend(reference::etcd(&flags)?);
+    tables.extend(documented::tables(&current)?);
+    tables.extend(reference::etcd(&flags, &current)?);
     tables.extend(rke::tables(&reference.join("rke"))?);
-    tables.iter().try_for_each(|table| table.store(mode, "import"))
+    tables.iter().try_for_each(|table| table.store(mode))
 }
 
 /// The columns of each overlay row of one kind.

@@ -1,14 +1,13 @@
-//! The names that flags accept as values: gates, admission plugins, controllers, cipher suites and API versions.
+//! The names that flags accept as values: admission plugins, controllers, cipher suites and API versions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use regex_lite::Regex;
 
-use super::flags::{self, BAD_PORT};
+use super::flags;
 use super::go_types::Executable;
-use crate::process::{Run, isolated};
 
 pub fn read(folder: &Path) -> Result<Vec<String>> {
     let server = flags::help(folder, "kube-apiserver")?;
@@ -27,47 +26,8 @@ pub fn read(folder: &Path) -> Result<Vec<String>> {
         let names = list.split(['.', '\n']).next().unwrap_or_default().split(", ");
         rows.extend(names.map(|name| format!("{kind}\t{name}{suffix}")));
     }
-    rows.extend(gates(folder)?);
     rows.extend(api_versions(folder)?);
     Ok(rows)
-}
-
-/// Only the metrics list every gate. The scheduler serves them without a cluster.
-const SCRAPE: &str = r#"
-ip link set lo up
-"$0" --master=http://127.0.0.1:1 --bind-address=127.0.0.1 --leader-elect=false \
-  --authorization-always-allow-paths=/metrics 2>/dev/null &
-curl --silent --insecure --noproxy '*' --retry 20 --retry-delay 1 --retry-all-errors https://127.0.0.1:10259/metrics
-kill -KILL $!"#;
-
-fn gates(folder: &Path) -> Result<Vec<String>> {
-    let scheduler = folder.join("kube-scheduler");
-    let (_, metrics) = isolated(Path::new("sh"), &["-c", SCRAPE]).arg(&scheduler).capture()?;
-    let metric = Regex::new(r#"kubernetes_feature_enabled\{name="(\w+)",stage="(\w*)"\} (\d)"#)?;
-    let gates: BTreeMap<String, (String, bool)> = (metric.captures_iter(&metrics))
-        .map(|found| (found[1].to_owned(), (found[2].to_lowercase(), &found[3] == "1")))
-        .collect();
-    ensure!(!gates.is_empty(), "the scheduler listed no gates (this needs `ip` and `curl`): {metrics}");
-
-    // Older releases report only the first locked gate, so repeat until none is left.
-    let lock_error = Regex::new(r"cannot set feature gate (\w+) to \w+, feature is locked")?;
-    let mut locked = BTreeSet::new();
-    loop {
-        let open = gates.iter().filter(|(name, _)| !locked.contains(*name));
-        let flipped: Vec<String> = open.map(|(name, (_, on))| format!("{name}={}", !on)).collect();
-        let (_, output) =
-            isolated(&scheduler, &[&format!("--feature-gates={}", flipped.join(",")), BAD_PORT]).capture()?;
-        let before = locked.len();
-        locked.extend(lock_error.captures_iter(&output).map(|found| found[1].to_owned()));
-        if locked.len() == before {
-            break;
-        }
-    }
-    let row = |(name, (stage, on)): (&String, &(String, bool))| {
-        let stage = if stage.is_empty() { "ga" } else { stage };
-        format!("gate\t{name}\t{stage}\t{on}{}", if locked.contains(name) { "\tlocked" } else { "" })
-    };
-    Ok(gates.iter().map(row).collect())
 }
 
 /// Every version whose types are linked in. That is a few more than the server registers.

@@ -8,11 +8,11 @@ use serde_json::Value;
 use super::table::Table;
 use super::{items, members, read_json, strings};
 
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-fn minor(version: &str) -> Result<u16> {
+pub fn minor(version: &str) -> Result<u16> {
     version
         .split('.')
         .nth(1)
@@ -21,12 +21,17 @@ fn minor(version: &str) -> Result<u16> {
 }
 
 /// etcd's "releases" are indexes into its tags, as flags come and go within one minor.
-pub fn etcd(folder: &Path) -> Result<[Table; 2]> {
+pub fn etcd(folder: &Path, current: &Path) -> Result<[Table; 2]> {
     let data = read_json(&folder.join("etcd.json"))?;
+    let stand_ins = &read_json(&current.join("etcd.json"))?["same_flag_names_as"];
+    let kubeadm = read_json(&current.join("kubeadm.json"))?;
+    let later = members(&kubeadm["etcd_tag"])
+        .map(|(release, tag)| (release, &stand_ins[text(tag).trim_end_matches("-0")]));
+    let defaults: Vec<_> = members(&data["kubeadm_default"]).chain(later).collect();
     let (mut flags, mut names) = (Table::new("flags/etcd"), Table::new("etcd"));
     for (tag, index) in strings(&data["tags"]).into_iter().zip(0..) {
         names.add(format!("tag\t{tag}"), [index]);
-        for (release, _) in members(&data["kubeadm_default"]).filter(|(_, default)| *default == tag) {
+        for (release, _) in defaults.iter().filter(|(_, default)| *default == tag) {
             names.add(format!("kubeadm\t{}", minor(release)?), [index]);
         }
         for flag in items(&data["flags"]).iter().filter(|flag| strings(&flag["versions"]).contains(&tag)) {
@@ -37,7 +42,11 @@ pub fn etcd(folder: &Path) -> Result<[Table; 2]> {
                 row += &format!("\tdeprecated={}", strings(&flag["replacement"]).join(","));
             }
             flags.add(row, [index]);
-            strings(at_tag("gates")).iter().for_each(|gate| names.add(format!("gate\t{gate}"), [index]));
+            let mut gates = strings(at_tag("gates"));
+            if !gates.is_empty() {
+                gates.extend(["AllAlpha", "AllBeta"]);
+            }
+            gates.iter().for_each(|gate| names.add(format!("gate\t{gate}"), [index]));
         }
     }
     Ok([flags, names])
@@ -53,34 +62,6 @@ pub fn removed(folder: &Path) -> Result<Table> {
             let gone = entry["removed_in"].as_str().or(entry["gone_by"].as_str()).unwrap_or("1.29");
             let kind = entry["component"].as_str().unwrap_or(kind);
             table.add(format!("{kind}\t{}\t{}", text(&entry["name"]), minor(gone)?), [minor(last)?]);
-        }
-    }
-    Ok(table)
-}
-
-/// Gates and plugins of the releases that have no binaries.
-pub fn documented(folder: &Path) -> Result<Table> {
-    let data = read_json(&folder.join("documented.json"))?;
-    let mut table = Table::new("documented");
-    for plugin in items(&data["admission_plugins"]) {
-        for version in strings(&plugin["versions"]) {
-            table.add(format!("plugin\t{}", text(&plugin["name"])), [minor(version)?]);
-        }
-    }
-    for gate in items(&data["alpha_and_beta_gates"]) {
-        for (version, state) in members(&gate["versions"]) {
-            let row =
-                format!("gate\t{}\t{}\t{}", text(&gate["name"]), text(&state["stage"]), state["default"]);
-            table.add(row, [minor(version)?]);
-        }
-    }
-    for change in items(&data["second_hand_gate_changes"]) {
-        let name = text(&change["name"]);
-        if let Some(version) = change["removed"].as_str() {
-            table.add(format!("said-removed\t{name}"), [minor(version)?]);
-        }
-        if let Some(version) = change["locked"].as_str() {
-            table.add(format!("said-locked\t{name}\t{}", change["locked_to"]), [minor(version)?]);
         }
     }
     Ok(table)

@@ -115,6 +115,7 @@ pub fn check(cluster: &Cluster, context: &mut Context) {
         &Node::of_entries(gates.span, gates.entries().iter().map(with_default).collect()),
         Component::ApiServer,
         cluster.target,
+        cluster.is_partial,
     );
     for problem in
         context.problems.all[first..].iter_mut().filter(|problem| problem.code == Code::InvalidValue)

@@ -19,7 +19,7 @@ pub fn node_local_cri_socket(cluster: &Node, minor: u16) -> bool {
     let written = cluster.at("featureGates.NodeLocalCRISocket").boolean();
     match minor {
         ..=31 => false,
-        32..=35 => written.unwrap_or(minor >= 34),
+        32..=36 => written.unwrap_or(minor >= 34),
         _ => true,
     }
 }

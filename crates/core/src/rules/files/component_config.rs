@@ -68,7 +68,7 @@ fn reader(document: &Document) -> (Consumer, Component) {
 /// Checks the names and types of the fields, and the feature gates.
 pub fn decode(context: &mut Context, document: &Document, target: Target) -> Checked {
     let (consumer, component) = reader(document);
-    gates::check_map(context, document.root.get("featureGates"), component, target);
+    gates::check_map(context, document.root.get("featureGates"), component, target, document.partial);
     let version = header(&document.root, "apiVersion");
     if version.is("") {
         consumer.reject(&mut context.problems, version, "this file has no `apiVersion`");

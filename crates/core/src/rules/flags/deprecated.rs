@@ -13,9 +13,9 @@ pub fn check(context: &mut RuleContext) {
     for one in context.written().filter(|one| one.arg.is_own() && program.knows_deprecations()) {
         let Some(replacement) = one.facts.deprecated else { continue };
         let mut message = format!("`--{}` is deprecated in {}", one.name, program.title());
-        let newest = Program { minor: NEWEST_DOCUMENTED, ..program };
+        let newest = Program::new(program.component, NEWEST_DOCUMENTED);
         if let Err(Absence::Removed { gone, .. }) = newest.flag(&one.name) {
-            message += &format!("; it is removed in 1.{gone}");
+            message += &format!("; it is removed in {}", program.release_name(gone));
         }
         let problem = context
             .report(Code::DeprecatedFlag, one, message)
@@ -39,13 +39,13 @@ pub const EXPLANATION: Explanation = Explanation {
         kind: ClusterConfiguration
         apiServer:
           extraArgs:
-          - {name: enable-logs-handler, value: "false"}
+          - {name: apiserver-count, value: "3"}
     "#},
     good: indoc! {r#"
         apiVersion: kubeadm.k8s.io/v1beta4
         kind: ClusterConfiguration
         apiServer:
           extraArgs:
-          - {name: profiling, value: "false"}
+          - {name: endpoint-reconciler-type, value: lease}
     "#},
 };

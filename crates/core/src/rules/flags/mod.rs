@@ -2,12 +2,12 @@
 
 mod api_server;
 mod cloud_provider;
-mod common;
 mod context;
 mod control_loops;
 pub mod dangerous;
 pub mod defaults;
 pub mod deprecated;
+mod emulation;
 mod etcd;
 pub mod gates;
 mod items;
@@ -34,12 +34,12 @@ const RULES: &[fn(&mut RuleContext)] = &[
     values::check,
     items::check,
     gates::check,
+    emulation::check,
     deprecated::check,
     repeats::check,
     defaults::check,
     lock_out::check,
     mounts::check,
-    common::check,
     serving::check,
     logging::check,
     metrics::check,

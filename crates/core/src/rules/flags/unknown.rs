@@ -6,11 +6,15 @@ use super::context::{RuleContext, will_not_start};
 use crate::base::{Component, NodeRole, limits};
 use crate::catalog::{self, Absence, Program};
 use crate::diagnostic::wording::{list, nearest, quote};
-use crate::diagnostic::{Code, Explanation, Remedy};
+use crate::diagnostic::{Code, Explanation, Remedy, UncheckedKind};
 use crate::model::{Arg, BadArg};
 
 pub fn check(context: &mut RuleContext) {
     let program = context.line.program;
+    for one in context.written().filter(|one| program.may_lack(&one.name)) {
+        let what = format!("whether {} has `--{}`", program.title(), one.name);
+        context.problems.not_checked(UncheckedKind::Release, one.arg.name_span, what);
+    }
     for (arg, bad_arg) in
         context.line.bad_args.iter().filter(|(arg, _)| arg.is_reportable).take(limits::PROBLEMS + 1)
     {
@@ -94,6 +98,8 @@ fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absen
                 arg.name(),
                 new,
             ));
+        } else if let Some(gate) = program.replacing_gate(name) {
+            problem.help(format!("set the feature gate `{gate}` in `--feature-gates` instead"));
         } else if matches!(absence, Absence::Removed { .. }) {
             problem.help("delete this entry").remedy(Remedy::Delete(arg.name_span));
         }

@@ -5,7 +5,8 @@ use std::net::IpAddr;
 use indoc::indoc;
 
 use super::context::RuleContext;
-use crate::base::go::net::{self, Cidr, Url, digits};
+use super::etcd;
+use crate::base::go::net::{self, Cidr, digits};
 use crate::base::{Component, go};
 use crate::catalog::Program;
 use crate::diagnostic::Explanation;
@@ -53,7 +54,7 @@ fn expected_if_invalid(one: &FlagUse, program: Program) -> Option<&'static str> 
         "stringSlice" => (go::csv(value).is_some(), "a list with balanced quotes"),
         "int32Slice" => (each(|item| item.parse::<i32>().is_ok()), "a list of integers"),
         "cidrs" => (value.split(',').all(|item| Cidr::parse(item.trim()).is_some()), "a list of IP ranges"),
-        "urls" => (each(is_etcd_url), "a list of URLs such as `https://192.0.2.1:2379`"),
+        "urls" => (etcd::urls::is_list(one), "a list of URLs such as `https://192.0.2.1:2379`"),
         "namedCertKey" => (is_named_cert_key(value), "`cert,key` or `cert,key:name,name`"),
         "pattern=N,..." => (each(is_module_level), "a list such as `file*=4,other=2`"),
         "stringToString" => (value.contains('=') && paired(), "`key=value` pairs"),
@@ -95,13 +96,6 @@ pub fn port_range(text: &str) -> Option<(u32, u32)> {
         _ => (digits(text)?, digits(text)?),
     };
     (low <= high && high <= 65535).then_some((low, high))
-}
-
-fn is_etcd_url(text: &str) -> bool {
-    Url::parse(text.trim()).is_some_and(|url| match &*url.scheme {
-        "http" | "https" => net::split_host_port(url.host).is_some() && url.path.is_empty(),
-        scheme => matches!(scheme, "unix" | "unixs"),
-    })
 }
 
 fn is_named_cert_key(text: &str) -> bool {

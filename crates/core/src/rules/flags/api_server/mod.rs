@@ -11,7 +11,7 @@ mod runtime_config;
 mod storage;
 
 use super::context::{RuleContext, will_not_start};
-use crate::base::{Component, Version};
+use crate::base::Component;
 use crate::diagnostic::Code;
 
 pub fn check(context: &mut RuleContext) {
@@ -29,7 +29,6 @@ pub fn check(context: &mut RuleContext) {
     runtime_config::check(context);
     storage::check(context);
     coordinated_leadership(context);
-    forward_compatibility(context);
 }
 
 fn required(context: &mut RuleContext) {
@@ -65,24 +64,6 @@ fn coordinated_leadership(context: &mut RuleContext) {
         {
             let reason = format!("`--{longer}` must be longer than `--{shorter}`");
             context.reject(&[line.last(longer), line.last(shorter)], &reason);
-        }
-    }
-}
-
-fn forward_compatibility(context: &mut RuleContext) {
-    let (line, own) = (context.line, context.minor());
-    let is_own = |(_, version): &(_, String)| {
-        version.trim_start_matches("kube=").parse().is_ok_and(|version: Version| version.minor == own)
-    };
-    if !line.shows_all("emulated-version") || !line.items("emulated-version").iter().all(is_own) {
-        return;
-    }
-    for flag in ["emulation-forward-compatible", "runtime-config-emulation-forward-compatible"] {
-        if line.boolean(flag) == Some(true) {
-            context.reject(
-                &[line.last(flag)],
-                &format!("`--{flag}` needs an `--emulated-version` older than 1.{own}"),
-            );
         }
     }
 }
