@@ -49,7 +49,12 @@ fn the_word_under_the_cursor_is_described() {
     assert_eq!(found.column, 5);
     assert_eq!(
         facts,
-        &["duration", "default `1h0m0s`", "repeated: the last value wins", "in 1.29 to 1.34 (measured)"]
+        &[
+            "duration",
+            "default `1h0m0s`",
+            "repeated: the last value wins",
+            "in 1.29 to 1.37 (measured up to 1.34)"
+        ]
     );
 }
 
