@@ -23,7 +23,9 @@ pub fn minor(version: &str) -> Result<u16> {
 /// etcd's "releases" are indexes into its tags, as flags come and go within one minor.
 pub fn etcd(folder: &Path, current: &Path) -> Result<[Table; 2]> {
     let data = read_json(&folder.join("etcd.json"))?;
-    let stand_ins = &read_json(&current.join("etcd.json"))?["same_flag_names_as"];
+    let mut stand_ins = read_json(&current.join("etcd.json"))?["same_flag_names_as"].take();
+    // 3.6.8 no longer deprecates `snapshot-count`, which makes it like the later of the two tags.
+    stand_ins["3.6.8"] = "3.6.14".into();
     let kubeadm = read_json(&current.join("kubeadm.json"))?;
     let later = members(&kubeadm["etcd_tag"])
         .map(|(release, tag)| (release, &stand_ins[text(tag).trim_end_matches("-0")]));
