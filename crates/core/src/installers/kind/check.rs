@@ -49,7 +49,9 @@ fn without_generated_gates(document: &Document) -> Document {
     let gates = document.root.get("featureGates");
     let mut document = document.clone();
     if gates.is_map() {
-        let written = gates.entries().iter().filter(|gate| gate.node.is_written()).cloned().collect();
+        let written: Vec<_> = gates.entries().iter().filter(|gate| gate.node.is_written()).cloned().collect();
+        // A gate that is left out here may be one that a written gate needs.
+        document.partial |= written.len() < gates.entries().len();
         let gates = Node { key: gates.key, ..Node::of_entries(gates.span, written) };
         _ = json::apply(&mut document.root, "/featureGates", json::Operation::Replace(gates));
     }
