@@ -4,7 +4,7 @@ use super::CONSUMER;
 use super::cluster::Cluster;
 use super::generated::{self, PATCHABLE};
 use crate::base::Span;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Context, Kind, header};
 use crate::rules::files::component_config::PROXY;
 use crate::syntax::{Excerpt, Node, yaml};
@@ -121,10 +121,12 @@ impl Patches {
 
     fn report_hidden(&mut self, node: &Node, problems: &mut Problems) {
         self.has_gaps = true;
-        problems.at(
-            Code::Unresolved,
-            node,
-            "a placeholder hides this patch or its target, so the real flags may differ",
-        );
+        problems
+            .at(
+                Code::Unresolved,
+                node,
+                "a placeholder hides this patch or its target, so the real flags may differ",
+            )
+            .hides(UncheckedKind::Patch, "a patch that a placeholder hides");
     }
 }

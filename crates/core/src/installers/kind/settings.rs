@@ -6,7 +6,7 @@ use super::ID;
 use super::cluster::{Cluster, ClusterNode};
 use crate::base::{Component, NodeRole};
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems, Remedy};
+use crate::diagnostic::{Code, Problems, Remedy, UncheckedKind};
 use crate::model::{Arg, Context, Invocation, Origin};
 use crate::rules::flags::{self, gates};
 use crate::syntax::edit::spell::plain;
@@ -171,11 +171,16 @@ pub fn attribute(
     for (setting, owner) in settings {
         let field = owner.get(setting.field);
         if field.contains_unknown() {
-            problems.at(
-                Code::Unresolved,
-                field,
-                format!("a placeholder hides part of `{}`, so that part is not checked", setting.field),
-            );
+            problems
+                .at(
+                    Code::Unresolved,
+                    field,
+                    format!("a placeholder hides part of `{}`, so that part is not checked", setting.field),
+                )
+                .hides(
+                    UncheckedKind::Value,
+                    format!("the part of `{}` that a placeholder hides", setting.field),
+                );
         }
         setting.report_replaced(owner, invocation, problems);
     }

@@ -9,7 +9,7 @@ use crate::base::Span;
 use crate::base::go::net::Cidr;
 use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::wording::{one_of, quote};
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::syntax::Node;
 
 const PROTOCOLS: [&str; 3] = ["TCP", "UDP", "SCTP"];
@@ -43,11 +43,13 @@ pub fn check(cluster: &Cluster, problems: &mut Problems) {
         ["containerdConfigPatches", "containerdConfigPatchesJSON6902"].map(|name| cluster.root.get(name))
     {
         if !field.items().is_empty() {
-            problems.at(
-                Code::Unresolved,
-                field,
-                "containerd's configuration is not in the input, so these patches are not checked",
-            );
+            problems
+                .at(
+                    Code::Unresolved,
+                    field,
+                    "containerd's configuration is not in the input, so these patches are not checked",
+                )
+                .hides(UncheckedKind::Patch, "the patches for containerd");
         }
     }
     for node in &cluster.nodes {

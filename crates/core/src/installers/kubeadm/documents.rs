@@ -105,7 +105,8 @@ fn join_role(context: &mut Context, join: &Document, has_cluster: bool) -> NodeR
         context
             .problems
             .at(Code::Unresolved, control_plane, message)
-            .help("add that document to see the real ones");
+            .help("add that document to see the real ones")
+            .hides(UncheckedKind::Document, "the ClusterConfiguration that the cluster stores");
     }
     NodeRole::ControlPlaneJoin
 }
