@@ -43,14 +43,22 @@ pub fn check_file(context: &mut Context, document: &Document, program: Program, 
         !document.partial && !is_drop_in(context, document, program) && !readers.iter().any(amends_file);
     let recent = &context.problems.all[context.problems.all.len().saturating_sub(RECENT_PROBLEMS)..];
     let file = Setting::file(&document.root, is_whole, faulty_spans(recent));
+    let source = context.sources.file_at(document.place().start).map_or("", |file| file.source.name());
+    let is_named = readers.iter().any(|line| names_source(line, source));
     let problems = &mut context.problems;
     let settings =
         &mut Settings { program, fields: fields_of(program), file, line: None, readers: &readers, problems };
     match program.component {
         Component::Kubelet => kubelet::check(settings),
         Component::Proxy => proxy::check(settings),
-        _ => scheduler::check(settings, document.place()),
+        _ => scheduler::check(settings, document.place(), is_named),
     }
+}
+
+/// Whether `--config` has the same file name as this source, which shows that it is the file that is loaded.
+fn names_source(line: &CommandLine, source: &str) -> bool {
+    let file_name = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
+    line.known("config").is_some_and(|config| file_name(config.value) == file_name(source))
 }
 
 /// Validates the settings that are given as flags. It runs after the flag rules, which check their types.

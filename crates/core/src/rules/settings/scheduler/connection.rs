@@ -8,14 +8,14 @@ use crate::model::CommandLine;
 use crate::rules::settings::{Setting, Settings, client};
 use crate::syntax::placeholder;
 
-pub fn check(settings: &mut Settings, place: Span) {
+pub fn check(settings: &mut Settings, place: Span, is_named: bool) {
     client::check(settings, client::CONNECTION);
-    // These are warnings, as the input doesn't prove that a command line names this very file.
     let kubeconfig = settings.get("clientConnection.kubeconfig");
     match kubeconfig.text() {
         Some("") => check_missing(
             settings,
             kubeconfig.node.key.or(settings.get("clientConnection").node.key).or(place),
+            is_named,
         ),
         Some(path) => check_mounted(settings, &kubeconfig, path),
         None => {}
@@ -23,12 +23,15 @@ pub fn check(settings: &mut Settings, place: Span) {
 }
 
 /// A scheduler that runs as a Deployment needs no kubeconfig, and it has no `--kubeconfig` either.
-fn check_missing(settings: &mut Settings, place: Span) {
+fn check_missing(settings: &mut Settings, place: Span, is_named: bool) {
     let mut readers = settings.readers.iter().filter(|line| line.set("master").is_none());
-    let Some(flag) = readers.find_map(|line| line.set("kubeconfig")) else { return };
+    let Some((line, flag)) = readers.find_map(|line| Some((line, line.set("kubeconfig")?))) else { return };
+    // An installer's scheduler has no service account to fall back on.
+    let is_certain = is_named && line.is_whole && !line.invocation.is_running;
+    let code = if is_certain { Code::InvalidValue } else { Code::SuspiciousValue };
     let message = "kube-scheduler ignores `--kubeconfig` beside `--config`, and this file has no \
         `clientConnection.kubeconfig`, so as a static Pod it will not start";
-    (settings.problems.add(Code::SuspiciousValue, place, message))
+    (settings.problems.add(code, place, message))
         .related(flag.arg.name_span, "this flag is ignored")
         .help(format!("set `clientConnection.kubeconfig` to {}", quote(flag.value)));
 }

@@ -41,12 +41,12 @@ pub fn check_flags(settings: &mut Settings) {
     beside_config::report(settings, IGNORED_FLAGS);
 }
 
-/// `place` is where a problem with the whole file is reported.
-pub fn check(settings: &mut Settings, place: Span) {
+/// `place` is where a problem with the whole file is reported. `is_named` says that `--config` names this very file.
+pub fn check(settings: &mut Settings, place: Span, is_named: bool) {
     if settings.minor() < catalog::oldest_measured() {
         return;
     }
-    connection::check(settings, place);
+    connection::check(settings, place, is_named);
     check_election(settings);
     profiles::check(settings);
     extenders::check(settings);
