@@ -97,7 +97,9 @@ test("other kinds are counted", async ({ app, page }) => {
 });
 
 test("what was not checked is counted and listed", async ({ app }) => {
-  await app.paste(kubeadm("apiServer:\n  extraArgs:\n  - {name: token-auth-file, value: /etc/kubernetes/pki/t}\n"));
+  await app.paste(
+    kubeadm("apiServer:\n  extraArgs:\n  - {name: token-auth-file, value: /etc/kubernetes/pki/t}\n"),
+  );
   await expect(app.problems.getByText("Not checked: 1")).toBeVisible();
   await expect(app.problems.getByRole("listitem")).toHaveText(/line 6: .*--token-auth-file/);
   await app.paste(kubeadm(""));

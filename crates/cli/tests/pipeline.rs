@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 use support::{DUPLICATE, kubeargs};
 
-const DEPRECATED: &str = "kube-apiserver --enable-logs-handler=false\n";
+const DEPRECATED: &str = "kubelet --max-pods=50\n";
 
 fn repository(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
