@@ -103,7 +103,11 @@ impl Settings<'_> {
         // In a map, the name is the key.
         let span = if at.is_flag || at.is(name) { at.node.span } else { at.node.key };
         if let (Some(problem), Some(near)) = (self.reject(&[at], reason), near) {
-            problem.help(format!("did you mean `{near}`?")).remedy(Remedy::replace(span, name, near));
+            problem.help(format!("did you mean `{near}`?"));
+            // A name that is spelt alike can mean the opposite, as `UnlimitedSwap` and `LimitedSwap` do.
+            if near.eq_ignore_ascii_case(name) {
+                problem.remedy(Remedy::replace(span, name, near));
+            }
         }
     }
 
