@@ -9,12 +9,12 @@ const VERDICT_WIDTH: usize = "not known".len();
 pub fn render(results: &[ReleaseResult], names_files: bool) -> String {
     let width = results.iter().map(|result| result.version.to_string().len()).max().unwrap_or(0);
     let mut text = String::new();
-    // The first of the releases before this one that all break in the same places.
+    // The first of the releases before this one that all break in the same way.
     let mut first_alike: Option<&ReleaseResult> = None;
     for result in results {
-        first_alike = first_alike.filter(|first| places(first) == places(result));
+        first_alike = first_alike.filter(|first| breaks(first) == breaks(result));
         let details = match first_alike {
-            Some(first) if !places(first).is_empty() => vec![format!("as in {}", first.version)],
+            Some(first) if !breaks(first).is_empty() => vec![format!("as in {}", first.version)],
             _ => details(result, names_files),
         };
         first_alike.get_or_insert(result);
@@ -38,7 +38,7 @@ pub fn render(results: &[ReleaseResult], names_files: bool) -> String {
     text += "\n";
     let current = results.iter().filter(|result| result.is_current);
     text.extend(current.map(|result| unchecked::list(&result.unchecked)));
-    text + &legend(results)
+    if results.len() > 1 { text + &legend(results) } else { text }
 }
 
 fn details(result: &ReleaseResult, names_files: bool) -> Vec<String> {
@@ -52,8 +52,13 @@ fn details(result: &ReleaseResult, names_files: bool) -> Vec<String> {
     if faults.is_empty() && warnings > 0 { vec![count(warnings, "warning")] } else { faults }
 }
 
-fn places(result: &ReleaseResult) -> Vec<(Code, &Location)> {
-    result.errors().chain(result.doubts()).map(|one| (one.code, &one.location)).collect()
+/// What breaks and where, without the release's own number.
+fn breaks(result: &ReleaseResult) -> Vec<(String, &Location)> {
+    let version = result.version.to_string();
+    let minor = version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".");
+    let general =
+        |message: &str| message.replace(&format!(" {version} "), " ").replace(&format!(" {minor} "), " ");
+    result.errors().chain(result.doubts()).map(|one| (general(&one.message), &one.location)).collect()
 }
 
 fn legend(results: &[ReleaseResult]) -> String {
