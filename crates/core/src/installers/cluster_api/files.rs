@@ -38,6 +38,7 @@ pub fn check<'f>(
     let sees_all_flags = lines.iter().any(|line| line.is_whole);
     let named_files: Vec<NamedFile> = lines.iter().flat_map(file_flags).collect();
     let mut rendered = Rendered::default();
+    let (mut kinds_read, mut kinds_elsewhere) = (Vec::new(), Vec::new());
     for file in files {
         let named = named_files.iter().find(|named| named.host_path.as_ref() == Some(&file.path));
         let Some((roots, is_loose_json)) = read(context, file, named.is_some()) else { continue };
@@ -51,12 +52,24 @@ pub fn check<'f>(
             rendered.append(check_document(context, document, target, servers, index == 0));
         }
         let kind = documents.first().and_then(Option::as_ref).map(current_kind);
+        let kinds = if named.is_some() { &mut kinds_read } else { &mut kinds_elsewhere };
+        kinds.extend(kind);
         match named {
             Some(named) if kind != Some(named.kind) => {
                 wrong_kind(&mut context.problems, named, roots.first(), file)
             }
             None if sees_all_flags => unused(&mut context.problems, file, kind, &named_files),
             _ => {}
+        }
+    }
+    // A file of the right kind at another path must not pass for the one that the flag names.
+    for NamedFile { kind, flag, span, .. } in &named_files {
+        if kinds_elsewhere.contains(kind) && !kinds_read.contains(kind) {
+            context.problems.not_checked(
+                UncheckedKind::File,
+                *span,
+                format!("the file that `--{flag}` names"),
+            );
         }
     }
     rendered
