@@ -67,8 +67,13 @@ fn the_recipient_of_any_input_sees_the_same_problems_and_flags() {
         let clean = snapshot(source.text()).without_secrets().0.text;
         let (before, after) = (report(source.text(), &options), report(&clean, &options));
         assert_eq!(codes_and_lines(&before), codes_and_lines(&after), "{}", source.name());
-        let args = |report: &Report| report.commands.iter().map(|one| one.args.clone()).collect::<Vec<_>>();
-        assert_eq!(args(&before), args(&after), "{}", source.name());
+        let args = |report: Report| report.commands.into_iter().flat_map(|one| one.args).collect::<Vec<_>>();
+        let (before, after) = (args(before), args(after));
+        assert_eq!(before.len(), after.len(), "{}", source.name());
+        // A flag whose value is a secret has to differ.
+        for (before, after) in before.iter().zip(&after).filter(|(_, after)| !after.contains("STANDIN")) {
+            assert_eq!(before, after, "{}", source.name());
+        }
     }
 }
 

@@ -37,6 +37,10 @@ pub fn of(secret: &str, number: usize, continues: bool) -> String {
     }
 }
 
+pub fn is_one(text: &str) -> bool {
+    text.starts_with(MARK)
+}
+
 /// Warns once if the text contains stand-ins.
 pub fn report(excerpt: &Excerpt, problems: &mut Problems) {
     let text = &*excerpt.text;

@@ -3,6 +3,7 @@
 use crate::base::go;
 use crate::model::FlagUse;
 use crate::rules::flags::context::RuleContext;
+use crate::secrets::stand_in;
 
 pub fn check(context: &mut RuleContext, minor: u32) {
     election(context);
@@ -24,7 +25,8 @@ pub fn check(context: &mut RuleContext, minor: u32) {
     }
     context.require(
         "auth-token",
-        is_token_option,
+        // Its name makes a link replace the value.
+        |text| is_token_option(text) || stand_in::is_one(text),
         "must be `simple`, or `jwt` followed by `,key=value` options",
     );
 
