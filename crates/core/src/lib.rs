@@ -6,7 +6,7 @@
 //! ```
 //! use kubeargs_core::{Code, Options, Source, analyze};
 //!
-//! let text = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\napiserver: {}\n";
+//! let text = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\napiserver: {}\n";
 //! let report = analyze(&[Source::new("kubeadm.yaml", text)], &Options::default());
 //! assert_eq!(report.diagnostics[0].code, Code::UnknownField);
 //! assert!(report.commands[0].args.contains(&"--secure-port=6443".to_owned()));

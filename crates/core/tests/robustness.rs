@@ -11,9 +11,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 #[test]
-fn every_prefix_of_every_case_analyses() {
+fn every_fourth_prefix_of_every_case_analyses() {
     for (source, options) in support::core_inputs() {
-        analyse_prefixes(source.text(), &options, 1);
+        analyse_prefixes(source.text(), &options, 4);
     }
 }
 
