@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use regex_lite::{Regex, RegexBuilder};
+use regex_lite::{Captures, Regex, RegexBuilder};
 
+use super::value::Value;
+use super::yq::Assignment;
 use crate::syntax::placeholder;
 use crate::syntax::script::Command;
 
@@ -13,6 +15,8 @@ const VARIABLE: &str = "[A-Z][A-Z0-9_]+";
 const LONE_VARIABLE: &str = "[A-Z0-9]*_[A-Z0-9_]+";
 /// Keeps the time for one match short.
 const REGEX_BYTES: usize = 16 << 10;
+/// A longer replacement is taken as unknown, which keeps the result short.
+const REPLACEMENT_BYTES: usize = 200;
 
 /// One call of a program that edits text.
 pub struct Editor {
@@ -22,24 +26,65 @@ pub struct Editor {
     pub is_in_place: bool,
 }
 
-pub struct Edit {
-    /// Selects the lines that the edit applies to.
-    address: Option<Regex>,
-    pattern: Regex,
+pub enum Edit {
+    OfLines(Substitution),
+    OfTree(Assignment),
 }
 
 impl Edit {
-    fn new(address: Option<&str>, pattern: &str) -> Option<Self> {
+    pub fn changes(&self, value: &Value) -> bool {
+        match self {
+            Self::OfLines(substitution) => substitution.changes(value),
+            Self::OfTree(assignment) => assignment.changes(value),
+        }
+    }
+}
+
+pub struct Substitution {
+    /// Selects the lines that it applies to.
+    address: Option<Regex>,
+    pattern: Regex,
+    /// `None` if it is not known, such as the value of a variable.
+    replacement: Option<String>,
+}
+
+impl Substitution {
+    fn new(address: Option<&str>, pattern: &str, replacement: &str) -> Option<Self> {
         let compile = |pattern| RegexBuilder::new(pattern).size_limit(REGEX_BYTES).build().ok();
-        Some(Self { address: address.and_then(compile), pattern: compile(pattern)? })
+        let is_literal = replacement.len() <= REPLACEMENT_BYTES
+            && !replacement.contains('$')
+            && !placeholder::is_in(replacement);
+        let replacement = is_literal.then(|| replacement.to_owned());
+        Some(Self { address: address.and_then(compile), pattern: compile(pattern)?, replacement })
     }
 
-    /// Whether the edit replaces some of this part of the line.
-    pub fn changes(&self, line: &str, part: &Range<usize>) -> bool {
+    fn changes(&self, value: &Value) -> bool {
+        let Value { line, part, .. } = value;
         let overlaps = |found: Range<usize>| found.start.max(part.start) < found.end.min(part.end);
         self.address.as_ref().is_none_or(|address| address.is_match(line))
             && self.pattern.find_iter(line).any(|found| overlaps(found.range()))
+            && !self.replacement.as_ref().is_some_and(|text| {
+                value.survives_in(&self.pattern.replace_all(line, |found: &Captures| expand(text, found)))
+            })
     }
+}
+
+/// Fills in `&` and `\1` in a replacement.
+fn expand(replacement: &str, found: &Captures) -> String {
+    let group = |index: u32| found.get(index as usize).map_or("", |group| group.as_str());
+    let (mut text, mut letters) = (String::new(), replacement.chars());
+    while let Some(next) = letters.next() {
+        match next {
+            '&' => text += group(0),
+            '\\' => match letters.next() {
+                Some(letter) if let Some(index) = letter.to_digit(10) => text += group(index),
+                Some('n' | 't') => text.push(' '),
+                letter => text.extend(letter),
+            },
+            _ => text.push(next),
+        }
+    }
+    text
 }
 
 impl Editor {
@@ -72,29 +117,24 @@ impl Editor {
         }
         let mut edits = Vec::new();
         for script in scripts {
-            let patterns =
-                if program == "yq" { assignments(script) } else { substitutions(script, is_extended) };
-            let patterns = patterns.iter().take(most_edits - edits.len());
-            edits.extend(patterns.filter_map(|(address, pattern)| Edit::new(address.as_deref(), pattern)));
+            let room = most_edits - edits.len();
+            if program == "yq" {
+                edits.extend(Assignment::all(script, room).into_iter().map(Edit::OfTree));
+                continue;
+            }
+            for (address, pattern, replacement) in substitutions(script, is_extended).iter().take(room) {
+                edits.extend(Substitution::new(address.as_deref(), pattern, replacement).map(Edit::OfLines));
+            }
         }
         Some(Self { program: program.to_owned(), edits, files, is_in_place })
     }
 }
 
-/// An address, and the pattern that is replaced in the lines that it selects.
-type Patterns = Vec<(Option<String>, String)>;
-
-/// `.a.b = 1` replaces the value of the key `b`.
-fn assignments(expression: &str) -> Patterns {
-    let key = |assignment: &str| {
-        let key = assignment.split_once('=')?.0.rsplit('.').next()?.trim_matches([' ', '"', '[', ']', ')']);
-        Some((None, format!(r"\b{}:.+", regex_lite::escape(key))))
-    };
-    expression.replace("|=", "=").split('|').filter_map(key).collect()
-}
+/// An address, the pattern that is replaced in the lines that it selects, and the replacement.
+type Patterns<'a> = Vec<(Option<String>, String, &'a str)>;
 
 /// Reads a sed script's `s`, `c` and `d` commands.
-fn substitutions(mut script: &str, is_extended: bool) -> Patterns {
+fn substitutions(mut script: &str, is_extended: bool) -> Patterns<'_> {
     let mut found = Vec::new();
     while !script.is_empty() {
         let mut addresses = Vec::new();
@@ -113,10 +153,11 @@ fn substitutions(mut script: &str, is_extended: bool) -> Patterns {
         match (name, delimiter) {
             (Some('s'), Some(delimiter)) => {
                 let (pattern, after) = split_at_delimiter(letters.as_str(), delimiter);
-                script = split_at_delimiter(after, delimiter).1;
-                found.push((address, to_regex(pattern, is_extended)));
+                let replacement;
+                (replacement, script) = split_at_delimiter(after, delimiter);
+                found.push((address, to_regex(pattern, is_extended), replacement));
             }
-            (Some('c' | 'd'), _) if address.is_some() => found.push((address, ".+".to_owned())),
+            (Some('c' | 'd'), _) if address.is_some() => found.push((address, ".+".to_owned(), "")),
             _ => {}
         }
         let takes_line = matches!(name, Some('a' | 'c' | 'i'));

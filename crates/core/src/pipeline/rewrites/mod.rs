@@ -1,13 +1,17 @@
 //! Finds values that a command on the node replaces before anything reads them, such as `sed -i s/@@NAME@@/a/`.
 //!
-//! The command must belong to the same node as the value, edit the file that contains it, and match it.
+//! The command must belong to the same node as the value, edit the file that contains it, match it, and run before
+//! kubeadm reads it.
 
 mod edits;
 mod scripts;
+mod value;
+mod yq;
 
 use std::ops::Range;
 
 use scripts::Scripts;
+use value::Value;
 
 use super::cloud_init;
 use crate::base::{Sources, Span, limits};
@@ -30,6 +34,9 @@ struct NodeScripts {
     scripts: Scripts,
     /// Each with the paths that it may have.
     files: Vec<(Span, Vec<String>)>,
+    /// The documents in those files, if an edit needs them, and their total weight.
+    trees: Vec<Node>,
+    weight: usize,
 }
 
 impl Rewrites {
@@ -44,7 +51,7 @@ impl Rewrites {
                 let text = Excerpt::copy(&file.source.text()[part.clone()], file.start + part.start);
                 setups.extend(user_data(&text, sources, problems));
                 if text.text.contains("<<") && !paste::is_yaml_stream(&text.text) {
-                    let node = NodeScripts::of_shell_script(&text);
+                    let node = NodeScripts::of_shell_script(&text, problems);
                     for (span, _) in &node.files {
                         setups.extend(user_data(
                             &Excerpt::copy(sources.text(*span), span.start),
@@ -63,11 +70,18 @@ impl Rewrites {
 
     /// The program that replaces the value that a problem is about.
     pub fn editor_of(&mut self, problem: &Problem, sources: &Sources) -> Option<&str> {
+        // What comes before this lists the values that are allowed.
+        let fault = problem.message.rsplit_once(", not `").map_or(0, |(before, _)| before.len());
+        let quoted: Vec<&str> = problem.message[fault..]
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .filter(|text| !text.starts_with("--"))
+            .collect();
         let mut candidates = vec![line_around(problem.cause, sources)?];
         if problem.cause == problem.span {
             // The value may come from a decoded file or a template. Then only the message has its text.
-            let quoted = problem.message.split('`').skip(1).step_by(2).filter(|text| !text.starts_with("--"));
-            candidates.extend(quoted.map(|text| (text, 0..text.len())));
+            candidates.extend(quoted.iter().map(|text| (*text, 0..text.len())));
         }
         self.nodes.iter().find_map(|node| {
             self.steps += 1 + node.files.len() / 64;
@@ -83,18 +97,42 @@ impl Rewrites {
             if paths.is_empty() {
                 return None;
             }
-            self.steps += node.scripts.weight();
-            let mut candidates = candidates.iter().filter(|_| self.steps <= limits::EVALUATION_STEPS);
-            candidates.find_map(|(line, value)| node.scripts.editor_of(&paths, line, value))
+            self.steps += node.scripts.weight() + node.weight * (1 + node.scripts.tree_edits());
+            if self.steps > limits::EVALUATION_STEPS {
+                return None;
+            }
+            let place = node.trees.iter().find_map(|root| Some((root, scalar_at(root, problem.cause)?)));
+            candidates.iter().find_map(|(line, part)| {
+                node.scripts.editor_of(&paths, &Value { line, part: part.clone(), quoted: &quoted, place })
+            })
         })
     }
 }
 
 impl NodeScripts {
-    fn of_shell_script(script: &Excerpt) -> Self {
+    fn new(
+        mut scripts: Scripts,
+        files: Vec<(Span, Vec<String>)>,
+        mut trees: Vec<Node>,
+        problems: &mut Problems,
+    ) -> Self {
+        let bodies = std::mem::take(&mut scripts.bodies);
+        if scripts.tree_edits() == 0 {
+            return Self { scripts, files, trees: Vec::new(), weight: 0 };
+        }
+        // A decoded file has no place of its own for each value.
+        for body in bodies.iter().filter(|body| body.is_copied()) {
+            trees.extend(yaml::parse(body, problems).documents);
+        }
+        let weight = trees.iter().filter_map(|tree| tree.weight(2 * limits::NESTING)).sum();
+        Self { scripts, files, trees, weight }
+    }
+
+    fn of_shell_script(script: &Excerpt, problems: &mut Problems) -> Self {
         let mut scripts = Scripts::default();
         scripts.add(script);
-        Self { files: std::mem::take(&mut scripts.here_documents), scripts }
+        let files = std::mem::take(&mut scripts.here_documents);
+        Self::new(scripts, files, Vec::new(), problems)
     }
 
     fn of_setup(setup: &NodeSetup, sources: &Sources, problems: &mut Problems) -> Self {
@@ -107,17 +145,19 @@ impl NodeScripts {
                 }
             }
         }
-        setup.units.iter().filter_map(Node::text).for_each(|unit| add_unit(&mut scripts, unit));
+        setup.units.iter().filter_map(Node::text).for_each(|unit| add_unit(&mut scripts, unit, ""));
         let mut files = Vec::new();
         for file in HostFile::all(&setup.files) {
             let content = file.read(sources, problems, false).unwrap_or_default();
             if file.path.contains("/systemd/") {
-                add_unit(&mut scripts, &content.text);
+                add_unit(&mut scripts, &content.text, &file.path);
             } else if content.text.starts_with("#!")
                 || file.path.ends_with(".sh")
                 || scripts.mention(&file.path)
             {
-                scripts.add(&content);
+                scripts.add_separate(&content, &file.path);
+            } else {
+                scripts.bodies.push(content);
             }
             let content = file.item.get("content");
             files.extend([content.key, content.span].map(|span| (span, vec![file.path.clone()])));
@@ -128,7 +168,14 @@ impl NodeScripts {
         let paths: Vec<String> = setup.config_paths.iter().map(|path| (*path).to_owned()).collect();
         files
             .extend(values.into_iter().filter(|_| scripts.edit_anything()).map(|span| (span, paths.clone())));
-        Self { scripts, files }
+        Self::new(scripts, files, setup.config.clone(), problems)
+    }
+}
+
+fn scalar_at(node: &Node, span: Span) -> Option<&Node> {
+    match node.text() {
+        Some(_) => (node.span.contains(span) || node.key == span).then_some(node),
+        None => node.children().find_map(|child| scalar_at(child, span)),
     }
 }
 
@@ -139,11 +186,11 @@ fn collect_values(node: &Node, spans: &mut Vec<Span>) {
 }
 
 /// Adds the commands of a systemd unit.
-fn add_unit(scripts: &mut Scripts, unit: &str) {
+fn add_unit(scripts: &mut Scripts, unit: &str, path: &str) {
     for line in unit.replace("\\\n", " ").lines() {
         if let Some(("ExecStart" | "ExecStartPre", command)) = line.trim_start().split_once('=') {
-            scripts
-                .add(&Excerpt::standing_for(command.trim_start_matches(['-', '+']).to_owned(), Span::NONE));
+            let command = command.trim_start_matches(['-', '+']).to_owned();
+            scripts.add_separate(&Excerpt::standing_for(command, Span::NONE), path);
         }
     }
 }
