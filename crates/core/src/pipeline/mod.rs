@@ -3,6 +3,7 @@
 pub mod assumed_release;
 mod cloud_init;
 mod commands;
+mod config_map;
 mod downgrade;
 pub mod formats;
 mod fragment;

@@ -174,8 +174,10 @@ impl Reader<'_> {
     fn read_piece(&mut self, Piece { wrapper, place, mut body, is_partial }: Piece) {
         let outer = self.setting;
         self.setting = outer.inside(&wrapper, &body);
-        let is_ours = formats::has_own_header(&body.text)
-            || !self.setting.needs_header && formats::has_own_fields(&body.text);
+        let may_be_fragment = !self.setting.needs_header
+            && (wrapper != Wrapper::Prose || paste::is_more_than_a_list(&body.text));
+        let is_ours =
+            formats::has_own_header(&body.text) || may_be_fragment && formats::has_own_fields(&body.text);
         let is_notable = match wrapper {
             Wrapper::Prose => lines(&body.text).any(|line| paste::is_field(&line)),
             Wrapper::Script => false,

@@ -7,12 +7,11 @@ use super::fragment::{self, Language};
 use super::nothing_recognised::{self, Log};
 use super::pastes::Setting;
 use super::{cloud_init, formats, misspelt_kind, terraform};
-use crate::base::{Cost, Source, Sources, Span, limits};
+use crate::base::{Cost, Source, Sources, Span};
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Context, Document, Format, Kind, Options, header, identify};
 use crate::rules::files::kinds::SERVER_FILES;
 use crate::secrets::stand_in;
-use crate::syntax::lines::lines;
 use crate::syntax::paste::Wrapper;
 use crate::syntax::variables::Variables;
 use crate::syntax::{Excerpt, Node, hcl, paste, yaml};
@@ -151,7 +150,7 @@ impl Reader<'_> {
         self.problems.not_checked(UncheckedKind::Document, span, "the lines that this excerpt leaves out");
     }
 
-    fn read_yaml(&mut self, excerpt: &Excerpt, mut omissions: Vec<Span>) {
+    pub fn read_yaml(&mut self, excerpt: &Excerpt, mut omissions: Vec<Span>) {
         let parsed = yaml::parse(excerpt, self.problems);
         self.input.unreadable |= !parsed.whole;
         omissions.extend(parsed.omissions);
@@ -238,24 +237,5 @@ impl Reader<'_> {
             })
         });
         self.read_pieces(pieces);
-    }
-
-    fn read_config_map(&mut self, root: &Node) -> bool {
-        let mut found = false;
-        for (key, kind) in formats::kinds().filter_map(|kind| Some((kind.config_map_key?, kind.name))) {
-            let is_stored_config =
-                |text: &str| key == kind || lines(text).any(|line| line.entry() == Some(("kind", kind)));
-            let stored = root.get("data").get(key);
-            if stored.text().is_some_and(is_stored_config) && self.setting.depth < limits::WRAPPERS {
-                let mut excerpt = Excerpt::inside(stored, self.sources);
-                let omissions = paste::tidy(&mut excerpt);
-                self.unit += 1;
-                self.setting.depth += 1;
-                self.read_yaml(&excerpt, omissions);
-                self.setting.depth -= 1;
-                found = true;
-            }
-        }
-        found
     }
 }

@@ -52,6 +52,17 @@ pub fn is_header(line: &Line) -> bool {
         .is_some_and(|(key, _)| key.eq_ignore_ascii_case("apiVersion") || key.eq_ignore_ascii_case("kind"))
 }
 
+/// An item with words or Markdown in it, which a list in configuration hardly has.
+pub fn is_bullet(line: &Line) -> bool {
+    let Some(item) = line.without_comment().strip_prefix("- ") else { return false };
+    let has_key = item.split(' ').next().is_some_and(|first| first.ends_with(':'));
+    is_markup(item)
+        || item.starts_with("[x] ")
+        || item.starts_with("[ ] ")
+        || item.starts_with('[') && item.contains("](")
+        || !has_key && item.starts_with(char::is_alphabetic) && item.contains(' ')
+}
+
 fn look_of(line: &Line) -> Look {
     let content = line.content;
     let first = content.split([' ', '\t', '\u{a0}']).next().unwrap_or_default();

@@ -2,8 +2,8 @@
 //!
 //! A line that could be a mistake in the YAML stays in its document, so that it is still a syntax error.
 
-use super::look::{Look, continuation, follows_heading, is_apart, is_header, look_in_context};
-use super::{Piece, Split, Wrapper, is_prompt};
+use super::look::{Look, continuation, follows_heading, is_apart, is_bullet, is_header, look_in_context};
+use super::{Piece, Split, Wrapper, is_field, is_prompt};
 use crate::base::{Span, limits};
 use crate::syntax::lines::{Line, is_omission, lines};
 use crate::syntax::{Excerpt, yaml};
@@ -66,6 +66,16 @@ pub fn split_prose(excerpt: &Excerpt) -> Option<Prose> {
     })
 }
 
+/// Whether unfenced text is clearly YAML. A Markdown list can look the same, and name the same components.
+pub fn is_more_than_a_list(text: &str) -> bool {
+    let content = || lines(text).filter(|line| !line.is_blank());
+    let is_flag = |line: Line| line.content.starts_with("- --") && !is_bullet(&line);
+    let starts_with_field = content().next().is_some_and(|first| is_field(&first));
+    content().any(is_flag) && !content().any(|line| is_bullet(&line))
+        || starts_with_field && content().skip(1).any(|line| !line.is_item() || is_flag(line))
+        || content().any(|line| is_header(&line))
+}
+
 #[derive(Default)]
 struct Finder<'a> {
     run: Option<Run<'a>>,
@@ -117,6 +127,7 @@ impl<'a> Finder<'a> {
         let is_in_prose = self.is_in_prose;
         match look {
             Look::Terminal => true,
+            _ if is_in_prose && is_apart && !run.first.is_item() && is_bullet(line) => true,
             Look::Text if is_in_prose => is_apart || below.is_none_or(|next| next.indent <= run.margin),
             Look::Text if line.content.ends_with(':') => below.is_none() || is_apart && !run.has_header,
             Look::Text => below.is_none() && (is_apart || line.content.starts_with(char::is_uppercase)),
@@ -124,9 +135,8 @@ impl<'a> Finder<'a> {
             Look::Unclear => is_in_prose && is_apart && below.is_none(),
             // A document can directly follow a bulleted list, or another document and a Markdown heading.
             Look::Yaml => {
-                is_in_prose
-                    && is_header(line)
-                    && (run.first.is_item() || run.has_header && follows_heading(before))
+                let follows_list = run.first.is_item() && (is_header(line) || is_apart && is_field(line));
+                is_in_prose && (follows_list || is_header(line) && run.has_header && follows_heading(before))
             }
         }
     }

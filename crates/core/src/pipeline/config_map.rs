@@ -1,0 +1,52 @@
+//! Reads the documents that a ConfigMap stores.
+
+use super::formats;
+use super::read::Reader;
+use crate::base::limits;
+use crate::diagnostic::UncheckedKind;
+use crate::diagnostic::wording::quote;
+use crate::syntax::lines::lines;
+use crate::syntax::{Excerpt, Node, paste};
+
+impl Reader<'_> {
+    /// Returns whether any key was read. If so, the other keys are listed as not checked.
+    pub fn read_config_map(&mut self, root: &Node) -> bool {
+        let (mut found, mut unread) = (false, Vec::from_iter(root.get("binaryData").surviving()));
+        for entry in root.get("data").surviving() {
+            let is_readable = self.setting.depth < limits::WRAPPERS
+                && entry.node.text().is_some_and(|text| stores_document(&entry.name, text));
+            if !is_readable {
+                unread.push(entry);
+                continue;
+            }
+            let mut excerpt = Excerpt::inside(&entry.node, self.sources);
+            let omissions = paste::tidy(&mut excerpt);
+            self.unit += 1;
+            self.setting.depth += 1;
+            self.read_yaml(&excerpt, omissions);
+            self.setting.depth -= 1;
+            found = true;
+        }
+        for entry in unread.iter().filter(|_| found) {
+            let what = format!("the ConfigMap's key {}", quote(&entry.name));
+            self.problems.not_checked(UncheckedKind::Document, entry.node.key, what);
+        }
+        found
+    }
+}
+
+/// Any key but a kind's usual one may contain a script or a template, so it needs a whole header.
+fn stores_document(key: &str, text: &str) -> bool {
+    let names: Vec<&str> = lines(text)
+        .filter_map(|line| line.entry().filter(|(key, _)| *key == "kind"))
+        .map(|(_, name)| name)
+        .collect();
+    let is_usual = formats::kinds()
+        .any(|kind| kind.config_map_key == Some(key) && (key == kind.name || names.contains(&kind.name)));
+    let is_only_yaml = || paste::is_yaml_stream(text) || text.starts_with('{');
+    is_usual
+        || formats::kinds().any(|kind| names.contains(&kind.name))
+            && formats::has_own_header(text)
+            && is_only_yaml()
+            && paste::unrendered(&Excerpt::copy(text, 0)).is_none()
+}
