@@ -110,3 +110,17 @@ fn a_sentence_in_a_yaml_file_is_a_syntax_error() {
         );
     }
 }
+
+#[test]
+fn a_kubelet_file_named_as_a_patch_or_drop_in_is_not_faulted_for_what_it_lacks() {
+    let text =
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\ncpuManagerPolicy: static\n";
+    let codes = |name: &str| -> Vec<Code> {
+        let report = analyze(&[Source::new(name, text)], &Options::default());
+        report.diagnostics.iter().map(|diagnostic| diagnostic.code).collect()
+    };
+    assert_eq!(codes("kubeletconfiguration/config.yaml"), [Code::InvalidValue]);
+    for name in ["patches/kubeletconfiguration0+strategic.yaml", "kubeletconfiguration.yaml", "10-cpu.conf"] {
+        assert_eq!(codes(name), [], "{name}");
+    }
+}

@@ -14,7 +14,9 @@ pub struct CommandLine<'a> {
     pub uses: Vec<FlagUse<'a>>,
     /// Items that the component can't read as a flag.
     pub bad_args: Vec<(&'a Arg, BadArg)>,
-    /// No flag is hidden by an excerpt or a placeholder, so a flag that isn't listed really is missing.
+    /// No argument is hidden by an excerpt, a patch or a placeholder.
+    pub shows_all_args: bool,
+    /// Nor can the environment set a flag, so a flag that isn't listed really is missing.
     pub is_whole: bool,
 }
 
@@ -41,13 +43,16 @@ pub enum BadArg {
 
 impl<'a> CommandLine<'a> {
     pub fn parse(invocation: &'a Invocation) -> Self {
-        let (program, is_whole) = (invocation.program, !invocation.partial && !invocation.has_unseen_patches);
-        let mut line = Self { invocation, program, uses: Vec::new(), bad_args: Vec::new(), is_whole };
+        let program = invocation.program;
+        let shows_all_args = !invocation.partial && !invocation.has_unseen_patches;
+        let is_whole = shows_all_args && invocation.etcd_environment.is_none();
+        let mut line =
+            Self { invocation, program, uses: Vec::new(), bad_args: Vec::new(), shows_all_args, is_whole };
         let mut args = invocation.args.iter().enumerate().peekable();
         while let Some((index, arg)) = args.next() {
             let head = arg.text.split('=').next().unwrap_or_default();
             if arg.is_reportable && placeholder::is_in(head) {
-                line.is_whole = false;
+                (line.shows_all_args, line.is_whole) = (false, false);
                 continue;
             }
             let found =

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::InstallerId;
+use super::{EtcdEnvironment, InstallerId};
 use crate::base::go::text::clean_path;
 use crate::base::{Component, NodeRole, Span, named_enum};
 use crate::catalog::{Program, Target};
@@ -35,6 +35,11 @@ pub struct Invocation {
     pub partial: bool,
     /// A kubeadm patch that the input does not show may change the flags.
     pub has_unseen_patches: bool,
+    /// A kubeadm patch may change the configuration file that the component loads.
+    pub has_patched_config: bool,
+    pub etcd_environment: Option<EtcdEnvironment>,
+    /// Its installer always creates a new cluster, so no token predates these flags.
+    pub is_in_new_cluster: bool,
     /// The cluster's subnets and domain are set in an object that the input lacks.
     pub has_unseen_network: bool,
     /// Its Pod is seen to have HTTP probes without credentials.
@@ -69,6 +74,9 @@ impl Invocation {
             mounts: None,
             partial: false,
             has_unseen_patches: false,
+            has_patched_config: false,
+            etcd_environment: None,
+            is_in_new_cluster: false,
             has_unseen_network: false,
             has_anonymous_probes: false,
             is_running: false,

@@ -53,6 +53,7 @@ pub fn all(pass: &mut Pass, skipped: &[(String, Span)]) -> Vec<Gap> {
     gaps.extend(placeholders);
 
     gaps.extend(pass.rendered.invocations.iter().flat_map(|invocation| named_files(invocation, checked)));
+    gaps.extend(pass.rendered.invocations.iter().filter_map(etcd_environment));
     gaps.extend(excerpts(&pass.rendered));
     gaps.extend(skipped.iter().map(|(kind, span)| skipped_document(kind, *span)));
 
@@ -106,6 +107,11 @@ fn named_files(invocation: &Invocation, checked: &[Checked]) -> Vec<Gap> {
         gaps.extend(others.iter().map(|arg| gap(arg, format!("the file that `--{}` names", arg.name()))));
     }
     gaps
+}
+
+fn etcd_environment(invocation: &Invocation) -> Option<Gap> {
+    let what = "etcd's environment, where `ETCD_*` variables may set more flags";
+    Some(Gap::new(UncheckedKind::Value, invocation.etcd_environment?.place, what.to_owned()))
 }
 
 fn excerpts(rendered: &Rendered) -> Vec<Gap> {

@@ -7,7 +7,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
 use crate::installers::kubeadm::kinds::{CLUSTER, JOIN};
 use crate::installers::kubeadm::{self, Network, Section};
-use crate::model::{Context, Document};
+use crate::model::{Context, Document, Invocation};
 use crate::rules::files::component_config;
 use crate::schema::Consumer;
 use crate::syntax::Node;
@@ -19,7 +19,7 @@ const KUBEADM: Consumer =
 /// `last_patch` is where a problem goes that has no better place.
 pub fn patched(document: &Document, last_patch: Span, cluster: &Cluster, context: &mut Context) {
     let (root, target) = (&document.root, cluster.target);
-    if !root.get("kind").is(document.kind.name) || root.get("apiVersion").set_text().is_none() {
+    if !has_header(document) {
         let message =
             format!("{}, because a patch removes or changes its `kind` or `apiVersion`", KUBEADM.rejects);
         context
@@ -27,7 +27,7 @@ pub fn patched(document: &Document, last_patch: Span, cluster: &Cluster, context
             .add(Code::InvalidValue, last_patch, message)
             .note("in a merge patch, a key without a value deletes that key");
     } else if component_config::KINDS.contains(&document.kind) {
-        component_config::decode(context, &without_generated_gates(document), target);
+        // `component_file` checks it, once the node's flags are known.
     } else if !root.get("apiVersion").is_written()
         && (document.kind.is_served)(cluster.kubeadm_api_version(), target.minor()) == Some(false)
     {
@@ -42,6 +42,23 @@ pub fn patched(document: &Document, last_patch: Span, cluster: &Cluster, context
         document.check(context, target, KUBEADM);
         validate(document, cluster, &mut context.problems);
     }
+}
+
+/// The kubelet's or kube-proxy's configuration. `invocations` are those of its node.
+pub fn component_file(
+    document: &Document,
+    target: Target,
+    invocations: &[Invocation],
+    context: &mut Context,
+) {
+    if has_header(document) {
+        component_config::decode(context, &without_generated_gates(document), target, invocations);
+    }
+    component_config::validate(context, document, target, invocations);
+}
+
+fn has_header(document: &Document) -> bool {
+    document.root.get("kind").is(document.kind.name) && document.root.get("apiVersion").set_text().is_some()
 }
 
 /// The Cluster's `featureGates` are checked where the user wrote them.

@@ -12,7 +12,6 @@ use crate::diagnostic::{Problem, Problems, Severity};
 use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN};
 use crate::installers::kubeadm::{self, Machine, Network, Section};
 use crate::model::{Checked, Context, Document, Invocation, Rendered};
-use crate::rules::files::component_config;
 
 pub fn render(document: &Document, context: &mut Context) -> Rendered {
     let document = &Document { root: schema::decode(&document.root), ..document.clone() };
@@ -63,11 +62,11 @@ fn render_nodes(cluster: &Cluster, context: &mut Context) -> Rendered {
             }
         }
         for document in &component_configs {
-            component_config::validate(
-                context,
+            check::component_file(
                 document,
                 cluster.target,
                 &rendered.invocations[first_invocation..],
+                context,
             );
         }
     }
@@ -141,6 +140,7 @@ fn run_kubeadm(
     let mut invocations = kubeadm::render(context, &machine);
     for invocation in &mut invocations {
         invocation.defaults_from = ID;
+        invocation.is_in_new_cluster = true;
         let mut seen: HashSet<Span> =
             invocation.dropped.iter().map(|dropped| dropped.arg.name_span).collect();
         let dropped = configs

@@ -116,6 +116,7 @@ pub fn check(cluster: &Cluster, context: &mut Context) {
         Component::ApiServer,
         cluster.target,
         cluster.is_partial,
+        &[],
     );
     for problem in
         context.problems.all[first..].iter_mut().filter(|problem| problem.code == Code::InvalidValue)

@@ -7,7 +7,7 @@ use super::{Machine, mounts, patches, validate};
 use crate::base::{Component, NodeRole, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
-use crate::model::{Arg, Context, Invocation, header};
+use crate::model::{Arg, Context, EtcdEnvironment, Invocation, header};
 use crate::syntax::{Node, placeholder};
 
 const SECTIONS: [(Component, &str); 4] = [
@@ -38,10 +38,12 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
             invocation.mounts = Some(mounts);
             invocation.has_unseen_patches = !patches.is_complete;
             invocation.has_anonymous_probes = patches.is_complete;
-            if component == Component::Etcd
-                && let Some(tag) = machine.cluster.at(path).get("imageTag").set_text()
-            {
-                invocation.program.etcd = Some(EtcdRelease::of_tag(tag, machine.target.minor()));
+            if component == Component::Etcd {
+                let etcd = machine.cluster.at(path);
+                invocation.etcd_environment = EtcdEnvironment::of_variables(etcd.get("extraEnvs"));
+                if let Some(tag) = etcd.get("imageTag").set_text() {
+                    invocation.program.etcd = Some(EtcdRelease::of_tag(tag, machine.target.minor()));
+                }
             }
             patches::apply(&patches, machine, &mut invocation, &mut context.problems);
             invocations.extend(context.within_budget(invocation));
@@ -50,6 +52,7 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
     let path = "nodeRegistration.kubeletExtraArgs";
     let mut kubelet =
         merge(Component::Kubelet, machine, &defaults, machine.node.written(path), machine.node.at(path));
+    kubelet.has_patched_config = patches.may_change_kubelet();
     kubelet.args = kubelet.args.into_iter().flat_map(split_into_words).collect();
     invocations.extend(context.within_budget(kubelet));
     invocations

@@ -6,7 +6,7 @@ use super::settings::{self, Settings};
 use crate::base::go::text::clean_path;
 use crate::base::{Component, NodeRole, Span};
 use crate::catalog::EtcdRelease;
-use crate::model::{Arg, Context, Invocation, Mount, Origin};
+use crate::model::{Arg, Context, EtcdEnvironment, Invocation, Mount, Origin};
 use crate::syntax::{Entry, Node, placeholder};
 
 const ORDERING: &str = "RKE orders different flags differently on each run, so they are sorted here. \
@@ -78,6 +78,9 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
         && cluster.root.at("authorization.mode").text_or("rbac") == "rbac"
     {
         invocation.args.push(Arg::default("use-service-account-credentials", "true"));
+    }
+    if component == Component::Etcd {
+        invocation.etcd_environment = EtcdEnvironment::of_variables(service.get("extra_env"));
     }
     // RKE overwrites a service's own `image`.
     let image = cluster.root.at("system_images.etcd").set_text();

@@ -4,7 +4,9 @@ use super::pod::components;
 use super::{CONSUMER, ID};
 use crate::base::{Component, NodeRole, Span};
 use crate::catalog::EtcdRelease;
-use crate::model::{Arg, Checked, Context, Document, InstallerId, Invocation, Mount, Origin, Rendered};
+use crate::model::{
+    Arg, Checked, Context, Document, EtcdEnvironment, InstallerId, Invocation, Mount, Origin, Rendered,
+};
 use crate::syntax::Node;
 
 const COMMAND_LINE: InstallerId = InstallerId("a command line");
@@ -40,6 +42,10 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
                 document.check(context, target, CONSUMER)
             });
             if component == Component::Etcd {
+                invocation.etcd_environment = match document.is_command_line {
+                    true => items.first().map(|first| EtcdEnvironment::unseen(first.span)),
+                    false => EtcdEnvironment::of_container(container),
+                };
                 invocation.program.etcd = tag
                     .set_text()
                     .map(|tag| EtcdRelease::of_tag(tag, target.minor()))

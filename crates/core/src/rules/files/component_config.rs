@@ -4,7 +4,7 @@ use crate::base::Component;
 use crate::catalog::{Program, Target};
 use crate::model::{Checked, Context, Document, Invocation, Kind, header};
 use crate::rules::flags::gates;
-use crate::rules::settings;
+use crate::rules::settings::{self, Readers};
 use crate::schema::{ArgsField, ArgsForm, Checker, Consumer, Schema, Type};
 
 static KUBELET_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kubelet.tsv"));
@@ -46,7 +46,7 @@ pub fn check(
     target: Target,
     invocations: &[Invocation],
 ) -> Checked {
-    let checked = decode(context, document, target);
+    let checked = decode(context, document, target, invocations);
     if checked.api_version.is_some() {
         validate(context, document, target, invocations);
     }
@@ -54,7 +54,10 @@ pub fn check(
 }
 
 pub fn validate(context: &mut Context, document: &Document, target: Target, invocations: &[Invocation]) {
-    settings::check_file(context, document, Program::new(reader(document).1, target.minor()), invocations);
+    let component = reader(document).1;
+    if let Some(readers) = Readers::of(context, document, component, invocations) {
+        settings::check_file(context, document, Program::new(component, target.minor()), &readers);
+    }
 }
 
 fn reader(document: &Document) -> (Consumer, Component) {
@@ -66,9 +69,19 @@ fn reader(document: &Document) -> (Consumer, Component) {
 }
 
 /// Checks the names and types of the fields, and the feature gates.
-pub fn decode(context: &mut Context, document: &Document, target: Target) -> Checked {
+pub fn decode(
+    context: &mut Context,
+    document: &Document,
+    target: Target,
+    invocations: &[Invocation],
+) -> Checked {
     let (consumer, component) = reader(document);
-    gates::check_map(context, document.root.get("featureGates"), component, target, document.partial);
+    let map = document.root.get("featureGates");
+    if map.is_map()
+        && let Some(readers) = Readers::of(context, document, component, invocations)
+    {
+        gates::check_map(context, map, component, target, !readers.is_file_whole, &readers.lines);
+    }
     let version = header(&document.root, "apiVersion");
     if version.is("") {
         consumer.reject(&mut context.problems, version, "this file has no `apiVersion`");

@@ -113,12 +113,15 @@ fn check_for(
         problems: &mut context.problems,
         partial: document.partial,
         hides_missing_fields: has_decoding_error && consumer.on_unknown.is_none(),
+        has_fatal_typo: false,
     };
     decoding::check_form(&mut validator, document, server);
     if !has_known_version && *kind != kinds::ENCRYPTION {
         return rendered;
     }
-    for embedded in validate(&mut validator, kind, &document.root, server) {
+    let embedded_documents = validate(&mut validator, kind, &document.root, server);
+    let has_fatal_typo = validator.has_fatal_typo;
+    for embedded in embedded_documents {
         let consumer = decoding::consumer(current_kind(&embedded), server.minor());
         rendered.append(check_for(context, &embedded, server, true, consumer));
     }
@@ -126,7 +129,7 @@ fn check_for(
     if *kind == kinds::ENCRYPTION && is_read {
         let is_tolerated =
             |code| consumer.on_unknown.is_some() && matches!(code, Code::UnknownField | Code::DuplicateKey);
-        let loads = errors_since(&context.problems, before).all(is_tolerated);
+        let loads = !has_fatal_typo && errors_since(&context.problems, before).all(is_tolerated);
         rendered.encryption.extend(encryption::describe(context, document, loads));
     } else if *kind == kinds::AUDIT_POLICY
         && !document.partial

@@ -9,11 +9,16 @@ use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::syntax::scalar::Scalar;
 use crate::syntax::{Node, placeholder};
 
+/// A file's decoding errors are among the latest problems. Searching them all for each field would be quadratic.
+const RECENT: usize = 64;
+
 pub struct FileValidator<'a> {
     pub problems: &'a mut Problems,
     pub partial: bool,
     /// Decoding has already failed, so a missing field next to an unknown one is not reported again.
     pub hides_missing_fields: bool,
+    /// A required field is misspelt, which stops even a server that drops unknown fields.
+    pub has_fatal_typo: bool,
 }
 
 impl FileValidator<'_> {
@@ -52,9 +57,29 @@ impl FileValidator<'_> {
                 self.reject(field, &format!("`{name}` must not be empty"));
             }
         } else if field.is_null() && self.should_report_missing(parent) {
-            self.reject(parent, &format!("`{name}` is missing here"));
+            let is_meant = |key: &str| nearest(key, [name]).is_some();
+            self.reject_lack(parent, &format!("`{name}` is missing here"), is_meant);
         }
         field
+    }
+
+    /// Reports that a map lacks a field. If an unknown key was meant as that field, its problem becomes this one.
+    pub fn reject_lack(&mut self, parent: &Node, reason: &str, is_meant: impl Fn(&str) -> bool) {
+        let entries = parent.entries().iter().take(RECENT);
+        let typo = self.problems.all.iter_mut().rev().take(RECENT).find_map(|problem| {
+            let is_unknown = matches!(problem.code, Code::UnknownField | Code::Unverified);
+            let entry = entries.clone().find(|entry| is_unknown && entry.node.key == problem.span)?;
+            is_meant(&entry.name).then_some((entry, problem))
+        });
+        let Some((entry, problem)) = typo else {
+            self.reject(parent, reason);
+            return;
+        };
+        (problem.code, problem.severity) = (Code::UnknownField, Code::UnknownField.severity());
+        problem.message =
+            format!("{REJECTS}, because {} is not a known field, and {reason}", quote(&entry.name));
+        self.has_fatal_typo = true;
+        self.problems.gaps.retain(|gap| gap.span != entry.node.key);
     }
 
     /// Like `required`, for a map. If it is null, its own fields are not reported as missing too.
@@ -78,7 +103,6 @@ impl FileValidator<'_> {
 
     /// Whether decoding fails on a field of this map, which may be a misspelling of a missing one.
     pub fn has_unknown_field(&self, parent: &Node) -> bool {
-        const RECENT: usize = 64;
         let is_own = |problem: &Problem| {
             parent.entries().iter().take(RECENT).any(|entry| entry.node.key == problem.span)
         };

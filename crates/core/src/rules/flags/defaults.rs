@@ -35,6 +35,7 @@ pub fn check(context: &mut RuleContext) {
         // A patch is the usual way to add a second issuer.
         if flag == "service-account-issuer"
             && !line.invocation.has_unseen_patches
+            && !line.invocation.is_in_new_cluster
             && is_absent(default.value())
             && !placeholder::is_in(default.value())
         {

@@ -25,7 +25,9 @@ pub fn check(context: &mut RuleContext) {
         && !invocation.is_running
     {
         verifying_key(context);
-        audiences(context);
+        if !invocation.is_in_new_cluster {
+            audiences(context);
+        }
     }
 }
 
@@ -45,6 +47,9 @@ fn verifying_key(context: &mut RuleContext) {
         return;
     }
     let still_signs = signing_key == default_signing_key;
+    if !still_signs && line.invocation.is_in_new_cluster {
+        return;
+    }
     let tokens =
         if still_signs { "every service account token" } else { "the tokens that Pods already have" };
     let message = format!(

@@ -11,7 +11,7 @@ use crate::syntax::placeholder;
 
 pub fn check(context: &mut RuleContext) {
     let line = context.line;
-    if !line.is_whole {
+    if !line.shows_all_args {
         return;
     }
     let Some(mounts) = line.invocation.mounts.as_ref() else { return };

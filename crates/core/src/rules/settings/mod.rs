@@ -10,44 +10,40 @@ mod kubelet;
 mod logging;
 mod lookup;
 mod proxy;
+mod readers;
 mod scheduler;
 mod setting;
 
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use crate::base::{Component, Cost, NodeRole, Span};
+use crate::base::{Component, NodeRole, Span};
 use crate::catalog::Program;
-use crate::diagnostic::{Problem, Severity};
+use crate::diagnostic::{Problem, Severity, UncheckedKind};
 use crate::model::{Checked, CommandLine, Context, Document, Invocation};
 use field::Field;
 use lookup::Settings;
+use readers::{amends_file, file_name, reads_file};
 use setting::Setting;
+
+pub use readers::Readers;
 
 /// A file's decoding errors are among the latest problems. Searching them all for each file would be quadratic.
 const RECENT_PROBLEMS: usize = 128;
 
-/// Validates a configuration file that is already decoded. `invocations` include those that may load it.
-pub fn check_file(context: &mut Context, document: &Document, program: Program, invocations: &[Invocation]) {
-    // kube-proxy's flags don't override its file.
-    let own = (invocations.iter())
-        .filter(|one| one.program.component == program.component && program.component != Component::Proxy);
-    let mut readers = Vec::new();
-    for invocation in own {
-        if !context.problems.try_spend(Cost::Flags, 1 + invocation.args.len(), document.place()) {
-            return;
-        }
-        readers.extend(Some(CommandLine::parse(invocation)).filter(reads_file));
+/// Validates a configuration file that is already decoded.
+pub fn check_file(context: &mut Context, document: &Document, program: Program, readers: &Readers) {
+    let (is_whole, readers) = (readers.is_file_whole, &readers.lines);
+    if !is_whole && !document.partial {
+        let what = "the kubelet's settings after its file is merged with its drop-ins or patches";
+        context.problems.not_checked(UncheckedKind::Patch, document.place(), what);
     }
-    let is_whole =
-        !document.partial && !is_drop_in(context, document, program) && !readers.iter().any(amends_file);
     let recent = &context.problems.all[context.problems.all.len().saturating_sub(RECENT_PROBLEMS)..];
     let file = Setting::file(&document.root, is_whole, faulty_spans(recent));
     let source = context.sources.file_at(document.place().start).map_or("", |file| file.source.name());
     let is_named = readers.iter().any(|line| names_source(line, source));
     let problems = &mut context.problems;
-    let settings =
-        &mut Settings { program, fields: fields_of(program), file, line: None, readers: &readers, problems };
+    let settings = &mut Settings { program, fields: fields_of(program), file, line: None, readers, problems };
     match program.component {
         Component::Kubelet => kubelet::check(settings),
         Component::Proxy => proxy::check(settings),
@@ -57,7 +53,6 @@ pub fn check_file(context: &mut Context, document: &Document, program: Program, 
 
 /// Whether `--config` has the same file name as this source, which shows that it is the file that is loaded.
 fn names_source(line: &CommandLine, source: &str) -> bool {
-    let file_name = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
     line.known("config").is_some_and(|config| file_name(config.value) == file_name(source))
 }
 
@@ -100,22 +95,6 @@ fn fields_of(program: Program) -> [&'static [Field]; 2] {
         Component::Proxy => [proxy::FIELDS, logging::FIELDS],
         _ => [scheduler::FIELDS, &[]],
     }
-}
-
-fn reads_file(line: &CommandLine) -> bool {
-    line.invocation.has_systemd_unit || line.set("config").is_some() || line.set("config-dir").is_some()
-}
-
-/// Whether drop-in files or patches may change the kubelet's file.
-fn amends_file(line: &CommandLine) -> bool {
-    line.program.component == Component::Kubelet
-        && (line.set("config-dir").is_some() || line.invocation.has_unseen_patches)
-}
-
-/// The kubelet merges the `.conf` files of its `--config-dir` into its main file.
-fn is_drop_in(context: &Context, document: &Document, program: Program) -> bool {
-    let file = context.sources.file_at(document.place().start);
-    program.component == Component::Kubelet && file.is_some_and(|file| file.source.name().ends_with(".conf"))
 }
 
 /// Whether these kubelet flags and this document come from one file for `kubeadm init`.

@@ -49,6 +49,10 @@ impl Patches {
     pub fn of(&self, target: &str) -> impl Iterator<Item = &Patch> {
         self.all.iter().filter(move |patch| patch.target == target)
     }
+
+    pub fn may_change_kubelet(&self) -> bool {
+        !self.is_complete || self.of(KUBELET).next().is_some()
+    }
 }
 
 pub fn find(context: &mut Context, machine: &Machine) -> Patches {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::base::{Component, Span};
 use crate::installers::kubeadm::Machine;
-use crate::model::{Arg, Invocation, Mount, Origin};
+use crate::model::{Arg, EtcdEnvironment, Invocation, Mount, Origin};
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{list, map, nest, plain, string};
 use crate::syntax::patch::merge;
@@ -128,6 +128,12 @@ pub fn read_back(pod: &Node, invocation: &mut Invocation) {
             (_, true) => invocation.replaced.push(removed.clone()),
             (_, false) => {}
         }
+    }
+    if invocation.program.component == Component::Etcd {
+        // The variables from `extraEnvs` have no place in the generated Pod.
+        let place = invocation.etcd_environment.map_or(Span::NONE, |written| written.place);
+        invocation.etcd_environment = EtcdEnvironment::of_container(container)
+            .map(|patched| EtcdEnvironment { place: patched.place.or(place), ..patched });
     }
     let probe_path = container.at("livenessProbe.httpGet.path");
     invocation.has_anonymous_probes &= probe_path.is(UNKNOWN)

@@ -54,9 +54,13 @@ fn exactly_one(validator: &mut FileValidator, item: &Node) {
         }
         [] if validator.should_report_missing(item) => {
             match KINDS.iter().find(|kind| item.get(kind).is_written()) {
-                Some(kind) => validator.reject(item.get(kind), &format!("`{kind}` must not be empty")),
-                None => validator.reject(item, &format!("a provider must be one of {}", one_of(KINDS))),
-            };
+                Some(kind) => _ = validator.reject(item.get(kind), &format!("`{kind}` must not be empty")),
+                None => validator.reject_lack(
+                    item,
+                    &format!("a provider must be one of {}", one_of(KINDS)),
+                    |_| true,
+                ),
+            }
         }
         [first, second, ..] => {
             let problem = validator.reject(second, "one list item contains two providers");

@@ -17,6 +17,9 @@ pub fn check(context: &mut RuleContext) {
     if let Some(file) = line.set("config-file") {
         return config_file(context, file);
     }
+    if line.invocation.etcd_environment.is_some_and(|environment| environment.names_config_file) {
+        return;
+    }
     let Some(minor) = release.minor() else {
         if let Some(first) = context.written().next() {
             let what = "etcd's flags, as kubeargs has no data for this release of etcd";

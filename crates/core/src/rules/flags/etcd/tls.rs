@@ -78,10 +78,10 @@ fn cipher_suites(context: &mut RuleContext, one: &FlagUse, suites: &[&str]) {
         return;
     }
     let line = context.line;
-    let http = if line.set("listen-client-http-urls").is_some() {
-        "listen-client-http-urls"
-    } else {
+    let http = if line.is_missing("listen-client-http-urls") {
         "listen-client-urls"
+    } else {
+        "listen-client-http-urls"
     };
     if serving_tls(line, http).is_some()
         && !suites.iter().any(|suite| FOR_HTTP2.contains(suite))

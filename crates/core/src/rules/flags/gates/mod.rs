@@ -10,7 +10,7 @@ use crate::base::Component;
 use crate::catalog::{Gates, Program, Target};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Remedy};
-use crate::model::{Context, FlagUse, GateItem};
+use crate::model::{CommandLine, Context, FlagUse, GateItem};
 use crate::syntax::{Node, placeholder};
 use settings::{Setting, Settings};
 
@@ -51,7 +51,15 @@ pub(super) fn check(context: &mut RuleContext) {
 }
 
 /// The `featureGates` map of a configuration file. A `partial` file may set more gates than it shows.
-pub fn check_map(context: &mut Context, map: &Node, component: Component, target: Target, partial: bool) {
+/// `readers` may load the file, and their `--feature-gates` overrides it gate by gate.
+pub fn check_map(
+    context: &mut Context,
+    map: &Node,
+    component: Component,
+    target: Target,
+    partial: bool,
+    readers: &[CommandLine],
+) {
     if map.entries().is_empty() {
         return;
     }
@@ -75,7 +83,23 @@ pub fn check_map(context: &mut Context, map: &Node, component: Component, target
             settings.all.push(Setting { name, value, span: key, cause: key, removal: Remedy::Delete(key) });
         }
     }
+    override_with_flags(&mut settings.gates, readers);
     settings.check(&mut context.problems);
+}
+
+/// Applies the settings that all the lines share. If they have others, not every gate is known.
+fn override_with_flags(gates: &mut Gates, lines: &[CommandLine]) {
+    let of_line = |line: &CommandLine| -> HashMap<String, bool> {
+        let items = line.all("feature-gates").flat_map(FlagUse::gate_items);
+        items.filter_map(|item| item.name.zip(item.value)).collect()
+    };
+    let all: Vec<_> = lines.iter().map(of_line).collect();
+    let Some(first) = all.first() else { return };
+    for (name, on) in first.iter().filter(|(name, on)| all.iter().all(|own| own.get(*name) == Some(*on))) {
+        gates.set(name, *on);
+    }
+    gates.is_whole &=
+        all.iter().all(|own| own == first) && lines.iter().all(|line| line.shows_all("feature-gates"));
 }
 
 /// Returns whether the component can parse every item.

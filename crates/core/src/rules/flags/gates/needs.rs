@@ -12,7 +12,8 @@ pub fn check(settings: &Settings, problems: &mut Problems) {
     let gates = settings.gates.taken_as_whole();
     let setting_of = |gate| {
         let name = gates.decided_by(gate)?;
-        settings.all.iter().rposition(|setting| setting.name == name)
+        // A flag may have overridden a file's setting.
+        settings.all.iter().rposition(|setting| setting.name == name && setting.value == gates.is_on(gate))
     };
     let mut by_culprit: BTreeMap<usize, Vec<UnmetNeed>> = BTreeMap::new();
     for unmet in gates.unmet_needs() {

@@ -1,6 +1,7 @@
 //! Eviction thresholds, which the kubelet parses after it has validated its configuration.
 
-use crate::base::{NodeRole, go};
+use super::windows;
+use crate::base::go;
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::{list, quote};
 use crate::rules::settings::{Setting, Settings, reads_file};
@@ -23,6 +24,8 @@ const DEFAULTS: [(&str, &str); 4] = [
     ("nodefs.inodesFree", "5%"),
     ("imagefs.available", "15%"),
 ];
+/// Older releases also list `imagefs.available`, which Windows never reports.
+const WINDOWS_DEFAULTS: [(&str, &str); 2] = [("memory.available", "500Mi"), ("nodefs.available", "10%")];
 
 pub fn check(settings: &mut Settings) {
     let [hard, soft, periods, reclaims] =
@@ -62,7 +65,12 @@ pub fn hard_memory_threshold(settings: &Settings) -> Option<f64> {
     }
     let has_defaults =
         settings.file.node.is_map() && (hard.node.is_null() || merges_defaults(settings, &hard)?);
-    go::quantity(if has_defaults { DEFAULTS[0].1 } else { "0" })
+    match has_defaults {
+        // The default on Windows differs between releases.
+        true if windows::is_certain(settings) => None,
+        true => go::quantity(DEFAULTS[0].1),
+        false => Some(0.0),
+    }
 }
 
 /// Returns whether every signal in the map exists.
@@ -105,12 +113,8 @@ fn check_lost_defaults(settings: &mut Settings, hard: &Setting) {
     if !has_defaults || only_disables || merges_defaults(settings, hard) != Some(false) {
         return;
     }
-    let is_windows = settings.line.is_some_and(|line| line.invocation.node == NodeRole::WindowsWorker);
-    let lost: Vec<_> = (DEFAULTS.iter())
-        .filter(|(signal, _)| {
-            hard.get(signal).node.is_null() && !(is_windows && signal.ends_with("inodesFree"))
-        })
-        .collect();
+    let defaults: &[_] = if windows::is_certain(settings) { &WINDOWS_DEFAULTS } else { &DEFAULTS };
+    let lost: Vec<_> = defaults.iter().filter(|(signal, _)| hard.get(signal).node.is_null()).collect();
     if lost.is_empty() {
         return;
     }

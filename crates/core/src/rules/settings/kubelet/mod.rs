@@ -11,6 +11,7 @@ mod memory;
 mod reserved;
 mod serving;
 mod taints;
+mod windows;
 
 use std::ops::RangeInclusive;
 

@@ -1,0 +1,34 @@
+//! Tells from its settings that a kubelet runs on Windows.
+
+use crate::base::NodeRole;
+use crate::model::CommandLine;
+use crate::rules::settings::Settings;
+
+const PATHS: [&str; 9] = [
+    "authentication.x509.clientCAFile",
+    "containerRuntimeEndpoint",
+    "imageServiceEndpoint",
+    "podLogsDir",
+    "resolvConf",
+    "staticPodPath",
+    "tlsCertFile",
+    "tlsPrivateKeyFile",
+    "volumePluginDir",
+];
+
+pub fn is_certain(settings: &Settings) -> bool {
+    let readers = settings.readers;
+    PATHS.iter().any(|path| settings.file.node.at(path).text().is_some_and(is_windows_path))
+        || settings.line.is_some_and(is_windows_line)
+        || !readers.is_empty() && readers.iter().all(is_windows_line)
+}
+
+fn is_windows_line(line: &CommandLine) -> bool {
+    line.invocation.node == NodeRole::WindowsWorker || line.uses.iter().any(|one| is_windows_path(one.value))
+}
+
+/// A named pipe, or a path with a drive letter.
+fn is_windows_path(text: &str) -> bool {
+    text.starts_with("npipe:")
+        || matches!(text.as_bytes(), [drive, b':', b'\\' | b'/', ..] if drive.is_ascii_alphabetic())
+}
