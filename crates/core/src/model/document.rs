@@ -20,6 +20,8 @@ pub struct Document {
     pub unit: usize,
     /// The roots of all YAML documents in its file, and its own index among them.
     pub stream: Option<(Rc<[Node]>, usize)>,
+    /// It is a ConfigMap's value or a List's item, so a document that is added after it would not be read.
+    pub is_enclosed: bool,
     /// Its file starts with `{`, but is not strict JSON.
     pub is_loose_json: bool,
     /// For a fragment, which part of its kind it is, such as "`spec` of".
@@ -56,6 +58,7 @@ impl Document {
             partial: false,
             unit: 0,
             stream: None,
+            is_enclosed: false,
             is_loose_json: false,
             within: None,
             is_command_line: false,

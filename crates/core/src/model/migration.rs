@@ -88,11 +88,20 @@ impl Pass<'_> {
     }
 }
 
-/// Inserts a document after another one.
-pub fn new_document(text: Text, after: &Document, api_version: &str, kind: &Kind, fields: &Node) -> Edit {
+/// Inserts a document after another one. `None` if it would not be read there.
+pub fn new_document(
+    text: Text,
+    after: &Document,
+    api_version: &str,
+    kind: &Kind,
+    fields: &Node,
+) -> Option<Edit> {
+    if after.is_enclosed {
+        return None;
+    }
     let indent = text.lead(after.root.key.start).len() * usize::from(!text.is_flow(&after.root));
     let head = spell::map([("apiVersion", spell::string(api_version)), ("kind", spell::string(kind.name))]);
     let lines =
         format!("{}---\n{}{}", " ".repeat(indent), spell::block(&head, indent), spell::block(fields, indent));
-    text.lines_after(text.before(after.root.span.end).trim_end().len(), &lines)
+    Some(text.lines_after(text.before(after.root.span.end).trim_end().len(), &lines))
 }

@@ -185,11 +185,13 @@ impl Reader<'_> {
     fn recognise(&mut self, root: &Node) {
         let kind_field = header(root, "kind");
         let name = kind_field.text().unwrap_or_default();
+        let first = self.input.documents.len();
         if name.ends_with("List") && root.get("items").is_list() {
-            return root.get("items").items().iter().for_each(|item| self.recognise(item));
+            root.get("items").items().iter().for_each(|item| self.recognise(item));
+            return self.enclose_from(first);
         }
         if name == "ConfigMap" && self.read_config_map(root) {
-            return;
+            return self.enclose_from(first);
         }
         if name.is_empty() && cloud_init::is_user_data(root) {
             return self.read_user_data(root);
@@ -222,6 +224,10 @@ impl Reader<'_> {
         self.input
             .documents
             .extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));
+    }
+
+    fn enclose_from(&mut self, first: usize) {
+        self.input.documents[first..].iter_mut().for_each(|document| document.is_enclosed = true);
     }
 
     fn read_user_data(&mut self, root: &Node) {

@@ -111,7 +111,7 @@ fn add(site: &Site, fields: &[MovedField]) -> Option<Vec<Edit>> {
                         api_version,
                         kinds.first()?,
                         &addition,
-                    ));
+                    )?);
                 }
             }
             Destination::Gone(_) => return None,

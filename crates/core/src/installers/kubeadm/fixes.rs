@@ -55,7 +55,7 @@ pub fn by_patch_file(repeats: &Repeats) -> Option<Plan> {
         } else {
             V1BETA3
         });
-        edits.push(new_document(site.text, document, api_version, &INIT, &patch_folder_field()));
+        edits.push(new_document(site.text, document, api_version, &INIT, &patch_folder_field())?);
     }
     let folder = patch_folder(nodes.first().map_or(Node::MISSING, |node| &node.root));
     let file = Source::new(format!("{folder}/{}", patch.name()), patch.text());

@@ -58,11 +58,13 @@ fn copy_health_timeout(pass: &mut Pass) -> Option<()> {
             documents.iter().filter(|node| node.unit == cluster.unit && (node.is(&INIT) || node.is(&JOIN)));
         nodes.clone().try_for_each(|node| pass.add(&node.root, "", timeouts.clone()))?;
         if !nodes.clone().any(|node| node.is(&INIT)) {
-            pass.edits.push(new_document(pass.text, cluster, V1BETA3, &INIT, &timeouts));
-            pass.notes.push(
-                "`timeoutForControlPlane` now belongs to each node, so an InitConfiguration was added for it"
-                    .to_owned(),
-            );
+            let added = new_document(pass.text, cluster, V1BETA3, &INIT, &timeouts);
+            let outcome = match added {
+                Some(_) => "an InitConfiguration was added for it".to_owned(),
+                None => format!("it is left out: set `{NEW_HEALTH_TIMEOUT}` in each node's own file"),
+            };
+            pass.edits.extend(added);
+            pass.notes.push(format!("`timeoutForControlPlane` now belongs to each node, so {outcome}"));
         }
     }
     Some(())
