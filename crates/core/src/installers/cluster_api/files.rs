@@ -2,6 +2,7 @@
 
 use indoc::indoc;
 
+use super::unchecked;
 use crate::base::go::text::{below, clean_path};
 use crate::base::{Component, Span};
 use crate::catalog::Target;
@@ -102,7 +103,8 @@ fn read(context: &mut Context, file: &HostFile, is_named: bool) -> Option<(Vec<N
     let field = file.item.get("content");
     let is_plain = file.item.get("encoding").set_text().is_none();
     // This only saves parsing scripts.
-    if is_plain && !is_named && !field.text()?.contains("kind") {
+    let text = field.text_or("");
+    if is_plain && !is_named && !text.contains("kind") && !text.contains("KUBELET_") {
         return None;
     }
     let problems = &mut context.problems;
@@ -123,6 +125,8 @@ fn read(context: &mut Context, file: &HostFile, is_named: bool) -> Option<(Vec<N
                 field.key,
                 "a file of which the input has only the end",
             );
+        } else {
+            unchecked::file(file, &content, &parsed.documents, problems);
         }
         return None;
     }
@@ -132,13 +136,13 @@ fn read(context: &mut Context, file: &HostFile, is_named: bool) -> Option<(Vec<N
     parsed.whole.then_some((parsed.documents, yaml::is_loose_json(&content.text)))
 }
 
-fn embedded_kinds() -> impl Iterator<Item = &'static Kind> {
+pub fn embedded_kinds() -> impl Iterator<Item = &'static Kind> {
     files::all_kinds().chain(kubeadm::kinds::ALL.iter().copied())
 }
 
 /// For text that gives no tree: whether it starts with a key and has a known `kind`. A script that writes such a
 /// file does not.
-fn starts_like_config(text: &str) -> bool {
+pub fn starts_like_config(text: &str) -> bool {
     let is_json = text.trim_start().starts_with('{');
     let is_content =
         |line: &&str| !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("---");

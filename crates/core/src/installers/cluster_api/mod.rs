@@ -10,6 +10,7 @@ mod node_files;
 mod patch_files;
 mod render;
 mod template;
+mod unchecked;
 mod webhook;
 
 use crate::base::Component;

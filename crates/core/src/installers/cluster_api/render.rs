@@ -2,7 +2,7 @@
 
 use super::kinds::config_spec_path;
 use super::neighbours::Neighbours;
-use super::{CONSUMER, ID, class, files, node_files, webhook};
+use super::{CONSUMER, ID, class, files, node_files, unchecked, webhook};
 use crate::base::NodeRole;
 use crate::base::go::text::{below, clean_path};
 use crate::catalog::Target;
@@ -52,7 +52,9 @@ pub fn render(context: &mut Context, document: &Document, placement: &Placement,
     }
     let section_path =
         |owner: &Document, name: &str| [config_spec_path(owner).unwrap_or_default(), ".", name].concat();
-    let files = node_files::all(document.root.at(&section_path(document, "")), &mut context.problems);
+    let spec = document.root.at(&section_path(document, ""));
+    let files = node_files::all(spec, &mut context.problems);
+    unchecked::here_documents(spec, &context.sources, &mut context.problems);
     let network = network_of(placement.cluster.map_or(Node::MISSING, |cluster| &cluster.root));
     let owner = placement.control_plane.unwrap_or(document);
     let cluster_path = section_path(owner, "clusterConfiguration");
