@@ -12,10 +12,11 @@ pub enum Cost {
     Flags,
     ChainLinks,
     Comparisons,
+    Templates,
 }
 
 #[derive(Clone, Default)]
-pub struct Budget([usize; 8]);
+pub struct Budget([usize; 9]);
 
 impl Cost {
     fn limit(self) -> usize {
@@ -28,6 +29,7 @@ impl Cost {
             Self::Flags => limits::FLAGS,
             Self::ChainLinks => limits::CHAIN_LINKS,
             Self::Comparisons => limits::COMPARISONS,
+            Self::Templates => limits::EVALUATION_STEPS,
         }
     }
 
@@ -41,6 +43,7 @@ impl Cost {
             Self::Flags => "the input produces too many flags",
             Self::ChainLinks => "there are too many resources and keys",
             Self::Comparisons => "there are too many expressions and audit rules",
+            Self::Templates => "the templates are too expensive to evaluate",
         }
     }
 }
@@ -70,6 +73,7 @@ impl Budget {
             Cost::ChainLinks,
             Cost::Comparisons,
             Cost::Nodes,
+            Cost::Templates,
         ];
         costs.into_iter().all(|cost| self.0[cost as usize] <= cost.limit() / limits::REPEATED_SHARE)
     }

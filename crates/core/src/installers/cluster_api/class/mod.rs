@@ -12,9 +12,9 @@ use variables::{Rejected, Scope};
 use super::kinds::{self, config_spec_path};
 use super::neighbours::Neighbours;
 use super::render::{CONTROL_PLANE, Placement, WORKER, render};
-use super::template::Budget;
+use super::template::{Budget, Data};
 use super::{CONSUMER, webhook};
-use crate::base::{Component, NodeRole, Span};
+use crate::base::{Component, Cost, NodeRole, Span};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, UncheckedKind};
 use crate::installers::kubeadm::kinds::args_path;
@@ -118,6 +118,8 @@ pub fn run<'a>(
                 );
         }
     }
+    // An input whose templates take long is not checked again for each release.
+    context.problems.budget.spend(Cost::Templates, budget.steps());
     (rendered, templates)
 }
 
@@ -194,7 +196,7 @@ fn install(
     }
     let version = cluster.map_or(Node::MISSING, Document::version_field);
     let target = context.target(version);
-    let data = variables::of(scope, target, rejected, &mut context.problems);
+    let data = Data::new(variables::of(scope, target, rejected, &mut context.problems));
     let patched = patches::apply::all(scope, &data, refused, budget, &mut context.problems);
     let is_in_class = |span: Span| class.root.span.contains(span);
     let before = context.problems.all.len();

@@ -14,8 +14,12 @@ use crate::syntax::Node;
 pub struct Budget(Arc<AtomicUsize>);
 
 impl Budget {
+    pub fn steps(&self) -> usize {
+        self.0.load(Ordering::Relaxed)
+    }
+
     pub fn is_spent(&self) -> bool {
-        self.0.load(Ordering::Relaxed) > limits::EVALUATION_STEPS
+        self.steps() > limits::EVALUATION_STEPS
     }
 
     /// Fails with the engine's own error for too much work, so that a function can pass it on.

@@ -12,8 +12,7 @@ use gotmpl::parse::{
 use gotmpl::{Template, Value};
 
 use super::tree::Tree;
-use super::{Budget, Failure, format, sprig};
-use crate::base::limits;
+use super::{Budget, Data, Failure, format, sprig};
 use crate::syntax::{self, scalar::Scalar};
 
 // A template can't call these, because its function names can't contain a space.
@@ -31,18 +30,16 @@ const MAIN: &str = "kubeargs main";
 
 /// What an iteration or a template call costs, on top of the size of its body.
 const ENTRY_STEPS: usize = 8;
-/// Converting this many values for the engine counts as one step.
-const VALUES_PER_STEP: usize = 16;
 
-pub fn run(tree: Tree, data: &syntax::Node, budget: &Budget) -> Result<String, Failure> {
-    budget.spend(data.weight(limits::NESTING).ok_or(Failure::TooMuchWork)? / VALUES_PER_STEP)?;
+pub fn run(tree: Tree, data: &Data, budget: &Budget) -> Result<String, Failure> {
+    let data = data.value(budget)?;
     let mut template = with_functions(&tree, budget);
     for (name, mut body) in tree.definitions.into_iter().chain([(MAIN.into(), tree.main)]) {
         instrument_body(&mut body);
         template = template.add_parse_tree(&name, body);
     }
     let mut output = Output { text: String::new(), budget };
-    template.execute_template_fmt(&mut output, MAIN, &to_value(data))?;
+    template.execute_template_fmt(&mut output, MAIN, data)?;
     Ok(output.text)
 }
 
@@ -179,7 +176,7 @@ fn call(function: &'static str, pos: Pos, argument: Option<Expr>) -> CommandNode
 }
 
 /// Cluster API passes the variables as JSON, so every number is a float.
-fn to_value(node: &syntax::Node) -> Value {
+pub fn to_value(node: &syntax::Node) -> Value {
     match (&node.value, node.scalar()) {
         (syntax::Value::List(items), _) => Value::List(items.iter().map(to_value).collect()),
         (syntax::Value::Map(entries), _) => Value::Map(Arc::new(

@@ -4,6 +4,7 @@
 //! the source, and everything else works on the parse tree.
 
 mod budget;
+mod data;
 mod engine;
 mod failure;
 mod format;
@@ -16,6 +17,7 @@ mod tree;
 mod variables;
 
 pub use budget::Budget;
+pub use data::Data;
 pub use failure::Failure;
 use gotmpl::parse;
 use tree::Tree;
@@ -45,17 +47,18 @@ pub fn fixed_texts(source: &str) -> Option<Vec<String>> {
 }
 
 /// The path of the first field that a template reads and that the data lacks.
-pub fn first_unset(source: &str, data: &Node) -> Option<String> {
-    variables::first_unset(&Tree::parse(source).ok()?, data)
+pub fn first_unset(source: &str, data: &Data, budget: &Budget) -> Option<String> {
+    budget.spend(data.search_steps(source)).ok()?;
+    variables::first_unset(&Tree::parse(source).ok()?, &data.node)
 }
 
-pub fn render(source: &str, data: &Node, budget: &Budget) -> Result<String, Failure> {
-    budget.spend(source.len() / Node::BYTES_PER_WEIGHT)?;
+pub fn render(source: &str, data: &Data, budget: &Budget) -> Result<String, Failure> {
+    budget.spend(data.search_steps(source).saturating_add(source.len() / Node::BYTES_PER_WEIGHT))?;
     let tree = Tree::parse(source)?;
-    if let Some(text) = variables::substitute(&tree, data) {
+    if let Some(text) = variables::substitute(&tree, &data.node) {
         return Ok(text);
     }
-    if let Some(path) = variables::first_unknown(&tree, data) {
+    if let Some(path) = variables::first_unknown(&tree, &data.node) {
         return Err(Failure::Unknown(format!("it depends on {}, whose value is not known", quote(&path))));
     }
     engine::run(tree, data, budget)

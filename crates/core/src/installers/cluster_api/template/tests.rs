@@ -32,7 +32,7 @@ fn variables(text: &str) -> Node {
 }
 
 fn run(template: &str, data: &str) -> Result<String, Failure> {
-    render(template, &variables(data), &Budget::default())
+    render(template, &super::Data::new(variables(data)), &Budget::default())
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_truncated_template_does_not_panic() {
     for Case { template, .. } in cases() {
         for (index, _) in template.char_indices() {
             for part in [&template[..index], &template[index..], &format!("{}}}}}", &template[..index])] {
-                _ = render(part, &data, &Budget::default());
+                _ = render(part, &super::Data::new(data.clone()), &Budget::default());
             }
         }
     }

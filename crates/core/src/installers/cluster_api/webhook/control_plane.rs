@@ -5,7 +5,7 @@ use crate::base::go::net::is_dns_subdomain;
 use crate::diagnostic::Problems;
 use crate::diagnostic::wording::quote;
 use crate::installers::cluster_api::kinds;
-use crate::installers::cluster_api::template::{self, Budget, Failure};
+use crate::installers::cluster_api::template::{self, Budget, Data, Failure};
 use crate::model::{Document, header};
 use crate::syntax::Node;
 
@@ -16,19 +16,23 @@ pub fn check(document: &Document, problems: &mut Problems) {
     let spec = document.root.at(if is_template { "spec.template.spec" } else { "spec" });
     let config = spec.get("kubeadmConfigSpec");
     let cluster = config.get("clusterConfiguration");
+    // Without a required field it may be a kustomize patch, whose base has what it leaves out.
+    let may_be_patch =
+        !is_template && ["version", "machineTemplate"].iter().any(|name| spec.get(name).is_null());
+    let is_partial = document.partial || may_be_patch;
     // In v1beta1 these fields are unknown, which is reported already.
-    if !document.partial && !header(&document.root, "apiVersion").text_or("").ends_with("v1beta1") {
+    if !is_partial && !header(&document.root, "apiVersion").text_or("").ends_with("v1beta1") {
         health_check_timeouts(config, problems);
     }
     if !is_template {
-        replicas(spec, document.partial, problems);
+        replicas(spec, is_partial, problems);
         full_version(spec.get("version"), problems);
     }
     let surge = max_surge(spec);
     if surge.integer().is_some_and(|count| !matches!(count, 0 | 1)) {
         reject(problems, surge, "`maxSurge` must be 0 or 1");
     }
-    certificate_days(spec, cluster, document.partial, problems);
+    certificate_days(spec, cluster, is_partial, problems);
     image_tags(cluster, problems);
     machine_names(spec.get("machineNaming").or(spec.get("machineNamingStrategy")).get("template"), problems);
     let machines = spec.get("machineTemplate");
@@ -58,7 +62,8 @@ fn max_surge(spec: &Node) -> &Node {
 }
 
 fn replicas(spec: &Node, is_partial: bool, problems: &mut Problems) {
-    let has_local_etcd = spec.at("kubeadmConfigSpec.clusterConfiguration.etcd.external").is_null();
+    let etcd = spec.at("kubeadmConfigSpec.clusterConfiguration.etcd");
+    let has_local_etcd = etcd.get("external").is_null() && (!is_partial || etcd.get("local").is_written());
     let field = spec.get("replicas");
     match field.integer().or((field.is_null() && !is_partial).then_some(1)) {
         Some(..1) => _ = reject(problems, field, "`replicas` must be at least 1"),
@@ -122,8 +127,9 @@ fn machine_names(field: &Node, problems: &mut Problems) {
     let named = |name| Node::map(field.span, [("name", text(name))]);
     let entries =
         [("cluster", named("cluster")), ("kubeadmControlPlane", named("kcp")), ("random", text("abcde"))];
-    let name = template::only_prints(source)
-        .and_then(|_| template::render(source, &Node::map(field.span, entries), &Budget::default()));
+    let name = template::only_prints(source).and_then(|_| {
+        template::render(source, &Data::new(Node::map(field.span, entries)), &Budget::default())
+    });
     let reason = match name {
         Err(Failure::Broken(reason)) => reason,
         _ if !source.contains("{{ .random }}") => {

@@ -11,13 +11,13 @@ use crate::base::{Cost, Span, limits};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Problems, UncheckedKind};
 use crate::installers::cluster_api::class::variables::Scope;
-use crate::installers::cluster_api::template::{self, Budget, Failure};
+use crate::installers::cluster_api::template::{self, Budget, Data, Failure};
 use crate::model::{Document, header};
 use crate::syntax::patch::json::{self, Operation};
 use crate::syntax::{Entry, Excerpt, Node, Value, yaml};
 
 struct Patching<'a> {
-    data: &'a Node,
+    data: &'a Data,
     budget: &'a Budget,
     problems: &'a mut Problems,
     root: Node,
@@ -27,7 +27,7 @@ struct Patching<'a> {
 
 pub fn all(
     scope: &Scope,
-    data: &Node,
+    data: &Data,
     refused: &Refused,
     budget: &Budget,
     problems: &mut Problems,
@@ -157,7 +157,11 @@ impl Patching<'_> {
     }
 
     fn variable(&mut self, patch: &Node, field: &Node) -> Option<Node> {
-        let value = template::look_up(self.data, field.text()?);
+        if !self.problems.try_spend(Cost::Rendering, self.data.search_steps(field.text()?), field.key) {
+            self.is_uncertain = true;
+            return None;
+        }
+        let value = template::look_up(&self.data.node, field.text()?);
         if value.is_unknown() && value.span.is_none() {
             self.note(
                 patch,

@@ -2,16 +2,17 @@
 
 use super::{names_infrastructure, names_role};
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::installers::cluster_api::class::{Role, variables};
-use crate::installers::cluster_api::template::{self, Budget};
+use crate::installers::cluster_api::template::{self, Budget, Data};
 use crate::model::Document;
 use crate::syntax::scalar::{self, Scalar};
 use crate::syntax::{Node, placeholder};
 
 pub fn check(class: &Document, budget: &Budget, problems: &mut Problems) {
     let roles = Role::ALL.map(Some).into_iter().chain([None]);
-    let possible: Vec<_> = roles.map(|role| (role, variables::all_possible(class, role))).collect();
+    let possible: Vec<_> =
+        roles.map(|role| (role, Data::new(variables::all_possible(class, role)))).collect();
     for patch in class.root.at("spec.patches").items() {
         let field = patch.get("enabledIf");
         let Some(source) = field.set_text() else { continue };
@@ -22,21 +23,25 @@ pub fn check(class: &Document, budget: &Budget, problems: &mut Problems) {
                 role.map_or(names_infrastructure(selector), |role| names_role(selector, role))
             })
         };
-        let selected: Vec<&Node> =
+        let selected: Vec<&Data> =
             possible.iter().filter(|(role, _)| is_selected(*role)).map(|(_, data)| data).collect();
         let (reason, help) = if never_prints_true(source) {
             let help = "write it as `{{ if .name }}true{{ end }}`, without quotes around `true`";
             ("`enabledIf` never gives `true`".to_owned(), help.to_owned())
         } else if !variables::may_omit_declarations(class)
-            && let Some(path) = selected.first().and_then(|data| template::first_unset(source, data))
+            && let Some(path) = selected.first().and_then(|data| template::first_unset(source, data, budget))
             && selected
                 .iter()
                 .all(|data| template::render(source, data, budget).is_ok_and(|text| is_off(&text)))
         {
             (
                 format!("`enabledIf` depends on {}, which is never set", quote(&path)),
-                advice(&path, selected[0]),
+                advice(&path, &selected[0].node),
             )
+        } else if budget.is_spent() {
+            let what = "whether this patch can ever be enabled";
+            problems.not_checked(UncheckedKind::Expression, field.key, what);
+            continue;
         } else {
             continue;
         };
