@@ -8,7 +8,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Document, Options};
 use crate::syntax::Node;
-use crate::syntax::environment::{Assignment, Form, names_flags, reference};
+use crate::syntax::environment::{Assignment, Form, names_flags, names_in, reference};
 use crate::syntax::shell::ShellCommand;
 
 /// Each comes with the unit of text that it was found in.
@@ -38,6 +38,7 @@ impl Commands {
             }
         }
         let unused = assignments.iter().filter(|(_, assignment)| !used.contains(&assignment.name_span));
+        let unused = without_unreferenced(unused.collect(), &assignments, &lines, problems).into_iter();
         commands.extend(join(unused).into_iter().map(|(unit, words)| (unit, words, true)));
         let document = |(unit, words, partial): (usize, Vec<Node>, bool)| {
             let (first, last) = (words[0].span, words[words.len() - 1].span);
@@ -68,6 +69,14 @@ fn effective(all: Vec<(usize, Assignment)>, problems: &mut Problems) -> Vec<(usi
             problems
                 .add(Code::IgnoredField, stray, message)
                 .help("put the whole assignment in double quotes");
+        }
+        if let Some(comment) = assignment.comment.filter(|_| is_own) {
+            let message =
+                "systemd takes this comment as part of the value, so it ends up on the command line";
+            problems
+                .add(Code::SuspiciousValue, comment, message)
+                .note("the component will probably not start, unless a shell reads this file instead")
+                .help("move the comment to a line of its own");
         }
         let key = (unit, assignment.form, assignment.name.clone());
         let extends =
@@ -113,6 +122,49 @@ fn without_replaced(all: Vec<(usize, ShellCommand)>, problems: &mut Problems) ->
     }
     kept.reverse();
     kept
+}
+
+/// Reports and leaves out the variables that can't reach their component, because its `ExecStart` never names them.
+fn without_unreferenced<'a>(
+    mut unused: Vec<&'a (usize, Assignment)>,
+    assignments: &[(usize, Assignment)],
+    lines: &[(usize, ShellCommand)],
+    problems: &mut Problems,
+) -> Vec<&'a (usize, Assignment)> {
+    let services = lines.iter().filter(|(_, line)| line.is_service && !line.is_excerpt);
+    let services: HashMap<_, _> =
+        services.filter_map(|(unit, line)| Some((line.component()?, (*unit, line)))).collect();
+    let in_values =
+        assignments.iter().flat_map(|(_, one)| names_in(&one.words).filter(|name| *name != one.name));
+    let named: HashSet<&str> =
+        lines.iter().flat_map(|(_, line)| names_in(&line.words)).chain(in_values).collect();
+    unused.retain(|(unit, assignment)| {
+        let service = assignment.component().and_then(|component| services.get(&component));
+        let Some((own_unit, line)) = service.filter(|_| !named.contains(&*assignment.name)) else {
+            return true;
+        };
+        let (name, span) = (quote(&assignment.name), assignment.name_span);
+        if assignment.words.is_empty() {
+            return false;
+        }
+        if own_unit == unit && assignment.form == Form::Unit {
+            problems
+                .add(
+                    Code::IgnoredField,
+                    span,
+                    format!("`ExecStart` does not use {name}, so these flags have no effect"),
+                )
+                .related(line.words[0].span, "the command is here")
+                .help("add the variable to `ExecStart`, or move its flags to one that is used");
+        }
+        problems.not_checked(
+            UncheckedKind::Value,
+            span,
+            format!("the flags in {name}, which `ExecStart` does not use"),
+        );
+        false
+    });
+    unused
 }
 
 fn expand(

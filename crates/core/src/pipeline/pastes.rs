@@ -50,7 +50,8 @@ impl Reader<'_> {
         }
         let prose = paste::split_prose(&excerpt)
             .filter(|prose| !self.must_be_yaml(prose) && paste::unrendered(&excerpt).is_none());
-        if !prose.is_some_and(|prose| self.read_prose(prose)) {
+        let is_markdown = prose.is_some() && !self.setting.is_file && paste::is_only_markdown(&excerpt.text);
+        if !prose.is_some_and(|prose| self.read_prose(prose)) && !is_markdown {
             self.read_yaml_text(excerpt);
         }
     }

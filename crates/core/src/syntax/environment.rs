@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::lines;
-use super::{Excerpt, Node, shell};
+use super::{Excerpt, Node, placeholder, shell};
 use crate::base::{Component, Span};
 
 const PREFIXES: [(&str, Component); 8] = [
@@ -24,6 +24,8 @@ pub struct Assignment {
     pub form: Form,
     /// Flags after an `Environment=` without quotes, which systemd does not take as part of the value.
     pub stray: Option<Span>,
+    /// A comment after the value in what may be an environment file, where systemd takes it as part of the value.
+    pub comment: Option<Span>,
 }
 
 /// In ascending order of precedence.
@@ -56,6 +58,12 @@ pub fn reference(word: &str) -> Option<&str> {
     (!name.is_empty() && name.chars().all(is_name_part)).then_some(name)
 }
 
+/// The variables that any part of these words refers to.
+pub fn names_in(words: &[Node]) -> impl Iterator<Item = &str> {
+    let after_dollars = words.iter().flat_map(|word| word.text_or("").split('$').skip(1));
+    after_dollars.filter_map(|rest| rest.trim_start_matches('{').split(|next| !is_name_part(next)).next())
+}
+
 /// Returns the assignments and the rest of the text, or `None` if they have more than `most_words` words.
 pub fn take(excerpt: &Excerpt, mut most_words: usize) -> Option<(Vec<Assignment>, Excerpt<'static>)> {
     let text = &*excerpt.text;
@@ -63,6 +71,7 @@ pub fn take(excerpt: &Excerpt, mut most_words: usize) -> Option<(Vec<Assignment>
     let first = lines(text)
         .find(|line| line.content.starts_with(|first: char| first.is_alphabetic() || first == '['));
     let margin = first.map_or(0, |line| line.indent);
+    let is_script = text.trim_start().starts_with("#!");
     for line in lines(text) {
         if line.start < done || line.is_blank() {
             continue;
@@ -81,7 +90,10 @@ pub fn take(excerpt: &Excerpt, mut most_words: usize) -> Option<(Vec<Assignment>
         } else {
             done = start;
             let form = if start <= line.start + margin { Form::File } else { Form::Script };
-            found.extend(assignment(excerpt, &mut done, form, most_words));
+            let is_for_shell = is_script || line.indent > margin || line.content.starts_with("export ");
+            let one = assignment(excerpt, &mut done, form, most_words);
+            let comment = comment_at(excerpt, done).filter(|_| !is_for_shell);
+            found.extend(one.map(|one| Assignment { comment, ..one }));
         }
         if found.len() > before {
             most_words =
@@ -90,6 +102,12 @@ pub fn take(excerpt: &Excerpt, mut most_words: usize) -> Option<(Vec<Assignment>
         }
     }
     Some((found, excerpt.without(&taken)))
+}
+
+fn comment_at(excerpt: &Excerpt, at: usize) -> Option<Span> {
+    let rest = excerpt.text[at..].lines().next()?;
+    let comment = rest.trim_start();
+    comment.starts_with('#').then(|| excerpt.span(at + rest.len() - comment.len(), at + rest.len()))
 }
 
 /// Strips a prompt, `export`, or the file name that `grep` prints.
@@ -121,7 +139,7 @@ fn assignment(excerpt: &Excerpt, at: &mut usize, form: Form, most_words: usize) 
         _ => value(excerpt, at, Extent::Line),
     };
     let words = shell::words(&value, most_words);
-    Some(Assignment { name: name.to_owned(), name_span, words, form, stray: None })
+    Some(Assignment { name: name.to_owned(), name_span, words, form, stray: None, comment: None })
 }
 
 /// `Environment=` takes several assignments, each of which is one word.
@@ -198,7 +216,9 @@ fn value(excerpt: &Excerpt, at: &mut usize, extent: Extent) -> Excerpt<'static> 
             }
             None => {}
         }
-        if quote.is_none() && (ends(next) || rest.starts_with(" #")) {
+        let starts_comment = matches!(rest.as_bytes(), [b' ' | b'\t', b'#', ..])
+            && !placeholder::starts_like_comment(&rest[1..]);
+        if quote.is_none() && (ends(next) || starts_comment) {
             *at = kept.start;
             break;
         }

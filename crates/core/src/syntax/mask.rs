@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::lines::lines;
+use super::lines::{Line, lines};
 use super::placeholder;
+
+/// How many bytes are searched for the end of a substitution, or for the next line with content.
+const LOOKAHEAD: usize = 512;
 
 pub struct Masked<'a> {
     pub text: String,
@@ -25,11 +28,18 @@ impl<'a> Masked<'a> {
             hidden: Vec::new(),
             blanked: Vec::new(),
         };
-        let mut above = "";
+        let (mut above, mut generated_end) = ("", 0);
         for line in lines(original) {
             let mut rest = line.raw;
-            if !line.is_in_block && line.content.starts_with("$(") && line.content.ends_with(')') {
-                masked.blanked.push(masked.text.len());
+            let is_one_line = line.content.starts_with("$(") && line.content.ends_with(')');
+            if line.start >= generated_end && !line.is_in_block {
+                let length = substitution(original, &line).map(str::len);
+                if let Some(length) = length.or(is_one_line.then_some(line.content.len())) {
+                    masked.blanked.push(masked.text.len());
+                    generated_end = line.content_range().start + length;
+                }
+            }
+            if line.start < generated_end {
                 masked.text += &" ".repeat(line.indent + line.content.len());
                 rest = &rest[line.indent + line.content.len()..];
             }
@@ -40,7 +50,9 @@ impl<'a> Masked<'a> {
                 masked.text += &rest[..found.start];
                 let at = masked.text.len();
                 let reaches_kubectl = !is_file && (is_object || is_instance_data(word));
-                if word.len() < 4 || word.starts_with("{{") && reaches_kubectl && !is_helm(word) {
+                let is_comment = word.starts_with('#') && is_comment(original, &line, at);
+                if word.len() < 4 || is_comment || word.starts_with("{{") && reaches_kubectl && !is_helm(word)
+                {
                     masked.text += word;
                 } else if word == line.content && (word.starts_with("{{") || !above.ends_with(':')) {
                     masked.blanked.push(at);
@@ -68,6 +80,62 @@ impl<'a> Masked<'a> {
         }
         restored + rest
     }
+}
+
+/// Whether YAML would accept a placeholder in the text, but as a comment or as a key and its value.
+pub fn is_misread(text: &str) -> bool {
+    let is_comment_like = |line: &Line| {
+        let comment = line.content[line.without_comment().len()..].trim_start();
+        placeholder::starts_like_comment(comment)
+            && !is_comment(text, line, line.content_range().end - comment.len())
+    };
+    let is_entry_like = |line: &Line| {
+        let whole =
+            Some(line.content).filter(|content| content.starts_with("${") && placeholder::is_whole(content));
+        substitution(text, line).or(whole).is_some_and(|found| found.contains(": "))
+    };
+    ["##", "$(", "${"].iter().any(|mark| text.contains(mark))
+        && lines(text).any(|line| !line.is_in_block && (is_comment_like(&line) || is_entry_like(&line)))
+}
+
+/// Whether the `##VAR##` at this offset is only a comment: it is not where a value belongs.
+fn is_comment(text: &str, line: &Line, at: usize) -> bool {
+    let before = &text[line.start..at];
+    if !before.is_empty() && !before.ends_with([' ', '\t']) {
+        return false;
+    }
+    let (below, is_item) =
+        (&text[line.end()..], before.get(line.indent..).is_some_and(|lead| lead.trim_end() == "-"));
+    let has_block = || {
+        let next = lines(&below[..below.floor_char_boundary(LOOKAHEAD)]).find(|next| !next.is_blank());
+        let key_indent = line.indent + if line.is_item() && !is_item { 2 } else { 0 };
+        next.is_some_and(|next| {
+            next.indent > key_indent || next.indent == key_indent && next.is_item() && !is_item
+        })
+    };
+    let opens_value = before.trim_end().ends_with(':') || is_item;
+    let is_in_flow = before.trim_end().ends_with(['[', ',', ':']) && line.content.ends_with([']', '}']);
+    line.is_comment() || !(is_in_flow || opens_value && !has_block())
+}
+
+/// The `$(...)` that takes up this line, and any lines below it.
+fn substitution<'a>(text: &'a str, line: &Line) -> Option<&'a str> {
+    let rest = &text[line.content_range().start..];
+    let mut depth = 0;
+    let close =
+        rest.strip_prefix('$').filter(|rest| rest.starts_with('('))?.bytes().take(LOOKAHEAD).position(
+            |byte| {
+                depth += i32::from(byte == b'(') - i32::from(byte == b')');
+                depth == 0
+            },
+        )?;
+    let (found, after) = rest.split_at(close + 2);
+    after
+        .trim_start_matches([' ', '\t', '\r'])
+        .chars()
+        .next()
+        .is_none_or(|next| next == '\n')
+        .then_some(found)
 }
 
 fn filler(length: usize) -> String {

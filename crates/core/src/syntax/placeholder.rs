@@ -12,9 +12,10 @@ pub fn is_whole(text: &str) -> bool {
     find(text).map_or_else(|| is_in(text), |found| found == (0..text.len()))
 }
 
-/// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}`, `@VAR@` or `<REDACTED>`.
+/// The first `${VAR}`, `$(VAR)`, `$VAR`, `{{ ... }}`, `@VAR@`, `##VAR##`, `__VAR__` or `<REDACTED>`.
 pub fn find(text: &str) -> Option<Range<usize>> {
-    let starts = (0..text.len()).filter(|&at| matches!(text.as_bytes()[at], b'$' | b'{' | b'<' | b'@'));
+    let starts =
+        (0..text.len()).filter(|&at| matches!(text.as_bytes()[at], b'$' | b'{' | b'<' | b'@' | b'#' | b'_'));
     // An opening that is never closed ends the search, which keeps it linear.
     for start in starts {
         let rest = &text[start..];
@@ -33,6 +34,10 @@ pub fn find(text: &str) -> Option<Range<usize>> {
                 }
                 end + 1
             }
+            [b'#', b'#', b'A'..=b'Z', ..] | [b'_', b'_', b'A'..=b'Z', ..] => {
+                let Some(length) = between_double_marks(&text[..start], rest) else { continue };
+                length
+            }
             // Go templates print `<no value>` for an unset variable, and the component really receives that text.
             [b'<', first, ..] if first.is_ascii_alphanumeric() && !rest.starts_with("<no value>") => {
                 let end = 1 + word(&rest[1..], " _-./");
@@ -46,6 +51,25 @@ pub fn find(text: &str) -> Option<Range<usize>> {
         return Some(start..start + length);
     }
     None
+}
+
+/// The length of the `##VAR##` or `__VAR__` that starts `rest`. In `A__NESTED__NAME`, the marks only join words.
+fn between_double_marks(before: &str, rest: &str) -> Option<usize> {
+    let is_name_part = |next: char| matches!(next, 'A'..='Z' | '0'..='9' | '_');
+    let (mark, inner) = rest.split_at(2);
+    if before.ends_with('#') || mark == "__" && before.ends_with(is_name_part) {
+        return None;
+    }
+    let after = inner.trim_start_matches(is_name_part);
+    let name = &inner[..inner.len() - after.len()];
+    let name =
+        if mark == "__" { name.strip_suffix(mark)? } else { after.starts_with(mark).then_some(name)? };
+    (name.len() > 1).then_some(name.len() + 2 * mark.len())
+}
+
+/// Whether the text starts with `##VAR##`, and so not with a comment.
+pub fn starts_like_comment(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'#', b'#', b'A'..=b'Z', ..]) && between_double_marks("", text).is_some()
 }
 
 fn word(text: &str, also: &str) -> usize {

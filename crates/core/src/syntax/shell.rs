@@ -1,7 +1,7 @@
 //! Finds components' command lines in `ps` output, shell scripts and systemd units.
 
 use super::lines::is_omission;
-use super::{Excerpt, Node, environment};
+use super::{Excerpt, Node, environment, placeholder};
 use crate::base::Component;
 
 /// A longer `$(...)` or `{{ ... }}` is not kept together as one word.
@@ -150,11 +150,15 @@ fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> (Vec<Node>, 
         let word = word(text, at);
         is_continued = word.is_empty() && text[start..*at].starts_with('\\');
         let typed = &text[start..*at];
+        let is_value = placeholder::starts_like_comment(typed)
+            && words.last().is_some_and(|last| is_flag(last) && !last.text_or("").contains('='));
+        let is_comment = typed.starts_with('#') && !is_value;
         // `systemctl status` adds the exit code to a command.
-        if (typed.starts_with(['|', '&', ';', '#']) || typed.starts_with("(code=")) && !words.is_empty()
+        if (is_comment || typed.starts_with(['|', '&', ';']) || typed.starts_with("(code="))
+            && !words.is_empty()
             || typed.trim_start_matches(['1', '2']).starts_with('>') && !words.is_empty()
         {
-            if typed.starts_with('#') {
+            if is_comment {
                 *at += text[*at..].find('\n').unwrap_or(text.len() - *at);
             }
             return (words, is_excerpt);

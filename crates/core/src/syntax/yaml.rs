@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::events::{Event, EventKind, Parser, SyntaxError};
-use super::mask::Masked;
+use super::mask::{self, Masked};
 use super::{Entry, EntryForm, Excerpt, Node, Style, Value, placeholder, scalar, syntax_error};
 use crate::base::{Cost, Span, limits};
 use crate::diagnostic::{Code, Problems};
@@ -42,7 +42,8 @@ pub fn parse(excerpt: &Excerpt, problems: &mut Problems) -> Parsed {
         let complete = parsed.documents.len();
         let mut outcome = attempt(None, &mut parsed.documents);
         // Most placeholders are plain text to YAML, so they are hidden only when that is needed.
-        if matches!(outcome, Err(Stop::Syntax(_) | Stop::Invalid(Code::Syntax, ..)))
+        let is_broken = matches!(outcome, Err(Stop::Syntax(_) | Stop::Invalid(Code::Syntax, ..)));
+        if (is_broken || outcome.is_ok() && mask::is_misread(&text[start..end]))
             && let Some(masked) = Masked::new(&text[start..end], excerpt.is_inner)
         {
             parsed.documents.truncate(complete);

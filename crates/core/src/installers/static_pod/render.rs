@@ -32,8 +32,10 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
                 .collect();
             invocation.mounts = Some(Mount::all_of(container, spec.get("volumes")));
             (invocation.partial, invocation.is_running) = (document.partial, true);
-            let probe = container.at("livenessProbe.httpGet");
-            invocation.has_anonymous_probes = probe.is_map() && probe.get("httpHeaders").is_null();
+            // The kubelet restarts a container that fails either of these.
+            let probes = ["livenessProbe.httpGet", "startupProbe.httpGet"].map(|path| container.at(path));
+            invocation.has_anonymous_probes =
+                probes.iter().any(|probe| probe.is_map() && probe.get("httpHeaders").is_null());
             invocation.place = container.get("command").key.or(container.key);
             rendered.checked.push(if document.is_command_line {
                 as_command_line(&mut invocation);

@@ -115,6 +115,12 @@ fn container(excerpt: &Excerpt, block: &[Line], volumes: &Node) -> Container {
             entries.push((key, keyed(&field, Node::list(span, words(excerpt, &field, &mut follows_shell)))));
         }
     }
+    for (name, key) in
+        [("Liveness", "livenessProbe"), ("Readiness", "readinessProbe"), ("Startup", "startupProbe")]
+    {
+        entries
+            .extend(field(name).and_then(|field| Some((key, keyed(&field, http_probe(excerpt, &field)?)))));
+    }
     let mounts = field("Mounts");
     if let Some(mounts) = &mounts {
         let items = mounts.items().filter_map(|line| mount(excerpt, line)).collect();
@@ -147,6 +153,14 @@ fn words(excerpt: &Excerpt, field: &Field, follows_shell: &mut bool) -> Vec<Node
         }
     }
     words
+}
+
+/// Reads `http-get https://10.0.0.1:6443/livez delay=10s`. The output never shows a probe's headers.
+fn http_probe(excerpt: &Excerpt, field: &Field) -> Option<Node> {
+    let url = field.value.strip_prefix("http-get ")?.split(' ').next()?;
+    let (_, address) = url.split_once("://")?;
+    let (span, path) = (field.text(excerpt).span, address.find('/').map_or("/", |at| &address[at..]));
+    Some(Node::map(span, [("httpGet", Node::map(span, [("path", Node::string(span, path))]))]))
 }
 
 /// Reads `/etc/ssl/certs from ca-certs (ro)`.

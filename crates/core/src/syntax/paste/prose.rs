@@ -76,6 +76,11 @@ pub fn is_more_than_a_list(text: &str) -> bool {
         || content().any(|line| is_header(&line))
 }
 
+/// Whether the text has a Markdown list, and nothing that makes it clearly YAML.
+pub fn is_only_markdown(text: &str) -> bool {
+    lines(text).any(|line| is_bullet(&line)) && !is_more_than_a_list(text)
+}
+
 #[derive(Default)]
 struct Finder<'a> {
     run: Option<Run<'a>>,
