@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::value::{Extent, value_range};
 use super::{Secret, SecretKind, lines, spend};
 use crate::syntax::placeholder;
 use crate::syntax::scalar::{self, Scalar};
@@ -85,7 +86,7 @@ fn is_named_below(line: &str, below: &[(usize, &str)]) -> bool {
     let name = |line: &str| {
         line.split_once("name:")
             .or(line.split_once("path:"))
-            .is_some_and(|(_, rest)| is_secret_name(&rest[value_range(rest, false)]))
+            .is_some_and(|(_, rest)| is_secret_name(&rest[value_range(rest, Extent::Word)]))
     };
     content.starts_with("- value:") && lines.nth(1).is_some_and(name)
         || content.starts_with("- {value:") && name(content)
@@ -157,7 +158,7 @@ impl Scan<'_> {
                     line,
                     indent + key.map_or(0, |(key, _)| key.len() + 1),
                     SecretKind::SecretData,
-                    true,
+                    Extent::Line,
                 );
             }
             Some(Block { content_kind, .. })
@@ -203,7 +204,7 @@ impl Scan<'_> {
             let is_value = matches!(name, "value" | "default") && std::mem::take(&mut self.name_above);
             // In a JSON patch, the `path` names the `value`.
             if matches!(name, "name" | "path") {
-                self.name_above = is_secret_name(&rest[value_range(rest, false)]);
+                self.name_above = is_secret_name(&rest[value_range(rest, Extent::Word)]);
             } else if is_data && rest.trim().len() > 1 {
                 done = self.flow_entries(offset, line, at + 1);
             } else if is_data {
@@ -221,8 +222,10 @@ impl Scan<'_> {
                     // In `${NAME:=default}` and `${NAME:-default}` the default is the secret.
                     let skip =
                         usize::from(line[..name_start].ends_with("${") && rest.starts_with(['=', '-']));
-                    self.value(offset, line, at + 1 + skip, SecretKind::Value, owns_line && separator == ":");
-                    done = at + 1 + value_range(rest, false).end;
+                    let word = if name.starts_with("--") { Extent::FlagValue } else { Extent::Word };
+                    let extent = if owns_line && separator == ":" { Extent::Line } else { word };
+                    self.value(offset, line, at + 1 + skip, SecretKind::Value, extent);
+                    done = at + 1 + value_range(rest, word).end;
                 }
             }
         }
@@ -237,15 +240,15 @@ impl Scan<'_> {
                 break;
             }
             at += next + 1;
-            self.value(offset, line, at, SecretKind::SecretData, false);
-            at += value_range(&line[at..], false).end;
+            self.value(offset, line, at, SecretKind::SecretData, Extent::Word);
+            at += value_range(&line[at..], Extent::Word).end;
         }
         at
     }
 
-    fn value(&mut self, offset: usize, line: &str, start: usize, kind: SecretKind, to_line_end: bool) {
+    fn value(&mut self, offset: usize, line: &str, start: usize, kind: SecretKind, extent: Extent) {
         spend(self.steps, 6);
-        let range = value_range(&line[start..], to_line_end);
+        let range = value_range(&line[start..], extent);
         let value = &line[start..][range.clone()];
         let is_reference =
             ["var.", "local.", "data.", "file(", "module."].iter().any(|start| value.starts_with(start));
@@ -284,37 +287,4 @@ impl Scan<'_> {
             self.found.push(Secret { range: offset + range.start..offset + range.end, kind });
         }
     }
-}
-
-/// The value at the start of `rest`, inside its quotes if it has any.
-fn value_range(rest: &str, to_line_end: bool) -> Range<usize> {
-    let mut value = rest.trim_start();
-    if value.starts_with('&') || value.starts_with("!!") {
-        value = value.split_once(' ').map_or(value, |(_, after)| after.trim_start());
-    }
-    // In `base64encode("…")` the secret is the argument.
-    value = ["base64encode(", "sensitive("]
-        .iter()
-        .fold(value, |value, call| value.strip_prefix(call).unwrap_or(value));
-    let start = rest.len() - value.len();
-    if let Some(quote) = ["\\\"", "\"", "'", "“"].into_iter().find(|quote| value.starts_with(quote)) {
-        let (inner, closing) = (&value[quote.len()..], if quote == "“" { "”" } else { quote });
-        let unescaped =
-            inner.match_indices(closing).find(|(at, _)| quote != "\"" || !inner[..*at].ends_with('\\'));
-        let start = start + quote.len();
-        return start..start + unescaped.map_or(inner.len(), |(at, _)| at);
-    }
-    let length = match placeholder::find(
-        &value[..value.floor_char_boundary(if value.starts_with(['$', '{', '<']) { 512 } else { 0 })],
-    )
-    .filter(|found| found.start == 0)
-    {
-        Some(found) => found.end,
-        None if value.starts_with(['{', '[']) => 1,
-        None if to_line_end => value.split(" #").next().unwrap_or_default().trim_end().len(),
-        None => value
-            .find(|character: char| character.is_whitespace() || ",}\"'\\".contains(character))
-            .unwrap_or(value.len()),
-    };
-    start..start + length
 }

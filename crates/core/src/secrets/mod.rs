@@ -5,6 +5,7 @@ mod by_name;
 mod by_shape;
 mod scrubber;
 pub mod stand_in;
+mod value;
 
 use std::ops::Range;
 

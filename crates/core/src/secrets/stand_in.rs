@@ -5,8 +5,8 @@ use indoc::indoc;
 
 use crate::base::go::text::is_bootstrap_token;
 use crate::diagnostic::{Code, Explanation, Problems};
-use crate::syntax::Excerpt;
 use crate::syntax::scalar::{self, Scalar};
+use crate::syntax::{Excerpt, placeholder};
 
 const MARK: &str = "STANDIN";
 const TOKEN_MARK: &str = "standi.n0";
@@ -17,7 +17,10 @@ pub fn of(secret: &str, number: usize, continues: bool) -> String {
     let digits = secret.trim_end_matches('=');
     let is_base64 = digits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
         && secret.len() - digits.len() <= 2;
-    if is_bootstrap_token(secret) {
+    if placeholder::is_in(secret) {
+        // The secret was not checked, so its stand-in must not be either.
+        format!("__{MARK}_{number}__")
+    } else if is_bootstrap_token(secret) {
         format!("{TOKEN_MARK}{number:014}")
     } else if secret.len() == 64 && secret.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         format!("{HEX_MARK}{number:050}")
