@@ -18,8 +18,13 @@ pub fn recognise(fragment: &Fragment) -> impl Iterator<Item = Match> {
 
 /// Whether text that can't be parsed looks like a whole document that kubeargs reads.
 pub fn mentions_document(text: &str) -> bool {
-    let words: Vec<&str> = keywords().flat_map(|keywords| keywords.of_document).copied().collect();
-    lines(text).any(|line| words.iter().any(|word| line.without_comment().contains(word)))
+    let words = keywords().flat_map(|keywords| keywords.of_document).copied();
+    let words: Vec<&str> = words.filter(|word| text.contains(word)).collect();
+    !words.is_empty()
+        && lines(text).any(|line| {
+            let code = line.without_comment();
+            words.iter().any(|word| code.contains(word))
+        })
 }
 
 /// Whether text that can't be parsed has the `apiVersion` or the `kind` of a document that kubeargs reads.
@@ -42,13 +47,15 @@ pub fn has_own_fields(text: &str) -> bool {
     let words: Vec<_> = keywords()
         .flat_map(|keywords| keywords.of_document.iter().chain(keywords.of_fragment))
         .copied()
+        .filter(|word| text.contains(word))
         .collect();
     let has_field = |line: Line| {
         let code = line.without_comment();
         let start = code.match_indices(' ').nth(1).map_or(code, |(at, _)| &code[..at]);
         words.iter().any(|word| start.contains(word))
     };
-    !text.starts_with("#!")
+    !words.is_empty()
+        && !text.starts_with("#!")
         && lines(text).any(|line| line.without_comment().ends_with([':', '{']))
         && lines(text).any(has_field)
 }
