@@ -35,12 +35,14 @@ fn sections<'a>(text: &'a str, mark: &str) -> Vec<(&'a str, String)> {
 fn run(scenario: &str) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in sections(scenario, "--- ") {
-        fs::write(folder.path().join(name), text).unwrap();
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
     let output = Command::new("bash")
         .args(["-c", r#". "$0"; . ./script"#])
         .arg(Path::new(SCENARIOS).join("functions.sh"))
-        .env("KUBEARGS", env!("CARGO_BIN_EXE_kubeargs"))
+        .env("KUBEARGS_FOLDER", Path::new(env!("CARGO_BIN_EXE_kubeargs")).parent().unwrap())
         .env_remove("CLICOLOR_FORCE")
         .current_dir(&folder)
         .stdin(Stdio::null())

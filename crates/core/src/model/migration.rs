@@ -4,7 +4,7 @@ use super::{ConvertTo, Document, Kind, MovedField, header};
 use crate::base::Span;
 use crate::diagnostic::wording::quote;
 use crate::syntax::Node;
-use crate::syntax::edit::{Edit, Text, spell};
+use crate::syntax::edit::{Departure, Edit, Text, spell};
 
 pub struct Migration {
     pub to: ConvertTo,
@@ -25,6 +25,7 @@ pub struct Pass<'a> {
     pub text: Text<'a>,
     pub documents: &'a [Document],
     pub edits: Vec<Edit>,
+    pub departures: Vec<Departure>,
     pub notes: &'a mut Vec<String>,
 }
 
@@ -82,6 +83,7 @@ impl Pass<'_> {
 
     pub fn set_version(&mut self, document: &Document, from: &str, to: &str) {
         let field = header(&document.root, "apiVersion");
+        self.departures.push(Departure::respelt(field.span));
         self.edits.extend(
             field.text().map(|_| self.text.replace(field.span, &self.text.of(field.span).replace(from, to))),
         );

@@ -4,13 +4,14 @@ use super::{Arg, Invocation, Site};
 use crate::base::Source;
 use crate::catalog::FlagFacts;
 use crate::syntax::Node;
-use crate::syntax::edit::Edit;
 use crate::syntax::edit::spell::{plain, string};
+use crate::syntax::edit::{Departure, Edit};
 
 pub struct Plan {
     /// Completes the title of the fix, such as "with a kubeadm patch".
     pub how: String,
     pub edits: Vec<Edit>,
+    pub departures: Vec<Departure>,
     /// A file that the edited text needs next to it.
     pub file: Option<Source>,
     /// The edits contain a guess that the user must review.
@@ -44,7 +45,7 @@ pub struct Repeats<'a> {
 
 impl Plan {
     pub fn new(how: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { how: how.into(), edits, file: None, needs_review: false }
+        Self { how: how.into(), edits, departures: Vec::new(), file: None, needs_review: false }
     }
 }
 

@@ -91,6 +91,7 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
             text: Text::new(&conversion.text, false),
             documents: &documents,
             edits: Vec::new(),
+            departures: Vec::new(),
             notes: &mut conversion.notes,
         };
         step(&mut pass).ok_or_else(unsupported_layout)?;

@@ -17,7 +17,7 @@ use crate::diagnostic::{Code, Problem, Remedy, Severity};
 use crate::model::{Options, Plan, Site};
 use crate::pipeline::{self, Analysis};
 use crate::secrets::Scrubber;
-use crate::syntax::edit::{Edit, Text, apply};
+use crate::syntax::edit::{Departure, Edit, Text, apply};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -68,6 +68,7 @@ pub fn next_fix(source: &Source, options: &Options, accepts: impl Fn(&Fix) -> bo
 struct Attempt {
     title: String,
     edits: Vec<Edit>,
+    departures: Vec<Departure>,
     file: Option<Source>,
     needs_review: bool,
     /// A flag, and the values that every node must then get, in order.
@@ -157,10 +158,22 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
 
 impl Attempt {
     fn planned(title: String, plan: Plan) -> Self {
-        Self { file: plan.file, needs_review: plan.needs_review, ..Self::new(title, plan.edits) }
+        Self {
+            departures: plan.departures,
+            file: plan.file,
+            needs_review: plan.needs_review,
+            ..Self::new(title, plan.edits)
+        }
     }
 
     fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { title: title.into(), edits, file: None, needs_review: false, expected: None }
+        Self {
+            title: title.into(),
+            edits,
+            departures: Vec::new(),
+            file: None,
+            needs_review: false,
+            expected: None,
+        }
     }
 }

@@ -2,12 +2,14 @@
 
 mod additions;
 mod args;
+mod departure;
 
 pub mod spell;
 mod text;
 
 pub use additions::hcl_value;
 pub use args::pair;
+pub use departure::Departure;
 pub use text::{Text, name_in, path_to, shifted};
 
 use serde::{Deserialize, Serialize};
