@@ -71,8 +71,9 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct FixArgs {
-    /// The config file, or `-` for standard input
-    pub path: PathBuf,
+    /// The config file, or `-` for standard input; several files need `--write` or `--diff`
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
     /// Also apply fixes that change the flags or how resources are encrypted
     #[arg(long = "unsafe")]
     pub is_unsafe: bool,

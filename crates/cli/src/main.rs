@@ -10,7 +10,6 @@ mod input;
 mod installer_versions;
 mod kustomize;
 mod link;
-mod original;
 mod output;
 mod progress;
 mod releases;

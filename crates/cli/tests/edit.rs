@@ -1,6 +1,7 @@
 mod support;
 
 use std::fs;
+use std::path::Path;
 
 use support::{DUPLICATE, kubeargs};
 
@@ -70,6 +71,80 @@ fn the_written_patch_is_read_back_together() {
     let issuers: Vec<_> =
         rendered.lines().filter_map(|line| line.strip_prefix("* --service-account-issuer=")).collect();
     assert!(issuers.len() == 2 && issuers[0].starts_with("https://new.example"), "{rendered}");
+}
+
+const PATCH: &str = "kube-apiserver-service-account-issuer+json.yaml";
+
+/// Each name in the folder, with its content if it is a file.
+fn contents(folder: &Path) -> Vec<(String, Option<String>)> {
+    let entry = |entry: fs::DirEntry| {
+        (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).ok())
+    };
+    let mut entries: Vec<_> = fs::read_dir(folder).unwrap().flatten().map(entry).collect();
+    entries.sort();
+    entries
+}
+
+fn fix_in(folder: &Path, flag: &str, names: &[&str]) -> support::Run {
+    let paths: Vec<String> =
+        names.iter().map(|name| folder.join(name).to_str().unwrap().to_owned()).collect();
+    let args: Vec<&str> =
+        ["fix", "--unsafe", flag].into_iter().chain(paths.iter().map(String::as_str)).collect();
+    kubeargs(&args, "")
+}
+
+fn two_configs() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.yaml"), NUMBER).unwrap();
+    fs::write(folder.path().join("b.yaml"), DUPLICATE).unwrap();
+    folder
+}
+
+#[test]
+fn fix_takes_several_files() {
+    let folder = two_configs();
+    let (folder, names) = (folder.path(), ["a.yaml", "b.yaml", "./a.yaml"]);
+    assert_eq!(fix_in(folder, "--", &names).status, 2);
+    assert_eq!(fix_in(folder, "--diff", &names).stdout.matches("+++ ").count(), 2);
+    let run = fix_in(folder, "--write", &names);
+    assert!(run.status == 0 && run.stderr.contains("b.yaml: fixed "), "{}", run.stderr);
+    let written = contents(folder);
+    assert_eq!(written.iter().map(|(name, _)| name).collect::<Vec<_>>(), ["a.yaml", "b.yaml", PATCH]);
+    assert_eq!(written[0].1, Some(NUMBER.replace("v: 2", "v: \"2\"")));
+
+    // The patch exists now, with the right content.
+    fs::write(folder.join("b.yaml"), DUPLICATE).unwrap();
+    assert_eq!(fix_in(folder, "--write", &names).status, 0);
+    assert_eq!(contents(folder), written);
+}
+
+#[cfg(unix)]
+#[test]
+fn if_one_file_cannot_be_written_none_is_changed() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    type Obstacle = fn(&Path) -> std::io::Result<()>;
+    let obstacles: [(&str, &str, Obstacle); 7] = [
+        (PATCH, "it already exists with other content", |path| fs::write(path, "mine")),
+        (PATCH, "it is not a regular file", |path| fs::create_dir(path)),
+        (PATCH, "it is not a regular file", |path| symlink("nowhere", path)),
+        ("b.yaml", "it is read-only", |path| fs::set_permissions(path, fs::Permissions::from_mode(0o444))),
+        ("b.yaml", "it has another hard link", |path| fs::hard_link(path, path.with_extension("old"))),
+        ("c.yaml", "No such file", |path| fs::remove_file(path)),
+        (PATCH, "two of the configs need different content", |path| {
+            let other = DUPLICATE.replace("https://", "https://other.");
+            fs::write(path.with_file_name("c.yaml"), other)
+        }),
+    ];
+    for (name, cause, set_up) in obstacles {
+        let folder = two_configs();
+        let folder = folder.path();
+        fs::write(folder.join("c.yaml"), NUMBER).and_then(|()| set_up(&folder.join(name))).unwrap();
+        let before = contents(folder);
+        let run = fix_in(folder, "--write", &["a.yaml", "b.yaml", "c.yaml"]);
+        assert!(run.status == 2 && run.stderr.contains(&format!("{name}: {cause}")), "{}", run.stderr);
+        assert!(!run.stderr.contains("fixed "), "{}", run.stderr);
+        assert_eq!(contents(folder), before);
+    }
 }
 
 #[test]
