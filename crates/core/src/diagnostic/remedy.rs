@@ -11,8 +11,8 @@ pub enum Remedy {
         from: String,
         to: String,
     },
-    /// Delete the entry or item that contains this span.
-    Delete(Span),
+    /// Delete the entry or item that contains this span. The text says why, and follows "because".
+    Delete(Span, &'static str),
     /// Set a value on the empty key at this span.
     Fill(Span, &'static str),
     Quote(Span),
@@ -33,6 +33,7 @@ pub enum Remedy {
     DropItem {
         value: Span,
         item: String,
+        reason: &'static str,
     },
     /// Make every value of the flag at this span reach the component, in the order written.
     KeepAll(Span),

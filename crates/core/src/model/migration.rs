@@ -3,8 +3,8 @@
 use super::{ConvertTo, Document, Kind, MovedField, header};
 use crate::base::Span;
 use crate::diagnostic::wording::quote;
-use crate::syntax::Node;
 use crate::syntax::edit::{Departure, Edit, Text, spell};
+use crate::syntax::{Entry, EntryForm, Node};
 
 pub struct Migration {
     pub to: ConvertTo,
@@ -61,23 +61,31 @@ impl Pass<'_> {
         Some(())
     }
 
-    /// Drops the earlier values of a duplicate key. They have no effect in a map, but would take effect in a list.
-    pub fn args_to_list(&mut self, args: &Node, keeps_null: bool) -> Option<()> {
-        if args.is_map() {
-            let winners = args.winners();
-            let keeps = |index: usize| {
-                winners[index] == index && (keeps_null || !args.entries()[index].node.is_null())
-            };
-            for entry in
-                args.entries().iter().enumerate().filter(|(index, _)| !keeps(*index)).map(|(_, entry)| entry)
-            {
+    /// `keeps_all` is for a list that takes a name twice, and a null as an empty value. Otherwise such entries
+    /// are dropped: they have no effect in a map.
+    pub fn args_to_list(&mut self, args: &Node, keeps_all: bool) -> Option<()> {
+        if !args.is_map() {
+            return Some(());
+        }
+        let (entries, winners) = (args.entries(), args.winners());
+        let keeps = |index: usize| match winners[index] {
+            winner if winner == index => keeps_all || !entries[index].node.is_null(),
+            winner => keeps_all && is_second_value(&entries[index], &entries[winner]),
+        };
+        for (index, entry) in entries.iter().enumerate() {
+            let name = quote(&entry.name);
+            if !keeps(index) {
+                self.notes.push(format!("an entry for {name} is left out, because it had no effect"));
+                let span = Span::new(entry.node.key.start, self.text.end(&entry.node));
+                self.departures.push(Departure::gone(span, "it had no effect in the map"));
+            } else if winners[index] != index {
                 self.notes.push(format!(
-                    "an entry for {} is left out, because it had no effect",
-                    quote(&entry.name)
+                    "{name} is repeated. The map used only the last value, but the list passes all of them, \
+                     so the flags change: delete any value that you don't want"
                 ));
             }
-            self.edits.extend(self.text.args_to_list(args, keeps)?);
         }
+        self.edits.extend(self.text.args_to_list(args, keeps)?);
         Some(())
     }
 
@@ -88,6 +96,13 @@ impl Pass<'_> {
             field.text().map(|_| self.text.replace(field.span, &self.text.of(field.span).replace(from, to))),
         );
     }
+}
+
+/// A key that overrides one merged in by `<<` is meant to replace it.
+fn is_second_value(earlier: &Entry, last: &Entry) -> bool {
+    [earlier.form, last.form] == [EntryForm::Key; 2]
+        && !earlier.node.is_null()
+        && (earlier.node.text().is_none() || earlier.node.text() != last.node.text())
 }
 
 /// Inserts a document after another one. `None` if it would not be read there.

@@ -7,6 +7,7 @@ use crate::diagnostic::wording::{self, quote};
 use crate::installers;
 use crate::model::{Arg, CommandLine, Invocation, Origin, Repeats, Site};
 use crate::pipeline::Analysis;
+use crate::syntax::edit::Departure;
 
 /// The values that every command with this flag must have after the fix.
 pub struct ExpectedValues {
@@ -50,10 +51,7 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
     values.dedup();
     let repeats = Repeats { site, invocation, name, facts, entries, values };
     if facts.repeat() == Repeat::LastWins || repeats.values.len() < 2 {
-        return Some(vec![Attempt::new(
-            "Delete the entry that has no effect",
-            repeats.delete(repeats.entries.split_last()?.1)?,
-        )]);
+        return delete_shadowed(&repeats).map(|attempt| vec![attempt]);
     }
     let plans = installers::by_id(invocation.installer)?.plan_repeats(&repeats);
     let expected =
@@ -68,6 +66,18 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
             .map(|plan| Attempt { expected: expected(), ..Attempt::planned(title(&plan.how), plan) })
             .collect(),
     )
+}
+
+fn delete_shadowed(repeats: &Repeats) -> Option<Attempt> {
+    let (last, earlier) = repeats.entries.split_last()?;
+    let lost = earlier.iter().filter(|arg| arg.value() != last.value());
+    let departures: Vec<Departure> =
+        lost.map(|arg| Departure::gone(arg.value_span, "a later value overrides it")).collect();
+    Some(Attempt {
+        needs_review: !departures.is_empty(),
+        departures,
+        ..Attempt::new("Delete the entry that has no effect", repeats.delete(earlier)?)
+    })
 }
 
 fn written(invocation: &Invocation) -> impl Iterator<Item = &Arg> {

@@ -133,15 +133,18 @@ fn is_fixed(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
 fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attempt>> {
     let site = |span| Site::at(&analysis.checked, raw, span);
     match remedy {
-        Remedy::Replace { span, from, to } => values::replace(Text::new(raw, false), *span, from, to),
+        Remedy::Replace { span, from, to } => {
+            values::replace(&analysis.problems, Text::new(raw, false), *span, from, to)
+        }
         Remedy::Quote(span) => values::quote(&analysis.problems, &site(*span)?, *span),
         Remedy::Unquote(span) => values::unquote(&site(*span)?, *span),
         Remedy::Bracket(span) => values::bracket(&site(*span)?, *span),
         Remedy::Fill(key, value) => values::fill(&site(*key)?, value),
-        Remedy::DropItem { value, item } => values::drop_item(&site(*value)?, item),
-        Remedy::Delete(span) => Some(moves::delete(
+        Remedy::DropItem { value, item, reason } => values::drop_item(&site(*value)?, item, reason),
+        Remedy::Delete(span, reason) => Some(moves::delete(
             &site(*span)?,
             &format!("Delete {}", quote(Text::new(raw, false).of(*span).trim_matches('"'))),
+            reason,
         )),
         Remedy::StartItem(key) => moves::start_item(&site(*key)?),
         Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),

@@ -7,7 +7,7 @@ use crate::installers;
 use crate::model::{Destination, Document, Kind, MovedField, Pass, Site, header, new_document};
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, nest};
-use crate::syntax::edit::{Edit, Text};
+use crate::syntax::edit::{Departure, Edit, Text};
 use crate::syntax::patch::merge;
 
 /// The site is an unknown key: one moved field, or a section with nothing but such fields.
@@ -25,7 +25,20 @@ pub fn attempts(site: &Site) -> Option<Vec<Attempt>> {
     let targets = fields.iter().flat_map(paths).map(|path| format!("`{path}`"));
     let caveat = fields.iter().find_map(|field| field.caveat);
     let title = format!("Move it to {}{}", list(targets, "and"), caveat.unwrap_or_default());
-    Some(vec![Attempt { needs_review: caveat.is_some(), ..Attempt::new(title, edits) }])
+    let departures = fields.iter().flat_map(|field| respellings(text, field)).collect();
+    Some(vec![Attempt { departures, needs_review: caveat.is_some(), ..Attempt::new(title, edits) }])
+}
+
+/// The keys of the old path, and the value if the new place writes it in another way.
+fn respellings(text: Text, field: &MovedField) -> Vec<Departure> {
+    let node = field.field();
+    let is_converted = new_value(text, field).is_some_and(|new| spell::flow(&new) != spell::flow(node));
+    field
+        .steps()
+        .map(|step| step.key)
+        .chain(is_converted.then_some(node.span))
+        .map(Departure::respelt)
+        .collect()
 }
 
 fn is_covered(node: &Node, fields: &[MovedField]) -> bool {

@@ -4,17 +4,21 @@ use super::Attempt;
 use crate::base::Span;
 use crate::model::Site;
 use crate::syntax::Node;
-use crate::syntax::edit::{name_in, shifted};
+use crate::syntax::edit::{Departure, name_in, shifted};
 
 /// Also deletes a parent that would be left empty, because some schemas reject that.
-pub fn delete(site: &Site, title: &str) -> Vec<Attempt> {
+pub fn delete(site: &Site, title: &str, reason: &str) -> Vec<Attempt> {
     let own = site.flag_level();
     let is_only_child = |level: &usize| {
         site.up(*level).is_some_and(|parent| parent.children().count() == 1) && !site.text.is_hcl
     };
     let levels = (own + 1..own + 4).take_while(is_only_child).chain([own]);
-    let edit = |level: usize| site.text.delete(site.up(level + 1)?, site.up(level)?);
-    levels.filter_map(edit).map(|edit| Attempt::new(title, vec![edit])).collect()
+    let attempt = |level: usize| {
+        let edit = site.text.delete(site.up(level + 1)?, site.up(level)?)?;
+        let departures = vec![Departure::gone(Span::new(edit.start, edit.end), reason)];
+        Some(Attempt { departures, needs_review: true, ..Attempt::new(title, vec![edit]) })
+    };
+    levels.filter_map(attempt).collect()
 }
 
 pub fn swap_args(site: &Site) -> Option<Vec<Attempt>> {
@@ -64,7 +68,10 @@ pub fn indent(site: &Site, parents: &[&str]) -> Option<Vec<Attempt>> {
         }
         _ => return None,
     };
-    Some(vec![Attempt::new(format!("Move it under `{name}`"), edits)])
+    Some(vec![Attempt {
+        needs_review: siblings.len() > 1,
+        ..Attempt::new(format!("Move it under `{name}`"), edits)
+    }])
 }
 
 pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {

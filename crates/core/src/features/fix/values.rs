@@ -4,9 +4,9 @@ use super::{Attempt, moves};
 use crate::base::Span;
 use crate::diagnostic::{Code, Problem, wording};
 use crate::model::Site;
-use crate::syntax::edit::{Text, spell};
+use crate::syntax::edit::{Departure, Text, spell};
 
-pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attempt>> {
+pub fn replace(problems: &[Problem], text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attempt>> {
     let written = text.of(span);
     let is_name_part = |next: char| next.is_alphanumeric() || next == '_';
     let is_whole = |(at, _): &(usize, &str)| {
@@ -17,7 +17,14 @@ pub fn replace(text: Text, span: Span, from: &str, to: &str) -> Option<Vec<Attem
     }
     let start = span.start + written.match_indices(from).find(is_whole)?.0;
     let title = format!("Change {} to {}", wording::quote(from), wording::quote(to));
-    Some(vec![Attempt::new(title, vec![text.edit(start, start + from.len(), to)])])
+    // The nearest valid value may not be the one that was meant. A field's name is confirmed by its value's type.
+    let is_field =
+        || problems.iter().any(|problem| problem.code == Code::UnknownField && problem.span == span);
+    Some(vec![Attempt {
+        departures: vec![Departure::respelt(span)],
+        needs_review: !from.trim().eq_ignore_ascii_case(to) && !is_field(),
+        ..Attempt::new(title, vec![text.edit(start, start + from.len(), to)])
+    }])
 }
 
 pub fn quote(problems: &[Problem], site: &Site, span: Span) -> Option<Vec<Attempt>> {
@@ -28,10 +35,11 @@ pub fn quote(problems: &[Problem], site: &Site, span: Span) -> Option<Vec<Attemp
         problems.iter().any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
     let meant = site.up(0)?.boolean().filter(|_| is_rejected).map(|value| value.to_string());
     let value = spell::quoted(meant.as_deref().unwrap_or(bare));
-    Some(vec![Attempt::new(
-        format!("Write it as {}", wording::quote(&value)),
-        vec![site.text.replace(span, &value)],
-    )])
+    let title = format!("Write it as {}", wording::quote(&value));
+    Some(vec![Attempt {
+        departures: Vec::from_iter(meant.map(|_| Departure::respelt(span))),
+        ..Attempt::new(title, vec![site.text.replace(span, &value)])
+    }])
 }
 
 pub fn unquote(site: &Site, span: Span) -> Option<Vec<Attempt>> {
@@ -51,7 +59,7 @@ pub fn fill(site: &Site, value: &str) -> Option<Vec<Attempt>> {
 }
 
 /// Removes the item and one comma from the original text, so that variables next to it are preserved.
-pub fn drop_item(site: &Site, item: &str) -> Option<Vec<Attempt>> {
+pub fn drop_item(site: &Site, item: &str, reason: &str) -> Option<Vec<Attempt>> {
     let (node, title) = (site.up(0)?, format!("Remove {}", wording::quote(item)));
     let value = node.text()?;
     let value =
@@ -60,12 +68,16 @@ pub fn drop_item(site: &Site, item: &str) -> Option<Vec<Attempt>> {
         .split(',')
         .find(|piece| piece.split('=').next().is_some_and(|name| name.trim() == item.trim()))?;
     if value.split(',').all(|other| other == piece || other.is_empty()) {
-        return Some(moves::delete(site, &title));
+        return Some(moves::delete(site, &title, reason));
     }
     let written = site.text.of(node.span);
     let cut = |with_comma: String| {
         let start = node.span.start + written.find(&with_comma)?;
-        Some(Attempt::new(&title, vec![site.text.edit(start, start + with_comma.len(), "")]))
+        Some(Attempt {
+            departures: vec![Departure::gone(node.span, reason)],
+            needs_review: true,
+            ..Attempt::new(&title, vec![site.text.edit(start, start + with_comma.len(), "")])
+        })
     };
     Some([format!(",{piece}"), format!("{piece},")].into_iter().filter_map(cut).collect())
 }

@@ -25,10 +25,7 @@ pub fn as_list(repeats: &Repeats) -> Option<Plan> {
     let site = repeats.site;
     let args = site.up(site.flag_level() + 1)?;
     if !args.is_list() {
-        return Some(Plan::new(
-            "by moving to v1beta4",
-            keeping_repeats(site.text, site.document, repeats.name)?,
-        ));
+        return keeping_repeats(site.text, site.document);
     }
     let missing =
         repeats.values.iter().filter(|value| repeats.entries.iter().all(|arg| arg.value() != *value));

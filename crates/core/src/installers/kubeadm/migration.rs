@@ -1,11 +1,11 @@
 //! kubeadm v1beta3 to v1beta4.
 
 use super::kinds::{ARGS_PATHS, CLUSTER, INIT, JOIN, V1BETA3};
-use crate::model::{
-    ConvertTo, Destination, Document, Kind, Migration, MovedField, Pass, header, new_document,
-};
+use crate::base::go;
+use crate::model::{ConvertTo, Destination, Document, Kind, Migration, MovedField, Pass, Plan, new_document};
+use crate::syntax::Node;
 use crate::syntax::edit::spell::nest;
-use crate::syntax::edit::{Edit, Text};
+use crate::syntax::edit::{Departure, Text};
 
 pub static TO_V1BETA4: Migration = Migration {
     to: ConvertTo::V1beta4,
@@ -44,20 +44,49 @@ fn moved_fields(document: &Document) -> Vec<MovedField<'_>> {
 
 fn args(pass: &mut Pass) -> Option<()> {
     let documents = pass.documents;
-    documents
-        .iter()
-        .flat_map(|document| ARGS_PATHS.map(|(_, path)| document.root.at(path)))
-        .try_for_each(|args| pass.args_to_list(args, true))
+    documents.iter().flat_map(args_maps).try_for_each(|args| pass.args_to_list(args, true))
+}
+
+/// Includes those in a block that a duplicate key hides.
+fn args_maps(document: &Document) -> Vec<&Node> {
+    let all_at = |path: &'static str| {
+        path.split('.').fold(vec![&document.root], |nodes, name| {
+            nodes.into_iter().flat_map(|node| node.all(name)).collect()
+        })
+    };
+    ARGS_PATHS.iter().flat_map(|(_, path)| all_at(path)).filter(|args| args.is_map()).collect()
+}
+
+fn is_duration(node: &Node) -> bool {
+    node.is_unknown() || node.text().is_some_and(|text| text.contains('$') || go::duration(text).is_some())
+}
+
+/// Whether a timeout can go to this place without replacing another value.
+fn fits(timeout: &Node, place: &Node) -> bool {
+    is_duration(timeout) && (place.is_null() || place.text() == timeout.text())
+}
+
+fn nodes_of<'a>(cluster: &Document, documents: &'a [Document]) -> Vec<&'a Document> {
+    documents.iter().filter(|node| node.unit == cluster.unit && (node.is(&INIT) || node.is(&JOIN))).collect()
+}
+
+fn health_timeout_moves(cluster: &Document, documents: &[Document]) -> bool {
+    let timeout = cluster.root.at(HEALTH_TIMEOUT);
+    is_duration(timeout)
+        && nodes_of(cluster, documents).iter().all(|node| fits(timeout, node.root.at(NEW_HEALTH_TIMEOUT)))
+}
+
+fn discovery_timeout_moves(join: &Document) -> bool {
+    fits(join.root.at(DISCOVERY_TIMEOUT), join.root.at(NEW_DISCOVERY_TIMEOUT))
 }
 
 fn copy_health_timeout(pass: &mut Pass) -> Option<()> {
     let documents = pass.documents;
-    for cluster in documents.iter().filter(|document| !document.root.at(HEALTH_TIMEOUT).is_null()) {
+    for cluster in documents.iter().filter(|one| one.is(&CLUSTER) && health_timeout_moves(one, documents)) {
         let timeouts = nest(NEW_HEALTH_TIMEOUT, cluster.root.at(HEALTH_TIMEOUT).clone());
-        let nodes =
-            documents.iter().filter(|node| node.unit == cluster.unit && (node.is(&INIT) || node.is(&JOIN)));
-        nodes.clone().try_for_each(|node| pass.add(&node.root, "", timeouts.clone()))?;
-        if !nodes.clone().any(|node| node.is(&INIT)) {
+        let nodes = nodes_of(cluster, documents);
+        nodes.iter().try_for_each(|node| pass.add(&node.root, "", timeouts.clone()))?;
+        if !nodes.iter().any(|node| node.is(&INIT)) {
             let added = new_document(pass.text, cluster, V1BETA3, &INIT, &timeouts);
             let outcome = match added {
                 Some(_) => "an InitConfiguration was added for it".to_owned(),
@@ -71,18 +100,46 @@ fn copy_health_timeout(pass: &mut Pass) -> Option<()> {
 }
 
 fn copy_discovery_timeout(pass: &mut Pass) -> Option<()> {
-    let timed = pass.documents.iter().filter(|document| !document.root.at(DISCOVERY_TIMEOUT).is_null());
-    timed.into_iter().try_for_each(|join| {
+    let documents = pass.documents;
+    documents.iter().filter(|one| one.is(&JOIN) && discovery_timeout_moves(one)).try_for_each(|join| {
         pass.add(&join.root, NEW_DISCOVERY_TIMEOUT, join.root.at(DISCOVERY_TIMEOUT).clone())
     })
 }
 
+/// A timeout that was not copied stays where it is, for the user to see.
 fn remove_timeouts(pass: &mut Pass) -> Option<()> {
-    for document in pass.documents {
-        let is_all = document.root.get("apiServer").entries().len() == 1
-            && document.root.at(HEALTH_TIMEOUT).is_written();
-        pass.remove(&document.root, if is_all { "apiServer" } else { HEALTH_TIMEOUT })?;
-        pass.remove(&document.root, DISCOVERY_TIMEOUT)?;
+    let documents = pass.documents;
+    for document in documents {
+        let root = &document.root;
+        let (old, new, has_moved) = match document.is(&CLUSTER) {
+            true => (HEALTH_TIMEOUT, NEW_HEALTH_TIMEOUT, health_timeout_moves(document, documents)),
+            false => (
+                DISCOVERY_TIMEOUT,
+                NEW_DISCOVERY_TIMEOUT,
+                document.is(&JOIN) && discovery_timeout_moves(document),
+            ),
+        };
+        let timeout = root.at(old);
+        if !timeout.is_written() {
+            continue;
+        }
+        if !has_moved && !timeout.is_null() {
+            pass.notes.push(format!(
+                "`{old}` is left in place, because it is not a duration or conflicts with `{new}`. \
+                 v1beta4 ignores it, so set `{new}` instead"
+            ));
+            continue;
+        }
+        pass.departures.push(Departure::respelt(timeout.key));
+        if document.is(&CLUSTER) && nodes_of(document, documents).is_empty() {
+            pass.departures.push(Departure::gone(timeout.span, "v1beta4 sets it in each node's own file"));
+        }
+        // Deleting the last of two `apiServer` blocks would bring the first into effect.
+        let is_all = old == HEALTH_TIMEOUT
+            && root.get("apiServer").entries().len() == 1
+            && root.all("apiServer").count() == 1;
+        pass.departures.extend(is_all.then(|| Departure::respelt(root.get("apiServer").key)));
+        pass.remove(root, if is_all { "apiServer" } else { old })?;
     }
     Some(())
 }
@@ -93,17 +150,14 @@ fn version(pass: &mut Pass) -> Option<()> {
 }
 
 /// Moves one document to v1beta4 so that a repeated flag keeps all its values. Each document may have its own version.
-pub fn keeping_repeats(text: Text, document: &Document, flag: &str) -> Option<Vec<Edit>> {
-    let mut edits = Vec::new();
-    for args in ARGS_PATHS.map(|(_, path)| document.root.at(path)).into_iter().filter(|args| args.is_map()) {
-        let winners = args.winners();
-        edits.extend(
-            text.args_to_list(args, |index| winners[index] == index || &*args.entries()[index].name == flag)?,
-        );
+pub fn keeping_repeats(text: Text, document: &Document) -> Option<Plan> {
+    let mut pass =
+        Pass { text, documents: &[], edits: Vec::new(), departures: Vec::new(), notes: &mut Vec::new() };
+    // v1beta4 would silently ignore these.
+    if document.root.has_any(&[HEALTH_TIMEOUT, DISCOVERY_TIMEOUT]) {
+        return None;
     }
-    let field = header(&document.root, "apiVersion");
-    edits.extend(
-        field.text().map(|_| text.replace(field.span, &text.of(field.span).replace("v1beta3", "v1beta4"))),
-    );
-    Some(edits)
+    args_maps(document).into_iter().try_for_each(|args| pass.args_to_list(args, true))?;
+    pass.set_version(document, "v1beta3", "v1beta4");
+    Some(Plan { departures: pass.departures, ..Plan::new("by moving to v1beta4", pass.edits) })
 }

@@ -60,7 +60,7 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
                 problem
                     .note("this is based on RKE's source code up to 1.7")
                     .help("delete this line")
-                    .remedy(Remedy::Delete(given.key));
+                    .remedy(Remedy::Delete(given.key, "RKE writes this field itself"));
             }
             entries.extend(given.is_null().then(|| Entry::new(name, Node::string(field.key, value))));
         }

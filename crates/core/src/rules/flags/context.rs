@@ -124,7 +124,8 @@ impl<'a> RuleContext<'a> {
         describe_unknown(problem, program, (kind, item), absence, suggests);
         problem.note(reason);
         if matches!(absence, Absence::Removed { .. }) {
-            problem.remedy(Remedy::DropItem { value: at.value_span, item: item.to_owned() });
+            let reason = "this release no longer has it";
+            problem.remedy(Remedy::DropItem { value: at.value_span, item: item.to_owned(), reason });
         }
     }
 }

@@ -101,7 +101,9 @@ fn unknown_flag(context: &mut RuleContext, arg: &Arg, name: &str, absence: Absen
         } else if let Some(gate) = program.replacing_gate(name) {
             problem.help(format!("set the feature gate `{gate}` in `--feature-gates` instead"));
         } else if matches!(absence, Absence::Removed { .. }) {
-            problem.help("delete this entry").remedy(Remedy::Delete(arg.name_span));
+            problem
+                .help("delete this entry")
+                .remedy(Remedy::Delete(arg.name_span, "this release no longer has the flag"));
         }
     } else if let Some((flag, _)) = name.split_once(' ').filter(|(flag, _)| program.flag(flag).is_ok()) {
         problem.help(format!("this item is passed as one argument: join `--{flag}` and its value with `=`"));

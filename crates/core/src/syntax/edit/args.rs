@@ -3,7 +3,7 @@
 use super::{Edit, Text, shifted, spell};
 use crate::base::Span;
 use crate::syntax::scalar::Scalar;
-use crate::syntax::{EntryForm, Node};
+use crate::syntax::{Entry, EntryForm, Node};
 
 pub fn pair(name: &str, value: &str) -> Node {
     spell::map([("name", spell::string(name)), ("value", spell::string(value))])
@@ -19,10 +19,10 @@ impl Text<'_> {
         let has_anchor = self.of(args.span).starts_with('&');
         if self.is_flow(args) || !is_own || has_anchor || args.span.end <= args.key.start {
             let kept = args.entries().iter().enumerate().filter(|(index, _)| keeps(*index));
-            return Some(vec![self.rewrite(
-                args,
-                &spell::list(kept.map(|(_, entry)| pair(&entry.name, entry.node.text_or("")))),
-            )]);
+            let item = |entry: &Entry| {
+                spell::map([("name", spell::string(&entry.name)), ("value", flag_value(&entry.node))])
+            };
+            return Some(vec![self.rewrite(args, &spell::list(kept.map(|(_, entry)| item(entry))))]);
         }
         let mut edits = Vec::new();
         for (index, entry) in args.entries().iter().enumerate() {
@@ -32,13 +32,11 @@ impl Text<'_> {
                 continue;
             }
             let end = self.end(value);
-            let written = match value.scalar() {
-                Some(Scalar::Text) => {
-                    shifted(self.of(Span::new(key.end, end)).trim_start().strip_prefix(':')?, 2)
-                        .trim_start_matches(' ')
-                        .to_owned()
-                }
-                _ => spell::quoted(value.text_or("")),
+            let written = if value.scalar() == Some(Scalar::Text) || value.is_list() || value.is_map() {
+                let rest = self.of(Span::new(key.end, end)).trim_start().strip_prefix(':')?;
+                shifted(rest, 2).trim_start_matches(' ').to_owned()
+            } else {
+                spell::quoted(value.text_or(""))
             };
             let gap = if written.starts_with(['\r', '\n']) { "" } else { " " };
             let margin = " ".repeat(self.lead(key.start).len());
@@ -52,13 +50,7 @@ impl Text<'_> {
     }
 
     pub fn args_to_map(self, args: &Node) -> Option<Vec<Edit>> {
-        let pairs: Option<Vec<(&str, Node)>> = args
-            .items()
-            .iter()
-            .map(pair_of)
-            .map(|pair| pair.map(|(name, value)| (name, spell::string(value))))
-            .collect();
-        let pairs = pairs?;
+        let pairs: Vec<(&str, Node)> = args.items().iter().map(pair_of).collect::<Option<_>>()?;
         if self.is_flow(args) {
             return Some(vec![self.rewrite(args, &spell::map(pairs))]);
         }
@@ -96,9 +88,17 @@ impl Text<'_> {
 }
 
 /// A `name` and `value` entry, or a `--name=value` item.
-fn pair_of(item: &Node) -> Option<(&str, &str)> {
+fn pair_of(item: &Node) -> Option<(&str, Node)> {
     match item.text() {
-        Some(text) => text.trim_start_matches('-').split_once('='),
-        None => Some((item.get("name").text()?, item.get("value").text_or(""))),
+        Some(text) => {
+            let (name, value) = text.trim_start_matches('-').split_once('=')?;
+            Some((name, spell::string(value)))
+        }
+        None => Some((item.get("name").text()?, flag_value(item.get("value")))),
     }
+}
+
+/// A list or a map is a fault, which stays for the user to see.
+fn flag_value(value: &Node) -> Node {
+    if value.is_list() || value.is_map() { value.clone() } else { spell::string(value.text_or("")) }
 }

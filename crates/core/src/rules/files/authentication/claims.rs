@@ -62,7 +62,7 @@ fn only_with(validator: &mut FileValidator, rule: &Node, name: &str, partner: &s
     if is_set(field) {
         validator
             .reject(field, &format!("`{name}` can be used only with `{partner}`"))
-            .remedy(Remedy::Delete(field.key));
+            .remedy(Remedy::Delete(field.key, "it is not allowed in this kind of rule"));
     }
 }
 

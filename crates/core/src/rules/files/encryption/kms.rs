@@ -27,7 +27,9 @@ pub fn validate(validator: &mut FileValidator, kms: &Node, server: &Server) {
             "the name of a KMS v2 provider must not contain `:`",
         );
         if !cache.is_null() {
-            validator.reject(cache, "KMS v2 does not support `cachesize`").remedy(Remedy::Delete(cache.key));
+            validator
+                .reject(cache, "KMS v2 does not support `cachesize`")
+                .remedy(Remedy::Delete(cache.key, "KMS v2 has no cache size"));
         }
     } else if version.text_or("v1") == "v1" && (version.is_written() || !validator.has_unknown_field(kms)) {
         if cache.integer() == Some(0) {

@@ -36,7 +36,7 @@ pub(super) fn check(context: &mut RuleContext) {
             value: item.value.filter(|_| last[&(scope(one), &item.name)] == index),
             span: one.arg.name_span,
             cause: one.value_span,
-            removal: Remedy::DropItem { value: one.value_span, item: item.key.clone() },
+            removal: Remedy::DropItem { value: one.value_span, item: item.key.clone(), reason: REJECTED },
         })
     };
     let settings = Settings {
@@ -52,6 +52,8 @@ pub(super) fn check(context: &mut RuleContext) {
 
 /// The `featureGates` map of a configuration file. A `partial` file may set more gates than it shows.
 /// `readers` may load the file, and their `--feature-gates` overrides it gate by gate.
+const REJECTED: &str = "this release rejects that setting of the feature gate";
+
 pub fn check_map(
     context: &mut Context,
     map: &Node,
@@ -80,7 +82,13 @@ pub fn check_map(
         }
         if !is_hidden {
             let name = gate.name.to_string();
-            settings.all.push(Setting { name, value, span: key, cause: key, removal: Remedy::Delete(key) });
+            settings.all.push(Setting {
+                name,
+                value,
+                span: key,
+                cause: key,
+                removal: Remedy::Delete(key, REJECTED),
+            });
         }
     }
     override_with_flags(&mut settings.gates, readers);
