@@ -18,7 +18,7 @@ pub struct Migration {
     pub moved_fields: fn(&Document) -> Vec<MovedField<'_>>,
 }
 
-/// One pass over all documents. `None` if the text has a form that it can't edit.
+/// One pass over all documents. `None` if it refuses, or the text has a form that it can't edit.
 pub type Step = fn(&mut Pass) -> Option<()>;
 
 pub struct Pass<'a> {
@@ -27,9 +27,16 @@ pub struct Pass<'a> {
     pub edits: Vec<Edit>,
     pub departures: Vec<Departure>,
     pub notes: &'a mut Vec<String>,
+    /// Why the step gave up, if it says.
+    pub refusal: Option<String>,
 }
 
 impl Pass<'_> {
+    pub fn refuse<T>(&mut self, reason: String) -> Option<T> {
+        self.refusal = Some(reason);
+        None
+    }
+
     /// Deletes the entry at a dotted path, if it exists. Returns the comments that it contained.
     pub fn delete(&mut self, root: &Node, path: &str) -> Option<Vec<String>> {
         let (parent, node) = (root.at(path.rsplit_once('.').map_or("", |(parent, _)| parent)), root.at(path));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::compare;
 use crate::base::Source;
 use crate::diagnostic::Severity;
-use crate::diagnostic::wording::one_of;
+use crate::diagnostic::wording::{one_of, quote};
 use crate::model::{Conversion, ConvertTo, Document, Migration, Options, Pass, header};
 use crate::secrets::Scrubber;
 use crate::syntax::edit::{Text, apply};
@@ -42,6 +42,17 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
     if migration.is_some() {
         let converted = Source::new(source.name(), &conversion.text);
         let comparison = compare::compare((sources, options), (&[converted], options));
+        let changed =
+            comparison.commands.iter().find_map(|command| Some((command, command.changes.first()?)));
+        if let Some((command, change)) = changed.filter(|_| to == ConvertTo::V1beta2) {
+            return Err(ConvertError(format!(
+                "the result would not have the same flags: {} of {} would be {} on {}",
+                quote(&format!("--{}", change.flag)),
+                command.component,
+                change.kind,
+                command.node
+            )));
+        }
         let errors = comparison.new_problems.iter().filter(|problem| problem.severity == Severity::Error);
         conversion.notes.extend(
             errors.map(|error| format!("line {} of the result: {}", error.location.line, error.message)),
@@ -93,8 +104,9 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
             edits: Vec::new(),
             departures: Vec::new(),
             notes: &mut conversion.notes,
+            refusal: None,
         };
-        step(&mut pass).ok_or_else(unsupported_layout)?;
+        step(&mut pass).ok_or_else(|| pass.refusal.take().map_or_else(unsupported_layout, ConvertError))?;
         let mut edits = pass.edits;
         conversion.text = apply(&conversion.text, &mut edits).ok_or_else(unsupported_layout)?;
     }

@@ -90,8 +90,14 @@ fn remove(text: Text, unknown: &Node, fields: &[MovedField]) -> Option<Vec<Edit>
     while last > 0 && steps[last - 1].entries().len() == 1 && !is_needed(last - 1) {
         last -= 1;
     }
-    let mut pass =
-        Pass { text, documents: &[], edits: Vec::new(), departures: Vec::new(), notes: &mut Vec::new() };
+    let mut pass = Pass {
+        text,
+        documents: &[],
+        edits: Vec::new(),
+        departures: Vec::new(),
+        notes: &mut Vec::new(),
+        refusal: None,
+    };
     pass.remove(field.owner, &names[..=last].join("."))?;
     Some(pass.edits)
 }

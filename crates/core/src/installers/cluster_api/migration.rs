@@ -5,6 +5,7 @@ use super::moves::{In, MOVES, REMOVED, config, moved_fields, owner, seconds};
 use crate::installers::kubeadm::kinds::ARGS_PATHS;
 use crate::model::{ConvertTo, Migration, Pass};
 use crate::schema::{Shape, Type};
+use crate::syntax::edit::Departure;
 use crate::syntax::edit::spell::{map, nest};
 use crate::syntax::patch::merge;
 use crate::syntax::{Entry, Node};
@@ -33,6 +34,7 @@ fn args(pass: &mut Pass) -> Option<()> {
             .map(|token| token.get("ttl"))
             .filter(|ttl| !ttl.is_null())
         {
+            pass.departures.push(Departure::respelt(ttl.span));
             match seconds(ttl) {
                 Some(value) => pass.edits.push(pass.text.edit(
                     ttl.key.start,
@@ -75,6 +77,7 @@ fn remove_old(pass: &mut Pass) -> Option<()> {
         for (place, from, _, form) in &MOVES[1..] {
             let root = owner(document, *place);
             if root.at(from).is_null() || form.to_v1beta2()(root.at(from)).is_some() {
+                pass.departures.push(Departure::respelt(root.at(from).span));
                 pass.remove(root, from)?;
             }
         }
@@ -83,14 +86,21 @@ fn remove_old(pass: &mut Pass) -> Option<()> {
             if spec.at(path).set_text().is_some() || !spec.at(path).entries().is_empty() {
                 pass.notes.push(format!("`{path}` is left out: {reason}"));
             }
+            pass.departures.push(Departure::gone(spec.at(path).span, reason));
             pass.remove(spec, path)?;
         }
         for section in ["clusterConfiguration", "initConfiguration", "joinConfiguration"] {
-            ["apiVersion", "kind"].iter().try_for_each(|name| pass.remove(spec.get(section), name))?;
+            for name in ["apiVersion", "kind"] {
+                pass.departures
+                    .push(Departure::gone(spec.get(section).get(name).span, "v1beta2 has no such field"));
+                pass.remove(spec.get(section), name)?;
+            }
         }
         if document.root.get("status").children().next().is_some() {
             pass.notes.push("`status` is left out, because its schema has changed".to_owned());
         }
+        pass.departures
+            .push(Departure::gone(document.root.get("status").span, "`status` has another schema"));
         pass.delete(&document.root, "status")?;
     }
     Some(())
@@ -121,6 +131,7 @@ fn prune_within(pass: &mut Pass, node: &Node, of: &'static Type) -> Option<()> {
     }
     for (entry, of) in typed_entries(node, of) {
         if is_rejected(&entry.node, of) {
+            pass.departures.push(Departure::gone(entry.node.span, "v1beta2 rejects an empty value"));
             pass.remove(node, &entry.name)?
         } else {
             prune_within(pass, &entry.node, of)?
