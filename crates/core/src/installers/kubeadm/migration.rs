@@ -151,8 +151,14 @@ fn version(pass: &mut Pass) -> Option<()> {
 
 /// Moves one document to v1beta4 so that a repeated flag keeps all its values. Each document may have its own version.
 pub fn keeping_repeats(text: Text, document: &Document) -> Option<Plan> {
-    let mut pass =
-        Pass { text, documents: &[], edits: Vec::new(), departures: Vec::new(), notes: &mut Vec::new() };
+    let mut pass = Pass {
+        text,
+        documents: &[],
+        edits: Vec::new(),
+        departures: Vec::new(),
+        notes: &mut Vec::new(),
+        refusal: None,
+    };
     // v1beta4 would silently ignore these.
     if document.root.has_any(&[HEALTH_TIMEOUT, DISCOVERY_TIMEOUT]) {
         return None;
