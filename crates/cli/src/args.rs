@@ -87,7 +87,7 @@ pub struct FixArgs {
 pub struct ConvertArgs {
     /// The config file, or `-` for standard input
     pub path: PathBuf,
-    /// `v1beta4` (kubeadm) and `v1beta2` (Cluster API) convert the whole file; the others print a snippet
+    /// `v1beta4` (kubeadm), `v1beta2` (Cluster API) and `authentication-config` (from OIDC flags) convert the whole file; the others print a snippet
     #[arg(long, value_name = "TARGET", value_parser = one_of(ConvertTo::ALL, ConvertTo::as_str))]
     pub to: ConvertTo,
     #[command(flatten)]

@@ -59,7 +59,7 @@ pub fn file(file: &Source) -> Html {
     let download = move |_| host::download(saved.name().rsplit('/').next().unwrap_or_default(), saved.text());
     html! {
         <div class="change">
-            <p>{"Each control-plane node also needs this file at "}<code>{file.name()}</code>{". "}<button class="link" onclick={download}>{"Download it"}</button></p>
+            <p>{if file.name().starts_with("./") { "The config" } else { "Each control-plane node" }}{" also needs this file at "}<code>{file.name()}</code>{". "}<button class="link" onclick={download}>{"Download it"}</button></p>
             <pre>{file.text()}</pre>
         </div>
     }

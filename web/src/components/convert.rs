@@ -1,6 +1,6 @@
 //! The Convert menu, and its preview dialog.
 
-use kubeargs_core::{Conversion, ConvertError, ConvertTo, Snapshot};
+use kubeargs_core::{Conversion, ConvertError, ConvertTo, Snapshot, Source};
 use yew::prelude::*;
 
 use super::changes;
@@ -10,9 +10,10 @@ use crate::protocol::Task;
 use crate::shared::Shared;
 use crate::state::Replacement;
 
-const TARGETS: [(ConvertTo, &str, &str); 6] = [
+const TARGETS: [(ConvertTo, &str, &str); 7] = [
     (ConvertTo::V1beta4, "To kubeadm v1beta4", "Converts the whole config from v1beta3"),
     (ConvertTo::V1beta2, "To Cluster API v1beta2", "Converts the whole config from v1beta1"),
+    (ConvertTo::AuthenticationConfig, "To an authentication config", "Replaces the OIDC flags with a file"),
     (ConvertTo::Kubeadm, "My flags for kubeadm", "Gives a snippet to copy"),
     (ConvertTo::ClusterApi, "My flags for Cluster API", "Gives a snippet to copy"),
     (ConvertTo::Rke, "My flags for RKE", "Gives a snippet to copy"),
@@ -63,14 +64,17 @@ fn Preview(PreviewProps { input, to, title, on_apply, on_close }: &PreviewProps)
         }
         Some(Ok(Ok(conversion))) => {
             let (text, on_apply, on_close) = (conversion.text.clone(), on_apply.clone(), on_close.clone());
+            let reminder =
+                |file: &Source| format!(" It also needs `{}`, which isn't in the editor.", file.name());
+            let notice = format!("Converted.{}", conversion.files.iter().map(reminder).collect::<String>());
             let apply = move |_| {
                 on_close.emit(());
-                on_apply.emit(Replacement::text_only(text.clone(), "Converted."));
+                on_apply.emit(Replacement::text_only(text.clone(), notice.clone()));
             };
             html! {
                 <>
                     {changes::conversion(conversion)}
-                    if matches!(to, ConvertTo::V1beta4 | ConvertTo::V1beta2) {
+                    if matches!(to, ConvertTo::V1beta4 | ConvertTo::V1beta2 | ConvertTo::AuthenticationConfig) {
                         <p class="actions"><button class="primary" onclick={apply}>{"Apply"}</button></p>
                     }
                 </>

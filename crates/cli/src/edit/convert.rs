@@ -2,13 +2,14 @@
 
 use kubeargs_core::{ConvertTo, Source};
 
-use super::{Edited, check_result, emit, needed_on_nodes, open, print_text};
+use super::{Edited, check_result, emit, needed, open, print_text};
 use crate::args::ConvertArgs;
 use crate::error::{Error, Result};
 use crate::{Status, output};
 
 pub fn convert(args: &ConvertArgs) -> Result<Status> {
-    let is_snippet = !matches!(args.to, ConvertTo::V1beta4 | ConvertTo::V1beta2);
+    let is_snippet =
+        !matches!(args.to, ConvertTo::V1beta4 | ConvertTo::V1beta2 | ConvertTo::AuthenticationConfig);
     if is_snippet && (args.output.write || args.output.diff) {
         return Err(Error::SnippetInPlace);
     }
@@ -25,7 +26,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
         let edited = Edited { original, text: conversion.text, files: conversion.files, notes };
         return emit(&[edited], &args.output, "", &options);
     }
-    conversion.files.iter().for_each(|file| output::print_note(&needed_on_nodes(file)));
+    conversion.files.iter().for_each(|file| output::print_note(&needed(file)));
     print_text(&conversion.text, conversion.text.as_bytes())?;
     notes.iter().for_each(|note| output::print_note(note));
     Ok(check_result("", &[Source::new("", conversion.text)], &options))

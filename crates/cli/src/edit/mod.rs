@@ -49,16 +49,8 @@ fn emit(results: &[Edited], args: &EditArgs, advice: &str, options: &Options) ->
         let label = if results.len() > 1 { format!("{name}: ") } else { String::new() };
         notes.iter().for_each(|note| output::print_note(&format!("{label}{note}")));
         for file in files {
-            let on_node = file.name();
-            output::print_note(&if args.write {
-                let path = original.path_beside(file);
-                format!(
-                    "{label}wrote {}; copy it to {on_node} on each control-plane node{advice}",
-                    path.display()
-                )
-            } else {
-                format!("{label}{}", needed_on_nodes(file))
-            });
+            let note = if args.write { written(original, file, advice) } else { needed(file) };
+            output::print_note(&format!("{label}{note}"));
         }
         if args.diff {
             let diff = TextDiff::from_lines(original.source.text(), text)
@@ -75,8 +67,22 @@ fn emit(results: &[Edited], args: &EditArgs, advice: &str, options: &Options) ->
     Ok(status)
 }
 
-fn needed_on_nodes(file: &Source) -> String {
-    format!("Each control-plane node also needs this file at {}:\n{}", file.name(), file.text())
+/// Whether the installer reads the file from the user's machine, and not from the node.
+fn is_local(file: &Source) -> bool {
+    file.name().starts_with("./")
+}
+
+fn needed(file: &Source) -> String {
+    let who = if is_local(file) { "The config" } else { "Each control-plane node" };
+    format!("{who} also needs this file at {}:\n{}", file.name(), file.text())
+}
+
+fn written(original: &Original, file: &Source, advice: &str) -> String {
+    let path = original.path_beside(file);
+    if is_local(file) {
+        return format!("wrote {}; create the cluster from its folder", path.display());
+    }
+    format!("wrote {}; copy it to {} on each control-plane node{advice}", path.display(), file.name())
 }
 
 fn write_all(results: &[Edited]) -> Result<()> {

@@ -1,9 +1,12 @@
 //! A file that an installer writes to the node.
 
 use crate::base::go::text::{self, InflateError};
-use crate::base::{Cost, Sources};
+use crate::base::{Cost, Source, Sources};
 use crate::diagnostic::{Code, Problems};
+use crate::model::{Invocation, Mount, Plan, Volume};
 use crate::syntax::{Excerpt, Node};
+
+pub const NO_PLACE: &str = "the file and its volume can't be added safely because of the input's layout";
 
 pub struct HostFile {
     pub path: String,
@@ -64,4 +67,27 @@ impl HostFile {
         }
         Some(Excerpt::standing_for(String::from_utf8(bytes.ok()?).ok()?, content.key))
     }
+}
+
+/// The mount through which a Pod sees a path, and that path on the node.
+pub fn path_on_node<'a>(invocation: &'a Invocation, path: &str) -> Option<(&'a Mount, String)> {
+    let mounts = invocation.mounts.iter().flatten().filter(|mount| !mount.path.is_empty());
+    let (mount, rest) = mounts
+        .filter_map(|mount| Some((mount, text::below(path, &mount.path)?)))
+        .max_by_key(|(mount, _)| mount.path.len())?;
+    Some((mount, text::clean_path(&[&mount.host_path, rest].concat())))
+}
+
+/// The edits that let a component see a file, unless it already would, and the file's path on the node.
+pub fn mounted(volume: &Volume, mount: Option<Plan>) -> Result<(Plan, String), String> {
+    match path_on_node(volume.invocation, volume.wanted).filter(|(mount, _)| !mount.host_path.is_empty()) {
+        Some((_, on_node)) => Ok((Plan::new("", Vec::new()), on_node)),
+        None => Ok((mount.ok_or(NO_PLACE)?, volume.wanted.to_owned())),
+    }
+}
+
+/// For an installer that writes no files, so that the user copies this one to each node.
+pub fn copied_by_user(volume: &Volume, content: &str, mount: Option<Plan>) -> Result<Plan, String> {
+    let (plan, on_node) = mounted(volume, mount)?;
+    Ok(Plan { file: Some(Source::new(on_node, content)), ..plan })
 }

@@ -12,11 +12,13 @@ named_enum! {
         V1beta4 "v1beta4",
         /// In place: Cluster API v1beta1 to v1beta2.
         V1beta2 "v1beta2",
-        /// This target and the following ones write the user's own flags as a snippet.
+        /// This target and the next three write the user's own flags as a snippet.
         Kubeadm "kubeadm",
         ClusterApi "cluster-api",
         Rke "rke",
         Terraform "terraform",
+        /// In place: `--oidc-*` flags to an AuthenticationConfiguration.
+        AuthenticationConfig "authentication-config",
     }
 }
 
@@ -24,7 +26,8 @@ named_enum! {
 #[non_exhaustive]
 pub struct Conversion {
     pub text: String,
-    /// Extra files that the config needs. Their names are their paths on the node.
+    /// Extra files that the config needs. Their names are their paths on the node, or start with `./`
+    /// if the installer reads them from the user's machine.
     pub files: Vec<Source>,
     /// What was left out, or has changed meaning.
     pub notes: Vec<String>,

@@ -24,6 +24,12 @@ pub trait Installer: Sync {
     /// Ways to mount a path into a component's container, best first.
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan>;
 
+    /// Gets a new file to a component, at the path that the volume wants. An error says why that can't be done.
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String>;
+
+    /// Names a patch in this document that mentions one of these flags, and that applies only to some clusters.
+    fn patch_naming(&self, document: &Document, flags: &[&str]) -> Option<String>;
+
     /// Ways to get every value of a repeated flag to its component in order, best first.
     fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan>;
 

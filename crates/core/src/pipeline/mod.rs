@@ -61,10 +61,24 @@ pub fn run<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
 
 /// If the input names no release, uses the minor release `assumed` instead of choosing one.
 pub fn run_assuming<'a>(sources: &'a [Source], options: &'a Options, assumed: Option<u16>) -> Analysis<'a> {
+    run_with(sources, options, assumed, Variables::default())
+}
+
+/// Like `run_assuming`, but leaves each `${VAR}` as it is written.
+pub fn run_as_written<'a>(sources: &'a [Source], options: &'a Options, assumed: Option<u16>) -> Analysis<'a> {
+    run_with(sources, options, assumed, Variables { stay: true, ..Variables::default() })
+}
+
+fn run_with<'a>(
+    sources: &'a [Source],
+    options: &'a Options,
+    assumed: Option<u16>,
+    variables: Variables,
+) -> Analysis<'a> {
     let mut reading = Context::new(sources, options);
     let is_within_limits = size::check(sources, &mut reading.problems);
     let input = if is_within_limits {
-        read::read_all(&mut reading, Variables::default())
+        read::read_all(&mut reading, variables)
     } else {
         Input { unreadable: true, ..Input::default() }
     };

@@ -1,5 +1,6 @@
 //! Converts a configuration in place, or writes its flags for another installer.
 
+mod authentication;
 mod snippet;
 
 use std::fmt;
@@ -37,6 +38,7 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
         .find_map(|installer| installer.about().migration.filter(|migration| migration.to == to));
     let mut conversion = match migration {
         Some(migration) => in_place(source, options, migration),
+        None if to == ConvertTo::AuthenticationConfig => to_authentication_config(source, options, &before),
         None => snippet::of_own_flags(&before, to),
     }?;
     if migration.is_some() {
@@ -72,6 +74,18 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
         .filter(|note| seen.insert(note.clone()))
         .collect();
     Ok(conversion)
+}
+
+fn to_authentication_config(
+    source: &Source,
+    options: &Options,
+    before: &pipeline::Analysis,
+) -> Result<Conversion, ConvertError> {
+    let scrubber = Scrubber::new([source.text()].into_iter());
+    let mut rewrite = authentication::plan(source, options, before)
+        .map_err(|reason| ConvertError(scrubber.scrub(reason)))?;
+    let text = apply(source.text(), &mut rewrite.edits).unwrap_or_default();
+    Ok(Conversion { text, files: rewrite.files, notes: rewrite.notes })
 }
 
 fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result<Conversion, ConvertError> {

@@ -1,5 +1,6 @@
 //! Cluster API's kubeadm providers, with ClusterClass.
 
+mod added_file;
 mod class;
 pub mod files;
 mod kinds;
@@ -67,6 +68,14 @@ impl Installer for ClusterApi {
 
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
         Vec::from_iter(kubeadm::fixes::extra_volume(volume, site))
+    }
+
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String> {
+        added_file::plan(volume, content, site)
+    }
+
+    fn patch_naming(&self, document: &Document, flags: &[&str]) -> Option<String> {
+        added_file::patch_naming(document, flags)
     }
 
     fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {

@@ -1,5 +1,6 @@
 //! kind, which generates a kubeadm configuration for each node and applies the user's patches to it.
 
+mod added_file;
 mod check;
 mod cluster;
 mod config;
@@ -72,6 +73,14 @@ impl Installer for KindInstaller {
 
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
         Vec::from_iter(fixes::mount(volume, site))
+    }
+
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String> {
+        added_file::plan(volume, content, site)
+    }
+
+    fn patch_naming(&self, _: &Document, _: &[&str]) -> Option<String> {
+        None
     }
 
     fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {

@@ -5,7 +5,8 @@ use crate::base::go::text::{below, clean_path};
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, Remedy};
-use crate::model::{CommandLine, FlagUse, Invocation, Mount};
+pub use crate::installers::host_file::path_on_node;
+use crate::model::{CommandLine, FlagUse, Invocation};
 use crate::syntax::{Node, placeholder};
 
 /// kubeadm writes these on each control-plane node, whether or not it mounts them.
@@ -59,15 +60,6 @@ pub fn check(invocations: &[Invocation], node: &ClusterNode, problems: &mut Prob
             }
         }
     }
-}
-
-/// The mount through which a Pod sees a path, and that path on the node.
-pub fn path_on_node<'a>(invocation: &'a Invocation, path: &str) -> Option<(&'a Mount, String)> {
-    let mounts = invocation.mounts.iter().flatten().filter(|mount| !mount.path.is_empty());
-    let (mount, rest) = mounts
-        .filter_map(|mount| Some((mount, below(path, &mount.path)?)))
-        .max_by_key(|(mount, _)| mount.path.len())?;
-    Some((mount, clean_path(&[&mount.host_path, rest].concat())))
 }
 
 /// Whether the node's `extraMounts` provide a path, or may do so behind a placeholder.

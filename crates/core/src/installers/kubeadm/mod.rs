@@ -16,6 +16,7 @@ pub mod snippet;
 pub mod validate;
 
 use crate::base::Component;
+use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
     Rendered, Repeats, Site, SnippetRequest, Volume,
@@ -67,6 +68,14 @@ impl Installer for Kubeadm {
 
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
         Vec::from_iter(fixes::extra_volume(volume, site))
+    }
+
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String> {
+        copied_by_user(volume, content, fixes::extra_volume(volume, site))
+    }
+
+    fn patch_naming(&self, _: &Document, _: &[&str]) -> Option<String> {
+        None
     }
 
     fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {

@@ -13,6 +13,7 @@ pub mod snippet;
 pub mod validate;
 
 use crate::base::Component;
+use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
     Rendered, Repeats, Site, SnippetRequest, Volume,
@@ -71,6 +72,14 @@ impl Installer for Rke {
 
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
         Vec::from_iter(fixes::extra_bind(volume, site))
+    }
+
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String> {
+        copied_by_user(volume, content, fixes::extra_bind(volume, site))
+    }
+
+    fn patch_naming(&self, _: &Document, _: &[&str]) -> Option<String> {
+        None
     }
 
     fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {

@@ -4,6 +4,7 @@ mod pod;
 mod render;
 
 use crate::base::Component;
+use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan, Rendered,
     Repeats, Site, SnippetRequest, Volume,
@@ -56,6 +57,14 @@ impl Installer for StaticPod {
 
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
         Vec::from_iter(host_path_volume(volume, site))
+    }
+
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String> {
+        copied_by_user(volume, content, host_path_volume(volume, site))
+    }
+
+    fn patch_naming(&self, _: &Document, _: &[&str]) -> Option<String> {
+        None
     }
 
     fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {

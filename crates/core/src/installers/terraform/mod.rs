@@ -6,6 +6,7 @@ mod snippet;
 
 use super::rke;
 use crate::base::Component;
+use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
     Rendered, Repeats, Site, SnippetRequest, Volume,
@@ -55,6 +56,14 @@ impl Installer for Terraform {
 
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
         Vec::from_iter(rke::fixes::extra_bind(volume, site))
+    }
+
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String> {
+        copied_by_user(volume, content, rke::fixes::extra_bind(volume, site))
+    }
+
+    fn patch_naming(&self, _: &Document, _: &[&str]) -> Option<String> {
+        None
     }
 
     fn plan_repeats(&self, repeats: &Repeats) -> Vec<Plan> {
