@@ -1,5 +1,6 @@
-//! Compares kubeargs with the real kubeadm, on generated configs.
+//! Compares kubeargs with the real kubeadm, on generated configs, and with the real kube-apiserver.
 
+pub mod authentication;
 mod edits;
 mod generate;
 mod kubeadm;
@@ -38,6 +39,8 @@ pub fn run(folders: &[&str]) -> Result<()> {
             0..edits::REPEATS,
             |seed| edits::repeated_flag(&kubeadm, seed, &version, minor),
         );
+        failures +=
+            usize::from(authentication::run(&folder).inspect_err(|error| eprintln!("{error}")).is_err());
         if minor >= 31 {
             // A config for 1.30 is always v1beta3.
             failures +=

@@ -70,6 +70,9 @@ impl<'a> Text<'a> {
 
     /// The offset where an entry or item ends. An alias needs care, because its value's span is elsewhere.
     pub fn end(self, node: &Node) -> usize {
+        if self.is_reference(node) {
+            return node.key.end + expression_length(self.after(node.key.end));
+        }
         let is_elsewhere = node.span.is_none()
             || node.span.start < node.key.start
             || node.is_null() && node.span.start == node.span.end;
@@ -79,6 +82,16 @@ impl<'a> Text<'a> {
         let rest = self.after(node.key.end);
         node.key.end
             + rest[..rest.find([',', '}', ']', '#', '\r', '\n']).unwrap_or(rest.len())].trim_end().len()
+    }
+
+    /// Whether an HCL entry has its value from elsewhere, such as a local, so that the value's span is not its own.
+    fn is_reference(self, node: &Node) -> bool {
+        let is_entry = self.is_hcl && node.is_written() && node.key != node.span && node.text().is_some();
+        is_entry
+            && !matches!(
+                self.of(Span::new(node.key.end, node.span.start.max(node.key.end))).trim(),
+                "=" | ":"
+            )
     }
 
     pub fn is_flow(self, collection: &Node) -> bool {
@@ -146,6 +159,24 @@ impl<'a> Text<'a> {
         };
         self.of(span).lines().filter_map(comment).collect()
     }
+}
+
+/// The length of the text up to the end of the HCL entry that it starts in.
+fn expression_length(text: &str) -> usize {
+    let (mut depth, mut is_quoted) = (0, false);
+    let is_end = |&(at, next): &(usize, char)| {
+        match next {
+            '"' if !text[..at].ends_with('\\') => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            ',' | '\n' | '#' | '}' if depth == 0 => return true,
+            '/' if depth == 0 => return text[at + 1..].starts_with(['/', '*']),
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            _ => {}
+        }
+        false
+    };
+    text[..text.char_indices().find(is_end).map_or(text.len(), |(at, _)| at)].trim_end().len()
 }
 
 /// Moves each line to the right, or to the left.

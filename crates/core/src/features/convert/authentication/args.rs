@@ -2,7 +2,7 @@
 
 use super::servers::{Server, is_oidc, oidc_flags};
 use super::{ALPHA_MINOR, FLAG, Refusable, Rewrite, UNSUPPORTED_LAYOUT};
-use crate::base::Span;
+use crate::base::{Span, go};
 use crate::model::Site;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, list, map, string};
@@ -16,13 +16,15 @@ const GATE: &str = "StructuredAuthenticationConfiguration";
 struct Place<'a> {
     args: &'a Node,
     flag: &'a Node,
+    /// What has `args` as a field.
+    section: &'a Node,
 }
 
 impl<'a> Place<'a> {
     fn of(site: &Site<'a>) -> Refusable<Self> {
         let level = site.flag_level();
         let (args, flag) = site.up(level + 1).zip(site.up(level)).ok_or(UNSUPPORTED_LAYOUT)?;
-        Ok(Self { args, flag })
+        Ok(Self { args, flag, section: site.up(level + 2).unwrap_or(Node::MISSING) })
     }
 
     /// New flags, in the form of this one.
@@ -49,12 +51,19 @@ pub fn replace(server: &Server, path: &str, rewrite: &mut Rewrite) -> Refusable<
     let additions = if text.is_hcl || text.is_flow(issuer.args) {
         // Taking the last one's place keeps the commas right.
         let last = old.iter().rposition(|place| std::ptr::eq(place.args, issuer.args));
-        vec![overwrite(text, old.remove(last.ok_or(UNSUPPORTED_LAYOUT)?).flag, &new)]
+        vec![overwrite(text, old.remove(last.ok_or(UNSUPPORTED_LAYOUT)?), &new)]
     } else {
         text.add(issuer.args, &new).ok_or(UNSUPPORTED_LAYOUT)?
     };
-    for Place { args, flag } in old {
-        rewrite.edits.push(text.delete(args, flag).ok_or(UNSUPPORTED_LAYOUT)?);
+    for neighbours in old.chunk_by(|a, b| std::ptr::eq(a.args, b.args)) {
+        let Place { args, section, .. } = neighbours[0];
+        // Such as RKE's `extra_args_array`, if it has no other flags.
+        let is_emptied = !std::ptr::eq(args, issuer.args) && neighbours.len() == args.children().count();
+        let deletions: Option<Vec<Edit>> = match is_emptied {
+            true => text.delete(section, args).map(|edit| vec![edit]),
+            false => neighbours.iter().map(|place| text.delete(args, place.flag)).collect(),
+        };
+        rewrite.edits.extend(deletions.ok_or(UNSUPPORTED_LAYOUT)?);
     }
     rewrite.edits.extend(additions);
     Ok(())
@@ -90,8 +99,8 @@ fn name_of(text: Text, flag: Span, name: &str) -> Span {
     text.of(flag).find(name).map_or(flag, |at| Span::new(flag.start, flag.start + at + name.len()))
 }
 
-fn overwrite(text: Text, old: &Node, new: &Node) -> Edit {
-    let span = Span::new(old.key.start, text.end(old));
+fn overwrite(text: Text, Place { args, flag, .. }: Place, new: &Node) -> Edit {
+    let span = Span::new(if args.is_list() { flag.span.start } else { flag.key.start }, text.end(flag));
     let written = if text.is_hcl {
         let lead = text.lead(span.start);
         let separator = if lead.trim().is_empty() { format!("\n{lead}") } else { ", ".to_owned() };
@@ -110,7 +119,7 @@ fn overwrite(text: Text, old: &Node, new: &Node) -> Edit {
 fn enable_gate(server: &Server, rewrite: &mut Rewrite) -> Refusable<Option<String>> {
     let settings = server.filled.all(GATES).flat_map(|one| one.pairs());
     match settings.rev().find(|(name, _)| name == GATE) {
-        Some((_, value)) if value.as_deref().and_then(crate::base::go::boolean) == Some(true) => {
+        Some((_, value)) if value.as_deref().and_then(go::boolean) == Some(true) => {
             return Ok(None);
         }
         Some(_) => {

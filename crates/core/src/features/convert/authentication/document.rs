@@ -1,5 +1,7 @@
 //! Writes the AuthenticationConfiguration that authenticates tokens as the flags do.
 
+use std::collections::HashSet;
+
 use super::servers::{Server, oidc_flags};
 use super::{ALPHA_MINOR, Refusable, Rewrite, certificate};
 use crate::catalog::VersionSource;
@@ -113,7 +115,7 @@ fn username_prefix(server: &Server, issuer: &str, rewrite: &mut Rewrite) -> Refu
 
 /// The flag is not split at commas, spaces around the claim and its value are dropped, and a claim's last value wins.
 fn required_claims(server: &Server, rewrite: &mut Rewrite) -> Refusable<Vec<Node>> {
-    let (mut rules, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    let (mut rules, mut seen) = (Vec::new(), HashSet::new());
     for one in server.line.all("oidc-required-claim").rev() {
         let Some((claim, value)) = split_pair(one.value) else {
             return Err("`--oidc-required-claim` must be written as `claim=value`".to_owned());

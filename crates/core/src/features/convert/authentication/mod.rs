@@ -12,9 +12,10 @@ use crate::base::Source;
 use crate::catalog::VersionSource;
 use crate::diagnostic::wording::quote;
 use crate::installers;
-use crate::model::{Installer, Options, Volume};
+use crate::model::{Options, Volume};
 use crate::pipeline::{self, Analysis};
 use crate::syntax::edit::{Departure, Edit};
+use crate::syntax::placeholder;
 use servers::Server;
 
 const FLAG: &str = "authentication-config";
@@ -110,11 +111,11 @@ fn provide_file(server: &Server, path: &str, content: &str, rewrite: &mut Rewrit
         path_type: "DirectoryOrCreate",
         is_output: false,
     };
-    let installer: &dyn Installer = installers::by_id(invocation.installer).ok_or(UNSUPPORTED_LAYOUT)?;
+    let installer = installers::by_id(invocation.installer).ok_or(UNSUPPORTED_LAYOUT)?;
     let plan = installer.plan_file(&volume, content, &server.site)?;
     rewrite.edits.extend(plan.edits);
     if let Some(file) = plan.file.filter(|file| !rewrite.files.contains(file)) {
-        if crate::syntax::placeholder::is_in(content) {
+        if placeholder::is_in(content) {
             let name = quote(file.name());
             rewrite
                 .notes

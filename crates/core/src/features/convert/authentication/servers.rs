@@ -40,7 +40,7 @@ pub fn oidc_flags<'l, 'a>(line: &'l CommandLine<'a>) -> impl Iterator<Item = &'l
 }
 
 pub fn all<'a>(text: &'a str, before: &'a Analysis, written: &'a Analysis) -> Refusable<Vec<Server<'a>>> {
-    let mut oldest: HashMap<Vec<Span>, CommandLine> = HashMap::new();
+    let mut oldest: HashMap<Vec<usize>, CommandLine> = HashMap::new();
     for line in with_oidc(&before.invocations) {
         check(&line)?;
         let is_oldest =
@@ -50,7 +50,7 @@ pub fn all<'a>(text: &'a str, before: &'a Analysis, written: &'a Analysis) -> Re
         }
     }
     if oldest.is_empty() {
-        return Err("the input gives kube-apiserver no `--oidc-*` flags".to_owned());
+        return Err("no `--oidc-*` flag of the input reaches kube-apiserver".to_owned());
     }
     let mut servers = Vec::new();
     for line in with_oidc(&written.invocations) {
@@ -67,9 +67,11 @@ fn with_oidc(invocations: &[Invocation]) -> impl Iterator<Item = CommandLine<'_>
     servers.map(CommandLine::parse).filter(|line| oidc_flags(line).next().is_some())
 }
 
-/// Identifies a set of flags. Only the start of each is the same with and without variables.
-fn places(line: &CommandLine) -> Vec<Span> {
-    oidc_flags(line).map(|one| Span::new(one.arg.name_span.start, one.arg.name_span.start)).collect()
+/// Identifies a set of flags, whatever their order and their variables.
+fn places(line: &CommandLine) -> Vec<usize> {
+    let mut starts: Vec<usize> = oidc_flags(line).map(|one| one.arg.name_span.start).collect();
+    starts.sort_unstable();
+    starts
 }
 
 fn check(line: &CommandLine) -> Refusable<()> {
