@@ -44,7 +44,12 @@ pub fn edits(text: &str) {
             fix.title
         );
     }
-    for to in [ConvertTo::V1beta4, ConvertTo::V1beta2, ConvertTo::ALL[2 + text.len() % 4]] {
+    for to in [
+        ConvertTo::V1beta4,
+        ConvertTo::V1beta2,
+        ConvertTo::AuthenticationConfig,
+        ConvertTo::ALL[2 + text.len() % 4],
+    ] {
         if let Ok(converted) = convert(&source, &options, to) {
             compare(
                 (std::slice::from_ref(&source), &options),

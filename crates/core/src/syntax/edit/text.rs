@@ -74,7 +74,7 @@ impl<'a> Text<'a> {
             return node.key.end + expression_length(self.after(node.key.end));
         }
         let is_elsewhere = node.span.is_none()
-            || node.span.start < node.key.start
+            || node.span.start < node.key.start && !node.span.contains(node.key)
             || node.is_null() && node.span.start == node.span.end;
         if !is_elsewhere {
             return self.before(node.span.end).trim_end().len().max(node.key.end);
