@@ -83,6 +83,15 @@ fn describe(release: &Release) -> String {
     format!("Kubernetes {}{caveat}", release.version)
 }
 
+fn section(title: &'static str, items: &[String]) -> Html {
+    html! {
+        <>
+            if !items.is_empty() { <h3>{title}</h3> }
+            {truncated_list(items, |item| html!(<p class="muted">{prose(item)}</p>))}
+        </>
+    }
+}
+
 fn result(comparison: &Comparison) -> Html {
     let releases = comparison.before.as_ref().zip(comparison.after.as_ref());
     let is_same =
@@ -92,6 +101,7 @@ fn result(comparison: &Comparison) -> Html {
             <p class={format!("banner {}", problem.severity)}>
                 <strong>{format!("{} on line {}: ", problem.severity, problem.location.line)}</strong>{prose(&problem.message)}
                 {problem.label.as_ref().map(|label| prose(&format!(" ({label})"))).unwrap_or_default()}
+                {for problem.notes.iter().map(|note| prose(&format!("; {note}")))}
             </p>
         }
     };
@@ -110,6 +120,8 @@ fn result(comparison: &Comparison) -> Html {
                 <h3>{"The next upgrade will overwrite these manual edits. To keep them, add:"}</h3>
                 {changes::conversion(edits)}
             }
+            {section("Compared", &comparison.compared)}
+            {section("Not compared", &comparison.not_compared)}
             if !comparison.unchecked.is_empty() { <h3>{"Not checked in the new config"}</h3> }
             {truncated_list(&comparison.unchecked, |one| html!(<p class="muted">{format!("line {}: ", one.location.line)}{prose(&one.what)}</p>))}
         </>

@@ -31,6 +31,13 @@ pub fn render(comparison: &Comparison, after: &[Source]) -> String {
     let changes = comparison.commands.iter().map(|command| command.changes.len()).sum();
     let (risks, problems) =
         (count(comparison.risks.len(), "risk"), count(comparison.new_problems.len(), "new problem"));
+    for (title, items) in [("Compared", &comparison.compared), ("Not compared", &comparison.not_compared)] {
+        if !items.is_empty() {
+            text += &format!("{BOLD}{title}:{BOLD:#}\n");
+            text.extend(items.iter().map(|item| format!("  {}\n", escape_controls(item))));
+            text += "\n";
+        }
+    }
     text += &unchecked::list(&comparison.unchecked);
     let unchecked = unchecked::summary(&comparison.unchecked);
     text + &format!("{}, {risks}, {problems}{unchecked}\n", count(changes, "changed flag"))

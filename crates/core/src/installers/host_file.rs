@@ -30,6 +30,11 @@ impl HostFile {
         files.items().iter().filter_map(file).collect()
     }
 
+    /// The content as written, or where it comes from.
+    pub fn origin(&self) -> &Node {
+        self.item.get("content").or(self.item.get("contentFrom"))
+    }
+
     /// Returns the decoded content, or `None` if it is not in the input. Bad encoding is an error only if `is_needed`.
     pub fn read(
         &self,

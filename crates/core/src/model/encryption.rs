@@ -40,6 +40,9 @@ pub struct Provider {
     /// Distinguishes two keys with the same name. `None` if the input hides the key.
     #[serde(skip)]
     pub(crate) fingerprint: Option<u64>,
+    /// Distinguishes what stands for a key that is not in the input: a placeholder, or a KMS endpoint.
+    #[serde(skip)]
+    pub(crate) reference: Option<u64>,
 }
 
 impl Encryption {

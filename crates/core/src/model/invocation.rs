@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EtcdEnvironment, InstallerId};
-use crate::base::go::text::clean_path;
+use super::{EtcdEnvironment, InstallerId, Setup};
+use crate::base::go::text::{below, clean_path};
 use crate::base::{Component, NodeRole, Span, named_enum};
 use crate::catalog::{Program, Target};
 use crate::syntax::Node;
@@ -55,6 +55,7 @@ pub struct Invocation {
     /// Where a missing flag is reported, if the user wrote the whole command.
     pub place: Span,
     pub effective: Vec<Effective>,
+    pub setup: Setup,
 }
 
 impl Invocation {
@@ -85,7 +86,16 @@ impl Invocation {
             takes_list: false,
             place: Span::NONE,
             effective: Vec::new(),
+            setup: Setup::default(),
         }
+    }
+
+    /// Where a path in the container is on the host. `None` if no mount contains it.
+    pub fn host_path(&self, path: &str) -> Option<String> {
+        let containing =
+            self.mounts.iter().flatten().filter_map(|mount| Some((mount, below(path, &mount.path)?)));
+        let (mount, rest) = containing.max_by_key(|(mount, _)| mount.path.len())?;
+        Some(clean_path(&[&mount.host_path, rest].concat()))
     }
 }
 

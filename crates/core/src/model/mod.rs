@@ -18,6 +18,7 @@ mod node_setup;
 mod options;
 mod plan;
 mod rendered;
+mod setup;
 mod site;
 
 pub use command_line::{BadArg, CommandLine, FlagUse};
@@ -37,4 +38,5 @@ pub use node_setup::NodeSetup;
 pub use options::{Options, ReadAs};
 pub use plan::{Plan, Repeats, Volume};
 pub use rendered::{Checked, Rendered};
+pub use setup::{ServerFile, Setup};
 pub use site::Site;

@@ -1,6 +1,6 @@
 //! The results of checking and rendering documents.
 
-use super::{Document, Encryption, Invocation};
+use super::{Document, Encryption, Invocation, ServerFile};
 use crate::base::Component;
 use crate::catalog::Target;
 
@@ -11,6 +11,8 @@ pub struct Rendered {
     pub checked: Vec<Checked>,
     pub invocations: Vec<Invocation>,
     pub encryption: Vec<Encryption>,
+    /// The files that are not known to belong to one API server.
+    pub loose_files: Vec<ServerFile>,
 }
 
 /// A document that was checked.
@@ -48,6 +50,13 @@ impl Rendered {
         self.checked.append(&mut other.checked);
         self.invocations.append(&mut other.invocations);
         self.encryption.append(&mut other.encryption);
+        self.loose_files.append(&mut other.loose_files);
+    }
+
+    /// Records that the API servers among the invocations load these files.
+    pub fn load(&mut self, files: &[ServerFile]) {
+        let servers = self.invocations.iter_mut().filter(|one| one.program.component == Component::ApiServer);
+        servers.for_each(|server| server.setup.loaded = files.to_vec());
     }
 }
 

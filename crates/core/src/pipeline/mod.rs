@@ -24,7 +24,9 @@ use std::collections::HashSet;
 use crate::base::{Cost, Source, Sources, Span, limits};
 use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::{Gap, Problem};
-use crate::model::{Checked, Context, Document, Encryption, Installer, Invocation, Options, Rendered};
+use crate::model::{
+    Checked, Context, Document, Encryption, Installer, Invocation, Options, Rendered, ServerFile,
+};
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
 use read::Input;
@@ -42,6 +44,7 @@ pub struct Analysis<'a> {
     pub skipped: Vec<(String, Span)>,
     pub invocations: Vec<Invocation>,
     pub encryption: Vec<Encryption>,
+    pub loose_files: Vec<ServerFile>,
     /// Each variable's name, default and location.
     pub variables: Vec<(String, Option<String>, Span)>,
     pub targets: Vec<Target>,
@@ -97,7 +100,8 @@ fn run_with<'a>(
     let mut pass = assumed.map_or_else(|| assumed_release::choose(check), check);
 
     let gaps = gaps::all(&mut pass, &input.skipped);
-    let Pass { mut context, rendered: Rendered { checked, invocations, encryption }, targets } = pass;
+    let Pass { mut context, rendered: Rendered { checked, invocations, encryption, loose_files }, targets } =
+        pass;
     if checked.is_empty() && !input.unreadable {
         nothing_recognised::report(&input.skipped, &mut context.problems);
     }
@@ -109,6 +113,7 @@ fn run_with<'a>(
         skipped: input.skipped,
         invocations,
         encryption,
+        loose_files,
         variables: input.variables.found,
         targets,
         unreadable: input.unreadable,

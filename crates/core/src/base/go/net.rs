@@ -47,6 +47,16 @@ impl Cidr {
     }
 }
 
+/// The first and the last address of a CIDR range, as numbers.
+pub fn bounds(range: &str) -> Option<(u128, u128)> {
+    let address = match sloppy_ip(range.split_once('/')?.0)? {
+        IpAddr::V4(address) => address.to_bits().into(),
+        IpAddr::V6(address) => address.to_bits(),
+    };
+    let hosts = u128::MAX.checked_shr(128 - Cidr::parse(range)?.host_bits()).unwrap_or(0);
+    Some((address & !hosts, address | hosts))
+}
+
 pub enum CidrError {
     Space,
     Malformed,

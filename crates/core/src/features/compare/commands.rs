@@ -1,46 +1,11 @@
-//! Pairs up the commands of the old and the new config, and finds the flags that differ.
+//! Finds the flags that differ between the old and the new config.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::BTreeSet;
 
-use super::{Change, ChangeKind, CommandChange, Risk};
-use crate::diagnostic::Severity;
-use crate::diagnostic::wording::quote;
+use super::pairing::{Pair, pairs};
+use super::{Change, ChangeKind, CommandChange};
 use crate::model::{CommandLine, Invocation, KUBELET_UNIT_FLAGS};
 use crate::syntax::placeholder;
-
-type Pair<'a> = (Option<&'a Invocation>, Option<&'a Invocation>);
-
-/// Pairs by group name where possible, and otherwise in order. A running command is paired with the first
-/// command of the same component.
-pub fn pairs<'a>(before: &'a [Invocation], after: &'a [Invocation]) -> Vec<Pair<'a>> {
-    let mut pairs: Vec<Pair> = before.iter().map(|old| (Some(old), None)).collect();
-    let mut left: Vec<&Invocation> = after.iter().collect();
-    let has_running = before.iter().chain(after).any(|one| one.is_running);
-    for precision in (0..3).rev().filter(|precision| *precision > 0 || has_running) {
-        let key = |one: &'a Invocation| {
-            (
-                one.program.component,
-                (precision > 0).then_some(one.node),
-                one.group.as_deref().filter(|_| precision > 1),
-            )
-        };
-        let mut open: HashMap<_, VecDeque<usize>> = HashMap::new();
-        before
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| pairs[*index].1.is_none())
-            .for_each(|(index, old)| open.entry(key(old)).or_default().push_back(index));
-        left.retain(|new| {
-            open.get_mut(&key(new))
-                .and_then(VecDeque::pop_front)
-                .map(|index| pairs[index].1 = Some(new))
-                .is_none()
-        });
-    }
-    pairs.extend(left.into_iter().map(|new| (None, Some(new))));
-    pairs.retain(|pair| !has_running || matches!(pair, (Some(_), Some(_))));
-    pairs
-}
 
 pub fn flags(before: &[Invocation], after: &[Invocation]) -> Vec<CommandChange> {
     pairs(before, after).into_iter().filter_map(of_pair).collect()
@@ -94,31 +59,4 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
         changes,
         is_shuffled,
     })
-}
-
-pub fn risks(commands: &[CommandChange]) -> Vec<Risk> {
-    let mut risks = Vec::new();
-    for change in commands
-        .iter()
-        .flat_map(|command| &command.changes)
-        .filter(|change| change.flag == "service-account-issuer")
-    {
-        let (Some(old), Some(new)) = (change.before.first(), change.after.first()) else { continue };
-        let (severity, consequence) = match change.after.contains(old) {
-            _ if old == new => continue,
-            true => (
-                Severity::Warning,
-                "existing tokens stay valid, but anything that trusts only the old issuer will reject new ones",
-            ),
-            false => (Severity::Error, "every token that was already issued stops working"),
-        };
-        let risk = Risk {
-            severity,
-            message: format!("{} will sign tokens instead of {}: {consequence}", quote(new), quote(old)),
-        };
-        if !risks.contains(&risk) {
-            risks.push(risk);
-        }
-    }
-    risks
 }

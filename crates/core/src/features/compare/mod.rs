@@ -1,11 +1,14 @@
 //! What changes from one input or release to another.
 
 mod commands;
-mod rotation;
+mod pairing;
+mod risks;
 mod running;
+mod scope;
+mod upgrade;
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +17,10 @@ use crate::base::{Component, NodeRole, Source, named_enum};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::model::{Conversion, Options};
 use crate::pipeline::{self, Analysis};
+use crate::secrets::Scrubber;
 
 pub use commands::flags;
-pub use rotation::same_encryption;
+pub use risks::same_encryption;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -35,6 +39,12 @@ pub struct Comparison {
     /// What could not be checked in the new config.
     #[serde(default)]
     pub unchecked: Vec<Unchecked>,
+    /// What was compared: components, files, and the releases on the way. Each is a noun phrase.
+    #[serde(default)]
+    pub compared: Vec<String>,
+    /// What could not be compared, and why. Each is a noun phrase.
+    #[serde(default)]
+    pub not_compared: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +85,26 @@ pub struct Risk {
     pub message: String,
 }
 
+impl Risk {
+    fn new(severity: Severity, message: impl Into<String>) -> Self {
+        Self { severity, message: message.into() }
+    }
+}
+
+impl Comparison {
+    /// Removes secrets, and what was found once for each node.
+    fn tidy(&mut self, scrubber: &Scrubber) {
+        let mut seen = HashSet::new();
+        let mut is_first = |text: &mut String| {
+            *text = scrubber.scrub(std::mem::take(text));
+            seen.insert(text.clone())
+        };
+        self.risks.retain_mut(|risk| is_first(&mut risk.message));
+        self.compared.retain_mut(&mut is_first);
+        self.not_compared.retain_mut(&mut is_first);
+    }
+}
+
 /// Each side is a set of sources with its options. Either may be a running Pod or command line.
 pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> Comparison {
     let (mut old, mut new) = (pipeline::run(before.0, before.1), pipeline::run(after.0, after.1));
@@ -84,45 +114,24 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
     new = new_options.as_ref().map_or(new, |options| pipeline::run(after.0, options));
     on_same_release(&mut old, before, &mut new, after);
 
-    let is_comparable =
-        !old.unreadable && !new.unreadable && !old.checked.is_empty() && !new.checked.is_empty();
     let mut comparison = Comparison::default();
-    if is_comparable {
+    let pairs = pairing::pairs(&old.invocations, &new.invocations);
+    let obstacle = scope::obstacle(&old, &new, &pairs);
+    if scope::are_readable(&old, &new) {
         comparison.commands = flags(&old.invocations, &new.invocations);
-        comparison.risks = commands::risks(&comparison.commands);
-        comparison.risks.extend(rotation::risks(&old.encryption, &new.encryption));
         comparison.hand_edits = running::hand_edits(&old.invocations, &new.invocations, &comparison.commands);
     }
-    let overlaps = commands::pairs(&old.invocations, &new.invocations)
-        .iter()
-        .any(|pair| matches!(pair, (Some(_), Some(_))))
-        || !old.encryption.is_empty() && !new.encryption.is_empty()
-        || old.checked.iter().any(|one| new.checked.iter().take(100).any(|other| one.name == other.name));
-    if !is_comparable || !overlaps {
-        let reason = if is_comparable {
-            "the two inputs have no component or kind in common"
-        } else {
-            "one input can't be read, or contains nothing that kubeargs recognises"
-        };
-        comparison.risks.push(Risk {
-            severity: Severity::Error,
-            message: format!("nothing was compared, because {reason}"),
-        });
+    let mut on_the_way = upgrade::Way::default();
+    if let Some(reason) = obstacle {
+        comparison.risks.push(Risk::new(Severity::Error, format!("nothing was compared, because {reason}")));
+    } else {
+        scope::describe(&old, &new, &pairs, &mut comparison);
+        risks::find(&old, &new, &pairs, &mut comparison);
+        on_the_way = upgrade::Way::walk((before, &old), (after, &new), &pairs);
     }
-    let scrubber = crate::secrets::Scrubber::new(before.0.iter().chain(after.0).map(Source::text));
-    comparison
-        .risks
-        .iter_mut()
-        .for_each(|risk| risk.message = scrubber.scrub(std::mem::take(&mut risk.message)));
-    let mut known: HashMap<_, usize> = HashMap::new();
-    old.problems.iter().for_each(|problem| *known.entry(identity(problem)).or_default() += 1);
-    new.problems.retain(|problem| match known.get_mut(&identity(problem)) {
-        Some(left @ 1..) => {
-            *left -= 1;
-            false
-        }
-        _ => true,
-    });
+    retain_new(&mut new.problems, &old.problems);
+    on_the_way.report(&mut new.problems, &mut comparison);
+    comparison.tidy(&Scrubber::new(before.0.iter().chain(after.0).map(Source::text)));
     old.problems.clear();
     let (old, new) = (publish::report(old), publish::report(new));
     (comparison.new_problems, comparison.unchecked) = (new.diagnostics, new.unchecked);
@@ -151,6 +160,19 @@ fn on_same_release<'a>(old: &mut Analysis<'a>, before: Side<'a>, new: &mut Analy
         earlier.problems.extend(later.problems.drain(..).filter(|one| one.code == Code::LaterRelease));
         *later = earlier;
     }
+}
+
+/// Keeps the problems that `old` does not have.
+fn retain_new(problems: &mut Vec<Problem>, old: &[Problem]) {
+    let mut known: HashMap<_, usize> = HashMap::new();
+    old.iter().for_each(|problem| *known.entry(identity(problem)).or_default() += 1);
+    problems.retain(|problem| match known.get_mut(&identity(problem)) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            false
+        }
+        _ => true,
+    });
 }
 
 /// Identifies a problem regardless of its line and of the release.

@@ -3,14 +3,16 @@
 use indoc::indoc;
 
 use super::unchecked;
-use crate::base::go::text::{below, clean_path};
+use crate::base::go::text::clean_path;
 use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Explanation, Problems, UncheckedKind};
 use crate::installers::host_file::HostFile;
 use crate::installers::kubeadm;
-use crate::model::{CommandLine, Context, Document, Invocation, Kind, Rendered, header, identify};
+use crate::model::{
+    CommandLine, Context, Document, Invocation, Kind, Rendered, ServerFile, header, identify,
+};
 use crate::rules::files::kinds::{FILE_FLAGS, FileFlag, SERVER_FILES, current_kind};
 use crate::rules::files::{self, REJECTS, component_config};
 use crate::secrets::stand_in;
@@ -27,18 +29,18 @@ struct NamedFile {
     host_path: Option<String>,
 }
 
-/// `servers` are the invocations on the nodes that get these files.
+/// `servers` are the invocations on the nodes that get these files. Also returns the files that they load.
 pub fn check<'f>(
     context: &mut Context,
     files: impl Iterator<Item = &'f HostFile>,
     target: Target,
     servers: &[Invocation],
-) -> Rendered {
+) -> (Rendered, Vec<ServerFile>) {
     let is_server = |one: &&Invocation| one.program.component == Component::ApiServer;
     let lines: Vec<CommandLine> = servers.iter().filter(is_server).take(1).map(CommandLine::parse).collect();
     let sees_all_flags = lines.iter().any(|line| line.is_whole);
     let named_files: Vec<NamedFile> = lines.iter().flat_map(file_flags).collect();
-    let mut rendered = Rendered::default();
+    let (mut rendered, mut loaded) = (Rendered::default(), Vec::new());
     let (mut kinds_read, mut kinds_elsewhere) = (Vec::new(), Vec::new());
     for file in files {
         let named = named_files.iter().find(|named| named.host_path.as_ref() == Some(&file.path));
@@ -50,7 +52,13 @@ pub fn check<'f>(
         for (index, document) in
             documents.iter().enumerate().filter_map(|(index, one)| Some((index, one.as_ref()?)))
         {
-            rendered.append(check_document(context, document, target, servers, index == 0));
+            let mut checked = check_document(context, document, target, servers, index == 0);
+            if let Some(named) = named {
+                loaded.extend(checked.loose_files.drain(..).filter(|file| file.kind == named.kind));
+            } else if sees_all_flags {
+                checked.loose_files.clear();
+            }
+            rendered.append(checked);
         }
         let kind = documents.first().and_then(Option::as_ref).map(current_kind);
         let kinds = if named.is_some() { &mut kinds_read } else { &mut kinds_elsewhere };
@@ -73,7 +81,7 @@ pub fn check<'f>(
             );
         }
     }
-    rendered
+    (rendered, loaded)
 }
 
 fn check_document(
@@ -162,11 +170,7 @@ fn file_flags(line: &CommandLine) -> Vec<NamedFile> {
     let named = |&FileFlag { kind, flag, .. }: &FileFlag| {
         let given = line.set(flag)?;
         let path = clean_path(given.value);
-        let mounts = line.invocation.mounts.iter().flatten();
-        let containing = mounts
-            .filter_map(|mount| Some((mount, below(&path, &mount.path)?)))
-            .max_by_key(|(mount, _)| mount.path.len());
-        let host_path = containing.map(|(mount, rest)| clean_path(&[&mount.host_path, rest].concat()));
+        let host_path = line.invocation.host_path(&path);
         Some(NamedFile { kind, flag, span: given.arg.name_span, host_path, path })
     };
     FILE_FLAGS.iter().filter_map(named).collect()

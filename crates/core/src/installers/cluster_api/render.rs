@@ -1,5 +1,7 @@
 //! Finds each object's Cluster, version and nodes, and passes it to the kubeadm renderer.
 
+use std::rc::Rc;
+
 use super::kinds::config_spec_path;
 use super::neighbours::Neighbours;
 use super::{CONSUMER, ID, class, files, node_files, unchecked, webhook};
@@ -89,10 +91,32 @@ pub fn render(context: &mut Context, document: &Document, placement: &Placement,
         };
         invocations.extend(kubeadm::render(context, &machine));
     }
-    invocations.iter_mut().for_each(|invocation| invocation.has_unseen_network = placement.cluster.is_none());
+    let host_files: Rc<[_]> = files.iter().map(|file| (file.path.clone(), file.origin().clone())).collect();
+    for invocation in &mut invocations {
+        invocation.has_unseen_network = placement.cluster.is_none();
+        invocation.setup.host_files = host_files.clone();
+        if let Some(cluster) = placement.cluster {
+            invocation.setup.cluster = qualified_name(cluster);
+            invocation.setup.endpoint = invocation.setup.endpoint.take().or_else(|| endpoint_of(cluster));
+        }
+    }
     let is_patch = |file: &&HostFile| patch_folders.iter().any(|folder| below(&file.path, folder).is_some());
-    let files = files::check(context, files.iter().filter(|file| !is_patch(file)), target, &invocations);
-    Rendered { invocations, ..files }
+    let (files, loaded) =
+        files::check(context, files.iter().filter(|file| !is_patch(file)), target, &invocations);
+    let mut rendered = Rendered { invocations, ..files };
+    rendered.load(&loaded);
+    rendered
+}
+
+fn qualified_name(cluster: &Document) -> Option<String> {
+    let namespace = cluster.root.at("metadata.namespace").set_text().filter(|name| *name != "default");
+    let name = cluster.name()?;
+    Some(namespace.map_or(name.to_owned(), |namespace| format!("{namespace}/{name}")))
+}
+
+fn endpoint_of(cluster: &Document) -> Option<String> {
+    let endpoint = cluster.root.at("spec.controlPlaneEndpoint");
+    Some(format!("{}:{}", endpoint.get("host").set_text()?, endpoint.get("port").text_or("6443")))
 }
 
 fn network_of(cluster: &Node) -> Network {

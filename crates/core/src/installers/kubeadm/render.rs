@@ -7,7 +7,7 @@ use super::{Machine, mounts, patches, validate};
 use crate::base::{Component, NodeRole, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
-use crate::model::{Arg, Context, EtcdEnvironment, Invocation, header};
+use crate::model::{Arg, Context, EtcdEnvironment, Invocation, Setup, header};
 use crate::syntax::{Node, placeholder};
 
 const SECTIONS: [(Component, &str); 4] = [
@@ -132,7 +132,24 @@ fn merge(
         defaults_from: super::ID,
         has_systemd_unit: component == Component::Kubelet,
         replaced,
+        setup: setup(component, machine),
         ..Invocation::new(component, machine.role, machine.installer, machine.target)
+    }
+}
+
+fn setup(component: Component, machine: &Machine) -> Setup {
+    let text = |field: &Node| field.set_text().map(str::to_owned);
+    let names = if component == Component::ApiServer {
+        machine.cluster.at("apiServer.certSANs")
+    } else {
+        Node::MISSING
+    };
+    Setup {
+        cluster: text(&machine.network.cluster_name),
+        endpoint: text(machine.cluster.at("controlPlaneEndpoint")),
+        dns_domain: Some(machine.network.dns_domain.text_or("cluster.local").to_owned()),
+        certificate_names: Setup::names_in(names),
+        ..Setup::default()
     }
 }
 

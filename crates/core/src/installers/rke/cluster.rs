@@ -7,7 +7,7 @@ use super::{SERVICES, default_kept, files, render};
 use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::Code;
-use crate::model::{Context, InstallerId, Rendered};
+use crate::model::{Context, InstallerId, Rendered, Setup};
 use crate::schema::Scalars;
 use crate::syntax::Node;
 
@@ -43,10 +43,30 @@ impl<'a> Cluster<'a> {
         if !context.may_render(&[self.root]) {
             return Rendered::default();
         }
-        let invocations = render::all(self, context);
+        let mut invocations = render::all(self, context);
+        for invocation in &mut invocations {
+            invocation.setup = self.setup(invocation.program.component);
+        }
         invocations.iter().for_each(|invocation| default_kept::check(invocation, &mut context.problems));
-        let files = files::check(self, context, &invocations);
-        Rendered { invocations, ..files }
+        let mut files = files::check(self, context, &invocations);
+        let loaded = std::mem::take(&mut files.loose_files);
+        let mut rendered = Rendered { invocations, ..files };
+        rendered.load(&loaded);
+        rendered
+    }
+
+    fn setup(&self, component: Component) -> Setup {
+        let cluster = self.name.map(str::to_owned);
+        if component != Component::ApiServer {
+            return Setup { cluster, ..Setup::default() };
+        }
+        let encrypts = self.service(component).at("secrets_encryption_config.enabled");
+        Setup {
+            cluster,
+            certificate_names: Setup::names_in(self.root.at("authentication.sans")),
+            manages_encryption: self.switch(encrypts) == Some(true),
+            ..Setup::default()
+        }
     }
 
     pub fn is_terraform(&self) -> bool {

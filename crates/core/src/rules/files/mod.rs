@@ -20,7 +20,7 @@ use std::collections::HashMap;
 
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Problems, Severity};
-use crate::model::{Context, Document, Invocation, Kind, Rendered};
+use crate::model::{Context, Document, Invocation, Kind, Rendered, ServerFile};
 use crate::schema::Consumer;
 use crate::syntax::Node;
 use kinds::current_kind;
@@ -136,6 +136,10 @@ fn check_for(
         && context.problems.all.iter().skip(before).all(|problem| problem.code == Code::SuspiciousValue)
     {
         audit::shadowed::report(&mut context.problems, &document.root);
+    }
+    if is_read && [&kinds::ENCRYPTION, &kinds::AUTHENTICATION, &kinds::AUTHORIZATION].contains(&kind) {
+        let encryption = rendered.encryption.last().cloned();
+        rendered.loose_files.push(ServerFile { kind, root: document.root.clone(), encryption });
     }
     rendered
 }

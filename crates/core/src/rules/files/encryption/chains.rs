@@ -52,18 +52,20 @@ pub fn describe(context: &mut Context, document: &Document, loads: bool) -> Opti
 
 fn providers_of(item: &Node, sources: &Sources) -> Vec<(Span, Provider)> {
     let provider = |kind: &str, name: &Node, material: &Node, place: Span| {
-        let fingerprint = material.known_text().map(|text| {
+        let fingerprint = material.set_text().map(|text| {
             let mut hasher = DefaultHasher::new();
             decode_base64(text).unwrap_or_else(|| text.into()).hash(&mut hasher);
             hasher.finish()
         });
+        let is_hidden = material.is_unknown() || kind.starts_with("kms");
         (
             place,
             Provider {
                 kind: kind.to_owned(),
                 name: name.text().map(str::to_owned),
                 location: sources.locate(place),
-                fingerprint,
+                fingerprint: fingerprint.filter(|_| !is_hidden),
+                reference: fingerprint.filter(|_| is_hidden),
             },
         )
     };
@@ -77,7 +79,7 @@ fn providers_of(item: &Node, sources: &Sources) -> Vec<(Span, Provider)> {
     match (kind, settings.get("keys").items()) {
         ("kms", _) => {
             let kind = if settings.get("apiVersion").is("v2") { "kms v2" } else { "kms v1" };
-            vec![provider(kind, settings.get("name"), Node::MISSING, settings.key)]
+            vec![provider(kind, settings.get("name"), settings.get("endpoint"), settings.key)]
         }
         ("identity", _) | (_, []) => without_key(kind, settings.key),
         (_, keys) => {

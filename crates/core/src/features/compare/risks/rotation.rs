@@ -1,11 +1,12 @@
 //! Checks whether a key rotation step is safe. The API server reloads successfully after each of these mistakes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::Risk;
 use crate::diagnostic::Severity::{self, Error, Warning};
 use crate::diagnostic::wording::{list, quote};
+use crate::features::compare::Risk;
 use crate::model::{Chain, Encryption, Provider};
+use crate::syntax::placeholder;
 
 /// Each lookup scans every resource, and a hand-written file has far fewer than this.
 const MAX_RESOURCES: usize = 2000;
@@ -26,16 +27,7 @@ pub fn same_encryption(before: &[Encryption], after: &[Encryption]) -> bool {
     outline(before) == outline(after)
 }
 
-pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
-    let (Some(old), Some(new)) = (before.first(), after.first()) else {
-        let message = "the new config turns encryption off, so data that is already encrypted can't be read";
-        return before
-            .first()
-            .filter(|old| old.chains.iter().any(|chain| !chain.writes_plain))
-            .map(|_| Risk { severity: Warning, message: message.to_owned() })
-            .into_iter()
-            .collect();
-    };
+pub fn risks(old: &Encryption, new: &Encryption) -> Vec<Risk> {
     if !old.loads || !new.loads {
         let message = format!(
             "the keys were not compared, because kube-apiserver rejects the {} file",
@@ -47,7 +39,7 @@ pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
         BTreeSet::from_iter(old.chains.iter().chain(&new.chains).map(|chain| &*chain.resource));
     let mut found: BTreeMap<(std::cmp::Reverse<Severity>, String), Vec<String>> = BTreeMap::new();
     for resource in resources.iter().take(MAX_RESOURCES) {
-        for (severity, message) in of_chain(&old.chain_for(resource), &new.chain_for(resource)) {
+        for (severity, message) in of_resource(&old.chain_for(resource), &new.chain_for(resource)) {
             found.entry((std::cmp::Reverse(severity), message)).or_default().push(quote(resource));
         }
     }
@@ -62,6 +54,65 @@ pub fn risks(before: &[Encryption], after: &[Encryption]) -> Vec<Risk> {
     found.into_iter().map(risk).chain(unseen).collect()
 }
 
+fn of_resource(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
+    let hidden = |chain: &Chain| -> BTreeSet<String> {
+        chain.providers.iter().map(Provider::to_string).filter(|name| placeholder::is_in(name)).collect()
+    };
+    if new.rule.is_none() && !old.writes_plain {
+        let message = "no longer covered by the encryption config, so the objects that are already encrypted can't be read; \
+            keep the keys after `identity` until every object is rewritten";
+        return vec![(Error, message.to_owned())];
+    }
+    let risks = of_chain(old, new);
+    if !risks.is_empty() && !old.providers.is_empty() && hidden(old) != hidden(new) {
+        let message =
+            "it is not known whether the keys stay the same, because a variable hides a provider or its name";
+        return vec![(Warning, message.to_owned())];
+    }
+    risks
+}
+
+/// Checks the keys that have the name of an old one. The stored data names its key, and the first match is tried first.
+fn of_namesakes(key: &Provider, namesakes: &[&Provider], is_first: bool) -> Option<(Severity, String)> {
+    let shown = quote(&key.to_string());
+    let is_same =
+        |other: &&Provider| (key.fingerprint, key.reference) == (other.fingerprint, other.reference);
+    let differs =
+        |other: &&Provider| key.fingerprint.zip(other.fingerprint).is_some_and(|(one, other)| one != other);
+    let first = namesakes.first()?;
+    Some(if is_same(first) || !is_first && namesakes.iter().any(is_same) {
+        return None;
+    } else if namesakes.iter().all(differs) {
+        (
+            Error,
+            format!(
+                "{shown} has the same name but a different secret, so data encrypted with it can't be read"
+            ),
+        )
+    } else if differs(first) {
+        (
+            Error,
+            format!(
+                "another secret comes first under the name of {shown}, so API servers will try the wrong key on stored data; give the new key its own name"
+            ),
+        )
+    } else if key.kind.starts_with("kms") {
+        (
+            Warning,
+            format!(
+                "{shown} gets another endpoint; data encrypted with it can be read only if that plugin has the same keys"
+            ),
+        )
+    } else {
+        (
+            Warning,
+            format!(
+                "it is not known whether {shown} keeps its secret, because a variable hides it; if not, data encrypted with it can't be read"
+            ),
+        )
+    })
+}
+
 fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
     let keys = |chain: &'_ Chain| {
         chain.providers.iter().filter(|one| one.kind != "identity").cloned().collect::<Vec<_>>()
@@ -71,14 +122,11 @@ fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
     new_keys.iter().for_each(|key| by_name.entry(id(key)).or_default().push(key));
     let by_bytes: HashMap<u64, &Provider> =
         new_keys.iter().filter_map(|key| Some((key.fingerprint?, key))).collect();
-    let may_match = |one: &Provider, other: &Provider| {
-        one.fingerprint.zip(other.fingerprint).is_none_or(|(one, other)| one == other)
-    };
+    let mut names = HashSet::new();
     for (index, key) in old_keys.iter().enumerate() {
         let (shown, is_writer) = (quote(&key.to_string()), index == 0 && !old.writes_plain);
         risks.extend(match (by_name.get(&id(key)), key.fingerprint.and_then(|bytes| by_bytes.get(&bytes))) {
-            (Some(same_name), _) if same_name.iter().any(|other| may_match(key, other)) => None,
-            (Some(_), _) => Some((Error, format!("{shown} has the same name but a different secret, so data encrypted with it can't be read"))),
+            (Some(namesakes), _) => of_namesakes(key, namesakes, names.insert(id(key))),
             (None, Some(same_secret)) => Some((Error, format!("{shown} is renamed to {}; the name is part of the stored data, so data encrypted with it can't be read", quote(&same_secret.to_string())))),
             (None, None) if is_writer => Some((Error, format!("{shown} is removed while it is still the write key, so data encrypted with it can't be read"))),
             (None, None) => Some((Warning, format!("{shown} is removed, which is safe only if every object has been rewritten with another key"))),
@@ -88,8 +136,10 @@ fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
         .first()
         .filter(|writer| !new.writes_plain && !old_keys.iter().any(|key| id(key) == id(writer)))
     {
-        let message = "becomes the write key before every API server has it; with several servers, first add it after the current write key and roll that out";
-        risks.push((Error, format!("{} {message}", quote(&writer.to_string()))));
+        let message = "becomes the write key before every API server has it; with several servers, first add it after the current writer and roll that out";
+        // Turning encryption on in one step is the usual way, and is safe with one server.
+        let severity = if old_keys.is_empty() { Warning } else { Error };
+        risks.push((severity, format!("{} {message}", quote(&writer.to_string()))));
     }
     if old.reads_plain && !new.reads_plain {
         risks.push(match old.writes_plain {

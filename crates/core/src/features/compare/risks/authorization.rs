@@ -1,0 +1,87 @@
+//! Whether the authorizers that grant access today still do, whether a flag or a file lists them.
+
+use super::state::{File, dropped};
+use super::transition::{Transition, risk_of};
+use crate::diagnostic::Severity::{Error, Warning};
+use crate::diagnostic::wording::quote;
+use crate::features::compare::Risk;
+use crate::model::ServerFile;
+use crate::rules::files::kinds::AUTHORIZATION;
+use crate::syntax::placeholder;
+
+pub const FLAG: &str = "authorization-config";
+const MODES: &str = "authorization-mode";
+
+fn modes_in(file: &ServerFile) -> Vec<&str> {
+    let list = file.root.get("authorizers");
+    list.items().iter().filter_map(|item| item.get("type").or(item).text()).chain(list.text()).collect()
+}
+
+pub fn of_files(old: &ServerFile, new: &ServerFile) -> Vec<Risk> {
+    of_modes(&modes_in(old), &modes_in(new))
+}
+
+pub fn check(change: &mut Transition) {
+    let [old, new] = [&change.old, &change.new].map(|state| match state.file(FLAG, &AUTHORIZATION) {
+        File::None if state.items(MODES).is_empty() => Some(vec!["AlwaysAllow"]),
+        File::None => Some(state.items(MODES)),
+        File::Seen(file) => Some(modes_in(file)),
+        File::Unseen => None,
+    });
+    if let (Some(old), Some(new)) = (old, new) {
+        let is_hidden = old.iter().chain(&new).any(|mode| placeholder::is_in(mode));
+        if !(is_hidden && change.is_mixed()) {
+            change.risks.extend(of_modes(&old, &new));
+        }
+    } else if !change.new.has_same_file(&change.old, FLAG) {
+        change.report_flag(
+            FLAG,
+            Warning,
+            "it is not known whether the same authorizers stay, because an input lacks the file",
+        );
+    }
+}
+
+fn of_modes(old: &[&str], new: &[&str]) -> Vec<Risk> {
+    let mut risks = Vec::new();
+    let values = [dropped(old, new), dropped(new, old)].concat();
+    let webhooks = |modes: &[&str]| modes.iter().filter(|mode| **mode == "Webhook").count();
+    if new.contains(&"AlwaysAllow") {
+        if !old.contains(&"AlwaysAllow") {
+            risks.push(Risk::new(
+                Warning,
+                "`AlwaysAllow` becomes an authorizer, so permissions no longer limit any user",
+            ));
+        }
+        return risks;
+    }
+    // A file has each type once, but for webhooks.
+    for mode in dropped(old, new).into_iter().take(10) {
+        let (severity, consequence) = match mode {
+            "AlwaysDeny" => continue,
+            "RBAC" => (Error, "roles no longer grant anything, even to the control plane"),
+            "Node" => (Error, "kubelets lose access to their Nodes and Pods, unless a role grants it"),
+            _ => (Warning, "clients that only it allowed will be refused"),
+        };
+        risks.push(risk_of(
+            &values,
+            severity,
+            format!("the authorizer {} is removed: {consequence}", quote(mode)),
+        ));
+    }
+    if (1..webhooks(old)).contains(&webhooks(new)) {
+        risks.push(Risk::new(
+            Warning,
+            "an authorization webhook is removed: clients that only it allowed will be refused",
+        ));
+    }
+    let asked_first =
+        |modes: &[&str]| modes.iter().position(|mode| *mode == "RBAC").map(|end| webhooks(&modes[..end]));
+    if asked_first(old).zip(asked_first(new)).is_some_and(|(old, new)| old < new) {
+        risks.push(Risk::new(
+            Warning,
+            "a webhook is now asked before `RBAC`, so it can deny what roles allow today",
+        ));
+    }
+    risks
+}
