@@ -177,5 +177,7 @@ fn retain_new(problems: &mut Vec<Problem>, old: &[Problem]) {
 
 /// Identifies a problem regardless of its line and of the release.
 fn identity(problem: &Problem) -> (Code, Severity, String) {
-    (problem.code, problem.severity, problem.subject.as_ref().unwrap_or(&problem.message).clone())
+    let is_release = |word: &&str| word.starts_with("1.") || word.starts_with("3.");
+    let without_releases = || problem.message.split(' ').filter(|word| !is_release(word)).collect();
+    (problem.code, problem.severity, problem.subject.clone().unwrap_or_else(without_releases))
 }

@@ -6,7 +6,7 @@ use super::pairing::{Pair, cluster_of, has_several_clusters, matched};
 use super::{Comparison, Risk};
 use crate::base::Component;
 use crate::diagnostic::wording::{list, quote};
-use crate::diagnostic::{Code, Severity};
+use crate::diagnostic::{Code, Severity, UncheckedKind};
 use crate::pipeline::Analysis;
 use crate::rules::files::{self, kinds::current_kind};
 
@@ -87,6 +87,24 @@ pub fn describe(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut
             comparison.risks.push(Risk::new(Severity::Warning, message));
         }
     }
+    let names =
+        matched(pairs).find_map(|(old, new)| old.setup.cluster.as_ref().zip(new.setup.cluster.as_ref()));
+    if let Some((old, new)) = names.filter(|(old, new)| old != new) {
+        comparison.compared.push(format!(
+            "the cluster {} with {}, because each input has only one",
+            quote(old),
+            quote(new)
+        ));
+    }
+    describe_files(old, new, comparison);
+    // The gaps of the new input are listed with their lines.
+    let listed: BTreeSet<&str> = new.gaps.iter().map(|gap| &*gap.what).collect();
+    let patches =
+        old.gaps.iter().filter(|gap| gap.kind == UncheckedKind::Patch && !listed.contains(&*gap.what));
+    comparison.not_compared.extend(patches.map(|gap| format!("in the old input, {}", gap.what)));
+}
+
+fn describe_files(old: &Analysis, new: &Analysis, comparison: &mut Comparison) {
     let (old_kinds, new_kinds) = (file_kinds(old), file_kinds(new));
     for kind in old_kinds.union(&new_kinds) {
         match (old_kinds.contains(kind), new_kinds.contains(kind)) {

@@ -91,10 +91,9 @@ impl Way {
         let starts: HashMap<_, u16> = shared.map(|one| (identity(&one.problem), one.minors[0])).collect();
         let mut lasting = HashSet::new();
         for problem in new_problems.iter_mut().filter(|problem| problem.severity == Severity::Error) {
-            match starts.get(&identity(problem)) {
-                Some(minor) => problem.note(format!("this first breaks on the way, at Kubernetes 1.{minor}")),
-                None => problem.note("this first breaks at the last step of the upgrade"),
-            };
+            if let Some(minor) = starts.get(&identity(problem)) {
+                problem.note(format!("this first breaks on the way, at Kubernetes 1.{minor}"));
+            }
             lasting.insert(identity(problem));
         }
         for Failure { problem, line, minors, is_shared } in self.failures {

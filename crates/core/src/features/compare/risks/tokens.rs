@@ -1,9 +1,10 @@
 //! A service account token is accepted if its issuer, its key and one of its audiences are.
 
 use super::state::{State, dropped};
-use super::transition::{Transition, quoted};
+use super::transition::{Transition, doubt, quoted};
 use crate::diagnostic::Severity::{Error, Warning};
 use crate::diagnostic::wording::quote;
+use crate::syntax::placeholder;
 
 const ISSUER: &str = "service-account-issuer";
 const AUDIENCES: &str = "api-audiences";
@@ -61,9 +62,9 @@ fn audiences(change: &mut Transition) {
         _ => (Warning, "tokens that were requested only for it will be rejected"),
     };
     let message = format!("{} is no longer an accepted audience, so {consequence}", quoted(&gone));
-    let is_hidden = old.iter().any(|audience| crate::syntax::placeholder::is_in(audience));
+    let is_hidden = old.iter().any(|audience| placeholder::is_in(audience));
     if is_hidden && !change.is_mixed() {
-        change.risks.push(super::transition::doubt(&message));
+        change.risks.push(doubt(&message));
     } else {
         change.report(&[AUDIENCES, source], severity, message);
     }
