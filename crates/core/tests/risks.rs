@@ -161,6 +161,9 @@ fn files_in_a_template() {
         E=F + ENCRYPTS: [{resources: [secrets], providers: [{kms: {apiVersion: v2, name: a, endpoint: 'unix:///a'}}]}] | E=F + ENCRYPTS: [{resources: [secrets], providers: [{kms: {apiVersion: v2, name: b, endpoint: 'unix:///a'}}]}] | error: `kms v2 a` is removed
         oidc-issuer-url=https://a oidc-client-id=k | authentication-config=F + JWT: [{issuer: {url: 'https://a', audiences: [k]}, claimMappings: {username: {claim: sub, prefix: 'https://a#'}}}] | none
         oidc-issuer-url=https://a oidc-client-id=k | authentication-config=F + JWT: [{issuer: {url: 'https://a', audiences: [k]}, claimMappings: {username: {claim: sub, prefix: ''}}}] | error: another prefix
+        client-ca-file=F + a: b | client-ca-file=F + a: c | warning: the file behind
+        service-account-key-file=F + a: b | service-account-key-file=F + a: c | error: no longer verifies
+        service-account-key-file=F + a: '${A}' | service-account-key-file=F + a: '${B}' | warning: not known
         | authorization-config=F + kind: AuthorizationConfiguration, authorizers: [{type: Node, name: node}, {type: RBAC, name: rbac}] | none
         | authorization-config=F + kind: AuthorizationConfiguration, authorizers: [{type: RBAC, name: rbac}] | error: `Node` is removed
     ";

@@ -30,8 +30,11 @@ impl HostFile {
         files.items().iter().filter_map(file).collect()
     }
 
-    /// The content as written, or where it comes from.
+    /// The content if it is plain text. Otherwise, what stands for it.
     pub fn origin(&self) -> &Node {
+        if self.item.get("encoding").set_text().is_some() {
+            return &self.item;
+        }
         self.item.get("content").or(self.item.get("contentFrom"))
     }
 

@@ -17,6 +17,8 @@ pub struct Way {
     minors: Vec<u16>,
     failures: Vec<Failure>,
     downgrades: Vec<Risk>,
+    /// Why some releases on the way were not checked.
+    gap: Option<&'static str>,
 }
 
 /// An error that the old config gets on the way.
@@ -45,6 +47,7 @@ impl Way {
         }
         steps.retain(|step| step.to.source != VersionSource::Assumed);
         let mut way = Self { downgrades: steps.iter().filter_map(downgrade).collect(), ..Self::default() };
+        way.gap = steps.iter().find_map(gap);
         let mut places = HashMap::new();
         for minor in catalog::oldest_measured()..=catalog::NEWEST_DOCUMENTED {
             let passes = |step: &&Step| step.from.minor() < minor && minor < step.to.minor();
@@ -83,6 +86,7 @@ impl Way {
     /// An error that lasts is among `new_problems`, and gets a note. The others become risks.
     pub fn report(mut self, new_problems: &mut [Problem], comparison: &mut Comparison) {
         comparison.risks.append(&mut self.downgrades);
+        comparison.not_compared.extend(self.gap.map(str::to_owned));
         if self.minors.is_empty() {
             return;
         }
@@ -120,6 +124,17 @@ fn new_errors((sources, options): Side, minor: u16, old: &Analysis) -> Vec<Probl
     problems.retain(|problem| problem.severity == Severity::Error);
     retain_new(&mut problems, &old.problems);
     problems
+}
+
+fn gap(Step { from, to, .. }: &Step) -> Option<&'static str> {
+    let mut between = from.minor().saturating_add(1)..to.minor();
+    if from.source == VersionSource::Assumed {
+        Some("the releases since the one that you run, because the old input names no version")
+    } else if between.any(|minor| catalog::nearest_known(minor) != minor) {
+        Some("the releases on the way for which kubeargs has no data")
+    } else {
+        None
+    }
 }
 
 fn downgrade(Step { from, to, .. }: &Step) -> Option<Risk> {

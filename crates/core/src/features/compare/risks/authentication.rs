@@ -118,9 +118,7 @@ pub fn check(change: &mut Transition) {
         (Some(old), Some(new)) => {
             let flags: &[&str] = if change.new.line.shows_all_args { &[] } else { &["oidc-issuer-url", "anonymous-auth"] };
             for risk in of_issuers(&old.0, &new.0).into_iter().chain(of_anonymous(old.1, new.1)) {
-                if !(change.is_mixed() && risk.message.starts_with("not known")) {
-                    change.report(flags, risk.severity, risk.message);
-                }
+                change.report(flags, risk.severity, risk.message);
             }
         }
         (Some((issuers, _)), None) if issuers.is_empty() => {}

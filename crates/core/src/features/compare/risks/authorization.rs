@@ -7,7 +7,6 @@ use crate::diagnostic::wording::quote;
 use crate::features::compare::Risk;
 use crate::model::ServerFile;
 use crate::rules::files::kinds::AUTHORIZATION;
-use crate::syntax::placeholder;
 
 pub const FLAG: &str = "authorization-config";
 const MODES: &str = "authorization-mode";
@@ -29,10 +28,7 @@ pub fn check(change: &mut Transition) {
         File::Unseen => None,
     });
     if let (Some(old), Some(new)) = (old, new) {
-        let is_hidden = old.iter().chain(&new).any(|mode| placeholder::is_in(mode));
-        if !(is_hidden && change.is_mixed()) {
-            change.risks.extend(of_modes(&old, &new));
-        }
+        of_modes(&old, &new).into_iter().for_each(|risk| change.add(risk));
     } else if !change.new.has_same_file(&change.old, FLAG) {
         change.report_flag(
             FLAG,

@@ -66,6 +66,11 @@ impl<'a> State<'a> {
         self.setup.host_files.iter().rfind(|(own, _)| *own == path).map(|(_, content)| content)
     }
 
+    /// Whether the input has the whole text of a file.
+    pub fn shows(&self, path: &str) -> bool {
+        self.content(path).and_then(Node::known_text).is_some()
+    }
+
     /// Whether our file at `path` has all that the old one had. Without their contents, the paths decide.
     pub fn has_all_of(&self, path: &str, old: &Self, old_path: &str) -> bool {
         match (old.content(old_path), self.content(path)) {
@@ -77,6 +82,8 @@ impl<'a> State<'a> {
                 }
                 None => is_equal(before, after),
             },
+            // The installer no longer writes it.
+            (Some(_), None) if !self.line.invocation.is_running => false,
             _ if old.line.invocation.mounts.is_none() || self.line.invocation.mounts.is_none() => {
                 clean_path(old_path) == clean_path(path)
             }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::state::{State, dropped};
 use super::transition::Transition;
 use crate::base::go::{self, text::clean_path};
+use crate::catalog::VersionSource;
 use crate::diagnostic::Severity::{Error, Warning};
 use crate::diagnostic::wording::quote;
 
@@ -103,7 +104,11 @@ fn etcd_release(change: &mut Transition) {
     let (before, after) = (change.old.line.program, change.new.line.program);
     let [Some(old), Some(new)] = [before, after].map(|program| program.etcd?.minor()) else { return };
     let steps = u32::from(after.minor.saturating_sub(before.minor)).max(1);
-    let consequence = if change.is_mixed() {
+    let is_guess = before.minor != after.minor
+        && [&change.old, &change.new]
+            .iter()
+            .any(|state| state.line.invocation.target.source == VersionSource::Assumed);
+    let consequence = if change.is_mixed() || is_guess {
         return;
     } else if new < old {
         "it will not start on the newer data, unless you first follow its procedure for a downgrade"

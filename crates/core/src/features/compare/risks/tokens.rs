@@ -63,8 +63,8 @@ fn audiences(change: &mut Transition) {
     };
     let message = format!("{} is no longer an accepted audience, so {consequence}", quoted(&gone));
     let is_hidden = old.iter().any(|audience| placeholder::is_in(audience));
-    if is_hidden && !change.is_mixed() {
-        change.risks.push(doubt(&message));
+    if is_hidden {
+        change.add(doubt(&message));
     } else {
         change.report(&[AUDIENCES, source], severity, message);
     }
@@ -93,7 +93,13 @@ fn verifying_keys(change: &mut Transition) {
         "the key in {} no longer verifies tokens, so {tokens} will be rejected, unless another file of `--{KEYS}` contains it",
         quoted(&gone)
     );
-    change.report(&[KEYS], severity, message);
+    let is_rewritten_unseen =
+        |key: &&str| new.contains(key) && !(change.old.shows(key) && change.new.shows(key));
+    if gone.iter().all(is_rewritten_unseen) {
+        change.add(doubt(&message));
+    } else {
+        change.report(&[KEYS], severity, message);
+    }
 }
 
 fn signing_key(change: &mut Transition) {

@@ -9,8 +9,15 @@ use crate::model::Origin;
 use crate::syntax::placeholder;
 
 /// Cluster API derives these from the Cluster, which an input may lack.
-const FROM_THE_CLUSTER: [&str; 4] =
-    ["service-cluster-ip-range", "cluster-cidr", "allocate-node-cidrs", "service-account-issuer"];
+const FROM_THE_CLUSTER: [&str; 5] = [
+    "service-cluster-ip-range",
+    "cluster-cidr",
+    "allocate-node-cidrs",
+    "cluster-name",
+    "service-account-issuer",
+];
+
+const DOUBT: &str = " (not known for sure, because the input hides a value)";
 
 pub struct Transition<'a> {
     pub old: State<'a>,
@@ -66,10 +73,14 @@ impl<'a> Transition<'a> {
         };
         let is_unseen =
             |flag: &&str| is_unseen(&self.old, &self.new, flag) || is_unseen(&self.new, &self.old, flag);
-        if !flags.iter().any(|flag| is_hidden(flag) || is_unseen(flag)) {
-            self.risks.push(Risk::new(severity, message));
-        } else if !self.is_mixed() {
-            self.risks.push(doubt(&message));
+        let is_certain = !flags.iter().any(|flag| is_hidden(flag) || is_unseen(flag));
+        self.add(if is_certain { Risk::new(severity, message) } else { doubt(&message) });
+    }
+
+    /// A running command has a value for every placeholder, so a doubt about those says nothing.
+    pub fn add(&mut self, risk: Risk) {
+        if !(self.is_mixed() && risk.message.ends_with(DOUBT)) {
+            self.risks.push(risk);
         }
     }
 }
@@ -85,10 +96,7 @@ fn is_unseen(own: &State, other: &State, flag: &str) -> bool {
 }
 
 pub fn doubt(message: &str) -> Risk {
-    Risk::new(
-        Severity::Warning,
-        format!("not known, because the input hides a value, but it may be that {message}"),
-    )
+    Risk::new(Severity::Warning, [message.trim_end_matches(DOUBT), DOUBT].concat())
 }
 
 /// A risk that rests on these values, which is only a doubt if a placeholder hides one.
