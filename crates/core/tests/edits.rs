@@ -123,7 +123,9 @@ fn a_snippet_can_be_read_and_gives_the_flags_that_were_written() {
                     .filter(|arg| arg.starts_with("--service-account-issuer=") && !arg.contains('$'))
                     .collect::<Vec<_>>()
             };
-            if snippet.text.contains("service-account-issuer") && own(&before).len() > 1 {
+            let has_variable =
+                snippet.notes.iter().any(|note| note.contains("variable") || note.contains("${"));
+            if snippet.text.contains("service-account-issuer") && own(&before).len() > 1 && !has_variable {
                 assert_eq!(own(&before), own(&after), "{}: {}", source.name(), snippet.text);
             }
         }

@@ -1,8 +1,6 @@
 //! What the installers' snippets have in common.
 
-use crate::base::Component;
-use crate::catalog::{FlagFacts, Program, Repeat};
-use crate::diagnostic::wording::quote;
+use crate::catalog::{Program, Repeat};
 use crate::model::Flags;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{map, nest, string};
@@ -14,7 +12,6 @@ pub struct Divided<'a> {
     pub entries: Vec<(&'a str, String)>,
     /// The extra values of repeated flags, which must be passed another way.
     pub further: Vec<(&'a str, &'a [String])>,
-    pub notes: Vec<String>,
 }
 
 /// `can_repeat` says whether the field keeps these values of one flag, in this order.
@@ -34,14 +31,6 @@ pub fn divide(program: Program, flags: &Flags, can_repeat: impl Fn(&[String]) ->
                 divided.further.extend((!rest.is_empty()).then_some((name.as_str(), rest)));
             }
             _ => divided.entries.extend(values.iter().map(|value| (name.as_str(), value.clone()))),
-        }
-        let names_path =
-            facts.is_some_and(FlagFacts::is_path) && values.iter().any(|path| path.starts_with('/'));
-        if names_path && program.component != Component::Kubelet {
-            divided.notes.push(format!(
-                "the path of {} needs a mount, which this snippet does not include",
-                quote(&format!("--{name}"))
-            ));
         }
     }
     divided

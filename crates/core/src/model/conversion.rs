@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Mount;
 use crate::base::{Component, Source, Version, named_enum};
+use crate::syntax::Node;
 
 named_enum! {
     ConvertTo {
@@ -41,4 +43,41 @@ pub struct SnippetRequest {
     /// Whether args are a list of names and values, if the user's own configuration decides that.
     pub takes_list: Option<bool>,
     pub flags: Vec<(Component, Flags)>,
+    pub mounts: Vec<(Component, Mount)>,
+    /// Items of a Pod's `env`.
+    pub environment: Vec<(Component, Node)>,
+    /// The nodes that the kubelet's flags are meant for.
+    pub kubelets: Kubelets,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kubelets {
+    All,
+    ControlPlane,
+    Workers,
+}
+
+impl SnippetRequest {
+    pub fn new(version: Version) -> Self {
+        Self {
+            version,
+            takes_list: None,
+            flags: Vec::new(),
+            mounts: Vec::new(),
+            environment: Vec::new(),
+            kubelets: Kubelets::All,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.flags.is_empty() && self.mounts.is_empty() && self.environment.is_empty()
+    }
+
+    pub fn mounts_of(&self, component: Component) -> impl Iterator<Item = &Mount> {
+        self.mounts.iter().filter(move |(own, _)| *own == component).map(|(_, mount)| mount)
+    }
+
+    pub fn environment_of(&self, component: Component) -> impl Iterator<Item = &Node> {
+        self.environment.iter().filter(move |(own, _)| *own == component).map(|(_, variable)| variable)
+    }
 }

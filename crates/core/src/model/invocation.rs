@@ -31,6 +31,12 @@ pub struct Invocation {
     pub replaced: Vec<Arg>,
     /// The container's mounts. `None` if the component runs on the host, or its mounts are not known.
     pub mounts: Option<Vec<Mount>>,
+    /// The container's variables, in the form of a Pod's `env`.
+    pub environment: Vec<Node>,
+    /// The node's address and the component's port, if the installer recorded them in the Pod.
+    pub endpoint: Option<String>,
+    /// One setting gives the user's flags to every node of the cluster, whatever its role.
+    pub is_cluster_wide: bool,
     /// Some flags may be missing, for example because the input is an excerpt.
     pub partial: bool,
     /// A kubeadm patch that the input does not show may change the flags.
@@ -73,6 +79,9 @@ impl Invocation {
             overridden: Vec::new(),
             replaced: Vec::new(),
             mounts: None,
+            environment: Vec::new(),
+            endpoint: None,
+            is_cluster_wide: false,
             partial: false,
             has_unseen_patches: false,
             has_patched_config: false,
@@ -126,6 +135,12 @@ pub struct Mount {
     pub host_path: String,
     pub path: String,
     pub span: Span,
+    /// As in a bind mount, such as `ro` or `z`.
+    pub options: Vec<String>,
+    /// The type of a `hostPath`, or nothing.
+    pub path_type: String,
+    /// The list items that the user wrote for it.
+    pub items: Vec<Span>,
 }
 
 impl Arg {
@@ -200,19 +215,53 @@ impl Arg {
 }
 
 impl Mount {
+    pub fn new(name: &str, host_path: &str, path: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            host_path: clean_path(host_path),
+            path: clean_path(path),
+            span: Span::NONE,
+            options: Vec::new(),
+            path_type: String::new(),
+            items: Vec::new(),
+        }
+    }
+
+    /// An item with `name`, `mountPath` and `readOnly`.
+    pub fn of_item(item: &Node, host_path: &str, path_type: &Node) -> Self {
+        let is_read_only = item.get("readOnly").boolean() == Some(true);
+        Self {
+            span: item.get("mountPath").key.or(item.span),
+            options: Vec::from_iter(is_read_only.then(|| "ro".to_owned())),
+            path_type: path_type.text_or("").to_owned(),
+            items: vec![item.span],
+            ..Self::new(item.get("name").text_or(""), host_path, item.get("mountPath").text_or(""))
+        }
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.options.iter().any(|option| option == "ro")
+    }
+
+    /// Whether the container sees this path through the mount.
+    pub fn covers(&self, path: &str) -> bool {
+        !self.path.is_empty() && below(path, &self.path).is_some()
+    }
+
     /// A container's `volumeMounts`, with the host paths of the Pod's `volumes`.
     pub fn all_of(container: &Node, volumes: &Node) -> Vec<Self> {
-        let host_paths: HashMap<&str, &str> = (volumes.items().iter())
-            .filter_map(|volume| Some((volume.get("name").text()?, volume.at("hostPath.path").text()?)))
-            .collect();
-        let mount = |mount: &Node| {
-            let name = mount.get("name").text_or("");
-            Self {
-                name: name.to_owned(),
-                host_path: clean_path(host_paths.get(name).unwrap_or(&"")),
-                path: clean_path(mount.get("mountPath").text_or("")),
-                span: mount.get("mountPath").key.or(mount.span),
-            }
+        let volumes: HashMap<&str, &Node> =
+            volumes.items().iter().filter_map(|volume| Some((volume.get("name").text()?, volume))).collect();
+        let mount = |item: &Node| {
+            let volume = volumes.get(item.get("name").text_or("")).copied().unwrap_or(Node::MISSING);
+            let mut mount = match (volume.at("hostPath.path").text_or(""), item.get("subPath").set_text()) {
+                (folder, Some(inner)) if !folder.is_empty() => {
+                    Self::of_item(item, &format!("{folder}/{inner}"), Node::MISSING)
+                }
+                (host_path, _) => Self::of_item(item, host_path, volume.at("hostPath.type")),
+            };
+            mount.items.push(volume.span);
+            mount
         };
         container.get("volumeMounts").items().iter().map(mount).collect()
     }

@@ -14,6 +14,7 @@ mod invocation;
 mod kind;
 mod migration;
 mod moved_field;
+pub mod node_identity;
 mod node_setup;
 mod options;
 mod plan;
@@ -23,7 +24,7 @@ mod site;
 
 pub use command_line::{BadArg, CommandLine, FlagUse};
 pub use context::Context;
-pub use conversion::{Conversion, ConvertTo, Flags, SnippetRequest};
+pub use conversion::{Conversion, ConvertTo, Flags, Kubelets, SnippetRequest};
 pub use document::{Document, header, identify};
 pub use encryption::{Chain, Encryption, Provider, split_resource};
 pub use etcd_environment::EtcdEnvironment;

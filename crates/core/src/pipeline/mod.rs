@@ -30,6 +30,7 @@ use crate::model::{
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
 use read::Input;
+pub use rewrites::Rewrites;
 
 /// What a skipped document is called if it has no `kind`.
 const NO_KIND: &str = "no kind";
@@ -70,6 +71,11 @@ pub fn run_assuming<'a>(sources: &'a [Source], options: &'a Options, assumed: Op
 /// Like `run_assuming`, but leaves each `${VAR}` as it is written.
 pub fn run_as_written<'a>(sources: &'a [Source], options: &'a Options, assumed: Option<u16>) -> Analysis<'a> {
     run_with(sources, options, assumed, Variables { stay: true, ..Variables::default() })
+}
+
+/// Leaves clusterctl's variables as placeholders, even those that have a default.
+pub fn run_without_defaults<'a>(sources: &'a [Source], options: &'a Options) -> Analysis<'a> {
+    run_with(sources, options, None, Variables { ignores_defaults: true, ..Variables::default() })
 }
 
 fn run_with<'a>(

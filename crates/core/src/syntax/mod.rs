@@ -5,6 +5,7 @@ pub mod environment;
 mod events;
 mod excerpt;
 pub mod hcl;
+pub mod interpolation;
 pub mod lines;
 mod mask;
 mod node;

@@ -14,6 +14,8 @@ pub struct Variables {
     pub defaulted: Vec<Span>,
     /// Variables are not substituted, because the text is being converted.
     pub stay: bool,
+    /// Only the values that the user gave are substituted.
+    pub ignores_defaults: bool,
 }
 
 /// A parsed expression such as `${NAME:=default}`.
@@ -96,7 +98,7 @@ impl Filling<'_> {
             {
                 self.skip(at, close + 1);
                 self.to.push(&value, span, false);
-            } else if let Some(default) = default {
+            } else if let Some(default) = default.filter(|_| !self.variables.ignores_defaults) {
                 self.variables.defaulted.push(span);
                 self.skip(at, close - default.len());
                 self.run(close - default.len(), close, false, depth - 1);

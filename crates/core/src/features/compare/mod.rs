@@ -115,10 +115,12 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
     on_same_release(&mut old, before, &mut new, after);
 
     let mut comparison = Comparison::default();
+    running::on_same_node(&mut old.invocations, &mut new.invocations);
     let pairs = pairing::pairs(&old.invocations, &new.invocations);
     let obstacle = scope::obstacle(&old, &new, &pairs);
     if scope::are_readable(&old, &new) {
         comparison.commands = flags(&old.invocations, &new.invocations);
+        comparison.risks.extend(running::risk(&old.invocations, &new.invocations));
         comparison.hand_edits = running::hand_edits(&old.invocations, &new.invocations, &comparison.commands);
     }
     let mut on_the_way = upgrade::Way::default();

@@ -39,7 +39,7 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
     let mut conversion = match migration {
         Some(migration) => in_place(source, options, migration),
         None if to == ConvertTo::AuthenticationConfig => to_authentication_config(source, options, &before),
-        None => snippet::of_own_flags(&before, to),
+        None => snippet::of_own_flags(sources, options, &before, to),
     }?;
     if migration.is_some() {
         let converted = Source::new(source.name(), &conversion.text);

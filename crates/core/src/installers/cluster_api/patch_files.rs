@@ -1,10 +1,11 @@
 //! Fixes and snippets. No API version accepts a repeated flag, so both use a kubeadm patch in `files`.
 
 use super::kinds::config_spec_path;
+use crate::base::Component;
 use crate::installers::kubeadm::fixes::{move_to_patch, patch_folder, patch_folder_field};
 use crate::installers::kubeadm::snippet::{Args, Settings};
 use crate::installers::snippet::put;
-use crate::model::{Conversion, Plan, Repeats, SnippetRequest};
+use crate::model::{Conversion, Kubelets, Plan, Repeats, SnippetRequest};
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, list, map, nest, string};
 
@@ -25,7 +26,16 @@ pub fn plan(repeats: &Repeats) -> Option<Plan> {
 
 pub fn snippet(request: &SnippetRequest) -> Conversion {
     let args = if request.takes_list == Some(false) { Args::Map } else { Args::ListOfUniqueNames };
-    let Settings { mut tree, files, notes } = Settings::new(request, args);
+    let no_envs =
+        (request.version.minor < 31).then_some("`extraEnvs` needs Kubernetes 1.31; use a kubeadm patch");
+    let Settings { mut tree, files, mut notes } = Settings::new(request, args, no_envs);
+    if request.flags.iter().any(|(component, _)| *component == Component::Kubelet) {
+        notes.extend(match request.kubelets {
+            Kubelets::All => Some("also copy `joinConfiguration` into each KubeadmConfigTemplate"),
+            Kubelets::Workers => Some("`joinConfiguration` is for workers: put it under a KubeadmConfigTemplate's `spec.template.spec`"),
+            Kubelets::ControlPlane => None,
+        }.map(str::to_owned));
+    }
     put(&mut tree, "files", list(files.iter().map(|file| file_item(file.name(), file.text()))));
     Conversion { text: spell::block(&nest("kubeadmConfigSpec", tree), 0), files: Vec::new(), notes }
 }

@@ -7,7 +7,8 @@ use crate::syntax::edit::spell::{self, list, nest, string};
 
 /// A map of args in a patch without `apiVersion` fits every version that kind generates.
 pub fn patches(request: &SnippetRequest) -> Conversion {
-    let Settings { tree, files, mut notes } = Settings::new(request, Args::Map);
+    let no_envs = "only v1beta4 has `extraEnvs`, and which version kind generates depends on its release";
+    let Settings { tree, files, mut notes } = Settings::new(request, Args::Map, Some(no_envs));
     if !files.is_empty() {
         notes.push("each control-plane node needs the patch files in its `extraMounts`".to_owned());
     }

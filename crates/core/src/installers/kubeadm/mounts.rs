@@ -2,8 +2,7 @@
 
 use super::Machine;
 use super::defaults::{Defaults, FLEX_VOLUME_DIR};
-use crate::base::go::text::clean_path;
-use crate::base::{Component, Span};
+use crate::base::Component;
 use crate::installers::written::Written;
 use crate::model::Mount;
 use crate::syntax::Node;
@@ -38,10 +37,8 @@ pub fn of(
         mounts.push(same_path("", hidden));
     }
     mounts.extend(volumes.items().iter().map(|volume| Mount {
-        name: volume.get("name").text_or("").to_owned(),
-        host_path: clean_path(volume.get("hostPath").text_or("")),
-        path: clean_path(volume.get("mountPath").text_or("")),
         span: volume.get("mountPath").key.or(volume.key),
+        ..Mount::of_item(volume, volume.get("hostPath").text_or(""), volume.get("pathType"))
     }));
     // A volume replaces an earlier one with the same name, even a built-in one.
     mounts.reverse();
@@ -73,6 +70,5 @@ fn external_etcd(machine: &Machine) -> Vec<Mount> {
 }
 
 fn same_path(name: &str, path: &str) -> Mount {
-    let path = clean_path(path);
-    Mount { name: name.to_owned(), host_path: path.clone(), path, span: Span::NONE }
+    Mount::new(name, path, path)
 }

@@ -36,6 +36,7 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
             let mut invocation =
                 merge(component, machine, &defaults, written, machine.cluster.at(path).get("extraArgs"));
             invocation.mounts = Some(mounts);
+            invocation.environment = machine.cluster.at(path).get("extraEnvs").items().to_vec();
             invocation.has_unseen_patches = !patches.is_complete;
             invocation.has_anonymous_probes = patches.is_complete;
             if component == Component::Etcd {

@@ -3,11 +3,11 @@
 use super::Cluster;
 use super::nodes::{self, Placement};
 use super::settings::{self, Settings};
-use crate::base::go::text::clean_path;
 use crate::base::{Component, NodeRole, Span};
 use crate::catalog::EtcdRelease;
 use crate::model::{Arg, Context, EtcdEnvironment, Invocation, Mount, Origin};
-use crate::syntax::{Entry, Node, placeholder};
+use crate::syntax::edit::pair;
+use crate::syntax::{Entry, Node, interpolation, placeholder};
 
 const ORDERING: &str = "RKE orders different flags differently on each run, so they are sorted here. \
     The map always comes before the array, and the values of one flag keep their order.";
@@ -94,6 +94,8 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
         group: cluster.name.map(str::to_owned),
         ordering: ORDERING,
         defaults_from: super::ID,
+        environment: environment(service),
+        is_cluster_wide: true,
         mounts: (!is_windows).then(|| mounts(component, service)),
         partial: cluster.partial || invocation.partial || cluster.root.get("services").is_unknown(),
         ..invocation
@@ -136,21 +138,25 @@ fn array_of(cluster: &Cluster, service: &Node, array: &Node, invocation: &mut In
 }
 
 fn mounts(component: Component, service: &Node) -> Vec<Mount> {
-    let mount = |host: &str, path: &str, span| Mount {
-        name: String::new(),
-        host_path: clean_path(host),
-        path: clean_path(path),
-        span,
-    };
     let binds = service.get("extra_binds");
     let extra = binds.items().iter().chain(Some(binds).filter(|binds| binds.is_unknown())).map(|bind| {
         let text = bind.text_or("");
-        let mut parts = text.split(':');
-        if bind.is_unknown() {
-            mount("", text, bind.span)
-        } else {
-            mount(parts.next().unwrap_or(text), parts.next().unwrap_or(text), bind.span)
-        }
+        let parts = interpolation::split(text, ':');
+        let mount = match parts[..] {
+            [host_path, path, ..] => Mount::new("", host_path, path),
+            _ if bind.is_unknown() => Mount::new("", "", text),
+            _ => Mount::new("", text, text),
+        };
+        let options = parts.iter().skip(2).flat_map(|options| options.split(',')).map(str::to_owned);
+        Mount { span: bind.span, items: vec![bind.span], options: options.collect(), ..mount }
     });
-    settings::facts("mount", component).map(|(path, _)| mount("", path, Span::NONE)).chain(extra).collect()
+    settings::facts("mount", component).map(|(path, _)| Mount::new("", "", path)).chain(extra).collect()
+}
+
+fn environment(service: &Node) -> Vec<Node> {
+    let variable = |item: &Node| {
+        let (name, value) = item.text()?.split_once('=')?;
+        Some(pair(name, value))
+    };
+    service.get("extra_env").items().iter().filter_map(variable).collect()
 }

@@ -3,8 +3,9 @@
 use super::SERVICES;
 use crate::base::Component;
 use crate::catalog::Program;
+use crate::diagnostic::wording::quote;
 use crate::installers::snippet::{divide, put};
-use crate::model::{Conversion, SnippetRequest};
+use crate::model::{Conversion, Kubelets, Mount, SnippetRequest};
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, list, map, nest, string};
 
@@ -13,7 +14,7 @@ pub fn cluster_yml(request: &SnippetRequest) -> Conversion {
     Conversion { text: spell::block(&nest("services", services), 0), files: Vec::new(), notes }
 }
 
-/// Each service's `extra_args` and `extra_args_array`, and notes on them.
+/// Each service's args, binds and environment, and notes on them.
 pub fn services(request: &SnippetRequest, key_of: fn(Component) -> &'static str) -> (Node, Vec<String>) {
     let (mut services, mut notes) = (map([]), Vec::new());
     for (component, flags) in &request.flags {
@@ -25,7 +26,30 @@ pub fn services(request: &SnippetRequest, key_of: fn(Component) -> &'static str)
             .iter()
             .map(|(name, values)| (*name, list(values.iter().map(|value| string(value)))));
         put(&mut services, &format!("{key}.extra_args_array"), map(arrays));
-        notes.extend(divided.notes);
+    }
+    if request.kubelets != Kubelets::All
+        && request.flags.iter().any(|(component, _)| *component == Component::Kubelet)
+    {
+        let nodes = if request.kubelets == Kubelets::Workers { "workers" } else { "control-plane nodes" };
+        notes.push(format!("the input shows only {nodes}, but RKE gives the kubelet's flags to every node; check that they suit the others"));
+    }
+    for &component in Component::ALL {
+        let key = key_of(component);
+        put(&mut services, &format!("{key}.extra_binds"), list(request.mounts_of(component).map(bind)));
+        let mut variables = Vec::new();
+        for variable in request.environment_of(component) {
+            let name = variable.get("name").text_or("");
+            match variable.get("valueFrom").is_null() {
+                true => variables.push(string(&format!("{name}={}", variable.get("value").text_or("")))),
+                false => notes.push(format!("{} is left out: `extra_env` has no `valueFrom`", quote(name))),
+            }
+        }
+        put(&mut services, &format!("{key}.extra_env"), list(variables));
     }
     (services, notes)
+}
+
+fn bind(mount: &Mount) -> Node {
+    let paths = format!("{}:{}", mount.host_path, mount.path);
+    string(&if mount.options.is_empty() { paths } else { format!("{paths}:{}", mount.options.join(",")) })
 }

@@ -11,6 +11,11 @@ use crate::syntax::Node;
 
 const COMMAND_LINE: InstallerId = InstallerId("a command line");
 
+const ENDPOINT_ANNOTATIONS: [&str; 2] = [
+    "kubeadm.kubernetes.io/kube-apiserver.advertise-address.endpoint",
+    "kubeadm.kubernetes.io/etcd.advertise-client-urls",
+];
+
 pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
     let mut rendered = Rendered::default();
     for document in documents {
@@ -31,6 +36,10 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
                 .map(|item| Arg::verbatim(item.text_or(""), Origin::Written, item.span))
                 .collect();
             invocation.mounts = Some(Mount::all_of(container, spec.get("volumes")));
+            invocation.environment = container.get("env").items().to_vec();
+            let annotations = document.root.at("metadata.annotations");
+            let endpoint = ENDPOINT_ANNOTATIONS.iter().find_map(|name| annotations.get(name).known_text());
+            invocation.endpoint = endpoint.map(str::to_owned);
             (invocation.partial, invocation.is_running) = (document.partial, true);
             // The kubelet restarts a container that fails either of these.
             let probes = ["livenessProbe.httpGet", "startupProbe.httpGet"].map(|path| container.at(path));

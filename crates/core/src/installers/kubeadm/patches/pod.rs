@@ -141,5 +141,32 @@ pub fn read_back(pod: &Node, invocation: &mut Invocation) {
         && !invocation.has_unseen_patches;
     let first_patched = invocation.args.iter().find(|arg| arg.origin == Origin::Patch);
     invocation.place = first_patched.map_or(Span::NONE, |arg| arg.name_span);
-    invocation.mounts = has_program.then(|| Mount::all_of(container, pod.at("spec.volumes")));
+    read_back_mounts(container, pod.at("spec.volumes"), invocation);
+    invocation.mounts.take_if(|_| !has_program);
+    let written = std::mem::take(&mut invocation.environment);
+    let written: HashMap<_, _> = written.iter().map(|item| (item.get("name").text(), item)).collect();
+    let restore = |item: &Node| match written.get(&item.get("name").text()) {
+        Some(&original) if item.get("value").is(UNKNOWN) => original.clone(),
+        _ => item.clone(),
+    };
+    invocation.environment = container.get("env").items().iter().map(restore).collect();
+}
+
+/// The model leaves a mount's details unknown, so a mount that no patch touched is kept as it was.
+fn read_back_mounts(container: &Node, volumes: &Node, invocation: &mut Invocation) {
+    let before = invocation.mounts.take().unwrap_or_default();
+    let originals: HashMap<&str, &Mount> = before.iter().map(|mount| (&*mount.name, mount)).collect();
+    let restore = |(mut mount, item): (Mount, &Node)| {
+        if let Some(original) = originals.get(&*mount.name) {
+            if item.get("readOnly").is(UNKNOWN) {
+                (mount.options, mount.items) = (original.options.clone(), original.items.clone());
+            }
+            if mount.path_type == UNKNOWN {
+                mount.path_type = original.path_type.clone();
+            }
+        }
+        mount
+    };
+    let patched = Mount::all_of(container, volumes).into_iter().zip(container.get("volumeMounts").items());
+    invocation.mounts = Some(patched.map(restore).collect());
 }

@@ -1,0 +1,70 @@
+//! Writes the user's own flags as a snippet for an installer, and names all that the snippet leaves behind.
+
+mod left_behind;
+mod mounts;
+mod needs;
+mod shared;
+mod variables;
+
+use std::collections::BTreeSet;
+
+use super::ConvertError;
+use crate::base::{Source, Span};
+use crate::installers;
+use crate::model::{Conversion, ConvertTo, Options, SnippetRequest};
+use crate::pipeline::{self, Analysis};
+use crate::secrets::Scrubber;
+
+/// The notes so far, and the parts of the input that the snippet or those notes account for.
+#[derive(Default)]
+struct Account {
+    notes: Vec<String>,
+    settled: BTreeSet<Span>,
+}
+
+pub fn of_own_flags(
+    sources: &[Source],
+    options: &Options,
+    analysis: &Analysis,
+    to: ConvertTo,
+) -> Result<Conversion, ConvertError> {
+    let mut account = Account::default();
+    let mut cluster = shared::first_cluster(&analysis.invocations, &mut account);
+    let version = match cluster.first() {
+        Some(first) => first.target.version,
+        None => return Err(ConvertError("the input produces no flags for any component".to_owned())),
+    };
+    let on_version = Options { kubernetes_version: Some(version), ..options.clone() };
+    variables::restore(&mut cluster, analysis, sources, &on_version, to, &mut account);
+
+    let mut request = SnippetRequest::new(version);
+    shared::take_flags(&cluster, to, &mut request, &mut account);
+    let installer = installers::ALL.iter().find(|installer| installer.about().snippet_target == Some(to));
+    let write = |request: &SnippetRequest| {
+        let snippet = installer.and_then(|installer| installer.snippet(request));
+        snippet.ok_or_else(|| ConvertError(format!("flags can't be written as `{to}`")))
+    };
+
+    // What the target makes of the flags alone shows which mounts and other flags it lacks.
+    let draft = write(&request)?;
+    let draft = [vec![Source::new("", draft.text)], draft.files].concat();
+    let for_draft = Options { kubernetes_version: Some(version), ..Options::default() };
+    let target = pipeline::run(&draft, &for_draft);
+    mounts::carry(&cluster, &target.invocations, &mut request, &mut account);
+    needs::name_missing_flags(&cluster, &target.invocations, &request, &mut account);
+    needs::name_rewritten_values(&cluster, analysis, &request, &mut account);
+    let declarations = variables::respell(&mut request, analysis, to, &mut account);
+    left_behind::name(analysis, &mut account);
+
+    if request.is_empty() {
+        let message = ["the input sets no flags of its own that all nodes can share".to_owned()]
+            .into_iter()
+            .chain(account.notes);
+        let scrubber = Scrubber::new(sources.iter().map(Source::text));
+        return Err(ConvertError(scrubber.scrub(message.collect::<Vec<_>>().join("; "))));
+    }
+    let mut snippet = write(&request)?;
+    snippet.text.insert_str(0, &declarations);
+    snippet.notes.splice(..0, account.notes);
+    Ok(snippet)
+}
