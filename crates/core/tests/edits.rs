@@ -72,7 +72,7 @@ fn converting_in_place_keeps_the_flags_and_the_comments() {
                 continue;
             }
             let Ok(converted) = converted.inspect_err(|error| {
-                assert!(!source.text().lines().any(|line| line == old), "{name}: {error}")
+                assert!(is_class || !source.text().lines().any(|line| line == old), "{name}: {error}")
             }) else {
                 continue;
             };
@@ -85,7 +85,7 @@ fn converting_in_place_keeps_the_flags_and_the_comments() {
                 (&[Source::new("", &converted.text)], &options),
             )
             .commands;
-            assert!(is_class || changed.is_empty(), "{name}: {changed:#?}");
+            assert!(changed.is_empty(), "{name}: {changed:#?}");
             assert!(keeps_line_ends(source.text(), &converted.text), "{name}");
             assert_eq!(converted.text.matches("# ").count(), source.text().matches("# ").count(), "{name}");
             tried += 1;

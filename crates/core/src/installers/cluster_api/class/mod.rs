@@ -6,6 +6,7 @@ mod variables;
 
 use std::collections::HashSet;
 
+pub use patches::selects;
 use patches::webhook::Refused;
 use variables::{Rejected, Scope};
 
@@ -150,8 +151,18 @@ pub fn class_name(cluster: &Document) -> &Node {
     topology.at("classRef.name").or(topology.get("class"))
 }
 
+/// The control plane and each worker class, apart from any Cluster.
+pub fn groups_in(class: &Node) -> Vec<Group<'_>> {
+    let workers = WORKER_ROLES.into_iter().flat_map(|(role, list)| {
+        class.at("spec.workers").get(list).items().iter().map(move |one| (role, one))
+    });
+    let all = [(Role::ControlPlane, class.at("spec.controlPlane"))].into_iter().chain(workers);
+    all.map(|(role, class)| Group { role, class, topology: Node::MISSING }).collect()
+}
+
 fn groups<'a>(context: &mut Context, class: &'a Document, cluster: Option<&'a Document>) -> Vec<Group<'a>> {
-    let topology = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology"));
+    let Some(cluster) = cluster else { return groups_in(&class.root) };
+    let topology = cluster.root.at("spec.topology");
     let mut groups = vec![Group {
         role: Role::ControlPlane,
         class: class.root.at("spec.controlPlane"),
@@ -159,9 +170,6 @@ fn groups<'a>(context: &mut Context, class: &'a Document, cluster: Option<&'a Do
     }];
     for (role, list) in WORKER_ROLES {
         let classes = class.root.at("spec.workers").get(list).items();
-        if cluster.is_none() {
-            groups.extend(classes.iter().map(|class| Group { role, class, topology: Node::MISSING }));
-        }
         for topology in topology.get("workers").get(list).items() {
             let wanted = topology.get("class");
             match classes.iter().find(|one| one.get("class").text() == wanted.text()) {
@@ -269,7 +277,7 @@ impl<'a> Group<'a> {
         found.filter(|template| config_spec_path(template).is_some())
     }
 
-    fn reference(&self) -> &'a Node {
+    pub fn reference(&self) -> &'a Node {
         reference_in(if self.role == Role::ControlPlane {
             self.class
         } else {

@@ -40,7 +40,7 @@ fn calls_extension(patch: &Node) -> bool {
         .any(|name| patch.get("external").get(name).is_written())
 }
 
-fn selects(selector: &Node, group: &Group) -> bool {
+pub fn selects(selector: &Node, group: &Group) -> bool {
     selects_kind(selector, group.reference())
         && match group.role {
             Role::ControlPlane => names_role(selector, Role::ControlPlane),
