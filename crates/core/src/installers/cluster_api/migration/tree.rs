@@ -101,6 +101,18 @@ pub fn remove(root: &mut Node, path: &str) {
     }
 }
 
+/// Removes a field that was just put elsewhere. If it was only renamed, it keeps its place among its siblings.
+pub fn vacate(root: &mut Node, from: &str, to: &str) {
+    let ((parent, name), (new_parent, new_name)) = (split(from), split(to));
+    if let Some(entries) = at_mut(root, parent).and_then(entries_mut).filter(|_| parent == new_parent)
+        && let [Some(old), Some(new)] =
+            [name, new_name].map(|name| entries.iter().rposition(|entry| &*entry.name == name))
+    {
+        entries.swap(old, new);
+    }
+    remove(root, from);
+}
+
 pub fn is_empty(node: &Node) -> bool {
     node.set_text().is_none() && node.children().next().is_none()
 }

@@ -82,7 +82,7 @@ fn apply(rule: &Rule, owner: &mut Node, log: &mut Log) -> Result<(), String> {
         log.departures.push(Departure::respelt(old.span));
     }
     if rule.change != Change::SecondsToo {
-        tree::remove(owner, &rule.from);
+        tree::vacate(owner, &rule.from, &rule.to);
     }
     Ok(())
 }
