@@ -108,6 +108,7 @@ fn fields_of_the_cluster() {
     let table = "
         networking: {podSubnet: 10.244.0.0/16} | networking: {podSubnet: 10.244.0.0/15} | none
         networking: {podSubnet: 10.244.0.0/16} | networking: {podSubnet: 10.1.0.0/16} | error: every node
+        | certificatesDir: /srv/pki | warning: no longer verifies
         | networking: {dnsDomain: cluster.local} | none
         | networking: {dnsDomain: other.local} | error: stops working
         controlPlaneEndpoint: a.example | controlPlaneEndpoint: 'A.example:6443' | none
@@ -168,6 +169,14 @@ fn files_in_a_template() {
         | authorization-config=F + kind: AuthorizationConfiguration, authorizers: [{type: RBAC, name: rbac}] | error: `Node` is removed
     ";
     check(table, |column| template("one", column));
+}
+
+#[test]
+fn naming_the_nodes_address_is_no_risk() {
+    let init = "---\napiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n";
+    check("| localAPIEndpoint: {advertiseAddress: 192.0.2.1} | none", |fields| {
+        kubeadm(&format!("{init}{fields}"))
+    });
 }
 
 #[test]

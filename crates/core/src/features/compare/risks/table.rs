@@ -168,7 +168,8 @@ fn applies(change: &Transition, flag: &str, when: When) -> bool {
 fn is_node_unknown(change: &Transition, flag: &str) -> bool {
     let (old, new) = change.values(flag);
     let is_open = |value: &str| value.contains("<node-");
-    is_open(old) != is_open(new) && !flag.starts_with("listen-")
+    let is_written = change.new.line.last(flag).is_some_and(|one| one.arg.is_own());
+    is_open(old) != is_open(new) && !(is_written && flag.starts_with("listen-"))
 }
 
 fn canonical(value: &str) -> String {

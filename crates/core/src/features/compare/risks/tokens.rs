@@ -84,8 +84,10 @@ fn verifying_keys(change: &mut Transition) {
         .collect();
     let (severity, tokens) = match gone.iter().any(|key| verifies_signer(key)) || gone.len() == old.len() {
         _ if gone.is_empty() => return,
-        // The key may have come from outside Kubernetes, so that no flag names it.
-        _ if change.new.line.set("service-account-signing-endpoint").is_some() => (Warning, "its tokens"),
+        // An external signer brings its own keys, and a pair that changes folder may have been copied.
+        _ if change.new.line.set("service-account-signing-endpoint").is_some() || has_moved_pair(change) => {
+            (Warning, "its tokens")
+        }
         true => (Error, "the tokens that Pods already have"),
         false => (Warning, "any token that it signed"),
     };
@@ -120,6 +122,14 @@ fn signing_key(change: &mut Transition) {
     } else if !could_verify(&change.old) {
         change.report_flag(SIGNING_KEY, Warning, "a server with the old config will reject new tokens; with several servers, first roll out the new public key");
     }
+}
+
+/// Whether the signing key and the verifying keys keep their names in another folder.
+fn has_moved_pair(change: &Transition) -> bool {
+    [KEYS, SIGNING_KEY].into_iter().all(|flag| {
+        let (old, new) = change.values(flag);
+        old != new && old.rsplit('/').next() == new.rsplit('/').next()
+    })
 }
 
 /// Whether two paths differ only in their extension, as `sa.pub` and `sa.key` do.
