@@ -19,6 +19,10 @@ pub fn has_action(text: &str) -> bool {
     text.contains(MASK)
 }
 
+pub fn is_action(text: &str) -> bool {
+    text.starts_with(MASK) && text.ends_with("-x")
+}
+
 fn mask(index: usize, is_line: bool) -> String {
     format!("{}{MASK}{index}-x", if is_line { "#" } else { "" })
 }
