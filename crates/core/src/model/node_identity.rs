@@ -14,6 +14,10 @@ pub const ADDRESS_FLAGS: [&str; 6] = [
     "listen-client-urls",
 ];
 
+/// Names that nodes have, and that also appear in values which have nothing to do with the node.
+const ORDINARY_WORDS: [&str; 8] =
+    ["default", "etcd", "k8s", "kube", "kubernetes", "localhost", "node", "server"];
+
 /// The host of an address, of `host:port` or of a URL.
 pub fn host(text: &str) -> &str {
     let authority = text.split_once("://").map_or(text, |(_, rest)| rest).trim_end_matches('/');
@@ -50,7 +54,7 @@ pub fn marks(invocation: &Invocation) -> Vec<String> {
     let flags = CommandLine::parse(invocation).values();
     let name = flags.get(name_flag(invocation.program.component)).and_then(|values| values.last());
     let all = address(&flags).into_iter().chain(name.map(String::as_str));
-    all.filter(|mark| mark.contains(|next: char| next.is_ascii_digit())).map(str::to_owned).collect()
+    all.filter(|mark| mark.len() > 2 && !ORDINARY_WORDS.contains(mark)).map(str::to_owned).collect()
 }
 
 /// Whether the text has the mark as a whole word.

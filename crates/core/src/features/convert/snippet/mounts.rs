@@ -51,7 +51,19 @@ pub fn carry(
                 .map(|path| clean_path(path))
             {
                 let is_special = ["/dev", "/proc"].iter().any(|folder| below(&path, folder).is_some());
-                if is_special || built_in.iter().chain(&carried).any(|mount| mount.covers(&path)) {
+                if is_special || carried.iter().any(|mount| mount.covers(&path)) {
+                    continue;
+                }
+                if built_in.iter().any(|mount| mount.covers(&path)) {
+                    let is_moved = |mount: &Mount| {
+                        !mount.span.is_none() && mount.host_path != mount.path && mount.covers(&path)
+                    };
+                    if source.mounts.iter().flatten().any(is_moved) {
+                        account.notes.push(format!(
+                            "{flag} will lead to {} on the host, because the installer mounts that itself; move the file there",
+                            quote(&path)
+                        ));
+                    }
                     continue;
                 }
                 match for_path(source, one, &path) {

@@ -166,6 +166,15 @@ fn own_flags(invocation: &Invocation, account: &mut Account) -> Flags {
     own.extend(line.bad_args.iter().filter(|(arg, _)| arg.is_own()).map(|(arg, _)| arg.name()));
     let mut flags = line.values();
     flags.retain(|name, _| own.contains(&**name));
+    // Whether the next word is the value of an unknown flag is anyone's guess.
+    for (arg, _) in line.bad_args.iter().filter(|(arg, _)| arg.is_own() && arg.name_end == arg.text.len()) {
+        flags.remove(arg.name());
+        account.notes.push(format!(
+            "{} is left out, with any value that follows it: {} can't read it",
+            quote(&arg.text),
+            invocation.program.component
+        ));
+    }
 
     for dropped in invocation.dropped.iter().chain(&invocation.overridden) {
         account.notes.push(format!(

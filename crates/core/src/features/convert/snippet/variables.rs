@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use super::Account;
-use crate::base::Source;
+use crate::base::{Source, Span};
 use crate::diagnostic::wording::{list, quote};
-use crate::model::{Arg, ConvertTo, Invocation, Options, SnippetRequest};
+use crate::model::{Arg, ConvertTo, Invocation, Mount, Options, SnippetRequest};
 use crate::pipeline::{self, Analysis};
 use crate::secrets;
 use crate::syntax::edit::spell;
@@ -102,12 +102,17 @@ fn copy_variables(command: &mut Invocation, unfilled: Option<&Invocation>, accou
     }
     let others = unfilled.and_then(|one| one.mounts.as_deref()).unwrap_or_default();
     let mounts = command.mounts.as_deref_mut().unwrap_or_default();
-    if mounts.len() == others.len() {
-        let pairs = mounts.iter_mut().zip(others);
-        for (mount, other) in
-            pairs.filter(|(mount, other)| mount.name == other.name && !other.host_path.is_empty())
-        {
-            (mount.host_path, mount.path) = (other.host_path.clone(), other.path.clone());
+    // Volumes are sorted by name, which a variable can change. Binds have no name, and keep their order.
+    let by_span: HashMap<Span, &Mount> = others.iter().map(|other| (other.span, other)).collect();
+    let is_aligned = mounts.len() == others.len();
+    for (index, mount) in mounts.iter_mut().enumerate().filter(|(_, mount)| !mount.span.is_none()) {
+        let other = match mount.name.is_empty() {
+            true => is_aligned.then(|| &others[index]),
+            false => by_span.get(&mount.span).copied(),
+        };
+        if let Some(other) = other.filter(|other| !other.host_path.is_empty()) {
+            (mount.name, mount.host_path, mount.path) =
+                (other.name.clone(), other.host_path.clone(), other.path.clone());
         }
     }
 }
@@ -129,7 +134,10 @@ pub fn respell(
         notes: Vec::new(),
     };
     let values = request.flags.iter_mut().flat_map(|(_, flags)| flags.values_mut().flatten());
-    let paths = request.mounts.iter_mut().flat_map(|(_, mount)| [&mut mount.host_path, &mut mount.path]);
+    let has_names = matches!(to, ConvertTo::Kubeadm | ConvertTo::ClusterApi);
+    let paths = request.mounts.iter_mut().flat_map(|(_, mount)| {
+        [&mut mount.host_path, &mut mount.path].into_iter().chain(has_names.then_some(&mut mount.name))
+    });
     for value in values.chain(paths) {
         *value = interpolation::pieces(value)
             .into_iter()
