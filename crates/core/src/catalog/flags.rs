@@ -231,6 +231,15 @@ impl FlagFacts {
         matches!(self.repeat(), Repeat::AppendsItems | Repeat::Merges) && self.name != "oidc-required-claim"
     }
 
+    /// Whether one use can have several values, even if a second use would replace them.
+    pub fn takes_comma_list(&self) -> bool {
+        const AS_TEXT: [&str; 5] =
+            ["cluster-cidr", "initial-cluster", "node-ip", "reserved-cpus", "service-cluster-ip-range"];
+        self.splits_on_commas()
+            || matches!(self.kind, "urls" | "commaList" | "cidrs" | "[]v1.Taint")
+            || AS_TEXT.contains(&self.name)
+    }
+
     pub fn order_matters(&self) -> bool {
         overlay::lists("ordered", self.name)
     }

@@ -139,6 +139,12 @@ impl Problem {
         self
     }
 
+    /// For a problem that a kubeadm patch could mend, if the input lacks some of them.
+    pub fn unless_patched(&mut self) -> &mut Self {
+        self.message.push_str(super::wording::UNLESS_PATCHED);
+        self.note("to be sure, add the files of `patches.directory` to the input")
+    }
+
     pub fn hides(&mut self, kind: UncheckedKind, what: impl Into<String>) -> &mut Self {
         self.hidden = Some((kind, what.into()));
         self

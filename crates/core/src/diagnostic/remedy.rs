@@ -1,6 +1,6 @@
 //! The fix that a rule proposes, before it becomes an edit of the text.
 
-use crate::base::Span;
+use crate::base::{Component, Span};
 
 /// How to fix a problem. It is turned into a text edit only when fixes are requested.
 #[derive(Clone, Debug)]
@@ -21,6 +21,16 @@ pub enum Remedy {
     StartItem(Span),
     /// Wrap the value in a list.
     Bracket(Span),
+    /// Make one entry of all the copies of this key.
+    Merge(Span),
+    /// Turn the list under this key into the value or values of a flag.
+    Flatten {
+        key: Span,
+        component: Component,
+        minor: u16,
+        /// The installer's field for a flag with several values.
+        lists_in: Option<&'static str>,
+    },
     /// Convert the args under this key from a map to a list, or the reverse.
     SwapArgs(Span),
     /// Move the entry at this key under a sibling that has one of these names.

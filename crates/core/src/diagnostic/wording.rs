@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+pub const UNLESS_PATCHED: &str = ", unless a patch that is not in the input changes that";
+
 const QUOTED_CHARACTERS: usize = 120;
 
 /// Puts the user's text in backticks, on one line. A long string is omitted rather than truncated, because

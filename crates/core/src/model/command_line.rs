@@ -18,6 +18,8 @@ pub struct CommandLine<'a> {
     pub shows_all_args: bool,
     /// Nor can the environment set a flag, so a flag that isn't listed really is missing.
     pub is_whole: bool,
+    /// The mounts are all known, except for any that an unseen patch adds.
+    pub shows_mounts: bool,
 }
 
 /// One use of a known flag.
@@ -46,13 +48,20 @@ impl<'a> CommandLine<'a> {
         let program = invocation.program;
         let shows_all_args = !invocation.partial && !invocation.has_unseen_patches;
         let is_whole = shows_all_args && invocation.etcd_environment.is_none();
-        let mut line =
-            Self { invocation, program, uses: Vec::new(), bad_args: Vec::new(), shows_all_args, is_whole };
+        let mut line = Self {
+            invocation,
+            program,
+            uses: Vec::new(),
+            bad_args: Vec::new(),
+            shows_all_args,
+            is_whole,
+            shows_mounts: !invocation.partial,
+        };
         let mut args = invocation.args.iter().enumerate().peekable();
         while let Some((index, arg)) = args.next() {
             let head = arg.text.split('=').next().unwrap_or_default();
             if arg.is_reportable && placeholder::is_in(head) {
-                (line.shows_all_args, line.is_whole) = (false, false);
+                (line.shows_all_args, line.is_whole, line.shows_mounts) = (false, false, false);
                 continue;
             }
             let found =

@@ -33,6 +33,7 @@ impl Checker<'_> {
             };
             if is_repeat {
                 self.report_duplicate(earlier, entry, index == winner);
+                self.offer_merge(map, earlier, entry);
             }
         }
     }
@@ -89,6 +90,21 @@ impl Checker<'_> {
                 .remedy(Remedy::KeepAll(place));
         }
         self.suggest_dash();
+    }
+
+    fn offer_merge(&mut self, map: &Node, earlier: &Entry, later: &Entry) {
+        let Some(problem) = self.problems.all.last_mut() else { return };
+        let (one, other) = (&earlier.node, &later.node);
+        let conflicts = one.text().is_some() && other.text().is_some() && one.text() != other.text();
+        // An item whose first key comes again is more likely two items.
+        let is_two_items =
+            || map.entries().first().is_some_and(|first| map.all(&first.name).nth(1).is_some());
+        match problem.remedy {
+            _ if conflicts || earlier.form != later.form => {}
+            Some(Remedy::KeepAll(_)) if one.text().is_some() => {}
+            Some(Remedy::StartItem(_)) if is_two_items() => {}
+            _ => problem.remedy = Some(Remedy::Merge(other.key)),
+        }
     }
 
     fn suggest_dash(&mut self) {

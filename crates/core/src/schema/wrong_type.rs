@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use super::{ArgsForm, Checker, Shape};
+use super::{ArgsField, ArgsForm, Checker, Shape};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::{Node, scalar};
@@ -20,13 +20,20 @@ impl Checker<'_> {
             _ => format!("{} must be {}", self.subject(), shape.noun()),
         };
         let (is_args, language) = (own_form == Some(ArgsForm::MapOrPairs), self.consumer.scalars.reader());
+        let is_single_map = matches!(own_form, Some(ArgsForm::Map { .. }));
+        let (args, minor) = (self.args_field(1).or(self.args_field(2)), self.target.minor());
         let problem = self.reject(Code::WrongType, node, &reason);
         let (Some(scalar), Some(text)) = (node.scalar(), node.text()) else {
             problem.label(if node.is_list() { "this is a list" } else { "this is a map" });
             match shape {
-                Shape::String if let Some(ArgsForm::Map { lists_in }) = parent_form => {
-                    problem.help(format!("a list of values belongs in `{lists_in}`"))
+                Shape::String if let Some(ArgsField { component, form }) = args => {
+                    let lists_in = if let ArgsForm::Map { lists_in } = form { Some(lists_in) } else { None };
+                    problem.help = lists_in.map(|field| format!("a list of values belongs in `{field}`"));
+                    problem.remedy(Remedy::Flatten { key: node.key, component, minor, lists_in })
                 }
+                Shape::Map(_) if is_single_map => problem
+                    .help("write it as a map, with one entry for each flag")
+                    .remedy(Remedy::SwapArgs(node.key)),
                 Shape::List(_) if is_args => problem
                     .help("this API version takes `- name: …` and `value: …` entries")
                     .remedy(Remedy::SwapArgs(node.key)),

@@ -1,6 +1,8 @@
 //! Turns remedies into edits. A fix is offered only if it removes its problem and adds no new error.
 
+mod duplicates;
 mod keep_all;
+mod list_value;
 mod mount;
 mod moved_field;
 mod moves;
@@ -146,6 +148,10 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
             &format!("Delete {}", quote(Text::new(raw, false).of(*span).trim_matches('"'))),
             reason,
         )),
+        Remedy::Merge(key) => duplicates::merge(&site(*key)?),
+        Remedy::Flatten { key, component, minor, lists_in } => {
+            list_value::attempts(&site(*key)?, *component, *minor, *lists_in)
+        }
         Remedy::StartItem(key) => moves::start_item(&site(*key)?),
         Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),
         Remedy::Indent(key, parents) => moves::indent(&site(*key)?, parents),

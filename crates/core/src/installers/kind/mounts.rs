@@ -24,7 +24,11 @@ pub fn check(invocations: &[Invocation], node: &ClusterNode, problems: &mut Prob
                 || line.last(&one.name).is_some_and(|last| last.index == one.index)
         };
         let inputs = line.uses.iter().filter(|one| {
-            line.is_whole && one.is_known && one.arg.is_own() && one.facts.is_path() && !one.facts.is_output()
+            line.shows_mounts
+                && one.is_known
+                && one.arg.is_own()
+                && one.facts.is_path()
+                && !one.facts.is_output()
         });
         for one in inputs.filter(|one| wins(one)) {
             for path in one.paths().iter().map(|path| clean_path(path.trim())) {
@@ -42,8 +46,11 @@ pub fn check(invocations: &[Invocation], node: &ClusterNode, problems: &mut Prob
                     quote(&on_node),
                     quote(&node.name)
                 );
-                problems
-                    .add(Code::UnmountedPath, one.arg.name_span, message)
+                let problem = problems.add(Code::UnmountedPath, one.arg.name_span, message);
+                if invocation.has_unseen_patches {
+                    problem.unless_patched();
+                }
+                problem
                     .cause(one.value_span)
                     .related(
                         volume.span,

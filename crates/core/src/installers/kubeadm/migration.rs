@@ -11,7 +11,7 @@ pub static TO_V1BETA4: Migration = Migration {
     to: ConvertTo::V1beta4,
     from: &[V1BETA3],
     steps: &[args, copy_health_timeout, copy_discovery_timeout, remove_timeouts, version],
-    note_on: |_| None,
+    note_on,
     moved_fields,
 };
 
@@ -19,6 +19,14 @@ const HEALTH_TIMEOUT: &str = "apiServer.timeoutForControlPlane";
 const NEW_HEALTH_TIMEOUT: &str = "timeouts.controlPlaneComponentHealthCheck";
 const DISCOVERY_TIMEOUT: &str = "discovery.timeout";
 const NEW_DISCOVERY_TIMEOUT: &str = "timeouts.discovery";
+
+fn note_on(document: &Document) -> Option<&'static str> {
+    let mut owners = [&document.root].into_iter().chain(document.root.get("nodes").items());
+    owners.any(|owner| owner.has_any(&["kubeadmConfigPatches", "kubeadmConfigPatchesJSON6902"])).then_some(
+        "the patches in a kind Cluster are left as they are, because kind chooses kubeadm's API version itself; \
+         `kubeargs check` reports a patch that doesn't match it",
+    )
+}
 
 fn moved_fields(document: &Document) -> Vec<MovedField<'_>> {
     static OF_NODES: [&Kind; 2] = [&INIT, &JOIN];

@@ -30,15 +30,16 @@ pub fn check(validator: &mut FileValidator, field: &Node, server: &Server) {
 
 pub fn check_mounted(validator: &mut FileValidator, field: &Node, server: &Server) {
     let Some(path) = text_of(field).filter(|path| path.starts_with('/')) else { return };
-    let whole_line = server.line.as_ref().filter(|line| line.is_whole);
-    let Some(mounts) = whole_line.and_then(|line| line.invocation.mounts.as_ref()) else { return };
+    let Some(line) = server.line.as_ref().filter(|line| line.shows_mounts) else { return };
+    let Some(mounts) = &line.invocation.mounts else { return };
     let clean = clean_path(path);
     if !mounts.iter().any(|mount| placeholder::is_in(&mount.path) || below(&clean, &mount.path).is_some()) {
         let message =
             format!("kube-apiserver can't see {}, because nothing mounts it in its container", quote(path));
-        validator
-            .problems
-            .at(Code::UnmountedPath, field, message)
-            .help("add a volume that mounts its directory");
+        let problem = validator.problems.at(Code::UnmountedPath, field, message);
+        problem.help("add a volume that mounts its directory");
+        if line.invocation.has_unseen_patches {
+            problem.unless_patched();
+        }
     }
 }

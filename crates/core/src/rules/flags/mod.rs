@@ -23,6 +23,7 @@ mod required_claims;
 mod serving;
 pub mod unknown;
 pub mod unresolved;
+mod unseen_patches;
 pub mod values;
 
 use crate::model::{Arg, CommandLine, Context, Invocation, Origin};
@@ -63,9 +64,13 @@ pub fn check_all(mut invocations: Vec<Invocation>, context: &mut Context) -> Vec
             continue;
         }
         let line = CommandLine::parse(invocation);
-        let mut context =
+        let first = context.problems.all.len();
+        let mut rules =
             RuleContext { line: &line, problems: &mut context.problems, sources: &context.sources };
-        RULES.iter().for_each(|rule| rule(&mut context));
+        RULES.iter().for_each(|rule| rule(&mut rules));
+        if invocation.has_unseen_patches {
+            unseen_patches::check(invocation, first, context);
+        }
         let (effective, notes) = repeats::effects(&line);
         invocation.effective = effective;
         for (index, note) in notes {

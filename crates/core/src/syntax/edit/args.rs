@@ -1,6 +1,6 @@
 //! Turns args from a map into a list, and back.
 
-use super::{Edit, Text, shifted, spell};
+use super::{Edit, Text, hcl_value, shifted, spell};
 use crate::base::Span;
 use crate::syntax::scalar::Scalar;
 use crate::syntax::{Entry, EntryForm, Node};
@@ -49,19 +49,39 @@ impl Text<'_> {
         Some(edits)
     }
 
+    /// A name that is repeated becomes a duplicate key.
     pub fn args_to_map(self, args: &Node) -> Option<Vec<Edit>> {
-        let pairs: Vec<(&str, Node)> = args.items().iter().map(pair_of).collect::<Option<_>>()?;
+        let flags: Vec<Node> = args.items().iter().map(flags_of).collect::<Option<_>>()?;
+        if self.is_hcl {
+            return self.args_to_object(args, &flags).map(|edit| vec![edit]);
+        }
         if self.is_flow(args) {
-            return Some(vec![self.rewrite(args, &spell::map(pairs))]);
+            let all = flags.iter().flat_map(Node::entries).cloned().collect();
+            return Some(vec![self.rewrite(args, &Node::of_entries(Span::NONE, all))]);
         }
         let margin = " ".repeat(self.lead(args.key.start).len() + 2);
-        let entry = |(item, pair): (&Node, (&str, Node))| {
+        let entry = |(item, flags): (&Node, &Node)| {
             let span = Span::new(self.lines_of(item, true)?.start, self.end(item));
             let comments: String =
                 self.comments(span).iter().map(|comment| format!("{margin}{comment}\n")).collect();
-            Some(self.replace(span, &(comments + spell::block(&spell::map([pair]), margin.len()).trim_end())))
+            Some(self.replace(span, &(comments + spell::block(flags, margin.len()).trim_end())))
         };
-        args.items().iter().zip(pairs).map(entry).collect()
+        args.items().iter().zip(&flags).map(entry).collect()
+    }
+
+    /// Only for literal items: any other would be replaced by its present value.
+    fn args_to_object(self, args: &Node, flags: &[Node]) -> Option<Edit> {
+        let is_here = args.span.start >= args.key.end
+            && self.of(Span::new(args.key.end, args.span.start)).trim() == "="
+            && args.items().iter().all(|item| args.span.contains(item.span));
+        if !is_here || args.contains_unknown() || self.of(args.span).contains(['$', '%', '(']) {
+            return None;
+        }
+        let margin = " ".repeat(self.lead(args.key.start).len());
+        let line =
+            |entry: &Entry| format!("{margin}  {} = {}\n", spell::hcl(&entry.name), hcl_value(&entry.node));
+        let lines: String = flags.iter().flat_map(Node::entries).map(line).collect();
+        Some(self.replace(args.span, &format!("{{\n{lines}{margin}}}")))
     }
 
     /// Rewrites an entry's value, and keeps its anchor and comments.
@@ -87,15 +107,22 @@ impl Text<'_> {
     }
 }
 
-/// A `name` and `value` entry, or a `--name=value` item.
-fn pair_of(item: &Node) -> Option<(&str, Node)> {
-    match item.text() {
-        Some(text) => {
-            let (name, value) = text.trim_start_matches('-').split_once('=')?;
-            Some((name, spell::string(value)))
-        }
-        None => Some((item.get("name").text()?, flag_value(item.get("value")))),
+/// An item as a map. It may be a `name` and a `value`, `flag: value`, `--flag=value`, `--flag value` or `--flag`.
+fn flags_of(item: &Node) -> Option<Node> {
+    if let Some(text) = item.text() {
+        let bare = text.trim_start_matches('-');
+        let (name, value) = match text.starts_with("--") {
+            true => bare.split_once(['=', ' ']).unwrap_or((bare, "true")),
+            false => bare.split_once('=')?,
+        };
+        return Some(spell::map([(name, spell::string(value))]));
     }
+    if item.has_any(&["name", "value"]) {
+        return Some(spell::map([(item.get("name").text()?, flag_value(item.get("value")))]));
+    }
+    let entries =
+        item.entries().iter().map(|entry| (entry.name.trim_start_matches('-'), flag_value(&entry.node)));
+    (!item.entries().is_empty()).then(|| spell::map(entries))
 }
 
 /// A list or a map is a fault, which stays for the user to see.

@@ -3,6 +3,7 @@
 mod additions;
 mod args;
 mod departure;
+mod merge;
 
 pub mod spell;
 mod text;

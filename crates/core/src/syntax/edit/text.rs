@@ -94,6 +94,14 @@ impl<'a> Text<'a> {
             )
     }
 
+    /// Like `end`, for HCL too, where a reference has the span of a value that may be further down.
+    pub fn end_within(self, parent: &Node, node: &Node) -> usize {
+        match self.is_hcl && !parent.span.contains(node.span) {
+            true => self.end(&Node { span: Span::NONE, ..node.clone() }),
+            false => self.end(node),
+        }
+    }
+
     pub fn is_flow(self, collection: &Node) -> bool {
         let written = self.of(collection.span);
         let bare = if written.starts_with('&') {
@@ -135,17 +143,18 @@ impl<'a> Text<'a> {
 
     /// Replaces a scalar, with quotes if it had them or needs them.
     pub fn set_scalar(self, span: Span, value: &str) -> Option<Edit> {
-        let written = self.of(span);
+        // A block scalar's span includes the line break after it.
+        let written = self.of(span).trim_end();
         let is_in_flow = self.lead(span.start).contains(['{', '[']);
         let formatted = match written.chars().next() {
             Some('"') if self.is_hcl => spell::hcl(value),
-            _ if self.is_hcl || written.contains(['\n', '&']) => return None,
+            _ if self.is_hcl || written.starts_with('&') => return None,
             Some('"' | '\'') => spell::quoted(value),
             _ if is_in_flow => spell::quoted(value),
             None => format!(" {}", spell::yaml(value)),
             _ => spell::yaml(value),
         };
-        (!span.is_none()).then(|| self.replace(span, &formatted))
+        (!span.is_none()).then(|| self.edit(span.start, span.start + written.len(), &formatted))
     }
 
     /// The comments within a span, so that they can be kept when it is rewritten.

@@ -3,7 +3,7 @@
 use crate::base::Span;
 use crate::base::go::text::{below, clean_path};
 use crate::diagnostic::Code;
-use crate::diagnostic::wording::quote;
+use crate::diagnostic::wording::{UNLESS_PATCHED, quote};
 use crate::model::CommandLine;
 use crate::rules::settings::{Setting, Settings, client};
 use crate::syntax::placeholder;
@@ -40,16 +40,17 @@ fn check_mounted(settings: &mut Settings, kubeconfig: &Setting, path: &str) {
     let full = clean_path(&format!("/{path}"));
     let lacks_it = |line: &CommandLine| {
         let is_elsewhere = |folder: &str| !placeholder::is_in(folder) && below(&full, folder).is_none();
-        let mounts = line.invocation.mounts.as_ref().filter(|_| line.is_whole);
+        let mounts = line.invocation.mounts.as_ref().filter(|_| line.shows_mounts);
         mounts.is_some_and(|mounts| mounts.iter().all(|mount| is_elsewhere(&mount.path)))
     };
     if !settings.readers.is_empty() && settings.readers.iter().all(lacks_it) {
         let message =
             format!("kube-scheduler can't see {}, because nothing mounts it in its container", quote(path));
+        let is_unsure = settings.readers.iter().any(|line| line.invocation.has_unseen_patches);
         settings.warn(
             Code::UnmountedPath,
             kubeconfig,
-            &message,
+            &(message + if is_unsure { UNLESS_PATCHED } else { "" }),
             "correct the path, or add a volume that mounts it",
         );
     }

@@ -1,0 +1,99 @@
+//! Turns a list that is written as one flag's value into text.
+
+use super::Attempt;
+use crate::base::{Component, Span};
+use crate::catalog::{Program, Repeat};
+use crate::model::Site;
+use crate::syntax::Node;
+use crate::syntax::edit::spell::{self, list, map, string};
+use crate::syntax::edit::{Edit, Text, name_in, pair};
+
+/// `lists_in` is the installer's field for a flag with several values, if it has one.
+pub fn attempts(
+    site: &Site,
+    component: Component,
+    minor: u16,
+    lists_in: Option<&str>,
+) -> Option<Vec<Attempt>> {
+    let (text, value, parent) = (site.text, site.up(0)?, site.up(1)?);
+    let name = match (site.flag_level(), name_in(parent, value)) {
+        (0, name) => name,
+        (_, "value") => parent.get("name").text()?,
+        _ => return None,
+    };
+    let facts = Program::new(component, minor).flag(name).ok();
+    let mut items: Vec<String> =
+        value.children().map(|item| as_written(text, item)).collect::<Option<_>>()?;
+    if value.is_map() {
+        // The eviction flags don't all put `=` between a key and its value.
+        facts.filter(|facts| {
+            facts.repeat() == Repeat::Merges && !name.starts_with("eviction-") && !text.is_hcl
+        })?;
+        items =
+            value.entries().iter().zip(items).map(|(entry, item)| format!("{}={item}", entry.name)).collect();
+    }
+    let (first, rest) = items.split_first()?;
+    let attempt = if rest.is_empty() {
+        Attempt::new("Write it without the list", vec![joined(site, &items)?])
+    } else if facts?.takes_comma_list() {
+        Attempt::new("Join the values with commas", vec![joined(site, &items)?])
+    } else if facts?.repeat() == Repeat::LastWins || text.is_hcl {
+        return None;
+    } else if let Some(field) = lists_in {
+        let array = map([(field, map([(name, list(rest.iter().map(|item| string(item))))]))]);
+        let edits = [vec![set(text, value, first)], text.add(site.up(2)?, &array)?].concat();
+        Attempt::new(format!("Keep the first value here, and move the rest to `{field}`"), edits)
+    } else {
+        Attempt::new("Repeat the flag for each value", repeated(site, name, first, rest)?)
+    };
+    Some(vec![Attempt { needs_review: true, ..attempt }])
+}
+
+/// The tree has each variable's value, which must not take the variable's place.
+fn as_written(text: Text, item: &Node) -> Option<String> {
+    let (value, written) = (item.text()?, text.of(item.span));
+    let has_variable = written.contains("${") && !text.is_hcl;
+    if has_variable && written.contains(['\\', '\n']) {
+        return None;
+    }
+    Some(if has_variable { written.trim_matches(['"', '\'']) } else { value }.to_owned())
+}
+
+fn set(text: Text, value: &Node, item: &str) -> Edit {
+    text.edit(value.key.end, text.end(value), &format!(": {}", spell::quoted(item)))
+}
+
+fn joined(site: &Site, items: &[String]) -> Option<Edit> {
+    let (text, value) = (site.text, site.up(0)?);
+    if !text.is_hcl {
+        return Some(set(text, value, &items.join(",")));
+    }
+    let end = text.end_within(site.up(1)?, value);
+    let written = text.of(Span::new(value.key.end, end)).trim_start_matches([' ', '\t', '=', ':']);
+    let is_literal =
+        |item: &Node| value.span.contains(item.span) && !text.of(item.span).contains(['$', '%', '(']);
+    let is_fixed =
+        written == text.of(value.span) && !value.contains_unknown() && value.children().all(is_literal);
+    let new = if is_fixed { spell::hcl(&items.join(",")) } else { format!("join(\",\", {written})") };
+    Some(text.edit(end - written.len(), end, &new))
+}
+
+/// In a map this gives a duplicate key, which the "keep all" fix then mends in the installer's own way.
+fn repeated(site: &Site, name: &str, first: &str, rest: &[String]) -> Option<Vec<Edit>> {
+    let (text, value, level) = (site.text, site.up(0)?, site.flag_level());
+    let (flag, args) = (site.up(level)?, site.up(level + 1)?);
+    let one = |item: &String| match level {
+        0 => map([(name, string(item))]),
+        _ => list([pair(name, item)]),
+    };
+    let end = text.end(flag);
+    let added = if text.is_flow(args) {
+        let inner = |new: Node| new.items().first().map_or_else(|| spell::flow_entries(&new), spell::flow);
+        text.edit(end, end, &rest.iter().map(|item| format!(", {}", inner(one(item)))).collect::<String>())
+    } else {
+        let lead = text.lead(flag.key.start);
+        let indent = if level == 0 { lead.len() } else { lead.rfind('-')? };
+        text.lines_after(end, &rest.iter().map(|item| spell::block(&one(item), indent)).collect::<String>())
+    };
+    Some(vec![set(text, value, first), added])
+}
