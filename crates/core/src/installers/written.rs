@@ -78,8 +78,9 @@ impl Written {
             for name in all("name").take(names.saturating_sub(1)) {
                 self.keep(from_pair(name, values.next().unwrap_or(Node::MISSING)), loss.or(Some(REPEATED)));
             }
-            if item.get("name").set_text().is_some() {
-                self.keep(from_pair(item.get("name"), item.get("value")), loss);
+            let value = item.get("value");
+            if item.get("name").set_text().is_some() && !value.is_list() && !value.is_map() {
+                self.keep(from_pair(item.get("name"), value), loss);
             }
         }
     }

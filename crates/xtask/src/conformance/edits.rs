@@ -50,5 +50,60 @@ pub fn conversion(kubeadm: &Kubeadm, config: &str) -> Result<()> {
         converted.contains("v1beta4") && !converted.contains("v1beta3"),
         "the config was not converted:\n{config}"
     );
-    ensure_same(&kubeadm.render(config)?, &kubeadm.render(&converted)?, &converted)
+    let commands = kubeadm.render(&converted)?;
+    ensure_same(&kubeadm.render(config)?, &commands, &converted)?;
+    ensure_same(&kubeadm.render(&kubeadm.migrate(config)?)?, &commands, &converted)
+}
+
+/// Fields of a ClusterConfiguration with a fault, and the same fields as they were meant.
+pub const FAULTS: [(&str, &str); 5] = [
+    (
+        "apiServer:\n  extraArgs:\n    v: '2'\napiServer:\n    extraArgs:\n        event-ttl: 2h\n",
+        "apiServer: {extraArgs: {v: '2', event-ttl: 2h}}\n",
+    ),
+    (
+        "scheduler:\n  extraArgs: {v: '2'}\n  extraArgs:\n    profiling: 'false'\n  extraArgs: {v: '2'}\n",
+        "scheduler: {extraArgs: {v: '2', profiling: 'false'}}\n",
+    ),
+    (
+        "networking: {podSubnet: 10.244.0.0/16}\nnetworking: {dnsDomain: corp.local}\n",
+        "networking: {podSubnet: 10.244.0.0/16, dnsDomain: corp.local}\n",
+    ),
+    (
+        "apiServer:\n  extraArgs:\n    enable-admission-plugins:\n    - NodeRestriction\n    - PodSecurity\n",
+        "apiServer: {extraArgs: {enable-admission-plugins: 'NodeRestriction,PodSecurity'}}\n",
+    ),
+    ("apiServer: {extraArgs: {event-ttl: [2h]}}\n", "apiServer: {extraArgs: {event-ttl: 2h}}\n"),
+];
+
+pub fn mended(kubeadm: &Kubeadm, seed: u64, version: &str) -> Result<()> {
+    let (faulty, meant) = FAULTS[seed as usize];
+    let fixed = kubeargs(kubeadm, &["fix", "--unsafe"], &v1beta3(version, faulty))?;
+    ensure_same(&kubeadm.render(&v1beta3(version, meant))?, &kubeadm.render(&fixed)?, &fixed)
+}
+
+/// `kubeadm config migrate` is no guide here: it keeps only the last value.
+pub fn repeated_key(kubeadm: &Kubeadm, seed: u64, version: &str) -> Result<()> {
+    let entries = ["a", "z"].map(|host| format!("service-account-issuer: 'https://{host}.example'"));
+    let args = match seed {
+        0 => format!("\n    {}", entries.join("\n    ")),
+        _ => format!(" {{{}}}", entries.join(", ")),
+    };
+    let config = v1beta3(version, &format!("apiServer:\n  extraArgs:{args}\n"));
+    let converted = kubeargs(kubeadm, &["convert", "--to", "v1beta4"], &config)?;
+    let commands = kubeadm.render(&converted)?;
+    let got: Vec<&str> = commands["kube-apiserver"]
+        .iter()
+        .filter_map(|arg| arg.strip_prefix("--service-account-issuer="))
+        .collect();
+    ensure!(got == ["https://a.example", "https://z.example"], "kubeadm gives {got:?} for\n{converted}");
+    Ok(())
+}
+
+fn v1beta3(version: &str, cluster_fields: &str) -> String {
+    format!(
+        "apiVersion: kubeadm.k8s.io/v1beta3\nkind: InitConfiguration\nlocalAPIEndpoint: {{advertiseAddress: 192.0.2.10}}\n\
+         nodeRegistration: {{criSocket: \"unix:///run/c.sock\"}}\n---\n\
+         apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nkubernetesVersion: v{version}\n{cluster_fields}"
+    )
 }

@@ -31,6 +31,18 @@ impl Kubeadm {
         Ok(path)
     }
 
+    /// kubeadm's own conversion to its newest API version.
+    pub fn migrate(&self, config: &str) -> Result<String> {
+        let new = self.scratch.path().join("migrated.yaml");
+        let (passed, log) = isolated(&self.program, &["config", "migrate", "--old-config"])
+            .arg(self.write(config)?)
+            .arg("--new-config")
+            .arg(&new)
+            .capture()?;
+        ensure!(passed, "kubeadm failed: {log}");
+        Ok(fs::read_to_string(new)?)
+    }
+
     pub fn render(&self, config: &str) -> Result<Commands> {
         let (config, output) = (self.write(config)?, TempDir::new()?);
         for phase in ["control-plane all", "etcd local", "kubelet-start"] {

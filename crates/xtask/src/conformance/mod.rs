@@ -41,12 +41,23 @@ pub fn run(folders: &[&str]) -> Result<()> {
         );
         failures +=
             usize::from(authentication::run(&folder).inspect_err(|error| eprintln!("{error}")).is_err());
+        failures += count_failures(
+            &version,
+            "merged blocks and joined lists give the intended flags",
+            0..edits::FAULTS.len() as u64,
+            |seed| edits::mended(&kubeadm, seed, &version),
+        );
         if minor >= 31 {
+            failures += count_failures(&version, "conversions keep a repeated key", 0..2, |seed| {
+                edits::repeated_key(&kubeadm, seed, &version)
+            });
             // A config for 1.30 is always v1beta3.
-            failures +=
-                count_failures(&version, "conversions to v1beta4 keep the flags", 0..CONVERSIONS, |seed| {
-                    edits::conversion(&kubeadm, &generate::config(seed, &version, 30))
-                });
+            failures += count_failures(
+                &version,
+                "conversions to v1beta4 keep the flags, as `config migrate` does",
+                0..CONVERSIONS,
+                |seed| edits::conversion(&kubeadm, &generate::config(seed, &version, 30)),
+            );
         }
     }
     ensure!(failures == 0, "{failures} comparisons failed");

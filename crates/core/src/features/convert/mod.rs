@@ -107,8 +107,9 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
             .filter(|document| document.is_editable && is_old(document, migration.from))
             .collect();
         if index == 0 && documents.is_empty() {
+            let why = conversion.notes.first().map(|note| format!("; {note}")).unwrap_or_default();
             return Err(ConvertError(format!(
-                "the input contains no {} document",
+                "the input contains no {} document{why}",
                 one_of(migration.from.iter().copied())
             )));
         }

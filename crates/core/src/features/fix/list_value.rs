@@ -34,7 +34,7 @@ pub fn attempts(
     }
     let (first, rest) = items.split_first()?;
     let attempt = if rest.is_empty() {
-        Attempt::new("Write it without the list", vec![joined(site, &items)?])
+        Attempt::new("Write the value as text", vec![joined(site, &items)?])
     } else if facts?.takes_comma_list() {
         Attempt::new("Join the values with commas", vec![joined(site, &items)?])
     } else if facts?.repeat() == Repeat::LastWins || text.is_hcl {
