@@ -6,7 +6,7 @@ mod hostile;
 use std::hint::black_box;
 use std::time::Instant;
 
-use kubeargs_core::{Options, Source, analyze};
+use kubeargs_core::{Options, Source, analyze, fix_all};
 
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -39,6 +39,7 @@ fn main() {
     );
     growth("duplicates", &format!("{KUBEADM}«N:clusterName: a§\n»"));
     growth("patches", CLASS);
+    fixing();
     let costs = hostile::inputs().map(|(name, _, text)| (name, cost(&Source::new("", text))));
     let costs: Vec<_> = costs.collect();
     let slowest = costs.iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap();
@@ -60,6 +61,24 @@ fn cost(source: &Source) -> (f64, usize) {
     let start = Instant::now();
     black_box(analyze(std::slice::from_ref(source), &Options::default()));
     (start.elapsed().as_secs_f64(), MEMORY.peak_usage() - before)
+}
+
+/// Each document has a fault whose fix is safe, and one whose fix is not.
+fn fixing() {
+    let pattern = "«N:kind: KubeadmConfigTemplate\nmetadata: {name: w§}\nspec: {template: {spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {v: 2, max-pod: \"9\"}}}}}}\n---\n»";
+    let time = |count: usize| {
+        let source = Source::new("", hostile::expand(&pattern.replace("«N", &format!("«{count}"))));
+        let start = Instant::now();
+        let fixed = fix_all(&source, &Options::default(), false);
+        assert!(fixed.applied.len() >= count);
+        (start.elapsed().as_secs_f64(), cost(&source).0)
+    };
+    let ((small, _), (large, check)) = (time(100), time(1000));
+    println!(
+        "fixing 1,000 documents: {large:.2} s, {:.1} times the time of 100, {:.1} times a check",
+        large / small,
+        large / check
+    );
 }
 
 fn growth(what: &str, pattern: &str) {

@@ -50,7 +50,7 @@ pub use diagnostic::{Code, Explanation, ParseCodeError, Severity, UncheckedKind}
 pub use features::assist::{Suggestion, Suggestions, suggest};
 pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
 pub use features::convert::{ConvertError, convert};
-pub use features::fix::{Fix, fixes, next_fix};
+pub use features::fix::{Fix, FixSummary, Fixed, fix_all, fixes, next_fix};
 pub use features::share::{LinkError, Replaced, SecondSide, Snapshot};
 pub use model::{Chain, Conversion, ConvertTo, Effective, Encryption, Options, Origin, Provider, ReadAs};
 

@@ -44,10 +44,12 @@ fn outcome(case: &Case, word: &str) -> String {
     let source = Source::new("case", &case.text);
     let (text, files, notes) = match ConvertTo::ALL.iter().find(|to| to.as_str() == word) {
         Some(to) => {
-            convert(&source, &case.options, *to).map(|done| (done.text, done.files, done.notes)).unwrap()
+            let refusal = |error| (format!("{error}\n"), Vec::new(), Vec::new());
+            convert(&source, &case.options, *to)
+                .map_or_else(refusal, |done| (done.text, done.files, done.notes))
         }
         None => {
-            let (text, files) = support::fix_all(&source, &case.options);
+            let (text, files) = support::fix_one_by_one(&source, &case.options);
             (text, files, Vec::new())
         }
     };

@@ -2,7 +2,9 @@
 
 mod support;
 
-use kubeargs_core::{Code, ConvertTo, Options, Report, Severity, Source, analyze, compare, convert, fixes};
+use kubeargs_core::{
+    Code, ConvertTo, Options, Report, Severity, Source, analyze, compare, convert, fix_all, fixes,
+};
 
 fn report(text: &str, file: Option<Source>, options: &Options) -> Report {
     analyze(&[Source::new("", text)].into_iter().chain(file).collect::<Vec<_>>(), options)
@@ -33,31 +35,49 @@ fn each_fix_removes_its_diagnostic_and_breaks_nothing_else() {
         for fix in fixes(&source, &options) {
             let fixed = fix.apply(text).unwrap();
             let after = report(&fixed, fix.file.clone(), &options);
-            assert!(count(&after, fix.code) < count(&before, fix.code), "{name}: {}", fix.title);
-            assert!(after.count(Severity::Error) <= before.count(Severity::Error), "{name}: {}", fix.title);
+            assert!(
+                count(&after, fix.code) < count(&before, fix.code) + fix.notes.len(),
+                "{name}: {}",
+                fix.title
+            );
+            let announced = fix.notes.iter().filter(|note| note.contains("uncovers another error")).count();
+            assert!(
+                after.count(Severity::Error) <= before.count(Severity::Error) + announced,
+                "{name}: {}",
+                fix.title
+            );
+            // Checking the config without its new file must not silence what is still true with it.
+            let alone = report(&fixed, None, &options);
+            for warning in after.diagnostics.iter().filter(|one| one.location.file.is_empty()) {
+                assert!(count(&alone, warning.code) > 0, "{name}: {} hides {}", fix.title, warning.code);
+            }
             let args =
                 |report: &Report| report.commands.iter().map(|one| one.args.clone()).collect::<Vec<_>>();
             assert!(!fix.is_safe || args(&before) == args(&after), "{name}: {} is not safe", fix.title);
             assert!(keeps_line_ends(text, &fixed), "{name}: {}", fix.title);
 
-            // The text between the edits must be unchanged, and no edit may remove a comment line.
+            // The text between the edits must be unchanged.
             let (mut from, mut to) = (0, 0);
             for edit in &fix.edits {
                 assert!(fixed[to..].starts_with(&text[from..edit.start]), "{name}: {}", fix.title);
                 (to, from) = (to + edit.start - from + edit.text.len(), edit.end);
             }
             assert_eq!(fixed[to..], text[from..]);
-            let mut comments = text.lines().map(str::trim).filter(|line| line.starts_with("# "));
-            assert!(comments.all(|comment| fixed.contains(comment)), "{name}: {} loses a comment", fix.title);
             tried += 1;
         }
-        support::fix_all(&source, &options);
+        support::fix_one_by_one(&source, &options);
+        let all = fix_all(&source, &options, true);
+        assert!(all.is_finished && all.withheld.is_empty(), "{name}");
+        if !all.applied.is_empty() && all.files.is_empty() {
+            let again = fix_all(&Source::new(name, &all.text), &options, true);
+            assert_eq!(again.applied, [], "{name}: fixing does not settle");
+        }
     }
     assert!(tried > 60, "only {tried} fixes were tried");
 }
 
 #[test]
-fn converting_in_place_keeps_the_flags_and_the_comments() {
+fn converting_in_place_keeps_the_flags() {
     let mut tried = 0;
     for (source, mut options) in inputs() {
         options.kubernetes_version = "1.34.3".parse().ok();
@@ -87,7 +107,6 @@ fn converting_in_place_keeps_the_flags_and_the_comments() {
             .commands;
             assert!(changed.is_empty(), "{name}: {changed:#?}");
             assert!(keeps_line_ends(source.text(), &converted.text), "{name}");
-            assert_eq!(converted.text.matches("# ").count(), source.text().matches("# ").count(), "{name}");
             tried += 1;
         }
     }

@@ -19,7 +19,7 @@ const LAYERS: [&str; 12] = [
     "api",
     "features",
 ];
-const FEATURES: [&str; 5] = ["compare", "convert", "fix", "assist", "share"];
+const FEATURES: [&str; 6] = ["compare", "guard", "convert", "fix", "assist", "share"];
 
 #[test]
 fn imports_go_only_downwards() {

@@ -48,6 +48,7 @@ pub fn FixButton(FixButtonProps { fix, input, is_current, on_apply }: &FixButton
                     <h3>{"Changes to the config"}</h3>
                     {hunks(&input.text, &fix.edits)}
                     {fix.file.as_ref().map(changes::file).unwrap_or_default()}
+                    {for fix.notes.iter().map(|note| html! { <p class="banner warning">{prose(&format!("Note: {note}."))}</p> })}
                     if fix.is_safe {
                         <p class="banner ok">{"The flags stay the same."}</p>
                     } else {

@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use kubeargs_core::{Fix, Options, Source, fixes, next_fix};
+use kubeargs_core::{FixSummary, Options, fix_all};
 
 use super::{Edited, Original, emit, open};
 use crate::Status;
 use crate::args::FixArgs;
 use crate::error::{Error, Result};
-
-const MAX_FIXES: usize = 2000;
 
 pub fn fix(args: &FixArgs) -> Result<Status> {
     if args.paths.len() > 1 && !args.output.write && !args.output.diff {
@@ -27,25 +25,17 @@ pub fn fix(args: &FixArgs) -> Result<Status> {
 }
 
 fn fix_file<'a>(original: Original<'a>, args: &FixArgs, options: &Options) -> Edited<'a> {
-    let (mut source, mut files, mut notes) = (original.source.clone(), Vec::new(), Vec::new());
-    let is_allowed = |fix: &Fix| fix.is_safe || args.is_unsafe;
-    for _ in 0..MAX_FIXES {
-        let Some(fix) = next_fix(&source, options, is_allowed) else { break };
-        let Some(text) = fix.apply(source.text()) else { break };
-        notes.push(format!("fixed {} on line {}: {}", fix.code, fix.location.line, fix.title));
-        source = Source::new(source.name(), text);
-        files.extend(fix.file);
+    let fixed = fix_all(&original.source, options, args.is_unsafe);
+    let headline = |fix: &FixSummary| format!("{} on line {}: {}", fix.code, fix.location.line, fix.title);
+    let mut notes = Vec::new();
+    for fix in &fixed.applied {
+        notes.push(format!("fixed {}", headline(fix)));
+        notes.extend(fix.notes.iter().map(|note| format!("  note: {note}")));
     }
-    for fix in fixes(&source, options) {
-        let reason = if is_allowed(&fix) {
-            "run `kubeargs fix` again to apply it"
-        } else {
-            "it changes how the cluster runs, so it needs --unsafe"
-        };
-        notes.push(format!(
-            "did not fix {} on line {}: {} ({reason})",
-            fix.code, fix.location.line, fix.title
-        ));
+    let reason = "it can change how the cluster runs, so it needs --unsafe";
+    notes.extend(fixed.withheld.iter().map(|fix| format!("did not fix {} ({reason})", headline(fix))));
+    if !fixed.is_finished {
+        notes.push("stopped at the limit on work; run `kubeargs fix` on the result to go on".to_owned());
     }
-    Edited { original, text: source.text().to_owned(), files, notes }
+    Edited { original, text: fixed.text, files: fixed.files, notes }
 }

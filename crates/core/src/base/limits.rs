@@ -53,5 +53,8 @@ pub const COMPARISONS: usize = 10_000_000;
 /// How many fixes one call returns, and how much text may be re-checked to verify them.
 pub const FIXES: usize = 50;
 pub const FIX_BYTES: usize = 2 << 20;
+/// How much text may be checked again to apply all fixes of one input, and the least that one trial counts for.
+pub const FIX_ALL_BYTES: usize = 64 << 20;
+pub const FIX_LEAST_BYTES: usize = 16 << 10;
 /// Browsers reject longer URLs.
 pub const LINK_BYTES: usize = 2_000_000;

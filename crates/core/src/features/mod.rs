@@ -2,6 +2,8 @@
 
 pub mod compare;
 
+mod guard;
+
 pub mod convert;
 
 pub mod fix;

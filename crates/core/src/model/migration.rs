@@ -37,28 +37,11 @@ impl Pass<'_> {
         None
     }
 
-    /// Deletes the entry at a dotted path, if it exists. Returns the comments that it contained.
-    pub fn delete(&mut self, root: &Node, path: &str) -> Option<Vec<String>> {
-        let (parent, node) = (root.at(path.rsplit_once('.').map_or("", |(parent, _)| parent)), root.at(path));
-        if !node.is_written() {
-            return Some(Vec::new());
-        }
-        let edit = self.text.delete(parent, node)?;
-        let comments =
-            self.text.comments(Span::new(edit.start, edit.end)).into_iter().map(str::to_owned).collect();
-        self.edits.push(edit);
-        Some(comments)
-    }
-
-    /// Removes an entry, but keeps its comments in place.
+    /// Deletes the entry at a dotted path, if it exists.
     pub fn remove(&mut self, root: &Node, path: &str) -> Option<()> {
-        let margin = " ".repeat(self.text.lead(root.at(path).key.start.min(self.text.raw.len())).len());
-        let comments: String =
-            self.delete(root, path)?.iter().map(|comment| format!("{margin}{comment}\n")).collect();
-        if !comments.is_empty()
-            && let Some(edit) = self.edits.last_mut()
-        {
-            *edit = self.text.edit(edit.start, edit.end, &comments);
+        let (parent, node) = (root.at(path.rsplit_once('.').map_or("", |(parent, _)| parent)), root.at(path));
+        if node.is_written() {
+            self.edits.push(self.text.delete(parent, node)?);
         }
         Some(())
     }

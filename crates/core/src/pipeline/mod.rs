@@ -146,9 +146,15 @@ fn check_documents<'a>(documents: &[Document], mut context: Context<'a>) -> Pass
 
 /// Reads the documents without substituting variables. `None` if any of the text can't be read.
 pub fn read_as_written(sources: &[Source], options: &Options) -> Option<Vec<Document>> {
+    let (documents, is_whole) = readable_as_written(sources, options);
+    is_whole.then_some(documents)
+}
+
+/// The documents that can be read, without substituting variables, and whether those are all.
+pub fn readable_as_written(sources: &[Source], options: &Options) -> (Vec<Document>, bool) {
     let variables = Variables { stay: true, ..Variables::default() };
     let input = read::read_all(&mut Context::new(sources, options), variables);
-    (!input.unreadable).then_some(input.documents)
+    (input.documents, !input.unreadable)
 }
 
 fn render(documents: &[Document], context: &mut Context) -> Rendered {

@@ -29,6 +29,10 @@ impl Checker<'_> {
         let advice = advice
             .or_else(|| near.map(|near| format!("did you mean `{near}`?")))
             .or_else(|| self.other_api_version(&entry.name));
+        let astray = advice.is_none().then(|| self.misspelt_and_misplaced(&entry.name, fields)).flatten();
+        let advice =
+            advice.or_else(|| astray.map(|(near, place)| format!("did you mean `{near}`, {place}?")));
+        let near = near.or(astray.map(|(near, _)| near));
 
         let problem = if !self.knows_all_fields() && !is_placed && !differs_in_case {
             let message =
@@ -91,6 +95,22 @@ impl Checker<'_> {
         let is_typo = nearest(&entry.name, fields.iter().map(|field| field.name)).is_some();
         *remedy = (looks_like_flag && !is_typo).then(|| Remedy::Indent(entry.node.key, vec![args.name]));
         (looks_like_flag && !is_typo).then(|| format!("if this is a flag, it belongs under `{}`", args.name))
+    }
+
+    /// A field with nearly this name, one level down or up, and where that is.
+    fn misspelt_and_misplaced(
+        &self,
+        name: &str,
+        fields: &'static [Field],
+    ) -> Option<(&'static str, &'static str)> {
+        if self.problems.skips_suggestions() {
+            return None;
+        }
+        let names = |of| self.schema.fields_within(of).iter().map(|field| field.name);
+        let objects = self.path.iter().rev().filter(|step| matches!(step.of.shape, Shape::Object(_)));
+        let below = nearest(name, fields.iter().flat_map(|field| names(&field.of)));
+        let above = || nearest(name, objects.skip(1).take(2).flat_map(|step| names(step.of)));
+        below.map(|near| (near, "indented further")).or_else(|| Some((above()?, "indented less")))
     }
 
     fn other_api_version(&self, name: &str) -> Option<String> {

@@ -133,8 +133,8 @@ fn node_options() -> Options {
     options
 }
 
-/// Applies fixes until none is left. Returns the text, and the extra files that it needs.
-pub fn fix_all(source: &Source, options: &Options) -> (String, Vec<Source>) {
+/// Applies single fixes until none is left, as a user of the page would. Returns the text, and the extra files that it needs.
+pub fn fix_one_by_one(source: &Source, options: &Options) -> (String, Vec<Source>) {
     let (mut text, mut files) = (source.text().to_owned(), Vec::new());
     for _ in 0..60 {
         let Some(fix) = next_fix(&Source::new("", &text), options, |_| true) else { return (text, files) };

@@ -1,6 +1,7 @@
 //! Converts a configuration in place, or writes its flags for another installer.
 
 mod authentication;
+mod draft;
 mod snippet;
 
 use std::fmt;
@@ -13,8 +14,9 @@ use crate::diagnostic::Severity;
 use crate::diagnostic::wording::{one_of, quote};
 use crate::model::{Conversion, ConvertTo, Document, Migration, Options, Pass, header};
 use crate::secrets::Scrubber;
-use crate::syntax::edit::{Text, apply};
+use crate::syntax::edit::Text;
 use crate::{installers, pipeline};
+use draft::{Draft, unsupported_layout};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ConvertError(String);
@@ -36,11 +38,13 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
     let migration = installers::ALL
         .iter()
         .find_map(|installer| installer.about().migration.filter(|migration| migration.to == to));
+    let scrubber = Scrubber::new([source.text()].into_iter());
     let mut conversion = match migration {
         Some(migration) => in_place(source, options, migration),
         None if to == ConvertTo::AuthenticationConfig => to_authentication_config(source, options, &before),
         None => snippet::of_own_flags(sources, options, &before, to),
-    }?;
+    }
+    .map_err(|error| ConvertError(scrubber.scrub(error.0)))?;
     if migration.is_some() {
         let converted = Source::new(source.name(), &conversion.text);
         let comparison = compare::compare((sources, options), (&[converted], options));
@@ -65,7 +69,6 @@ pub fn convert(source: &Source, options: &Options, to: ConvertTo) -> Result<Conv
             }));
         }
     }
-    let scrubber = Scrubber::new([source.text()].into_iter());
     let mut seen = std::collections::HashSet::new();
     conversion.notes = conversion
         .notes
@@ -81,22 +84,17 @@ fn to_authentication_config(
     options: &Options,
     before: &pipeline::Analysis,
 ) -> Result<Conversion, ConvertError> {
-    let scrubber = Scrubber::new([source.text()].into_iter());
-    let mut rewrite = authentication::plan(source, options, before)
-        .map_err(|reason| ConvertError(scrubber.scrub(reason)))?;
-    let text = apply(source.text(), &mut rewrite.edits).unwrap_or_default();
-    Ok(Conversion { text, files: rewrite.files, notes: rewrite.notes })
+    let rewrite = authentication::plan(source, options, before).map_err(ConvertError)?;
+    let mut draft = Draft::new(source);
+    (draft.conversion.files, draft.conversion.notes) = (rewrite.files, rewrite.notes);
+    draft.edit(rewrite.edits, rewrite.departures)?;
+    draft.finish(options)
 }
 
 fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result<Conversion, ConvertError> {
-    let mut conversion = Conversion { text: source.text().to_owned(), ..Conversion::default() };
-    let unsupported_layout = || {
-        ConvertError(
-            "this input can't be converted safely because of its layout, such as shared YAML anchors"
-                .to_owned(),
-        )
-    };
+    let mut draft = Draft::new(source);
     for (index, step) in migration.steps.iter().enumerate() {
+        let conversion = &mut draft.conversion;
         let sources = [Source::new("", &conversion.text)];
         let all = pipeline::read_as_written(&sources, options).ok_or_else(unsupported_layout)?;
         if index == 0 {
@@ -122,12 +120,10 @@ fn in_place(source: &Source, options: &Options, migration: &Migration) -> Result
             refusal: None,
         };
         step(&mut pass).ok_or_else(|| pass.refusal.take().map_or_else(unsupported_layout, ConvertError))?;
-        let mut edits = pass.edits;
-        conversion.text = apply(&conversion.text, &mut edits).ok_or_else(unsupported_layout)?;
+        let Pass { edits, departures, .. } = pass;
+        draft.edit(edits, departures)?;
     }
-    pipeline::read_as_written(&[Source::new("", &conversion.text)], options)
-        .map(|_| conversion)
-        .ok_or_else(unsupported_layout)
+    draft.finish(options)
 }
 
 /// A fragment has no `apiVersion`, so it is converted if its API group matches.

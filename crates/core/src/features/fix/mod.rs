@@ -1,24 +1,28 @@
-//! Turns remedies into edits. A fix is offered only if it removes its problem and adds no new error.
+//! Turns remedies into edits. A fix is offered only if it removes its problem, loses nothing and causes no error.
 
 mod duplicates;
+mod all;
+mod groups;
 mod keep_all;
 mod list_value;
 mod mount;
 mod moved_field;
 mod moves;
+mod single;
+mod trial;
 mod values;
 
-use std::collections::HashMap;
+pub use all::{FixSummary, Fixed, fix_all};
 
 use serde::{Deserialize, Serialize};
 
-use super::compare::{self, CommandChange};
+use super::compare::CommandChange;
+use super::guard::Original;
 use crate::base::{Location, Source, limits};
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problem, Remedy, Severity};
+use crate::diagnostic::{Code, Problem, Remedy};
 use crate::model::{Options, Plan, Site};
-use crate::pipeline::{self, Analysis};
-use crate::secrets::Scrubber;
+use crate::pipeline::Analysis;
 use crate::syntax::edit::{Departure, Edit, Text, apply};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +39,9 @@ pub struct Fix {
     /// The fix changes no flags and no encryption settings, and mounts no shared directory as writable.
     pub is_safe: bool,
     pub changes: Vec<CommandChange>,
+    /// Which values are gone and why, and which errors the fix uncovers.
+    #[serde(default)]
+    pub notes: Vec<String>,
 }
 
 impl Fix {
@@ -47,19 +54,18 @@ impl Fix {
 /// Returns the fixes for a source. Each applies to the unchanged source. The work is limited, so a large
 /// input with many problems gets only its first fixes.
 pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
-    let mut budget = limits::FIX_BYTES;
     let mut found = Vec::new();
-    search(source, options, &mut budget, |fix| {
+    single::search(source, options, limits::FIX_BYTES, |fix| {
         found.push(fix);
         found.len() < limits::FIXES
     });
     found
 }
 
-/// Returns the first fix that `accepts` allows. Apply it and call this again, until none is left.
+/// Returns the first fix that `accepts` allows. To apply many, [`fix_all`] is much faster.
 pub fn next_fix(source: &Source, options: &Options, accepts: impl Fn(&Fix) -> bool) -> Option<Fix> {
     let mut found = None;
-    search(source, options, &mut (limits::FIX_BYTES * 16), |fix| {
+    single::search(source, options, limits::FIX_BYTES * 16, |fix| {
         found = Some(fix).filter(&accepts);
         found.is_none()
     });
@@ -77,59 +83,10 @@ struct Attempt {
     expected: Option<keep_all::ExpectedValues>,
 }
 
-fn search(source: &Source, options: &Options, budget: &mut usize, mut on_fix: impl FnMut(Fix) -> bool) {
-    let sources = std::slice::from_ref(source);
-    let before = pipeline::run(sources, options);
-    let scrubber = Scrubber::new([source.text()].into_iter());
-    let mut problems = before.problems.clone();
-    // A value is validated only once its type is right, so fix errors first.
-    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-    for (problem, remedy) in problems.iter().filter_map(|problem| Some((problem, problem.remedy.as_ref()?))) {
-        for mut attempt in attempts(&before, source.text(), remedy).unwrap_or_default() {
-            let Some(left) = budget.checked_sub(source.text().len()) else { return };
-            *budget = left;
-            let Some(text) = apply(source.text(), &mut attempt.edits) else { continue };
-            let edited: Vec<Source> =
-                [Source::new(source.name(), text)].into_iter().chain(attempt.file.clone()).collect();
-            let after = pipeline::run_assuming(&edited, options, before.assumed_minor());
-            if !is_fixed(&problems, problem, &after)
-                || attempt.expected.is_some_and(|expected| !expected.is_met(&before, &after))
-            {
-                continue;
-            }
-            let changes = compare::flags(&before.invocations, &after.invocations);
-            let is_safe = !attempt.needs_review
-                && args_of(&before) == args_of(&after)
-                && compare::same_encryption(&before.encryption, &after.encryption);
-            let (location, title) = (before.sources.locate(problem.span), scrubber.scrub(attempt.title));
-            if !on_fix(Fix {
-                code: problem.code,
-                location,
-                title,
-                edits: attempt.edits,
-                file: attempt.file,
-                is_safe,
-                changes,
-            }) {
-                return;
-            }
-            break;
-        }
-    }
-}
-
-fn args_of<'a>(analysis: &'a Analysis) -> Vec<Vec<&'a str>> {
-    analysis.invocations.iter().map(|one| one.args.iter().map(|arg| &*arg.text).collect()).collect()
-}
-
-fn is_fixed(before: &[Problem], problem: &Problem, after: &Analysis) -> bool {
-    let mut balance: HashMap<(Code, &str), isize> = HashMap::new();
-    for (problems, step) in [(before, 1), (&after.problems[..], -1)] {
-        let counted =
-            problems.iter().filter(|one| one.severity == Severity::Error || one.code == problem.code);
-        counted.for_each(|one| *balance.entry((one.code, &one.message)).or_default() += step);
-    }
-    balance[&(problem.code, &*problem.message)] > 0 && balance.values().all(|left| *left >= 0)
+/// `text` is the fixed text, which `original` leads to.
+fn uncovered_note(original: &Original, text: &str, error: &Problem) -> String {
+    let line = original.sources.line(original.span(text, error.span));
+    format!("this uncovers another error on line {line}: {}", error.message)
 }
 
 fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attempt>> {

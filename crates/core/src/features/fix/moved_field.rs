@@ -78,7 +78,7 @@ fn rename(text: Text, field: &MovedField) -> Option<Vec<Edit>> {
     Some(edits)
 }
 
-/// Also removes the parents that would be left empty, unless the new place is below them. Comments stay.
+/// Also removes the parents that would be left empty, unless the new place is below them.
 fn remove(text: Text, unknown: &Node, fields: &[MovedField]) -> Option<Vec<Edit>> {
     let field = fields.first()?;
     let (names, steps): (Vec<&str>, Vec<&Node>) = field.path.split('.').zip(field.steps()).unzip();

@@ -1,5 +1,7 @@
 //! Fixes that remove or move whole entries.
 
+use std::collections::HashSet;
+
 use super::Attempt;
 use crate::base::Span;
 use crate::model::Site;
@@ -32,7 +34,10 @@ pub fn swap_args(site: &Site) -> Option<Vec<Attempt>> {
 pub fn start_item(site: &Site) -> Option<Vec<Attempt>> {
     let start = site.up(0)?.key.start;
     let lead = site.text.lead(start);
-    (lead.len() >= 2 && lead.trim().is_empty())
+    // The next item starts at the first key that repeats.
+    let mut above = site.up(1)?.entries().iter().take_while(|entry| entry.node.key.start < start);
+    let mut names = HashSet::new();
+    (lead.len() >= 2 && lead.trim().is_empty() && above.all(|entry| names.insert(&entry.name)))
         .then(|| vec![Attempt::new("Start a new item here", vec![site.text.edit(start - 2, start, "- ")])])
 }
 

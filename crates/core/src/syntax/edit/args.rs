@@ -62,9 +62,7 @@ impl Text<'_> {
         let margin = " ".repeat(self.lead(args.key.start).len() + 2);
         let entry = |(item, flags): (&Node, &Node)| {
             let span = Span::new(self.lines_of(item, true)?.start, self.end(item));
-            let comments: String =
-                self.comments(span).iter().map(|comment| format!("{margin}{comment}\n")).collect();
-            Some(self.replace(span, &(comments + spell::block(flags, margin.len()).trim_end())))
+            Some(self.replace(span, spell::block(flags, margin.len()).trim_end()))
         };
         args.items().iter().zip(&flags).map(entry).collect()
     }
@@ -84,7 +82,7 @@ impl Text<'_> {
         Some(self.replace(args.span, &format!("{{\n{lines}{margin}}}")))
     }
 
-    /// Rewrites an entry's value, and keeps its anchor and comments.
+    /// Rewrites an entry's value, and keeps its anchor.
     pub fn rewrite(self, old: &Node, new: &Node) -> Edit {
         let span = Span::new(old.key.end, self.end(old));
         let written = self.of(span).trim_start_matches([':', ' ']);
@@ -101,9 +99,7 @@ impl Text<'_> {
             return self.replace(span, &format!(":{anchor} {}", spell::flow(new)));
         }
         let indent = self.lead(old.key.start).len() + 2;
-        let comments: String =
-            self.comments(span).iter().map(|comment| format!("{}{comment}\n", " ".repeat(indent))).collect();
-        self.replace(span, &format!(":{anchor}\n{comments}{}", spell::block(new, indent).trim_end()))
+        self.replace(span, &format!(":{anchor}\n{}", spell::block(new, indent).trim_end()))
     }
 }
 

@@ -4,6 +4,7 @@ mod additions;
 mod args;
 mod departure;
 mod merge;
+mod history;
 
 pub mod spell;
 mod text;
@@ -11,6 +12,7 @@ mod text;
 pub use additions::hcl_value;
 pub use args::pair;
 pub use departure::Departure;
+pub use history::History;
 pub use text::{Text, name_in, path_to, shifted};
 
 use serde::{Deserialize, Serialize};

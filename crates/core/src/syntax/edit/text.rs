@@ -156,18 +156,6 @@ impl<'a> Text<'a> {
         };
         (!span.is_none()).then(|| self.edit(span.start, span.start + written.len(), &formatted))
     }
-
-    /// The comments within a span, so that they can be kept when it is rewritten.
-    pub fn comments(self, span: Span) -> Vec<&'a str> {
-        let comment = |line: &'a str| {
-            let starts = |&(at, _): &(usize, &str)| {
-                (at == 0 || line[..at].ends_with(' '))
-                    && ['"', '\''].iter().all(|quote| line[..at].matches(*quote).count() % 2 == 0)
-            };
-            line.match_indices('#').find(starts).map(|(at, _)| line[at..].trim_end())
-        };
-        self.of(span).lines().filter_map(comment).collect()
-    }
 }
 
 /// The length of the text up to the end of the HCL entry that it starts in.

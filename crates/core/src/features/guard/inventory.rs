@@ -1,0 +1,204 @@
+//! The values in a text's trees, and which of them another text lacks.
+//!
+//! Values are compared word by word, because an edit may join two of them, split one, or turn a key into a value.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::Edited;
+use crate::base::{Source, Sources, Span};
+use crate::diagnostic::Problems;
+use crate::model::Options;
+use crate::pipeline;
+use crate::syntax::edit::Departure;
+use crate::syntax::{EntryForm, Excerpt, Node, yaml};
+
+#[derive(Default)]
+pub struct Inventory {
+    values: Vec<Value>,
+    keys: Vec<Rc<str>>,
+    pub is_hcl: bool,
+    /// All of the text could be read.
+    pub is_whole: bool,
+}
+
+struct Value {
+    text: Rc<str>,
+    span: Span,
+    /// If this is a key that counts as a value, the place of its empty value.
+    emptiness: Span,
+    /// A later duplicate of its key, or of a key above it, replaces it.
+    is_shadowed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Within<'a> {
+    is_shadowed: bool,
+    /// `None` inside an embedded file, whose own strings are not parsed again.
+    sources: Option<&'a Sources<'a>>,
+}
+
+/// The trees of a string that is a YAML file.
+fn embedded_documents(node: &Node, sources: &Sources) -> Option<Vec<Node>> {
+    node.text().filter(|text| text.contains('\n') && text.contains(": "))?;
+    let parsed = yaml::parse(&Excerpt::inside(node, sources), &mut Problems::default());
+    (parsed.whole && parsed.documents.iter().all(|root| root.text().is_none())).then_some(parsed.documents)
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(|next: char| next.is_whitespace() || ",=:\"'`[]{}()\\/“”‘’".contains(next));
+    parts.map(|part| part.trim_start_matches('-')).filter(|word| !word.is_empty())
+}
+
+impl Inventory {
+    pub fn of(source: &Source, options: &Options) -> Self {
+        let (documents, is_whole) = pipeline::readable_as_written(std::slice::from_ref(source), options);
+        let mut inventory = Self { is_whole, ..Self::default() };
+        let sources = Sources::new(std::slice::from_ref(source));
+        let within = Within { is_shadowed: false, sources: Some(&sources) };
+        let mut streams = HashSet::new();
+        for document in &documents {
+            inventory.is_hcl |= document.kind.is_hcl();
+            // The whole stream, because an edit can also reach the documents that are not checked.
+            match &document.stream {
+                Some((roots, _)) if !streams.insert(roots.as_ptr()) => {}
+                Some((roots, _)) => roots.iter().for_each(|root| inventory.add(root, within)),
+                None => inventory.add(&document.root, within),
+            }
+        }
+        inventory
+    }
+
+    fn add<'n>(&mut self, node: &'n Node, within: Within) {
+        if let Some(roots) = within.sources.and_then(|sources| embedded_documents(node, sources)) {
+            return roots.iter().for_each(|root| self.add(root, Within { sources: None, ..within }));
+        }
+        if let Some(text) = node.text() {
+            let is_shadowed = within.is_shadowed;
+            self.values.push(Value {
+                text: text.into(),
+                span: node.span,
+                emptiness: Span::NONE,
+                is_shadowed,
+            });
+        }
+        // Of several equal entries only the last counts, as nothing is lost with the others.
+        let mut seen = HashSet::new();
+        let mut is_copy = |key, value: &'n Node| value.text().is_some_and(|text| !seen.insert((key, text)));
+        for item in node.items().iter().rev() {
+            let (name, value) = (item.get("name"), item.get("value"));
+            // A flag's name is a key in whichever form it is written, so two flags can become one.
+            match (name.text(), item.text().and_then(|text| text.split_once('='))) {
+                _ if is_copy("", item) => {}
+                (Some(key), _) if item.entries().len() == 2 && value.is_written() => {
+                    if !is_copy(key, value) {
+                        self.add_entry(key, name.span, value, within);
+                    }
+                }
+                (_, Some((key, value))) if key.starts_with("--") => {
+                    self.add_entry(key, item.span, &Node::string(item.span, value), within);
+                }
+                _ => self.add(item, within),
+            }
+        }
+        for (index, (entry, winner)) in node.entries().iter().zip(node.winners()).enumerate().rev() {
+            let is_shadowed = within.is_shadowed || index != winner && entry.form != EntryForm::Block;
+            if !is_copy(&entry.name, &entry.node) {
+                self.add_entry(&entry.name, entry.node.key, &entry.node, Within { is_shadowed, ..within });
+            }
+        }
+    }
+
+    fn add_entry(&mut self, key: &str, span: Span, value: &Node, within: Within) {
+        // A key without a value says something by itself, as `identity: {}` does.
+        if value.children().next().is_none() && words(value.text_or("")).next().is_none() {
+            self.values.push(Value {
+                text: key.into(),
+                span,
+                emptiness: value.span,
+                is_shadowed: within.is_shadowed,
+            });
+        } else {
+            self.keys.push(key.into());
+            self.add(value, within);
+        }
+    }
+
+    /// The scalars that take up several lines, in which a `#` may be text.
+    pub fn long_scalars(&self, text: &str) -> Vec<Span> {
+        let is_long = |span: &Span| text.get(span.start..span.end).is_some_and(|one| one.contains('\n'));
+        let mut spans: Vec<Span> = self.values.iter().map(|value| value.span).filter(is_long).collect();
+        spans.sort();
+        spans
+    }
+
+    /// The values that are not in `after`, or that are there but no longer take effect.
+    pub fn lost(&self, text: &str, after: &Self, departures: &[Departure], edited: &Edited) -> Vec<Span> {
+        let mut declared: Vec<Span> = departures.iter().map(|departure| departure.span).collect();
+        declared.sort();
+        let lost_among = |is_counted: fn(&&Value) -> bool| {
+            let mut stock = after.stock(self, is_counted, &edited.files);
+            let values = || self.values.iter().filter(is_counted);
+            let is_touched = |value: &&Value| edited.history.touches(value.span.start..value.span.end);
+            // Equal values can't be told apart, so those that no edit touches get their words first.
+            let in_turn = values().filter(|value| !is_touched(value)).chain(values().filter(is_touched));
+            let is_lost = |value: &&Value| {
+                let mut excused = excused_words(text, value, &declared);
+                let missing = words(&value.text).filter(|word| {
+                    let excuse = excused.iter().position(|other| other == word);
+                    excuse.map(|index| excused.swap_remove(index)).is_none() && !take(&mut stock, word)
+                });
+                // A Terraform variable keeps its default, even if nothing in the tree refers to it any more.
+                missing.count() > 0 && (!self.is_hcl || is_touched(value))
+            };
+            in_turn.filter(is_lost).map(|value| value.span).collect::<Vec<_>>()
+        };
+        let mut lost = [lost_among(|_| true), lost_among(|value| !value.is_shadowed)].concat();
+        lost.sort();
+        lost.dedup();
+        lost
+    }
+
+    /// How often each word is in a value, in a key that `before` did not have, or in an added file.
+    fn stock<'a>(
+        &'a self,
+        before: &Self,
+        is_counted: fn(&&Value) -> bool,
+        files: &'a [Source],
+    ) -> HashMap<&'a str, usize> {
+        let mut stock = HashMap::new();
+        self.keys.iter().flat_map(|key| words(key)).for_each(|word| *stock.entry(word).or_default() += 1);
+        before.keys.iter().flat_map(|key| words(key)).for_each(|word| _ = take(&mut stock, word));
+        let texts = self.values.iter().filter(is_counted).map(|value| &*value.text);
+        for word in texts.chain(files.iter().map(Source::text)).flat_map(words) {
+            *stock.entry(word).or_default() += 1;
+        }
+        stock
+    }
+}
+
+fn take(stock: &mut HashMap<&str, usize>, word: &str) -> bool {
+    stock.get_mut(word).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+}
+
+/// The words of a value that lie in one of the sorted spans.
+fn excused_words<'a>(text: &'a str, value: &'a Value, declared: &[Span]) -> Vec<&'a str> {
+    const MOST_NESTED: usize = 8;
+    let next_after = |place: Span| declared.partition_point(|span| span.start <= place.start);
+    let is_declared = |place: Span| {
+        declared[..next_after(place)].iter().rev().take(MOST_NESTED).any(|span| span.contains(place))
+    };
+    if is_declared(value.span) || is_declared(value.emptiness) {
+        return words(&value.text).collect();
+    }
+    // Part of a scalar, such as one item of a list, or an entry of an embedded file.
+    let parts = declared[next_after(value.span).saturating_sub(1)..]
+        .iter()
+        .take_while(|span| span.start < value.span.end);
+    let is_in_word = |next: char| next.is_alphanumeric() || "-_.".contains(next);
+    let whole_words = |span: &Span| {
+        let start = text.get(..span.start)?.trim_end_matches(is_in_word).len();
+        text.get(start..text.len() - text.get(span.end..)?.trim_start_matches(is_in_word).len())
+    };
+    parts.filter(|span| span.end > value.span.start).filter_map(whole_words).flat_map(words).collect()
+}
