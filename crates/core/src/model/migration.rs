@@ -65,7 +65,6 @@ impl Pass<'_> {
         for (index, entry) in entries.iter().enumerate() {
             let name = quote(&entry.name);
             if !keeps(index) {
-                self.notes.push(format!("an entry for {name} is left out, because it had no effect"));
                 let span = Span::new(entry.node.key.start, self.text.end(&entry.node));
                 self.departures.push(Departure::gone(span, "it had no effect in the map"));
             } else if winners[index] != index {

@@ -1,7 +1,7 @@
 //! Turns remedies into edits. A fix is offered only if it removes its problem, loses nothing and causes no error.
 
-mod duplicates;
 mod all;
+mod duplicates;
 mod groups;
 mod keep_all;
 mod list_value;

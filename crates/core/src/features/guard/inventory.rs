@@ -3,6 +3,7 @@
 //! Values are compared word by word, because an edit may join two of them, split one, or turn a key into a value.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 
 use super::Edited;
@@ -17,6 +18,7 @@ use crate::syntax::{EntryForm, Excerpt, Node, yaml};
 pub struct Inventory {
     values: Vec<Value>,
     keys: Vec<Rc<str>>,
+    seen: HashSet<u64>,
     pub is_hcl: bool,
     /// All of the text could be read.
     pub is_whole: bool,
@@ -33,9 +35,22 @@ struct Value {
 
 #[derive(Clone, Copy)]
 struct Within<'a> {
+    /// A digest of the keys above, which the copies of a duplicate key share.
+    path: u64,
     is_shadowed: bool,
     /// `None` inside an embedded file, whose own strings are not parsed again.
     sources: Option<&'a Sources<'a>>,
+}
+
+impl Within<'_> {
+    /// A document or an item has a path of its own.
+    fn apart(self, node: &Node) -> Self {
+        Self { path: digest((self.path, node.key, node.span)), ..self }
+    }
+}
+
+fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// The trees of a string that is a YAML file.
@@ -55,72 +70,63 @@ impl Inventory {
         let (documents, is_whole) = pipeline::readable_as_written(std::slice::from_ref(source), options);
         let mut inventory = Self { is_whole, ..Self::default() };
         let sources = Sources::new(std::slice::from_ref(source));
-        let within = Within { is_shadowed: false, sources: Some(&sources) };
+        let within = Within { path: 0, is_shadowed: false, sources: Some(&sources) };
         let mut streams = HashSet::new();
         for document in &documents {
             inventory.is_hcl |= document.kind.is_hcl();
             // The whole stream, because an edit can also reach the documents that are not checked.
             match &document.stream {
                 Some((roots, _)) if !streams.insert(roots.as_ptr()) => {}
-                Some((roots, _)) => roots.iter().for_each(|root| inventory.add(root, within)),
-                None => inventory.add(&document.root, within),
+                Some((roots, _)) => roots.iter().for_each(|root| inventory.add(root, within.apart(root))),
+                None => inventory.add(&document.root, within.apart(&document.root)),
             }
         }
         inventory
     }
 
-    fn add<'n>(&mut self, node: &'n Node, within: Within) {
+    fn add(&mut self, node: &Node, within: Within) {
         if let Some(roots) = within.sources.and_then(|sources| embedded_documents(node, sources)) {
-            return roots.iter().for_each(|root| self.add(root, Within { sources: None, ..within }));
+            return roots
+                .iter()
+                .for_each(|root| self.add(root, Within { sources: None, ..within.apart(root) }));
         }
         if let Some(text) = node.text() {
-            let is_shadowed = within.is_shadowed;
-            self.values.push(Value {
-                text: text.into(),
-                span: node.span,
-                emptiness: Span::NONE,
-                is_shadowed,
-            });
+            self.add_value(text, node.span, Span::NONE, within);
         }
-        // Of several equal entries only the last counts, as nothing is lost with the others.
-        let mut seen = HashSet::new();
-        let mut is_copy = |key, value: &'n Node| value.text().is_some_and(|text| !seen.insert((key, text)));
         for item in node.items().iter().rev() {
             let (name, value) = (item.get("name"), item.get("value"));
             // A flag's name is a key in whichever form it is written, so two flags can become one.
             match (name.text(), item.text().and_then(|text| text.split_once('='))) {
-                _ if is_copy("", item) => {}
                 (Some(key), _) if item.entries().len() == 2 && value.is_written() => {
-                    if !is_copy(key, value) {
-                        self.add_entry(key, name.span, value, within);
-                    }
+                    self.add_entry(key, name.span, value, within);
                 }
                 (_, Some((key, value))) if key.starts_with("--") => {
                     self.add_entry(key, item.span, &Node::string(item.span, value), within);
                 }
-                _ => self.add(item, within),
+                _ if item.text().is_some() => self.add(item, within),
+                _ => self.add(item, within.apart(item)),
             }
         }
         for (index, (entry, winner)) in node.entries().iter().zip(node.winners()).enumerate().rev() {
             let is_shadowed = within.is_shadowed || index != winner && entry.form != EntryForm::Block;
-            if !is_copy(&entry.name, &entry.node) {
-                self.add_entry(&entry.name, entry.node.key, &entry.node, Within { is_shadowed, ..within });
-            }
+            self.add_entry(&entry.name, entry.node.key, &entry.node, Within { is_shadowed, ..within });
         }
     }
 
     fn add_entry(&mut self, key: &str, span: Span, value: &Node, within: Within) {
         // A key without a value says something by itself, as `identity: {}` does.
         if value.children().next().is_none() && words(value.text_or("")).next().is_none() {
-            self.values.push(Value {
-                text: key.into(),
-                span,
-                emptiness: value.span,
-                is_shadowed: within.is_shadowed,
-            });
+            self.add_value(key, span, value.span, within);
         } else {
             self.keys.push(key.into());
-            self.add(value, within);
+            self.add(value, Within { path: digest((within.path, key)), ..within });
+        }
+    }
+
+    /// Of equal values at one path only the last counts, as nothing is lost with the others.
+    fn add_value(&mut self, text: &str, span: Span, emptiness: Span, within: Within) {
+        if self.seen.insert(digest((within.path, text))) {
+            self.values.push(Value { text: text.into(), span, emptiness, is_shadowed: within.is_shadowed });
         }
     }
 

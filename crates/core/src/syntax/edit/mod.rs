@@ -3,8 +3,8 @@
 mod additions;
 mod args;
 mod departure;
-mod merge;
 mod history;
+mod merge;
 
 pub mod spell;
 mod text;

@@ -52,10 +52,6 @@ fn apply(rule: &Rule, owner: &mut Node, log: &mut Log) -> Result<(), String> {
         }
         Change::GoneIfEmpty => return Ok(()),
         Change::Gone(reason) => {
-            // These three only repeat what the object says elsewhere.
-            if !matches!(rule.from.as_str(), "apiVersion" | "kind" | "namespace") {
-                log.notes.push(format!("`{}` is left out: {reason}", rule.from.replace('/', ".")));
-            }
             log.departures.push(Departure::gone(field.span, reason));
             tree::remove(owner, &rule.from);
             return Ok(());
@@ -102,12 +98,9 @@ fn args(field: &mut Node, log: &mut Log) -> Result<(), String> {
         let name = quote(&entry.name);
         match entry.node.text() {
             _ if !has_effect => {
-                let reason = format!(
-                    "this entry for {name} had no effect, and v1beta2 rejects a repeated name or a missing value"
-                );
-                log.departures.push(Departure::gone(entry.node.key, &reason));
-                log.departures.push(Departure::gone(entry.node.span, reason));
-                log.notes.push(format!("an entry for {name} is left out, because it had no effect"));
+                let reason = "it had no effect, and v1beta2 rejects a repeated name or a missing value";
+                let span = if entry.node.is_null() { entry.node.key } else { entry.node.span };
+                log.departures.push(Departure::gone(span, reason));
             }
             Some(value) => pairs.push(pair(&entry.name, value)),
             None => return Err(format!("the value of the flag {name} is not a string; correct it first")),
