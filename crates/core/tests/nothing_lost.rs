@@ -26,7 +26,7 @@ fn changes(source: &Source, options: &Options) -> Vec<Change> {
     };
     let mut all = Vec::new();
     for fix in fixes(source, options) {
-        let told = [&[fix.title.clone()], &fix.notes[..]].concat();
+        let told = [std::slice::from_ref(&fix.title), &fix.notes].concat();
         all.push(change(&fix.title, fix.apply(source.text()).unwrap(), fix.file.as_slice(), told));
     }
     if all.len() > 1 {
