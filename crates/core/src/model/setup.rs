@@ -9,6 +9,8 @@ use crate::syntax::Node;
 pub struct Setup {
     /// The name of its cluster, if the input gives one.
     pub cluster: Option<String>,
+    /// The name of its Pod, if the input is a manifest.
+    pub pod: Option<String>,
     /// The address at which clients reach the control plane.
     pub endpoint: Option<String>,
     pub dns_domain: Option<String>,
@@ -20,6 +22,8 @@ pub struct Setup {
     pub loaded: Vec<ServerFile>,
     /// The installer writes the encryption config, and rewrites every Secret when encryption is turned on or off.
     pub manages_encryption: bool,
+    /// The installer binds a role to every kubelet, so they don't depend on the `Node` authorizer.
+    pub binds_node_role: bool,
 }
 
 /// A configuration file of the API server.

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::pairing::{Pair, pairs};
+use super::pairing::{Pair, nodes_of, pairs};
 use super::{Change, ChangeKind, CommandChange};
 use crate::model::{CommandLine, Invocation, KUBELET_UNIT_FLAGS};
 use crate::syntax::placeholder;
 
 pub fn flags(before: &[Invocation], after: &[Invocation]) -> Vec<CommandChange> {
-    pairs(before, after).into_iter().filter_map(of_pair).collect()
+    let pairs = pairs(before, after);
+    pairs.iter().zip(nodes_of(&pairs)).filter_map(|(pair, node)| of_pair(*pair, node)).collect()
 }
 
-fn of_pair((old, new): Pair) -> Option<CommandChange> {
+fn of_pair((old, new): Pair, node: Option<String>) -> Option<CommandChange> {
     let texts = |side: Option<&'_ Invocation>| {
         side.map(|one| one.args.iter().map(|arg| arg.text.clone()).collect::<Vec<_>>())
     };
@@ -55,7 +56,7 @@ fn of_pair((old, new): Pair) -> Option<CommandChange> {
     (is_shuffled || !changes.is_empty()).then(|| CommandChange {
         component: own.program.component,
         node: own.node,
-        group: own.group.clone(),
+        group: node.or_else(|| own.group.clone()),
         changes,
         is_shuffled,
     })

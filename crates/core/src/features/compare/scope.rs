@@ -1,8 +1,9 @@
 //! Says what a comparison covers, what it leaves out, and why it may cover nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ptr;
 
-use super::pairing::{Pair, cluster_of, has_several_clusters, matched};
+use super::pairing::{Pair, cluster_of, has_several_clusters, matched, node_of};
 use super::{Comparison, Risk};
 use crate::base::Component;
 use crate::diagnostic::wording::{list, quote};
@@ -26,7 +27,7 @@ fn emptiness(side: &Analysis, age: &str) -> Option<String> {
     let state = if side.unreadable {
         "can't be read"
     } else if side.checked.is_empty() {
-        "contains nothing that kubeargs recognises"
+        "can't be used"
     } else if side.invocations.is_empty() && file_kinds(side).is_empty() {
         "gives no component any flags"
     } else {
@@ -37,7 +38,7 @@ fn emptiness(side: &Analysis, age: &str) -> Option<String> {
         .find(|one| one.code == Code::Syntax)
         .or_else(|| problems().find(|one| one.severity == Severity::Error))
         .or_else(|| problems().find(|one| one.code == Code::Unresolved && one.hidden.is_some()))
-        .map(|one| (one.span, one.message.clone()))
+        .map(|one| (one.span, one.message.trim_start_matches("nothing was checked: ").to_owned()))
         .or_else(|| side.gaps.first().map(|gap| (gap.span, format!("kubeargs can't see {}", gap.what))));
     Some(match cause {
         Some((span, cause)) if span.is_none() => format!("the {age} input {state}: {cause}"),
@@ -96,12 +97,28 @@ pub fn describe(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut
             quote(new)
         ));
     }
+    describe_unpaired(old, new, pairs, comparison);
     describe_files(old, new, comparison);
     // The gaps of the new input are listed with their lines.
     let listed: BTreeSet<&str> = new.gaps.iter().map(|gap| &*gap.what).collect();
     let patches =
         old.gaps.iter().filter(|gap| gap.kind == UncheckedKind::Patch && !listed.contains(&*gap.what));
     comparison.not_compared.extend(patches.map(|gap| format!("in the old input, {}", gap.what)));
+}
+
+/// Lists the running commands that the other side has nothing for.
+fn describe_unpaired(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Comparison) {
+    let paired: HashSet<_> = matched(pairs).flat_map(|(old, new)| [old, new].map(ptr::from_ref)).collect();
+    for (side, age) in [(old, "old"), (new, "new")] {
+        for one in
+            side.invocations.iter().filter(|one| one.is_running && !paired.contains(&ptr::from_ref(*one)))
+        {
+            let of_node = node_of(one).map(|name| format!(" on {}", quote(&name))).unwrap_or_default();
+            comparison
+                .not_compared
+                .push(format!("{}{of_node}, which only the {age} input has", one.program.component));
+        }
+    }
 }
 
 fn describe_files(old: &Analysis, new: &Analysis, comparison: &mut Comparison) {

@@ -65,6 +65,7 @@ impl<'a> Cluster<'a> {
             cluster,
             certificate_names: Setup::names_in(self.root.at("authentication.sans")),
             manages_encryption: self.switch(encrypts) == Some(true),
+            binds_node_role: true,
             ..Setup::default()
         }
     }

@@ -40,6 +40,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
             let annotations = document.root.at("metadata.annotations");
             let endpoint = ENDPOINT_ANNOTATIONS.iter().find_map(|name| annotations.get(name).known_text());
             invocation.endpoint = endpoint.map(str::to_owned);
+            invocation.setup.pod = document.root.at("metadata.name").text().map(str::to_owned);
             (invocation.partial, invocation.is_running) = (document.partial, true);
             // The kubelet restarts a container that fails either of these.
             let probes = ["livenessProbe.httpGet", "startupProbe.httpGet"].map(|path| container.at(path));

@@ -17,7 +17,7 @@ fn modes_in(file: &ServerFile) -> Vec<&str> {
 }
 
 pub fn of_files(old: &ServerFile, new: &ServerFile) -> Vec<Risk> {
-    of_modes(&modes_in(old), &modes_in(new))
+    of_modes(&modes_in(old), &modes_in(new), false)
 }
 
 pub fn check(change: &mut Transition) {
@@ -28,7 +28,7 @@ pub fn check(change: &mut Transition) {
         File::Unseen => None,
     });
     if let (Some(old), Some(new)) = (old, new) {
-        of_modes(&old, &new).into_iter().for_each(|risk| change.add(risk));
+        of_modes(&old, &new, change.new.setup.binds_node_role).into_iter().for_each(|risk| change.add(risk));
     } else if !change.new.has_same_file(&change.old, FLAG) {
         change.report_flag(
             FLAG,
@@ -38,7 +38,7 @@ pub fn check(change: &mut Transition) {
     }
 }
 
-fn of_modes(old: &[&str], new: &[&str]) -> Vec<Risk> {
+fn of_modes(old: &[&str], new: &[&str], binds_node_role: bool) -> Vec<Risk> {
     let mut risks = Vec::new();
     let values = [dropped(old, new), dropped(new, old)].concat();
     let webhooks = |modes: &[&str]| modes.iter().filter(|mode| **mode == "Webhook").count();
@@ -56,6 +56,9 @@ fn of_modes(old: &[&str], new: &[&str]) -> Vec<Risk> {
         let (severity, consequence) = match mode {
             "AlwaysDeny" => continue,
             "RBAC" => (Error, "roles no longer grant anything, even to the control plane"),
+            "Node" if binds_node_role && new.contains(&"RBAC") => {
+                (Warning, "kubelets keep only the access that the role `system:node` grants")
+            }
             "Node" => (Error, "kubelets lose access to their Nodes and Pods, unless a role grants it"),
             _ => (Warning, "clients that only it allowed will be refused"),
         };

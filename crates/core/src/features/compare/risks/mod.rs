@@ -4,6 +4,7 @@ mod apis;
 mod authentication;
 mod authorization;
 mod encryption;
+mod kubelet;
 mod network;
 mod rotation;
 mod state;
@@ -12,7 +13,7 @@ mod table;
 mod tokens;
 mod transition;
 
-use super::pairing::{Pair, cluster_of, has_several_clusters, matched};
+use super::pairing::{Pair, cluster_of, has_several_clusters, nodes_of};
 use super::{Comparison, Risk};
 use crate::base::Component;
 use crate::diagnostic::wording::quote;
@@ -37,7 +38,8 @@ static FILES: [(&Kind, &str, &str, FileRule); 3] = [
 pub fn find(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Comparison) {
     let has_several = has_several_clusters(&old.invocations) || has_several_clusters(&new.invocations);
     let mut has_servers = false;
-    for (before, after) in matched(pairs) {
+    for (pair, node) in pairs.iter().zip(nodes_of(pairs)) {
+        let (Some(before), Some(after)) = *pair else { continue };
         let (mut from, mut to) = (State::new(before, &old.loose_files), State::new(after, &new.loose_files));
         // Whichever is given first, the next upgrade replaces what is running with the config.
         if after.is_running && !before.is_running {
@@ -45,13 +47,16 @@ pub fn find(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Com
         }
         let cluster = cluster_of(after).filter(|_| has_several);
         let of_cluster = cluster.map(|name| format!("in {}, ", quote(name))).unwrap_or_default();
+        let of_node = node.map(|name| format!("on {}, ", quote(&name))).unwrap_or_default();
         if after.program.component == Component::ApiServer {
             has_servers = true;
             describe_files(&from, &to, comparison);
         }
         let risks = of_command(Transition::new(from, to));
         comparison.risks.extend(
-            risks.iter().map(|risk| Risk::new(risk.severity, format!("{of_cluster}{}", risk.message))),
+            risks
+                .iter()
+                .map(|risk| Risk::new(risk.severity, format!("{of_cluster}{of_node}{}", risk.message))),
         );
     }
     for (kind, _, content, rule) in &FILES {
@@ -65,7 +70,7 @@ pub fn find(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Com
             comparison.not_compared.push(format!("the {content} in some {} files: {counts}", kind.name));
         }
     }
-    comparison.risks.extend(network::of_kubelet_files(&old.checked, &new.checked));
+    kubelet::of_files(&old.checked, &new.checked, comparison);
 }
 
 fn of_command(mut change: Transition) -> Vec<Risk> {

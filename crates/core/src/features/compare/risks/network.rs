@@ -6,7 +6,6 @@ use crate::base::go::{self, net};
 use crate::diagnostic::Severity::{Error, Warning};
 use crate::diagnostic::wording::quote;
 use crate::features::compare::Risk;
-use crate::model::{Checked, Setup};
 use crate::syntax::placeholder;
 
 const SERVICES: &str = "service-cluster-ip-range";
@@ -53,6 +52,11 @@ fn fate(old: &str, new: &str) -> Option<Fate> {
     ranges(old)?.iter().enumerate().map(of_range).max()
 }
 
+fn changes_primary_family(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(|text| Some(ranges(text)?.first()?.is_ipv6));
+    old.zip(new).is_some_and(|(old, new)| old != new)
+}
+
 pub fn check_server(change: &mut Transition) {
     service_range(change);
     node_ports(change);
@@ -64,9 +68,8 @@ pub fn check_server(change: &mut Transition) {
 fn service_range(change: &mut Transition) {
     let [old, new] = [&change.old, &change.new]
         .map(|state| state.line.set(SERVICES).map_or("10.0.0.0/24", |one| one.value));
-    let primary_family = |text| Some(ranges(text)?.first()?.is_ipv6);
     let (severity, consequence) = match fate(old, new) {
-        _ if primary_family(old).zip(primary_family(new)).is_some_and(|(old, new)| old != new) => (
+        _ if changes_primary_family(old, new) => (
             Error,
             "the primary IP family of a cluster can't change, because every Service has an address in it",
         ),
@@ -151,7 +154,7 @@ fn names(change: &mut Transition) {
     }
 }
 
-fn dns_domain(old: &str, new: &str) -> Option<Risk> {
+pub fn dns_domain(old: &str, new: &str) -> Option<Risk> {
     let is_same = old.trim_end_matches('.').eq_ignore_ascii_case(new.trim_end_matches('.'));
     let message = format!(
         "the cluster's DNS domain changes from {} to {}: running Pods and existing certificates use the old one",
@@ -168,6 +171,11 @@ pub fn check_pods(change: &mut Transition) {
     }
     let (old, new) = change.values(PODS);
     match fate(old, new) {
+        _ if changes_primary_family(old, new) => change.report_flag(
+            PODS,
+            Error,
+            "it will not start, because every node's first range is in the other IP family; keep that family first",
+        ),
         Some(Fate::Moves) => change.report_flag(
             PODS,
             Error,
@@ -197,26 +205,4 @@ pub fn check_pods(change: &mut Transition) {
             change.report(&["node-cidr-mask-size", flag], Warning, message);
         }
     }
-}
-
-/// The DNS settings of a KubeletConfiguration, if each side has one that sets them.
-pub fn of_kubelet_files(old: &[Checked], new: &[Checked]) -> Vec<Risk> {
-    let [Some(old), Some(new)] = [old, new].map(|side| {
-        let mut files = side.iter().filter(|one| one.document.kind.name == "KubeletConfiguration");
-        files.next().filter(|_| files.next().is_none()).map(|one| &one.document.root)
-    }) else {
-        return Vec::new();
-    };
-    let domains = old.get("clusterDomain").set_text().zip(new.get("clusterDomain").set_text());
-    let [old, new] = [old, new].map(|root| Setup::names_in(root.get("clusterDNS")));
-    let [old, new] = [&old, &new].map(|servers| servers.iter().map(String::as_str).collect::<Vec<_>>());
-    let gone = dropped(&old, &new);
-    let servers = (!gone.is_empty() && !new.is_empty()).then(|| {
-        risk_of(
-            &gone,
-            Warning,
-            format!("`clusterDNS` loses {}, which running Pods use until they are replaced", quoted(&gone)),
-        )
-    });
-    domains.and_then(|(old, new)| dns_domain(old, new)).into_iter().chain(servers).collect()
 }

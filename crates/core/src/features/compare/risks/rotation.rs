@@ -15,6 +15,11 @@ fn id(provider: &Provider) -> (&str, Option<&str>) {
     (&provider.kind, provider.name.as_deref())
 }
 
+/// Whether two keys are known to have different secrets.
+fn differs(one: &Provider, other: &Provider) -> bool {
+    one.fingerprint.zip(other.fingerprint).is_some_and(|(one, other)| one != other)
+}
+
 pub fn same_encryption(before: &[Encryption], after: &[Encryption]) -> bool {
     let outline = |files: &[Encryption]| {
         let chains = files.iter().flat_map(|file| &file.chains);
@@ -72,24 +77,24 @@ fn of_resource(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
     risks
 }
 
-/// Checks the keys that have the name of an old one. The stored data names its key, and the first match is tried first.
+/// Checks the keys that have the name of an old one. The stored data names its key, and each match is tried in turn.
 fn of_namesakes(key: &Provider, namesakes: &[&Provider], is_first: bool) -> Option<(Severity, String)> {
     let shown = quote(&key.to_string());
     let is_same =
         |other: &&Provider| (key.fingerprint, key.reference) == (other.fingerprint, other.reference);
-    let differs =
-        |other: &&Provider| key.fingerprint.zip(other.fingerprint).is_some_and(|(one, other)| one != other);
     let first = namesakes.first()?;
-    Some(if is_same(first) || !is_first && namesakes.iter().any(is_same) {
+    // Only `aescbc` can take a wrong key for the right one, because it has no authentication.
+    let goes_on = !is_first || matches!(&*key.kind, "aesgcm" | "secretbox");
+    Some(if is_same(first) || goes_on && namesakes.iter().any(is_same) {
         return None;
-    } else if namesakes.iter().all(differs) {
+    } else if namesakes.iter().all(|other| differs(key, other)) {
         (
             Error,
             format!(
                 "{shown} has the same name but a different secret, so data encrypted with it can't be read"
             ),
         )
-    } else if differs(first) {
+    } else if differs(key, first) {
         (
             Error,
             format!(
@@ -120,8 +125,9 @@ fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
     let (old_keys, new_keys, mut risks) = (keys(old), keys(new), Vec::new());
     let mut by_name: HashMap<_, Vec<&Provider>> = HashMap::new();
     new_keys.iter().for_each(|key| by_name.entry(id(key)).or_default().push(key));
-    let by_bytes: HashMap<u64, &Provider> =
-        new_keys.iter().filter_map(|key| Some((key.fingerprint?, key))).collect();
+    let old_names: HashSet<_> = old_keys.iter().map(id).collect();
+    let added = new_keys.iter().filter(|key| !old_names.contains(&id(key)));
+    let by_bytes: HashMap<u64, &Provider> = added.filter_map(|key| Some((key.fingerprint?, key))).collect();
     let mut names = HashSet::new();
     for (index, key) in old_keys.iter().enumerate() {
         let (shown, is_writer) = (quote(&key.to_string()), index == 0 && !old.writes_plain);
@@ -132,10 +138,14 @@ fn of_chain(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
             (None, None) => Some((Warning, format!("{shown} is removed, which is safe only if every object has been rewritten with another key"))),
         });
     }
-    if let Some(writer) = new_keys
-        .first()
-        .filter(|writer| !new.writes_plain && !old_keys.iter().any(|key| id(key) == id(writer)))
-    {
+    // A new secret under an old name is a new key too, unless that is already reported.
+    let is_new = |writer: &&Provider| {
+        let mut namesakes = old_keys.iter().filter(|key| id(key) == id(writer));
+        !old_names.contains(&id(writer))
+            || risks.iter().all(|(severity, _)| *severity != Error)
+                && namesakes.all(|key| differs(key, writer))
+    };
+    if let Some(writer) = new_keys.first().filter(|_| !new.writes_plain).filter(is_new) {
         let message = "becomes the write key before every API server has it; with several servers, first add it after the current writer and roll that out";
         // Turning encryption on in one step is the usual way, and is safe with one server.
         let severity = if old_keys.is_empty() { Warning } else { Error };

@@ -50,8 +50,13 @@ fn overrides(change: &mut Transition) {
     let (old, new) = (by_resource(&change.old), by_resource(&change.new));
     let (old_main, new_main) = change.items("etcd-servers");
     let resources = old.keys().chain(new.keys().filter(|resource| !old.contains_key(*resource)));
+    // The flag has no effect on custom resources.
+    let is_built_in = |resource: &&&str| {
+        let group = resource.split('/').next().unwrap_or_default();
+        !group.contains('.') || group.ends_with(".k8s.io")
+    };
     // A real server overrides one or two.
-    for resource in resources.take(100) {
+    for resource in resources.filter(is_built_in).take(100) {
         if !share_server(old.get(resource).unwrap_or(&old_main), new.get(resource).unwrap_or(&new_main)) {
             let message = format!(
                 "`--{OVERRIDES}` moves {} to another etcd, so the existing objects disappear, unless you copy them",
@@ -69,10 +74,20 @@ fn overrides(change: &mut Transition) {
 }
 
 pub fn check_etcd(change: &mut Transition) {
+    let wal_dir = |state: &State| match state.value("wal-dir") {
+        "" => format!("{}/member/wal", state.value("data-dir")),
+        path => path.to_owned(),
+    };
     for flag in ["data-dir", "wal-dir"] {
         let (old, new) = change.values(flag);
-        let is_same = old.is_empty() == new.is_empty()
-            && (old.is_empty() || change.new.has_same_file(&change.old, flag));
+        let is_same = match (old.is_empty(), new.is_empty()) {
+            (true, true) => true,
+            (false, false) => change.new.has_same_file(&change.old, flag),
+            _ => {
+                flag == "wal-dir"
+                    && change.new.has_all_of(&wal_dir(&change.new), &change.old, &wal_dir(&change.old))
+            }
+        };
         if !is_same {
             change.report_flag(
                 flag,

@@ -1,9 +1,9 @@
 //! The flags whose risk follows from one simple kind of change.
 
-use super::state::dropped;
+use super::state::{State, dropped};
 use super::transition::Transition;
 use crate::base::Component::{self, ApiServer, ControllerManager, Etcd, Kubelet};
-use crate::base::go::{self, net};
+use crate::base::go::{self, net, text::clean_path};
 use crate::diagnostic::Severity::{Error, Warning};
 use When::{
     Differs, IsRemoved, IsSet, LosesContent, LosesItem, Narrows, Rises, StopsListening, TurnsOff, TurnsOn,
@@ -100,6 +100,9 @@ static RULES: &[(Component, &[&str], When, &str)] = &[
     (Kubelet, &["port"], Differs, OLD_ADDRESS),
     (Kubelet, &["address"], StopsListening, OLD_ADDRESS),
     (Kubelet, &["tls-min-version"], Rises, OLD_CLIENTS),
+    (Kubelet, &["tls-cipher-suites"], LosesItem, OLD_CLIENTS),
+    (Kubelet, &["read-only-port"], Differs, OLD_ADDRESS),
+    (Kubelet, &["rotate-certificates"], TurnsOff, "the node will be cut off when its client certificate expires"),
     (Kubelet, &["authentication-token-webhook"], TurnsOff, "clients with a token, such as the metrics server, will be rejected"),
 ];
 
@@ -134,23 +137,42 @@ fn applies(change: &Transition, flag: &str, when: When) -> bool {
         return false;
     }
     let ((old, new), (old_items, new_items)) = (change.values(flag), change.items(flag));
+    let uses_oidc = |state: &State| state.line.set("oidc-issuer-url").is_some();
+    match when {
+        LosesContent => !old.is_empty() && !new.is_empty() && !change.new.has_all_of(new, &change.old, old),
+        // An issuer in a file may use any algorithm.
+        LosesItem if flag.starts_with("oidc-") && !(uses_oidc(&change.old) && uses_oidc(&change.new)) => {
+            false
+        }
+        _ => holds(when, flag, &old_items, &new_items),
+    }
+}
+
+/// What follows if the kubelet's file changes the setting that this flag stands for.
+pub fn of_kubelet_setting(flag: &str, old: &[&str], new: &[&str]) -> Option<&'static str> {
+    let mut rules =
+        RULES.iter().filter(|(component, flags, ..)| *component == Kubelet && flags.contains(&flag));
+    rules.find(|(_, _, when, _)| holds(*when, flag, old, new)).map(|(.., consequence)| *consequence)
+}
+
+/// Judges by the values alone.
+fn holds(when: When, flag: &str, old_items: &[&str], new_items: &[&str]) -> bool {
+    let [old, new] = [old_items, new_items].map(|items| items.last().copied().unwrap_or_default());
     let [old_items, new_items] =
         [old_items, new_items].map(|items| items.iter().flat_map(|item| item.split(',')).collect::<Vec<_>>());
     let has_both = !old_items.is_empty() && !new_items.is_empty();
     let loses_item = || !dropped(&old_items, &new_items).is_empty();
     match when {
+        // Port 0 is closed, so it has no clients.
+        Differs if flag == "read-only-port" && old == "0" => false,
         Differs => has_both && canonical(old) != canonical(new),
         IsSet => old.is_empty() && !new.is_empty(),
         IsRemoved => !old.is_empty() && new.is_empty(),
         TurnsOn => (go::boolean(old), go::boolean(new)) == (Some(false), Some(true)),
         TurnsOff => (go::boolean(old), go::boolean(new)) == (Some(true), Some(false)),
-        LosesContent => has_both && !change.new.has_all_of(new, &change.old, old),
-        // Without its flag, a list of ciphers is Go's own, and a file's issuer may use any algorithm.
+        LosesContent => has_both && clean_path(old) != clean_path(new),
+        // Without its flag, a list of ciphers is Go's own.
         LosesItem if flag.ends_with("cipher-suites") => has_both && loses_item(),
-        LosesItem if flag.starts_with("oidc-") => {
-            [&change.old, &change.new].iter().all(|state| state.line.set("oidc-issuer-url").is_some())
-                && loses_item()
-        }
         LosesItem if flag.starts_with("requestheader-") => {
             old_items.iter().take(100).any(|old| !new_items.iter().any(|new| new.eq_ignore_ascii_case(old)))
         }

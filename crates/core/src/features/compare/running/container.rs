@@ -1,5 +1,7 @@
 //! The mounts and the environment variables in which a running container differs from its configuration.
 
+use std::collections::HashSet;
+
 use crate::base::Component;
 use crate::diagnostic::wording::{list, quote};
 use crate::model::{Invocation, Mount, SnippetRequest};
@@ -20,11 +22,9 @@ pub fn hand_edits(
     request: &mut SnippetRequest,
     notes: &mut Vec<String>,
 ) {
-    for &component in Component::ALL {
-        let is_it = |one: &&Invocation| one.program.component == component && !one.is_command_line;
-        let (Some(config), Some(pod)) = (configured.iter().find(is_it), running.iter().find(is_it)) else {
-            continue;
-        };
+    for pod in running.iter().filter(|one| !one.is_command_line) {
+        let component = pod.program.component;
+        let Some(config) = configured.iter().find(|one| one.program.component == component) else { continue };
         let before = request.mounts.len() + request.environment.len();
         mounts(config, pod, request, notes);
         environment(config, pod, running, request, notes);
@@ -34,6 +34,11 @@ pub fn hand_edits(
             ));
         }
     }
+    // Several nodes may have the same edit.
+    let mut seen = HashSet::new();
+    request.mounts.retain(|(component, mount)| seen.insert((*component, mount.path.clone())));
+    seen.clear();
+    request.environment.retain(|(component, item)| seen.insert((*component, name_of(item).to_owned())));
 }
 
 fn mounts(config: &Invocation, pod: &Invocation, request: &mut SnippetRequest, notes: &mut Vec<String>) {

@@ -6,6 +6,7 @@ mod same_node;
 use std::collections::HashSet;
 
 use super::{ChangeKind, CommandChange, Risk};
+use crate::base::Component;
 use crate::catalog::VersionSource;
 use crate::diagnostic::Severity;
 use crate::diagnostic::wording::quote;
@@ -48,8 +49,8 @@ pub fn hand_edits(
     let mut request =
         SnippetRequest { takes_list: Some(config.takes_list), ..SnippetRequest::new(config.target.version) };
     let marks: HashSet<String> = running.iter().flat_map(node_identity::marks).collect();
-    let (mut notes, mut done) = (Vec::new(), HashSet::new());
-    for command in commands.iter().filter(|command| done.insert(command.component)) {
+    let mut notes = Vec::new();
+    for command in commands {
         let only_configured = if is_running_after { ChangeKind::Removed } else { ChangeKind::Added };
         let (gone, edited): (Vec<_>, Vec<_>) =
             command.changes.iter().partition(|change| change.kind == only_configured);
@@ -73,7 +74,7 @@ pub fn hand_edits(
             )
         }));
         if !flags.is_empty() {
-            request.flags.push((command.component, flags));
+            add_flags(&mut request, command.component, flags, &mut notes);
         }
         notes.extend(gone.iter().map(|change| {
             format!(
@@ -88,6 +89,22 @@ pub fn hand_edits(
     } else {
         installers::by_id(config.installer)?.snippet(&request)?
     };
-    conversion.notes.extend(notes);
+    let mut seen = HashSet::new();
+    conversion.notes.extend(notes.into_iter().filter(|note| seen.insert(note.clone())));
     (conversion != Conversion::default()).then_some(conversion)
+}
+
+/// Adds one node's edits to those of the others.
+fn add_flags(request: &mut SnippetRequest, component: Component, flags: Flags, notes: &mut Vec<String>) {
+    let Some((_, known)) = request.flags.iter_mut().find(|(own, _)| *own == component) else {
+        return request.flags.push((component, flags));
+    };
+    for (name, values) in flags {
+        let flag = quote(&format!("--{name}"));
+        if *known.entry(name).or_insert_with(|| values.clone()) != values {
+            notes.push(format!(
+                "{flag} of {component} differs between the nodes, and only the first value is shown"
+            ));
+        }
+    }
 }

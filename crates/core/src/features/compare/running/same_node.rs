@@ -9,8 +9,12 @@ use crate::syntax::placeholder;
 /// Replaces a placeholder if the running flags show no address, because a placeholder matches any value.
 const NO_ADDRESS: &str = "NODE_ADDRESS";
 
-pub fn on_same_node(before: &mut [Invocation], after: &mut [Invocation]) {
+pub fn on_same_node(before: &mut Vec<Invocation>, after: &mut Vec<Invocation>) {
     let Some(is_running_after) = super::runs_after(before, after) else { return };
+    match is_running_after {
+        true => repeat_for_each_node(before, after),
+        false => repeat_for_each_node(after, before),
+    }
     let mut moved = Vec::new();
     for pair in pairs(before, after) {
         let (Some(old), Some(new)) = pair else { continue };
@@ -21,6 +25,18 @@ pub fn on_same_node(before: &mut [Invocation], after: &mut [Invocation]) {
     }
     let configured = if is_running_after { before } else { after };
     moved.into_iter().for_each(|(index, args)| configured[index].args = args);
+}
+
+/// One configuration stands for every node, so each running command gets a copy of it to pair with.
+fn repeat_for_each_node(configured: &mut Vec<Invocation>, running: &[Invocation]) {
+    for &component in Component::ALL {
+        let is_it = |one: &&Invocation| one.program.component == component;
+        let missing =
+            running.iter().filter(is_it).count().saturating_sub(configured.iter().filter(is_it).count());
+        if let Some(config) = configured.iter().find(is_it).filter(|_| missing > 0).cloned() {
+            configured.resize(configured.len() + missing, config);
+        }
+    }
 }
 
 fn args_on_node_of(config: &Invocation, running: &Invocation) -> Vec<Arg> {
@@ -44,11 +60,8 @@ fn args_on_node_of(config: &Invocation, running: &Invocation) -> Vec<Arg> {
             }
         }
         Component::Etcd => {
-            // A member that joined lists those that were there before it.
-            for name in ["name", "initial-cluster", "initial-cluster-state"] {
-                if name == "initial-cluster-state" || flags.contains_key(name) {
-                    adopt(name, last(&flags, name));
-                }
+            for (name, value) in membership(&flags, address) {
+                adopt(name, value.as_deref());
             }
         }
         Component::Kubelet => {
@@ -62,6 +75,32 @@ fn args_on_node_of(config: &Invocation, running: &Invocation) -> Vec<Arg> {
         _ => {}
     }
     args
+}
+
+/// The flags that the installer gave this etcd member. It lists the member under its node's name and address, and
+/// lists others only if it joined them, so whatever disagrees with that is an edit.
+fn membership(flags: &Flags, address: Option<&str>) -> Vec<(&'static str, Option<String>)> {
+    let (own_name, state) = (last(flags, "name"), last(flags, "initial-cluster-state"));
+    let members = last(flags, "initial-cluster");
+    let entries =
+        || members.into_iter().flat_map(|list| list.split(',')).filter_map(|one| one.split_once('='));
+    let is_here = |url: &str| address.is_none_or(|address| node_identity::host(url) == address);
+    let here = || entries().filter(|(_, url)| is_here(url));
+    let entry = here().find(|(name, _)| Some(*name) == own_name).or_else(|| here().next());
+    let name = entry.map(|(name, _)| name).or(own_name);
+    let has_joined = state == Some("existing");
+    let members = match (entry, name.zip(address)) {
+        (Some((name, url)), _) if !has_joined => Some(format!("{name}={url}")),
+        (None, Some((name, address))) if address.contains(':') => {
+            Some(format!("{name}=https://[{address}]:2380"))
+        }
+        (None, Some((name, address))) => Some(format!("{name}=https://{address}:2380")),
+        _ => members.map(str::to_owned),
+    };
+    let mut given = vec![("name", name.map(str::to_owned)), ("initial-cluster", members)];
+    given.retain(|(flag, _)| flags.contains_key(*flag));
+    given.push(("initial-cluster-state", has_joined.then(|| "existing".to_owned())));
+    given
 }
 
 fn last<'a>(flags: &'a Flags, name: &str) -> Option<&'a str> {
