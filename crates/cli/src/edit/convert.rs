@@ -29,5 +29,5 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     conversion.files.iter().for_each(|file| output::print_note(&needed(file)));
     print_text(&conversion.text, conversion.text.as_bytes())?;
     notes.iter().for_each(|note| output::print_note(note));
-    Ok(check_result("", &[Source::new("", conversion.text)], &options))
+    Ok(check_result("", &[Source::new("", conversion.text)], &options, false))
 }

@@ -8,7 +8,7 @@ mod transaction;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use kubeargs_core::{Options, Severity, Source, analyze};
+use kubeargs_core::{Code, Options, Severity, Source, analyze};
 use similar::TextDiff;
 
 pub use convert::convert;
@@ -62,7 +62,7 @@ fn emit(results: &[Edited], args: &EditArgs, advice: &str, options: &Options) ->
             print_text(text, &original.encode(text))?;
         }
         let sources = [&[Source::new(name, text)][..], files].concat();
-        status = status.max(check_result(&label, &sources, options));
+        status = status.max(check_result(&label, &sources, options, text != original.source.text()));
     }
     Ok(status)
 }
@@ -105,9 +105,12 @@ fn print_text(text: &str, bytes: &[u8]) -> io::Result<()> {
     output::print(&text.lines().map(line).collect::<String>())
 }
 
-fn check_result(label: &str, sources: &[Source], options: &Options) -> Status {
-    let errors = analyze(sources, options).count(Severity::Error);
-    if errors == 0 {
+fn check_result(label: &str, sources: &[Source], options: &Options, is_changed: bool) -> Status {
+    let report = analyze(sources, options);
+    let errors = report.count(Severity::Error);
+    // Some kinds, such as MachineDeployment, are converted but not checked.
+    let has_nothing_to_check = report.diagnostics.iter().all(|one| one.code == Code::NothingRecognised);
+    if errors == 0 || is_changed && has_nothing_to_check {
         return Status::Clean;
     }
     output::print_note(&format!(
