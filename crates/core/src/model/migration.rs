@@ -10,6 +10,12 @@ pub struct Migration {
     pub to: ConvertTo,
     /// The `apiVersion`s that it converts.
     pub from: &'static [&'static str],
+    /// Documents of another version that the steps get too, because they refer to converted ones.
+    pub also_edits: fn(&Document) -> bool,
+    /// Whether the result is refused if a flag differs. Otherwise a note says so.
+    pub keeps_flags: bool,
+    /// A document's named patches. The result is refused if one of them no longer works.
+    pub patches: fn(&Document) -> &[Node],
     /// The text is parsed again before each step, so the steps are independent. The last one changes the `apiVersion`.
     pub steps: &'static [Step],
     /// What to tell the user about a document that is left as it is.

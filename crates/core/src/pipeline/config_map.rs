@@ -5,6 +5,7 @@ use super::read::Reader;
 use crate::base::limits;
 use crate::diagnostic::UncheckedKind;
 use crate::diagnostic::wording::quote;
+use crate::model::{Kind, group_of};
 use crate::syntax::lines::lines;
 use crate::syntax::{Excerpt, Node, paste};
 
@@ -44,9 +45,14 @@ fn stores_document(key: &str, text: &str) -> bool {
     let is_usual = formats::kinds()
         .any(|kind| kind.config_map_key == Some(key) && (key == kind.name || names.contains(&kind.name)));
     let is_only_yaml = || paste::is_yaml_stream(text) || text.starts_with('{');
+    let has_group = |kind: &Kind| {
+        let mut entries = lines(text).filter_map(|line| line.entry());
+        !kind.group.is_empty()
+            && entries.any(|(key, value)| key == "apiVersion" && group_of(value) == kind.group)
+    };
+    let mut named = formats::kinds().filter(|kind| names.contains(&kind.name));
     is_usual
-        || formats::kinds().any(|kind| names.contains(&kind.name))
-            && formats::has_own_header(text)
+        || named.any(|kind| has_group(kind) || formats::has_own_header(text))
             && is_only_yaml()
             && paste::unrendered(&Excerpt::copy(text, 0)).is_none()
 }

@@ -10,6 +10,7 @@ pub static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/clus
 const CORE_GROUP: &str = "cluster.x-k8s.io";
 const CONTROL_PLANE_GROUP: &str = "controlplane.cluster.x-k8s.io";
 const BOOTSTRAP_GROUP: &str = "bootstrap.cluster.x-k8s.io";
+const ADDONS_GROUP: &str = "addons.cluster.x-k8s.io";
 
 pub static CONTROL_PLANE: Kind = Kind {
     version_field: |root| root.at("spec.version"),
@@ -31,6 +32,10 @@ pub static MACHINE: Kind = Kind { version_field: |root| root.at("spec.version"),
 static MACHINE_SET: Kind = machines("MachineSet");
 static MACHINE_DEPLOYMENT: Kind = machines("MachineDeployment");
 static MACHINE_POOL: Kind = machines("MachinePool");
+// These are read only to be converted with their set.
+static HEALTH_CHECK: Kind = unchecked("MachineHealthCheck", CORE_GROUP);
+static RESOURCE_SET: Kind = unchecked("ClusterResourceSet", ADDONS_GROUP);
+static RESOURCE_SET_BINDING: Kind = unchecked("ClusterResourceSetBinding", ADDONS_GROUP);
 
 pub static ALL: &[&Kind] = &[
     &CONTROL_PLANE,
@@ -43,6 +48,9 @@ pub static ALL: &[&Kind] = &[
     &MACHINE_SET,
     &MACHINE_DEPLOYMENT,
     &MACHINE_POOL,
+    &HEALTH_CHECK,
+    &RESOURCE_SET,
+    &RESOURCE_SET_BINDING,
 ];
 
 pub static CLUES: Clues = Clues {
@@ -83,13 +91,13 @@ const fn kind(name: &'static str, group: &'static str) -> Kind {
     }
 }
 
+const fn unchecked(name: &'static str, group: &'static str) -> Kind {
+    Kind { schema: None, ..kind(name, group) }
+}
+
 /// These are read only for their version and their references.
 const fn machines(name: &'static str) -> Kind {
-    Kind {
-        schema: None,
-        version_field: |root| root.at("spec.template.spec.version"),
-        ..kind(name, CORE_GROUP)
-    }
+    Kind { version_field: |root| root.at("spec.template.spec.version"), ..unchecked(name, CORE_GROUP) }
 }
 
 /// Scripts and references pass through unchecked, and a ClusterClass's templates are run.

@@ -10,6 +10,9 @@ use crate::syntax::edit::{Departure, Text};
 pub static TO_V1BETA4: Migration = Migration {
     to: ConvertTo::V1beta4,
     from: &[V1BETA3],
+    also_edits: |_| false,
+    keeps_flags: false,
+    patches: |_| &[],
     steps: &[args, copy_health_timeout, copy_discovery_timeout, remove_timeouts, version],
     note_on,
     moved_fields,

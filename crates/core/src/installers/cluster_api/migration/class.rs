@@ -6,12 +6,12 @@ use super::contents::Contents;
 use super::operations::Converter;
 use super::upgrade::{self, Log};
 use super::values::Values;
-use super::{prune, raise_version, rules, tree};
+use super::{emptiness, prune, raise_version, rules, tree};
 use crate::diagnostic::wording::quote;
 use crate::installers::cluster_api::class::{Group, groups_in, selects};
-use crate::syntax::Node;
 use crate::syntax::edit::Departure;
 use crate::syntax::edit::spell::{list, map, string};
+use crate::syntax::{Entry, Node};
 
 const TEMPLATE_KINDS: [&str; 2] = ["KubeadmControlPlaneTemplate", "KubeadmConfigTemplate"];
 
@@ -106,10 +106,10 @@ fn convert_patch(
     if old.at("external.generatePatchesExtension").is_written() && !targets.is_empty() {
         return Err("it calls a runtime extension, which may not handle v1beta2 templates".to_owned());
     }
-    let condition = old.get("enabledIf").text().map(|text| text.trim().into());
-    for contents in targets.iter_mut().filter_map(|target| target.contents.as_mut()) {
-        contents.condition.clone_from(&condition);
-    }
+    enter(old, targets);
+    let restricted = disabled_when_empty(old, class, targets, log);
+    let old = restricted.as_ref().unwrap_or(old);
+    enter(old, targets);
     let (mut patches, mut definitions) = (Vec::new(), Vec::new());
     for definition in old.get("definitions").items() {
         let mut new = definition.clone();
@@ -146,6 +146,45 @@ fn convert_patch(
     }
     patches.push(new);
     Ok(patches)
+}
+
+/// What follows applies under this patch's condition.
+fn enter(patch: &Node, targets: &mut [Target]) {
+    let condition = patch.get("enabledIf").text().map(|text| text.trim().into());
+    for contents in targets.iter_mut().filter_map(|target| target.contents.as_mut()) {
+        contents.condition.clone_from(&condition);
+    }
+}
+
+/// The patch with a stricter `enabledIf`, if its only operation sets nothing while a variable is empty.
+fn disabled_when_empty(patch: &Node, class: &Node, targets: &[Target], log: &mut Log) -> Option<Node> {
+    let [definition] = patch.get("definitions").items() else { return None };
+    let [operation] = definition.get("jsonPatches").items() else { return None };
+    let selector = Some(definition.get("selector")).filter(|selector| is_old(selector))?;
+    let kind = selector.get("kind").text()?;
+    let values = Values { kind, rules: &rules::of(kind), variables: class.at("spec.variables").items() };
+    let selected = targets.iter().filter(|target| selects(selector, &target.group));
+    let needed =
+        selected.map(|target| emptiness::needed_variable(operation, &values, target.contents.as_ref()?));
+    let variable = needed.collect::<Option<Vec<_>>>()?.pop()?;
+    let own = patch.get("enabledIf").text().map(str::trim);
+    if own.is_some_and(|own| emptiness::requires(own, &variable)) {
+        return None;
+    }
+    let (condition, mut new) = (string(&emptiness::requiring(&variable, own)?), patch.clone());
+    match tree::at_mut(&mut new, "enabledIf") {
+        Some(field) => {
+            log.departures.push(Departure::respelt(field.span));
+            field.value = condition.value;
+        }
+        None => tree::entries_mut(&mut new)?.push(Entry::new("enabledIf", condition)),
+    }
+    log.notes.push(format!(
+        "the patch {} is now disabled while {} is empty, because v1beta2 doesn't drop an empty value",
+        quote(patch.get("name").text_or("")),
+        quote(variable.trim_start_matches('.'))
+    ));
+    Some(new)
 }
 
 type Converted = (Vec<Node>, Vec<(String, Node)>);

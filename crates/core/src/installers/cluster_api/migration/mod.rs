@@ -3,6 +3,7 @@
 mod class;
 mod conditions;
 mod contents;
+mod emptiness;
 mod flag_list;
 mod operations;
 mod prune;
@@ -13,11 +14,9 @@ mod tree;
 mod upgrade;
 mod values;
 
-use std::collections::HashSet;
-
 use super::kinds::CLUSTER_CLASS;
 use super::moves::moved_fields;
-use crate::model::{ConvertTo, Document, Migration, Pass, header};
+use crate::model::{ConvertTo, Migration, Pass, header};
 use crate::syntax::Node;
 use crate::syntax::edit::Departure;
 use crate::syntax::edit::spell::string;
@@ -29,22 +28,24 @@ pub static TO_V1BETA2: Migration = Migration {
         "cluster.x-k8s.io/v1beta1",
         "controlplane.cluster.x-k8s.io/v1beta1",
         "bootstrap.cluster.x-k8s.io/v1beta1",
+        "addons.cluster.x-k8s.io/v1beta1",
     ],
+    // A class that is v1beta2 may have v1beta1 templates.
+    also_edits: |document| {
+        document.is(&CLUSTER_CLASS) && header(&document.root, "apiVersion").is("cluster.x-k8s.io/v1beta2")
+    },
+    keeps_flags: true,
+    patches: |document| {
+        if document.is(&CLUSTER_CLASS) { document.root.at("spec.patches").items() } else { &[] }
+    },
     steps: &[convert],
     note_on: |_| None,
     moved_fields,
 };
 
-/// Kinds that kubeargs doesn't check, but that belong to a set. A class that is v1beta2 may have v1beta1 templates.
-const COMPANIONS: [(&str, &str); 4] = [
-    ("MachineHealthCheck", "cluster.x-k8s.io/v1beta1"),
-    ("ClusterResourceSet", "addons.cluster.x-k8s.io/v1beta1"),
-    ("ClusterResourceSetBinding", "addons.cluster.x-k8s.io/v1beta1"),
-    ("ClusterClass", "cluster.x-k8s.io/v1beta2"),
-];
-
 fn convert(pass: &mut Pass) -> Option<()> {
-    let objects = objects(pass.documents);
+    let objects: Vec<_> =
+        pass.documents.iter().map(|document| (document.kind.name, &document.root)).collect();
     let templates = class::Templates::new(&objects);
     for &(kind, old) in &objects {
         let mut log = Log::default();
@@ -57,22 +58,6 @@ fn convert(pass: &mut Pass) -> Option<()> {
         pass.notes.append(&mut log.notes);
     }
     Some(())
-}
-
-/// The kind and the root of each object to convert.
-fn objects(documents: &[Document]) -> Vec<(&'static str, &Node)> {
-    let mut objects: Vec<_> = documents.iter().map(|document| (document.kind.name, &document.root)).collect();
-    let mut seen = HashSet::new();
-    let streams = documents.iter().filter_map(|document| document.stream.as_ref());
-    for root in streams.filter(|(roots, _)| seen.insert(roots.as_ptr())).flat_map(|(roots, _)| roots.iter()) {
-        for root in std::iter::once(root).chain(root.get("items").items()) {
-            let is_it = |(kind, version): &(&str, &str)| {
-                root.get("kind").is(kind) && root.get("apiVersion").is(version)
-            };
-            objects.extend(COMPANIONS.into_iter().find(is_it).map(|(kind, _)| (kind, root)));
-        }
-    }
-    objects
 }
 
 fn converted(kind: &str, old: &Node, templates: &class::Templates, log: &mut Log) -> Result<Node, String> {

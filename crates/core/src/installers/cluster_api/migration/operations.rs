@@ -8,7 +8,7 @@ use super::contents::{ANY, Contents, Source, is_args};
 use super::tree::{self, below, join, split};
 use super::upgrade::{DEFAULT_STRATEGY, Log};
 use super::values::{Setting, Values};
-use super::{flag_list, prune};
+use super::{emptiness, flag_list, prune};
 use crate::base::Span;
 use crate::diagnostic::wording::quote;
 use crate::schema::Shape;
@@ -42,6 +42,7 @@ impl Converter<'_> {
             _ if is_args(split(path).0) => self.flag(op, path, source)?,
             None => self.values.paths(path)?.0.iter().try_for_each(|path| self.remove(path))?,
             Some(source) => {
+                self.note_if_empty(old, path, &source)?;
                 for setting in self.values.settings(path, &source, self.log)? {
                     self.set(op, setting)?;
                 }
@@ -55,6 +56,22 @@ impl Converter<'_> {
         self.log.departures.extend(respelt.map(Departure::respelt));
         if tree::is_empty(old.get("value")) {
             self.log.departures.push(Departure::respelt(old.get("value").span));
+        }
+        Ok(())
+    }
+
+    fn note_if_empty(&mut self, operation: &Node, old: &str, source: &Source) -> Result<(), String> {
+        let path = self.values.paths(old)?.0.pop().unwrap_or_default();
+        let needed = emptiness::needed_variable(operation, &self.values, self.contents);
+        let own = self.contents.condition.as_deref();
+        if emptiness::may_be_empty(&path, source, &self.values)
+            && prune::type_at(self.values.kind, &path).has_minimum()
+            && !needed.zip(own).is_some_and(|(variable, own)| emptiness::requires(own, &variable))
+        {
+            self.log.notes.push(format!(
+                "v1beta2 rejects an empty value, so the patch that computes {} must be disabled when it has nothing to set",
+                quote(split(&path).1)
+            ));
         }
         Ok(())
     }

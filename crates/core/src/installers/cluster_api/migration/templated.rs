@@ -1,6 +1,9 @@
 //! Converts a `valueFrom.template` without running it: each action is masked, and the rest is edited as YAML.
 
+use std::collections::HashMap;
+
 use super::rewrite;
+use crate::base::Span;
 use crate::diagnostic::Problems;
 use crate::installers::cluster_api::template;
 use crate::syntax::edit::{Text, apply, spell};
@@ -70,8 +73,7 @@ impl<'a> Masked<'a> {
             text.extend([&masked, rest]);
             actions.extend(found.into_iter().map(|action| (action, false)));
         }
-        let parsed = yaml::parse(&Excerpt::copy(&text, 0), &mut Problems::default());
-        let root = parsed.documents.into_iter().next().filter(|_| parsed.whole && !has_action(source))?;
+        let root = parse(&text).filter(|_| !has_action(source))?;
         Some(Self { text, actions, root })
     }
 
@@ -102,7 +104,7 @@ impl<'a> Masked<'a> {
             true => text.args_to_list(&self.root, |_| true)?,
             false => rewrite::edits(text, &self.root, new)?,
         };
-        let edited = apply(&self.text, &mut edits)?;
+        let edited = self.with_own_quotes(&apply(&self.text, &mut edits)?)?;
         let (mut source, mut rest) = (String::new(), edited.as_str());
         for (index, &(action, is_line)) in self.actions.iter().enumerate() {
             let (before, after) = rest.split_once(&mask(index, is_line))?;
@@ -112,4 +114,28 @@ impl<'a> Masked<'a> {
         source.push_str(rest);
         (!has_action(&source) && template::check(&source).is_ok()).then_some(source)
     }
+
+    /// An edit may add or drop the quotes around a mask, but they decide how the action's output is read.
+    fn with_own_quotes(&self, edited: &str) -> Option<String> {
+        let (old, new) = (Text::new(&self.text, false), Text::new(edited, false));
+        let spellings: HashMap<&str, &str> =
+            computed(&self.root).into_iter().map(|(value, span)| (value, old.of(span))).collect();
+        let root = parse(edited)?;
+        let restore = |(value, span)| {
+            let spelling = spellings.get(value).filter(|spelling| !spelling.contains('\n'))?;
+            Some(new.replace(span, spelling))
+        };
+        apply(edited, &mut computed(&root).into_iter().filter_map(restore).collect::<Vec<_>>())
+    }
+}
+
+fn parse(text: &str) -> Option<Node> {
+    let parsed = yaml::parse(&Excerpt::copy(text, 0), &mut Problems::default());
+    parsed.documents.into_iter().next().filter(|_| parsed.whole)
+}
+
+/// The text and the place of each value that has an action.
+fn computed(node: &Node) -> Vec<(&str, Span)> {
+    let own = node.text().filter(|text| has_action(text)).map(|text| (text, node.span));
+    own.into_iter().chain(node.children().flat_map(computed)).collect()
 }

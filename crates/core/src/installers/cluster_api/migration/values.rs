@@ -2,7 +2,7 @@
 
 use super::contents::{ANY, Source, is_args};
 use super::rules::{Change, Rule};
-use super::templated::{Masked, has_action, is_action};
+use super::templated::{Masked, has_action};
 use super::tree::{self, below, join};
 use super::upgrade::{self, Log};
 use super::{flag_list, prune};
@@ -71,9 +71,6 @@ impl Values<'_> {
         let mut inside = self.inside(old);
         if path != old {
             inside.extend(self.inside(&path));
-        }
-        if self.may_be_empty(source) && prune::type_at(self.kind, &path).has_minimum() {
-            log.notes.push(format!("v1beta2 rejects an empty value, so the patch that computes {} must be disabled when it has nothing to set", quote(tree::split(&path).1)));
         }
         let unknown = string("${VALUE}");
         let (source, outline) = match source {
@@ -182,22 +179,7 @@ impl Values<'_> {
         })
     }
 
-    /// Whether a value is nothing but a variable whose default is empty, or nothing but a template's actions.
-    fn may_be_empty(&self, source: &Source) -> bool {
-        fn is_computed(node: &Node) -> bool {
-            node.text().is_some_and(is_action) || node.is_map() && node.children().all(is_computed)
-        }
-        match source {
-            Source::Value(_) => false,
-            Source::Variable(name) => Some(self.schema(name).get("default"))
-                .is_some_and(|one| one.is_written() && tree::is_empty(one)),
-            Source::Template(text) => {
-                Masked::new(text).is_some_and(|masked| masked.root.is_map() && is_computed(&masked.root))
-            }
-        }
-    }
-
-    fn schema(&self, name: &str) -> &Node {
+    pub fn schema(&self, name: &str) -> &Node {
         let mut steps = name.split('.');
         let first = steps.next().unwrap_or_default();
         let definition = self.variables.iter().find(|one| one.get("name").is(first));

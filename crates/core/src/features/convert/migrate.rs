@@ -1,0 +1,68 @@
+//! Runs the steps of a migration to a newer API version.
+
+use super::draft::{Draft, unsupported_layout};
+use super::{ConvertError, outcome};
+use crate::base::{Source, Sources};
+use crate::diagnostic::wording::one_of;
+use crate::model::{Conversion, Document, Migration, Options, Pass, header};
+use crate::pipeline;
+use crate::syntax::edit::Text;
+
+pub fn run(source: &Source, options: &Options, migration: &Migration) -> Result<Conversion, ConvertError> {
+    let mut draft = Draft::new(source);
+    for (index, step) in migration.steps.iter().enumerate() {
+        let conversion = &mut draft.conversion;
+        let sources = [Source::new("", &conversion.text)];
+        let mut documents = pipeline::read_as_written(&sources, options).ok_or_else(unsupported_layout)?;
+        if index == 0 {
+            conversion.notes = left_as_they_are(&documents, &Sources::new(&sources), migration);
+            if !documents.iter().any(|document| document.is_editable && is_old(document, migration)) {
+                return Err(nothing_to_convert(migration, &conversion.notes));
+            }
+        }
+        documents.retain(|one| one.is_editable && (is_old(one, migration) || (migration.also_edits)(one)));
+        let mut pass = Pass {
+            text: Text::new(&conversion.text, false),
+            documents: &documents,
+            edits: Vec::new(),
+            departures: Vec::new(),
+            notes: &mut conversion.notes,
+            refusal: None,
+        };
+        step(&mut pass).ok_or_else(|| pass.refusal.take().map_or_else(unsupported_layout, ConvertError))?;
+        let Pass { edits, departures, .. } = pass;
+        draft.edit(edits, departures)?;
+    }
+    let mut conversion = draft.finish(options)?;
+    let result = Source::new(source.name(), &conversion.text);
+    conversion.notes.extend(outcome::judge(source, &result, options, migration)?);
+    Ok(conversion)
+}
+
+/// A fragment has no `apiVersion`, so it is converted if its API group matches.
+fn is_old(document: &Document, migration: &Migration) -> bool {
+    match header(&document.root, "apiVersion").text() {
+        Some(version) => migration.from.contains(&version),
+        None => migration.from.iter().any(|version| version.split('/').next() == Some(document.kind.group)),
+    }
+}
+
+fn left_as_they_are(documents: &[Document], sources: &Sources, migration: &Migration) -> Vec<String> {
+    let note = |document: &Document| {
+        if document.is_editable || !is_old(document, migration) {
+            return (migration.note_on)(document).map(str::to_owned);
+        }
+        Some(format!(
+            "the {} on line {} is not converted, because it is not written as plain YAML",
+            document.kind.name,
+            sources.line(document.place())
+        ))
+    };
+    documents.iter().filter_map(note).collect()
+}
+
+fn nothing_to_convert(migration: &Migration, notes: &[String]) -> ConvertError {
+    let versions = one_of(migration.from.iter().copied());
+    let why = notes.first().map(|note| format!("; {note}")).unwrap_or_default();
+    ConvertError(format!("the input contains no {versions} document to convert{why}"))
+}
