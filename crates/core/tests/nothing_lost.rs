@@ -66,13 +66,14 @@ fn strings(text: &str) -> Option<Vec<(String, String)>> {
     Some(found)
 }
 
-/// A conversion writes versions, durations and the paths of patches in another way, without a note.
+/// A conversion writes versions, durations, patches' paths and OIDC flags' names in another way, without a note.
 fn is_respelt(key: &str, value: &str) -> bool {
     let is_duration =
         value.starts_with(|first: char| first.is_ascii_digit()) && value.ends_with(['h', 'm', 's']);
     key == "apiVersion"
         || value.contains("apiVersion:")
         || is_duration
+        || key == "name" && value.starts_with("oidc-")
         || key == "path" && value.starts_with("/spec/")
 }
 
@@ -157,7 +158,9 @@ fn every_comment_stays_with_its_entry() {
                 if !annotated.text().contains(&note) {
                     continue;
                 }
-                let entry = line.to_lowercase();
+                // The comment of a parent that is dissolved follows its first child.
+                let child = source.text().lines().nth(number + 1).filter(|_| line.ends_with(':'));
+                let entry = [line, child.unwrap_or_default()].join(" ").to_lowercase();
                 let is_renamed = words(line).any(|word| change.told.contains(word));
                 let is_with_it = |place: &String| {
                     is_renamed

@@ -48,7 +48,7 @@ pub struct Invocation {
     pub is_in_new_cluster: bool,
     /// The cluster's subnets and domain are set in an object that the input lacks.
     pub has_unseen_network: bool,
-    /// Its Pod is seen to have HTTP probes without credentials.
+    /// Its Pod has HTTP probes without credentials, unless an unseen patch changes them.
     pub has_anonymous_probes: bool,
     /// It comes from a Pod or a command line, not from an installer's configuration.
     pub is_running: bool,
@@ -97,6 +97,11 @@ impl Invocation {
             effective: Vec::new(),
             setup: Setup::default(),
         }
+    }
+
+    /// The same command, if the patches that the input lacks change nothing.
+    pub fn unpatched(&self) -> Self {
+        Self { has_unseen_patches: false, ..self.clone() }
     }
 
     /// Where a path in the container is on the host. `None` if no mount contains it.

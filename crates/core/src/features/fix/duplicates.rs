@@ -3,7 +3,7 @@
 use super::Attempt;
 use crate::diagnostic::wording::quote;
 use crate::model::Site;
-use crate::syntax::edit::name_in;
+use crate::syntax::edit::{Departure, name_in};
 use crate::syntax::{EntryForm, Node};
 
 /// There is no fix for two different scalars, because only the user knows which is meant.
@@ -19,10 +19,14 @@ pub fn merge(site: &Site) -> Option<Vec<Attempt>> {
         let title = format!("Delete the exact copy of {}", quote(name));
         return Some(vec![Attempt::new(title, text.delete_later(parent, later)?)]);
     }
-    let attempt = match copies.iter().find(|copy| copy.is_null()) {
-        Some(empty) => {
-            Attempt::new(format!("Delete the empty {}", quote(name)), vec![text.delete(parent, empty)?])
-        }
+    let is_empty =
+        |copy: &&&Node| copy.is_null() || copy.text().is_none() && copy.children().next().is_none();
+    let attempt = match copies.iter().find(is_empty) {
+        Some(empty) => Attempt {
+            // The other copy has the key too.
+            departures: vec![Departure::respelt(empty.key)],
+            ..Attempt::new(format!("Delete the empty {}", quote(name)), vec![text.delete(parent, empty)?])
+        },
         None => Attempt::new(format!("Merge the copies of {}", quote(name)), text.merge(parent, &copies)?),
     };
     // What was ignored until now takes effect.

@@ -7,7 +7,7 @@ use crate::diagnostic::wording::{self, quote};
 use crate::installers;
 use crate::model::{Arg, CommandLine, Invocation, Origin, Repeats, Site};
 use crate::pipeline::Analysis;
-use crate::syntax::edit::Departure;
+use crate::syntax::edit::{Departure, History};
 
 /// The values that every command with this flag must have after the fix.
 pub struct ExpectedValues {
@@ -53,9 +53,15 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
     if facts.repeat() == Repeat::LastWins || repeats.values.len() < 2 {
         return delete_shadowed(&repeats).map(|attempt| vec![attempt]);
     }
-    let plans = installers::by_id(invocation.installer)?.plan_repeats(&repeats);
-    let expected =
-        || Some(ExpectedValues { written_at: at, name: name.to_owned(), values: repeats.values.clone() });
+    planned(&repeats, at, defaults)
+}
+
+/// One attempt for each of the installer's methods. `at` is where the flag's name is written.
+pub fn planned(repeats: &Repeats, at: Span, defaults: &[String]) -> Option<Vec<Attempt>> {
+    let plans = installers::by_id(repeats.invocation.installer)?.plan_repeats(repeats);
+    let expected = || {
+        Some(ExpectedValues { written_at: at, name: repeats.name.to_owned(), values: repeats.values.clone() })
+    };
     let title = |route: &str| match defaults {
         [] => format!("Keep all of these, in this order, {route}"),
         _ => format!("Keep {} too, {route}", wording::list(defaults.iter().map(|item| quote(item)), "and")),
@@ -89,10 +95,14 @@ fn written(invocation: &Invocation) -> impl Iterator<Item = &Arg> {
 }
 
 impl ExpectedValues {
-    pub fn is_met(&self, before: &Analysis, after: &Analysis) -> bool {
-        let pairs = before.invocations.iter().zip(&after.invocations);
-        let mut affected = pairs.filter(|(old, _)| written(old).any(|arg| arg.name_span == self.written_at));
+    pub fn is_met(&self, before: &Analysis, after: &Analysis, history: &History) -> bool {
+        let has_flag_at = |invocation, start| written(invocation).any(|arg| arg.name_span.start == start);
+        let (was_at, is_at) = (self.written_at.start, history.forward(self.written_at.start));
+        // A flag whose value was a list is only in the new commands.
+        let is_affected = |(old, new): &(_, _)| has_flag_at(*old, was_at) || has_flag_at(*new, is_at);
+        let mut affected = before.invocations.iter().zip(&after.invocations).filter(is_affected).peekable();
         before.invocations.len() == after.invocations.len()
+            && affected.peek().is_some()
             && affected.all(|(_, new)| {
                 CommandLine::parse(new).all(&self.name).map(|one| one.value).collect::<Vec<_>>().join(",")
                     == self.values.join(",")

@@ -1,15 +1,18 @@
 //! Turns a list that is written as one flag's value into text.
 
-use super::Attempt;
+use super::{Attempt, keep_all};
 use crate::base::{Component, Span};
 use crate::catalog::{Program, Repeat};
-use crate::model::Site;
+use crate::installers;
+use crate::model::{Arg, Repeats, Site};
+use crate::pipeline::Analysis;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, list, map, string};
 use crate::syntax::edit::{Edit, Text, name_in, pair};
 
 /// `lists_in` is the installer's field for a flag with several values, if it has one.
 pub fn attempts(
+    analysis: &Analysis,
     site: &Site,
     component: Component,
     minor: u16,
@@ -43,6 +46,8 @@ pub fn attempts(
         let array = map([(field, map([(name, list(rest.iter().map(|item| string(item))))]))]);
         let edits = [vec![set(text, value, first)], text.add(site.up(2)?, &array)?].concat();
         Attempt::new(format!("Keep the first value here, and move the rest to `{field}`"), edits)
+    } else if site.flag_level() == 0 {
+        return beyond_the_map(analysis, site, component, name, &items);
     } else {
         Attempt::new("Repeat the flag for each value", repeated(site, name, first, rest)?)
     };
@@ -78,22 +83,40 @@ fn joined(site: &Site, items: &[String]) -> Option<Edit> {
     Some(text.edit(end - written.len(), end, &new))
 }
 
-/// In a map this gives a duplicate key, which the "keep all" fix then mends in the installer's own way.
-fn repeated(site: &Site, name: &str, first: &str, rest: &[String]) -> Option<Vec<Edit>> {
-    let (text, value, level) = (site.text, site.up(0)?, site.flag_level());
-    let (flag, args) = (site.up(level)?, site.up(level + 1)?);
-    let one = |item: &String| match level {
-        0 => map([(name, string(item))]),
-        _ => list([pair(name, item)]),
+/// A map can't repeat a key, so it keeps the first value, and the installer adds the rest in its own way.
+fn beyond_the_map(
+    analysis: &Analysis,
+    site: &Site,
+    component: Component,
+    name: &str,
+    values: &[String],
+) -> Option<Vec<Attempt>> {
+    let value = site.up(0)?;
+    // The first is the outermost, such as the Cluster around one of kind's patches.
+    let own = site.checked.iter().find(|one| one.document.root.span.contains(value.key))?;
+    let installer = installers::ALL.iter().find(|one| one.about().kinds.contains(&own.document.kind))?;
+    // The flag is in no command yet. Any command for this release shows how the installer takes flags.
+    let wanted = (installer.about().id, component, own.target.version);
+    let mut commands = analysis.invocations.iter();
+    let invocation =
+        commands.find(|one| (one.installer, one.program.component, one.target.version) == wanted)?;
+    let (first, facts) =
+        (Arg::written(name, value.key, &values[0], value.span), invocation.program.flag(name).ok()?);
+    let repeats = Repeats { site, invocation, name, facts, entries: vec![&first], values: values.to_vec() };
+    let with_first = |mut attempt: Attempt| {
+        attempt.edits.push(set(site.text, value, &values[0]));
+        Attempt { needs_review: true, ..attempt }
     };
-    let end = text.end(flag);
+    Some(keep_all::planned(&repeats, value.key, &[])?.into_iter().map(with_first).collect())
+}
+
+fn repeated(site: &Site, name: &str, first: &str, rest: &[String]) -> Option<Vec<Edit>> {
+    let (text, value, flag, args) = (site.text, site.up(0)?, site.up(1)?, site.up(2)?);
+    let (end, pairs) = (text.end(flag), rest.iter().map(|item| pair(name, item)));
     let added = if text.is_flow(args) {
-        let inner = |new: Node| new.items().first().map_or_else(|| spell::flow_entries(&new), spell::flow);
-        text.edit(end, end, &rest.iter().map(|item| format!(", {}", inner(one(item)))).collect::<String>())
+        text.edit(end, end, &pairs.map(|pair| format!(", {}", spell::flow(&pair))).collect::<String>())
     } else {
-        let lead = text.lead(flag.key.start);
-        let indent = if level == 0 { lead.len() } else { lead.rfind('-')? };
-        text.lines_after(end, &rest.iter().map(|item| spell::block(&one(item), indent)).collect::<String>())
+        text.lines_after(end, &spell::block(&list(pairs), text.lead(flag.key.start).rfind('-')?))
     };
     Some(vec![set(text, value, first), added])
 }

@@ -107,7 +107,7 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
         )),
         Remedy::Merge(key) => duplicates::merge(&site(*key)?),
         Remedy::Flatten { key, component, minor, lists_in } => {
-            list_value::attempts(&site(*key)?, *component, *minor, *lists_in)
+            list_value::attempts(analysis, &site(*key)?, *component, *minor, *lists_in)
         }
         Remedy::StartItem(key) => moves::start_item(&site(*key)?),
         Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),

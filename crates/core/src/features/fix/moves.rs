@@ -6,7 +6,7 @@ use super::Attempt;
 use crate::base::Span;
 use crate::model::Site;
 use crate::syntax::Node;
-use crate::syntax::edit::{Departure, name_in, shifted};
+use crate::syntax::edit::{Departure, Edit, name_in, shifted};
 
 /// Also deletes a parent that would be left empty, because some schemas reject that.
 pub fn delete(site: &Site, title: &str, reason: &str) -> Vec<Attempt> {
@@ -17,7 +17,10 @@ pub fn delete(site: &Site, title: &str, reason: &str) -> Vec<Attempt> {
     let levels = (own + 1..own + 4).take_while(is_only_child).chain([own]);
     let attempt = |level: usize| {
         let edit = site.text.delete(site.up(level + 1)?, site.up(level)?)?;
-        let departures = vec![Departure::gone(Span::new(edit.start, edit.end), reason)];
+        let (parent, entry) = (site.up(own + 1)?, site.up(own)?);
+        let start = if parent.is_list() { entry.span.start.min(entry.key.start) } else { entry.key.start };
+        let gone = Span::new(start, site.text.end_within(parent, entry));
+        let departures = vec![Departure::gone(gone, reason)];
         Some(Attempt { departures, needs_review: true, ..Attempt::new(title, vec![edit]) })
     };
     levels.filter_map(attempt).collect()
@@ -107,7 +110,7 @@ pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {
 }
 
 /// Removes `lines`, and inserts `moved` after another node.
-fn relocate(site: &Site, lines: Span, after: &Node, moved: &str) -> Vec<crate::syntax::edit::Edit> {
+fn relocate(site: &Site, lines: Span, after: &Node, moved: &str) -> Vec<Edit> {
     let (text, end) = (site.text, site.text.end(after));
     if [lines.start, lines.end].contains(&text.line_end(end)) {
         return vec![text.replace(lines, moved)];

@@ -124,8 +124,8 @@ impl<'a> Bench<'a> {
         for candidate in all {
             let count = remaining.entry(old.identity(candidate.problem)).or_default();
             *count = count.saturating_sub(1);
-            if candidate.attempt.expected.as_ref().is_some_and(|values| !values.is_met(&self.before, &after))
-            {
+            let expected = candidate.attempt.expected.as_ref();
+            if expected.is_some_and(|values| !values.is_met(&self.before, &after, &edited.history)) {
                 failed.insert(group_of(candidate));
             }
         }

@@ -70,14 +70,28 @@ pub fn drop_item(site: &Site, item: &str, reason: &str) -> Option<Vec<Attempt>> 
     if value.split(',').all(|other| other == piece || other.is_empty()) {
         return Some(moves::delete(site, &title, reason));
     }
-    let written = site.text.of(node.span);
-    let cut = |with_comma: String| {
-        let start = node.span.start + written.find(&with_comma)?;
-        Some(Attempt {
-            departures: vec![Departure::gone(node.span, reason)],
-            needs_review: true,
-            ..Attempt::new(&title, vec![site.text.edit(start, start + with_comma.len(), "")])
-        })
-    };
-    Some([format!(",{piece}"), format!("{piece},")].into_iter().filter_map(cut).collect())
+    let (edits, departures): (Vec<_>, _) = cuts(site.text, node.span, piece.trim())
+        .map(|(cut, item)| (site.text.replace(cut, ""), Departure::gone(item, reason)))
+        .unzip();
+    (!edits.is_empty())
+        .then(|| vec![Attempt { departures, needs_review: true, ..Attempt::new(title, edits) }])
+}
+
+/// Each copy of an item in a comma-separated list: with the comma that goes with it, and without.
+fn cuts(text: Text, list: Span, item: &str) -> impl Iterator<Item = (Span, Span)> {
+    let is_name_part = |next: char| next.is_alphanumeric() || "-_.".contains(next);
+    let mut done = list.start;
+    text.of(list).match_indices(item).filter_map(move |(at, _)| {
+        let (start, end) = (list.start + at, list.start + at + item.len());
+        let (before, after) = (text.of(Span::new(done.min(start), start)), text.of(Span::new(end, list.end)));
+        if before.ends_with(is_name_part) || after.starts_with(is_name_part) {
+            return None;
+        }
+        let cut = match before.trim_end().strip_suffix(',') {
+            Some(kept) => Span::new(done + kept.len(), end),
+            None => Span::new(start, list.end - after.strip_prefix(',')?.trim_start().len()),
+        };
+        done = cut.end;
+        Some((cut, Span::new(start, end)))
+    })
 }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Edited;
-use super::inventory::{Inventory, words};
+use super::inventory::Inventory;
 use super::outline::{Code, Row, rows};
+use super::output::Output;
 use crate::base::{Source, Span};
 use crate::syntax::edit::{Departure, Edit, History, Text, apply};
 
@@ -21,10 +22,11 @@ pub fn carry(
 ) -> Option<Edited> {
     let (history, is_hcl) = (&edited.history, inventory.is_hcl);
     let scalars = inventory.long_scalars(original);
-    let mut disturbed = rows(original, is_hcl);
-    disturbed.retain(|row| {
+    let old_rows = rows(original, is_hcl);
+    let is_disturbed = |row: &Row| {
         !row.comments.is_empty() && history.touches(row.range.clone()) && !is_text(row, &scalars, history)
-    });
+    };
+    let disturbed: Vec<usize> = (0..old_rows.len()).filter(|index| is_disturbed(&old_rows[*index])).collect();
     if disturbed.is_empty() {
         return Some(edited);
     }
@@ -45,7 +47,7 @@ pub fn carry(
         commented_out: HashSet::new(),
         edits: vec![Vec::new(); outputs.len()],
     };
-    disturbed.iter().for_each(|row| carrier.carry(row));
+    disturbed.into_iter().for_each(|index| carrier.carry(&old_rows[index], &old_rows[index + 1..]));
 
     let mut edits = carrier.edits;
     let text = apply(&edited.text, &mut edits[0])?;
@@ -62,12 +64,6 @@ fn is_text(row: &Row, scalars: &[Span], history: &History) -> bool {
     };
     let edit = history.replacing(scalar.start);
     row.range.start < scalar.end && edit.is_some() && edit == history.replacing(row.range.end - 1)
-}
-
-/// The edited text, or a file that the edits add.
-struct Output<'a> {
-    text: Text<'a>,
-    rows: Vec<Row<'a>>,
 }
 
 /// The index of an output, and of a row in it.
@@ -88,8 +84,8 @@ struct Carrier<'a> {
 }
 
 impl<'a> Carrier<'a> {
-    fn carry(&mut self, row: &Row) {
-        let home = row.code.and_then(|code| self.home_of(code));
+    fn carry(&mut self, row: &Row, below: &[Row]) {
+        let home = row.code.and_then(|code| self.home_of(code, below));
         let mut homeless = Vec::new();
         for comment in &row.comments {
             let copy = self.copy_of(comment);
@@ -146,21 +142,38 @@ impl<'a> Carrier<'a> {
         self.new_rows[middle.saturating_sub(REACH)..].iter().copied().take(2 * REACH)
     }
 
-    /// Where the entry is now. `None` if it is gone.
-    fn home_of(&self, code: Code) -> Option<Place> {
-        let (main, at) = (&self.outputs[0], self.history.forward(code.start));
-        let is_renamed = |edit: &Edit| {
-            !edit.text.is_empty() && !edit.text.contains('\n') && edit.end <= code.start + code.text.len()
-        };
-        if self.history.replacing(code.start).is_none_or(|index| is_renamed(&self.history.edits()[index])) {
-            return Some((0, main.start_of_entry(main.row_at(at))));
+    /// Where the entry is now. `None` if it is gone. A parent that has no place of its own follows its children.
+    fn home_of(&self, code: Code, below: &[Row]) -> Option<Place> {
+        if let Some(place) = self.old_place(code) {
+            return Some(place);
         }
-        let line = Span::new(code.start, code.start + code.text.len());
-        let is_gone =
-            |one: &Departure| one.reason.is_some() && one.span.start < line.end && line.start < one.span.end;
-        if self.departures.iter().any(is_gone) {
+        let leaves: Vec<Code> = code.leaves(below).take(REACH).collect();
+        let mut kept = leaves.iter().filter(|leaf| !self.is_gone(**leaf)).peekable();
+        if self.is_gone(code) || !leaves.is_empty() && kept.peek().is_none() {
             return None;
         }
+        self.new_place(code).or_else(|| kept.find_map(|leaf| self.old_place(*leaf).or(self.new_place(*leaf))))
+    }
+
+    /// The entry's row, if it has stayed, perhaps under another name.
+    fn old_place(&self, code: Code) -> Option<Place> {
+        let (main, at) = (&self.outputs[0], self.history.forward(code.start));
+        let is_renamed = |edit: &Edit| {
+            let is_on_its_line = code.line.start <= edit.start && edit.end <= code.start + code.text.len();
+            is_on_its_line && !edit.text.is_empty() && !edit.text.contains('\n')
+        };
+        let edit = self.history.replacing(code.start).map(|index| &self.history.edits()[index]);
+        edit.is_none_or(is_renamed).then(|| (0, main.start_of_entry(main.row_at(at))))
+    }
+
+    fn is_gone(&self, code: Code) -> bool {
+        let overlaps = |span: Span| span.start < code.start + code.text.len() && code.start < span.end;
+        self.departures.iter().any(|one| one.reason.is_some() && overlaps(one.span))
+    }
+
+    /// The new row that is most like the entry.
+    fn new_place(&self, code: Code) -> Option<Place> {
+        let (main, at) = (&self.outputs[0], self.history.forward(code.start));
         let in_files = (1..self.outputs.len())
             .flat_map(|output| (0..self.outputs[output].rows.len()).map(move |index| (output, index)));
         let rank = |(output, index): Place| {
@@ -235,45 +248,4 @@ fn commented_out(lines: &str) -> String {
         format!("{indent}{mark}{rest}\n")
     };
     lines.lines().map(line).collect()
-}
-
-impl Output<'_> {
-    fn row_at(&self, offset: usize) -> usize {
-        self.rows.partition_point(|row| row.range.end <= offset)
-    }
-
-    fn code(&self, index: usize) -> Option<Code<'_>> {
-        self.rows.get(index)?.code
-    }
-
-    fn is_in_document_of(&self, index: usize, offset: usize) -> bool {
-        let start = self.rows[index].range.start;
-        !self.text.raw[start.min(offset)..start.max(offset)].contains("\n---")
-    }
-
-    /// A `value` belongs to the list item that names it.
-    fn start_of_entry(&self, index: usize) -> usize {
-        let is_value = self.code(index).is_some_and(|code| code.key_and_value().0 == "value");
-        let mut above = (index.saturating_sub(2)..=index).rev().filter(|_| is_value);
-        above.find(|above| self.code(*above).is_some_and(|code| code.line.is_item())).unwrap_or(index)
-    }
-
-    /// How surely this row is the entry: its value counts for more than its name.
-    fn likeness(&self, index: usize, entry: Code) -> Option<usize> {
-        let (first, last) = (self.code(self.start_of_entry(index))?, self.code(index)?);
-        let own = &self.text.raw[first.start..last.start + last.text.len()];
-        let (key, value) = entry.key_and_value();
-        let has_value =
-            words(value).next().is_some() && words(value).all(|word| words(own).any(|other| other == word));
-        let has_key = !key.is_empty() && own.to_lowercase().contains(&key.to_lowercase());
-        Some(3 * usize::from(has_value) + 2 * usize::from(has_key))
-    }
-
-    /// JSON has no comments, so those for a line of an embedded JSON file go above the whole file.
-    fn outside_of_json(&self, index: usize) -> usize {
-        let is_in_block = |index: &usize| self.code(*index).is_none_or(|code| code.line.is_in_block);
-        let header = (0..=index).rev().find(|index| !is_in_block(index)).unwrap_or(index);
-        let is_json = self.code(header + 1).is_some_and(|first| first.text.starts_with(['[', '{']));
-        if is_json { header } else { index }
-    }
 }

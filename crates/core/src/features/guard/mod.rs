@@ -4,6 +4,7 @@
 mod comments;
 mod inventory;
 mod outline;
+mod output;
 
 use crate::base::{Source, Sources, Span};
 use crate::diagnostic::wording::quote;

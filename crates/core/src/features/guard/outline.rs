@@ -79,6 +79,19 @@ fn quoted_length(text: &[u8]) -> Option<usize> {
 }
 
 impl<'a> Code<'a> {
+    /// The lines under this key that have a value. `below` are the rows after its own.
+    pub fn leaves<'b>(self, below: &[Row<'b>]) -> impl Iterator<Item = Code<'b>> {
+        let is_parent = self.key_and_value().1.is_empty();
+        let (column, is_item) = (self.line.indent, self.line.is_item());
+        let is_inside = move |code: &Code| {
+            is_parent
+                && (code.line.indent > column
+                    || code.line.indent == column && code.line.is_item() && !is_item)
+        };
+        let inside = below.iter().filter_map(|row| row.code).take_while(is_inside);
+        inside.filter(|code| !code.key_and_value().1.is_empty())
+    }
+
     /// The key is empty for an item of a list.
     pub fn key_and_value(&self) -> (&'a str, &'a str) {
         let entry = self.text.split_once(": ").or(self.text.split_once(" = "));

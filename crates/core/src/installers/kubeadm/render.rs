@@ -38,7 +38,7 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
             invocation.mounts = Some(mounts);
             invocation.environment = machine.cluster.at(path).get("extraEnvs").items().to_vec();
             invocation.has_unseen_patches = !patches.is_complete;
-            invocation.has_anonymous_probes = patches.is_complete;
+            invocation.has_anonymous_probes = true;
             if component == Component::Etcd {
                 let etcd = machine.cluster.at(path);
                 invocation.etcd_environment = EtcdEnvironment::of_variables(etcd.get("extraEnvs"));

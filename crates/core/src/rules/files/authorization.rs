@@ -51,8 +51,8 @@ fn built_in_authorizer(validator: &mut FileValidator, authorizer: &Node, kind: &
     if !authorizer.get("webhook").is_null() {
         validator.reject(authorizer.get("webhook"), "`webhook` needs `type: Webhook`");
     }
-    if kind == "ABAC" && server.lacks("authorization-policy-file") {
-        validator.reject(authorizer.get("type"), "`ABAC` needs `--authorization-policy-file`");
+    if kind == "ABAC" {
+        server.require_flag(validator, authorizer.get("type"), "`ABAC`", "authorization-policy-file");
     }
 }
 

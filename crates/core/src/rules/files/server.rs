@@ -4,7 +4,7 @@ use super::FileValidator;
 use super::kinds::FILE_FLAGS;
 use crate::base::{Budget, Component, Cost};
 use crate::catalog::{NameKind, Program, Target};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Problem, Severity};
 use crate::model::{CommandLine, Invocation, Kind};
 use crate::syntax::Node;
 
@@ -53,9 +53,24 @@ impl<'a> Server<'a> {
         Program::new(Component::ApiServer, self.minor())
     }
 
-    /// Whether the server is known to lack this flag.
-    pub fn lacks(&self, flag: &str) -> bool {
-        self.line.as_ref().is_some_and(|line| line.is_missing(flag))
+    /// Reports a field that needs a flag, if the server lacks it. `what` completes "… needs `--flag`".
+    pub fn require_flag<'v>(
+        &self,
+        validator: &'v mut FileValidator,
+        field: &Node,
+        what: &str,
+        flag: &str,
+    ) -> Option<&'v mut Problem> {
+        let invocation = self.line.as_ref()?.invocation;
+        let is_missing = match invocation.has_unseen_patches {
+            true => CommandLine::parse(&invocation.unpatched()).is_missing(flag),
+            false => self.line.as_ref()?.is_missing(flag),
+        };
+        let problem = is_missing.then(|| validator.reject(field, &format!("{what} needs `--{flag}`")))?;
+        if invocation.has_unseen_patches {
+            problem.unless_patched().severity = Severity::Warning;
+        }
+        Some(problem)
     }
 
     /// Reports a field that needs a gate: as an error if the gate is off, and as a warning if it may be.

@@ -52,7 +52,7 @@ fn report(context: &mut RuleContext, loser: &FlagUse, winner: &FlagUse, what: St
         problem.note(ordering);
     }
     if loser.facts.repeat() == Repeat::LastWins {
-        problem.remedy(Remedy::Delete(loser.arg.name_span, "a later value overrides it"));
+        problem.remedy(Remedy::Delete(loser.arg.name_span, "another value overrides it"));
     }
 }
 

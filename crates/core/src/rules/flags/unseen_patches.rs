@@ -10,7 +10,7 @@ use crate::model::{CommandLine, Context, Invocation};
 /// Naming a patch folder must not silence a warning, so the rules run again as if the folder were empty.
 /// The problems from index `first` on are the ones that hold whatever the patches do.
 pub fn check(invocation: &Invocation, first: usize, context: &mut Context) {
-    let unpatched = Invocation { has_unseen_patches: false, ..invocation.clone() };
+    let unpatched = invocation.unpatched();
     let (line, problems) = (CommandLine::parse(&unpatched), &mut context.problems);
     let (end, gaps) = (problems.all.len(), problems.gaps.len());
     let mut rules = RuleContext { line: &line, problems, sources: &context.sources };

@@ -46,8 +46,11 @@ fn failing_probes(validator: &mut FileValidator, anonymous: &Node, is_off: bool,
         return;
     };
     let message = format!("{probe} has no credentials, so it gets 401, and {outcome}");
-    validator
+    let problem = validator
         .problems
         .at(Code::SuspiciousValue, if is_off { anonymous } else { conditions }, message)
         .help("set `enabled: true`, and list `/livez`, `/readyz` and `/healthz` under `conditions`");
+    if invocation.has_unseen_patches {
+        problem.unless_patched();
+    }
 }

@@ -68,9 +68,9 @@ fn egress(validator: &mut FileValidator, field: &Node, server: &Server) {
         "`egressSelectorType`",
         "StructuredAuthenticationConfigurationEgressSelector",
     );
-    if server.lacks("egress-selector-config-file") {
-        validator
-            .reject(field, "`egressSelectorType` needs `--egress-selector-config-file`")
-            .help("remove this field to reach the issuer directly");
+    if let Some(problem) =
+        server.require_flag(validator, field, "`egressSelectorType`", "egress-selector-config-file")
+    {
+        problem.help("remove this field to reach the issuer directly");
     }
 }

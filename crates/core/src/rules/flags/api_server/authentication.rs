@@ -88,7 +88,8 @@ fn shared_authority(context: &mut RuleContext) {
 
 fn anonymous_probes(context: &mut RuleContext) {
     let line = context.line;
-    if !line.invocation.has_anonymous_probes || line.boolean("anonymous-auth") != Some(false) {
+    let is_probed = line.invocation.has_anonymous_probes && !line.invocation.has_unseen_patches;
+    if !is_probed || line.boolean("anonymous-auth") != Some(false) {
         return;
     }
     let message = "the Pod's probes have no credentials, so with `--anonymous-auth=false` they get 401, and the \
