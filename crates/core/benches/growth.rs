@@ -85,6 +85,7 @@ fn growth(what: &str, pattern: &str) {
     let sources = [1000, 10_000]
         .map(|count| Source::new("", hostile::expand(&pattern.replace("«N", &format!("«{count}")))));
     let mut rounds: Vec<_> = (0..31).map(|_| sources.each_ref().map(cost)).collect();
+    #[expect(clippy::disallowed_methods, reason = "not part of the page")]
     rounds.sort_by(|a, b| (a[1].0 / a[0].0).total_cmp(&(b[1].0 / b[0].0)));
     let [small, large] = rounds[rounds.len() / 2];
     println!(

@@ -140,6 +140,7 @@ fn command_failures(expected: &ExpectedCommand, args: &[String]) -> Vec<String> 
 /// The sort is stable, so repeats of one flag keep their order.
 fn by_flag_name(args: &[String]) -> Vec<&String> {
     let mut sorted: Vec<&String> = args.iter().collect();
+    #[expect(clippy::disallowed_methods, reason = "not part of the page")]
     sorted.sort_by_key(|arg| arg.split('=').next());
     sorted
 }

@@ -1,7 +1,7 @@
 //! Turns a finished analysis into the public report.
 
 use super::{Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Unchecked, Variable};
-use crate::base::{Location, Sources, Span};
+use crate::base::{Location, Order, Sources, Span};
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Gap, Problem};
 use crate::model::{Arg, Checked, Invocation};
@@ -12,7 +12,7 @@ pub fn report(analysis: Analysis) -> Report {
     let sources = &analysis.sources;
     let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
     let documents = |mut found: Vec<(Span, String, bool)>| {
-        found.sort_by_key(|(span, ..)| *span);
+        found.order_by_key(|(span, ..)| *span);
         found.dedup();
         let document =
             |(span, kind, is_fragment)| Document { kind, location: sources.locate(span), is_fragment };
@@ -75,7 +75,7 @@ fn variables(
     sources: &Sources,
     scrubber: &Scrubber,
 ) -> Vec<Variable> {
-    found.sort_by(|a, b| a.0.cmp(&b.0));
+    found.order_by(|a, b| a.0.cmp(&b.0));
     found.dedup_by(|later, kept| later.0 == kept.0);
     // A small number or a boolean is not a secret, and is so common that searching for it would be slow.
     let contains_secret = |value: &str| {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnostic, Unchecked, check};
-use crate::base::{Source, Version};
+use crate::base::{Order, Source, Version};
 use crate::catalog::{self, Evidence};
 use crate::diagnostic::Code;
 use crate::model::Options;
@@ -33,7 +33,7 @@ pub fn releases(sources: &[Source], options: &Options) -> Vec<ReleaseResult> {
     if !own.documents.is_empty() && !is_over_limit {
         let minors = catalog::oldest_measured()..=catalog::NEWEST_DOCUMENTED;
         versions.extend(minors.filter(|minor| *minor != current.minor).map(Version::newest_of));
-        versions.sort_by_key(|version| version.minor);
+        versions.order_by_key(|version| version.minor);
     }
     let result = |version: Version| {
         let report = check(sources, &Options { kubernetes_version: Some(version), ..options.clone() });

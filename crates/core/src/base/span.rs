@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::{Order, Source};
 
 /// A byte range in the text as the user wrote it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -116,7 +116,7 @@ impl LineIndex {
             let lone =
                 text.match_indices('\r').map(|(at, _)| at + 1).filter(|&at| !text[at..].starts_with('\n'));
             starts.extend(lone);
-            starts.sort();
+            starts.order();
         }
         let mut blocks = Vec::new();
         if !text.is_ascii() {

@@ -7,7 +7,7 @@ use super::{
     Absence, EtcdRelease, NEWEST_DOCUMENTED, NameKind, Releases, etcd, nearest_known, newest_measured,
     oldest_measured, overlay, rows,
 };
-use crate::base::Component;
+use crate::base::{Component, Order};
 
 pub struct FlagFacts {
     pub name: &'static str,
@@ -57,7 +57,7 @@ fn table(component: Component) -> &'static [FlagFacts] {
     TABLES[component as usize].get_or_init(|| {
         let mut flags: Vec<_> =
             rows(text).filter_map(|(releases, row)| FlagFacts::parse(releases, row)).collect();
-        flags.sort_by_key(|flag| flag.name);
+        flags.order_by_key(|flag| flag.name);
         flags
     })
 }

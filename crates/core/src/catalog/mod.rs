@@ -11,7 +11,7 @@ mod target;
 
 use std::sync::LazyLock;
 
-use crate::base::Version;
+use crate::base::{Order, Version};
 
 pub use absence::Absence;
 pub use etcd::{EtcdRelease, semantic_version};
@@ -27,7 +27,7 @@ static MEASURED: LazyLock<Vec<Version>> = LazyLock::new(|| {
     let mut versions: Vec<Version> = rows(include_str!("../../data/releases.tsv"))
         .filter_map(|(_, mut row)| row.next()?.parse().ok())
         .collect();
-    versions.sort_by_key(|version| version.minor);
+    versions.order_by_key(|version| version.minor);
     versions
 });
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Absence, Program, Releases, etcd, nearest_known, oldest_measured, overlay, rows};
+use crate::base::Order;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NameKind {
@@ -34,7 +35,7 @@ static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
         .flat_map(|row| row.words(0).map(move |name| bare("controller", name, row.releases)));
     let of_etcd = etcd::facts("gate").map(|(releases, name)| bare("etcd-gate", name, releases));
     let mut names: Vec<Name> = generated.chain(emulated).chain(aliases).chain(of_etcd).collect();
-    names.sort_by_key(|name| (name.kind, name.name));
+    names.order_by_key(|name| (name.kind, name.name));
     names
 });
 

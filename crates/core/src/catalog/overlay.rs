@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Releases, rows};
+use crate::base::Order;
 
 pub struct Row {
     pub releases: Releases,
@@ -16,7 +17,7 @@ static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
         Some(Row { releases, kind: columns.next()?, columns: columns.collect() })
     };
     let mut rows: Vec<Row> = rows(include_str!("../../data/overlay.tsv")).filter_map(row).collect();
-    rows.sort_by_key(|row| row.kind);
+    rows.order_by_key(|row| row.kind);
     rows
 });
 

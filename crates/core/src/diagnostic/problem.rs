@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Code, Gap, Remedy, Severity, UncheckedKind};
-use crate::base::{Budget, Cost, Span, limits};
+use crate::base::{Budget, Cost, Order, Span, limits};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -80,7 +80,7 @@ impl Problems {
     pub fn into_distinct(self) -> Vec<Problem> {
         let (mut problems, mut seen) = (self.all, HashSet::new());
         problems.retain(|problem| seen.insert((problem.code, problem.span, problem.message.clone())));
-        problems.sort_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
+        problems.order_by_key(|problem| problem.span.or(Span::new(0, 0)).start);
         problems.shrink_to_fit();
         problems
     }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::fragment::{self, Language};
-use crate::base::{Component, Cost, Span};
+use crate::base::{Component, Cost, Order, Span};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Document, Options};
@@ -222,7 +222,7 @@ fn join<'a>(assignments: impl Iterator<Item = &'a (usize, Assignment)>) -> Vec<(
     let words = |(unit, component, mut group): (usize, Component, Vec<&Assignment>)| {
         let program = Node::string(group[0].name_span, component.as_str());
         // kubeadm's drop-in passes `KUBELET_EXTRA_ARGS` last.
-        group.sort_by_key(|assignment| assignment.name.ends_with("_EXTRA_ARGS"));
+        group.order_by_key(|assignment| assignment.name.ends_with("_EXTRA_ARGS"));
         (unit, [program].into_iter().chain(group.iter().flat_map(|one| one.words.iter().cloned())).collect())
     };
     groups.into_iter().map(words).collect()

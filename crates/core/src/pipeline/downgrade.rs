@@ -1,14 +1,14 @@
 //! Downgrades errors in values that may be replaced before their consumer sees them.
 
 use super::rewrites::Rewrites;
-use crate::base::Span;
+use crate::base::{Order, Span};
 use crate::diagnostic::{Code, Severity, UncheckedKind};
 use crate::model::{Checked, Context};
 
 /// `defaulted` lists the spans where a variable's default was used.
 pub fn apply(context: &mut Context, checked: &[Checked], mut defaulted: Vec<Span>) {
     let sources = &context.sources;
-    defaulted.sort();
+    defaulted.order();
     let in_default = |span: Span| {
         defaulted[..defaulted.partition_point(|one| one.start <= span.start)]
             .last()

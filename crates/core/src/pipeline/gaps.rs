@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Pass;
-use crate::base::{Span, limits};
+use crate::base::{Order, Span, limits};
 use crate::diagnostic::wording::{list, quote};
 use crate::diagnostic::{Code, Gap, Problems, UncheckedKind};
 use crate::model::{Arg, Checked, Document, Invocation, Kind, Rendered, header};
@@ -57,7 +57,7 @@ pub fn all(pass: &mut Pass, skipped: &[(String, Span)]) -> Vec<Gap> {
     gaps.extend(excerpts(&pass.rendered));
     gaps.extend(skipped.iter().map(|(kind, span)| skipped_document(kind, *span)));
 
-    gaps.sort_by(|one, other| (one.span, &one.what).cmp(&(other.span, &other.what)));
+    gaps.order_by(|one, other| (one.span, &one.what).cmp(&(other.span, &other.what)));
     gaps.dedup_by(|later, kept| (later.span, &later.what) == (kept.span, &kept.what));
     gaps.truncate(limits::PROBLEMS);
     gaps

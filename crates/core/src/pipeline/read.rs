@@ -7,7 +7,7 @@ use super::fragment::{self, Language};
 use super::nothing_recognised::{self, Log};
 use super::pastes::Setting;
 use super::{cloud_init, formats, misspelt_kind, terraform};
-use crate::base::{Cost, Source, Sources, Span};
+use crate::base::{Cost, Order, Source, Sources, Span};
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Context, Document, Format, Kind, Options, header, identify};
 use crate::rules::files::kinds::SERVER_FILES;
@@ -56,7 +56,7 @@ pub fn read_all(context: &mut Context, variables: Variables) -> Input {
 
 fn keep_used_variables(input: &mut Input) {
     let mut ranges: Vec<Span> = input.documents.iter().map(|document| document.root.span).collect();
-    ranges.sort();
+    ranges.order();
     let is_in_document = |span: Span| {
         ranges[..ranges.partition_point(|range| range.start <= span.start)]
             .last()
@@ -154,7 +154,7 @@ impl Reader<'_> {
         let parsed = yaml::parse(excerpt, self.problems);
         self.input.unreadable |= !parsed.whole;
         omissions.extend(parsed.omissions);
-        omissions.sort();
+        omissions.order();
         let first = self.input.documents.len();
         let roots: Rc<[Node]> = parsed.documents.into();
         for (index, root) in roots.iter().enumerate() {

@@ -9,6 +9,8 @@ mod value;
 
 use std::ops::Range;
 
+use crate::base::Order;
+
 pub use by_name::is_secret_name;
 pub use by_shape::decode_file;
 pub use scrubber::Scrubber;
@@ -81,7 +83,7 @@ fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
     found.extend(named);
     found.extend(known);
     found.retain(|secret| !secret.range.is_empty());
-    found.sort_by_key(|secret| {
+    found.order_by_key(|secret| {
         (secret.range.start, std::cmp::Reverse(secret.range.end), secret.kind == SecretKind::EncodedFile)
     });
     found.dedup_by(|later, kept| {

@@ -117,6 +117,7 @@ fn sources_below(folder: &Path) -> Vec<Source> {
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    #[expect(clippy::disallowed_methods, reason = "not part of the page")]
     paths.sort();
     paths
 }

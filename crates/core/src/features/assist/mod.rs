@@ -4,7 +4,7 @@ mod place;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::Source;
+use crate::base::{Order, Source};
 use crate::catalog::{self, FlagFacts, NameKind, Program, Repeat};
 use crate::model::{Kind, Options, group_of};
 use crate::pipeline::formats;
@@ -53,7 +53,7 @@ fn kinds_at<'a>(place: &'a Place) -> (Vec<&'static Kind>, &'a [&'a str]) {
     }
     let mut kinds: Vec<&Kind> =
         formats::kinds().filter(|kind| place.kind.is_empty() || kind.name == place.kind).collect();
-    kinds.sort_by_key(|kind| kind.group != group_of(place.api_version) && !place.api_version.is_empty());
+    kinds.order_by_key(|kind| kind.group != group_of(place.api_version) && !place.api_version.is_empty());
     (kinds, &place.path)
 }
 

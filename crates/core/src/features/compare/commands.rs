@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::pairing::{Pair, nodes_of, pairs};
 use super::{Change, ChangeKind, CommandChange};
+use crate::base::Gather;
 use crate::model::{CommandLine, Invocation, KUBELET_UNIT_FLAGS};
 use crate::syntax::placeholder;
 
@@ -27,7 +28,7 @@ fn of_pair((old, new): Pair, node: Option<String>) -> Option<CommandChange> {
     let has_unit = [old, new].iter().flatten().any(|one| one.has_systemd_unit);
     let change = |flag: &String| {
         let [before, after] = [&before, &after].map(|side| side.get(flag).cloned().unwrap_or_default());
-        let sorted = |values: &[String]| values.iter().cloned().collect::<BTreeSet<_>>();
+        let sorted = |values: &[String]| values.iter().cloned().gather::<BTreeSet<_>>();
         // A placeholder could have the same value as the running flag.
         let agrees = |(one, other): (&String, &String)| {
             one == other || is_mixed && (placeholder::is_in(one) || placeholder::is_in(other))
@@ -43,7 +44,7 @@ fn of_pair((old, new): Pair, node: Option<String>) -> Option<CommandChange> {
         Some(Change { flag: flag.clone(), kind, before, after })
     };
     let changes: Vec<Change> =
-        BTreeSet::from_iter(before.keys().chain(after.keys())).into_iter().filter_map(change).collect();
+        before.keys().chain(after.keys()).gather::<BTreeSet<_>>().into_iter().filter_map(change).collect();
     let shared_order = |side: Option<&Invocation>| {
         let names = side.into_iter().flat_map(|one| &one.args).map(|arg| arg.name().to_owned());
         let mut names: Vec<String> =

@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::pairing::{Pair, cluster_of, has_several_clusters, matched, node_of};
 use super::{Comparison, Risk};
-use crate::base::Component;
+use crate::base::{Component, Gather};
 use crate::diagnostic::wording::{list, quote};
 use crate::diagnostic::{Code, Severity, UncheckedKind};
 use crate::pipeline::Analysis;
@@ -50,7 +50,7 @@ fn emptiness(side: &Analysis, age: &str) -> Option<String> {
 /// The kinds of the components' own files.
 fn file_kinds(side: &Analysis) -> BTreeSet<&'static str> {
     let kinds = side.checked.iter().map(|one| current_kind(&one.document));
-    kinds.filter(|kind| files::all_kinds().any(|own| own == *kind)).map(|kind| kind.name).collect()
+    kinds.filter(|kind| files::all_kinds().any(|own| own == *kind)).map(|kind| kind.name).gather()
 }
 
 pub fn describe(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Comparison) {
@@ -100,7 +100,7 @@ pub fn describe(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut
     describe_unpaired(old, new, pairs, comparison);
     describe_files(old, new, comparison);
     // The gaps of the new input are listed with their lines.
-    let listed: BTreeSet<&str> = new.gaps.iter().map(|gap| &*gap.what).collect();
+    let listed: BTreeSet<&str> = new.gaps.iter().map(|gap| &*gap.what).gather();
     let patches =
         old.gaps.iter().filter(|gap| gap.kind == UncheckedKind::Patch && !listed.contains(&*gap.what));
     comparison.not_compared.extend(patches.map(|gap| format!("in the old input, {}", gap.what)));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::groups::Groups;
 use super::trial::{Bench, Candidate, Group, Outcome, candidates};
 use super::{Attempt, uncovered_note};
-use crate::base::{Location, Source, limits};
+use crate::base::{Location, Order, Source, limits};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::features::guard::Original;
 use crate::model::Options;
@@ -243,7 +243,7 @@ impl Progress {
     ) -> Vec<(&'a Key, Candidate<'a>)> {
         let mut suspects: Vec<Group> =
             picks.keys().copied().filter(|group| picks.len() == 1 || blamed.contains(group)).collect();
-        suspects.sort_unstable();
+        suspects.order();
         if suspects.is_empty() {
             self.most_groups = Some(picks.len() / 2);
         }

@@ -1,7 +1,7 @@
 //! Sorts an input's documents into groups that share no command, so that their fixes can be judged side by side.
 
 use super::trial::{Group, written_spans};
-use crate::base::Span;
+use crate::base::{Order, Span};
 use crate::pipeline::Analysis;
 
 pub struct Groups {
@@ -14,7 +14,7 @@ impl Groups {
     pub fn of(analysis: &Analysis) -> Self {
         let roots = analysis.checked.iter().map(|checked| checked.document.root.span);
         let mut spans: Vec<Span> = roots.chain(analysis.skipped.iter().map(|(_, span)| *span)).collect();
-        spans.sort();
+        spans.order();
         // An embedded file is part of its document.
         spans.dedup_by(|inner, outer| inner.start < outer.end);
         let starts: Vec<usize> = spans.iter().skip(1).map(|span| span.start).collect();

@@ -1,7 +1,7 @@
 //! The "Keep all of these, in this order" fix. Tries each of the installer's methods, and uses the first that works.
 
 use super::Attempt;
-use crate::base::Span;
+use crate::base::{Order, Span};
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::{self, quote};
 use crate::installers;
@@ -26,7 +26,7 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
     let owner = site.up(site.flag_level() + 2)?;
     let mut entries: Vec<&Arg> =
         written(invocation).filter(|arg| arg.name() == name && owner.span.contains(arg.name_span)).collect();
-    entries.sort_by_key(|arg| (arg.name_span, arg.value_span));
+    entries.order_by_key(|arg| (arg.name_span, arg.value_span));
     // Rewriting a value that came from a variable would hard-code it.
     let is_literal = |arg: &&Arg| {
         site.text.of(arg.value_span).contains(arg.value())

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Attempt;
-use crate::base::Span;
+use crate::base::{Order, Span};
 use crate::model::Site;
 use crate::syntax::Node;
 use crate::syntax::edit::{Departure, Edit, name_in, shifted};
@@ -54,7 +54,7 @@ pub fn indent(site: &Site, parents: &[&str]) -> Option<Vec<Attempt>> {
     let mut siblings: Vec<&Node> =
         parents.iter().map(|name| owner.get(name)).filter(|sibling| sibling.is_written()).collect();
     // The nearest sibling above is the most likely parent.
-    siblings.sort_by_key(|sibling| (sibling.key > node.key, sibling.key.start.abs_diff(node.key.start)));
+    siblings.order_by_key(|sibling| (sibling.key > node.key, sibling.key.start.abs_diff(node.key.start)));
     let (name, edits) = match (siblings.first(), parents) {
         (Some(sibling), _) => {
             let inner = sibling.items().last().unwrap_or(sibling);

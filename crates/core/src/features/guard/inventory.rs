@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 
 use super::Edited;
-use crate::base::{Source, Sources, Span};
+use crate::base::{Order, Source, Sources, Span};
 use crate::diagnostic::Problems;
 use crate::model::Options;
 use crate::pipeline;
@@ -134,14 +134,14 @@ impl Inventory {
     pub fn long_scalars(&self, text: &str) -> Vec<Span> {
         let is_long = |span: &Span| text.get(span.start..span.end).is_some_and(|one| one.contains('\n'));
         let mut spans: Vec<Span> = self.values.iter().map(|value| value.span).filter(is_long).collect();
-        spans.sort();
+        spans.order();
         spans
     }
 
     /// The values that are not in `after`, or that are there but no longer take effect.
     pub fn lost(&self, text: &str, after: &Self, departures: &[Departure], edited: &Edited) -> Vec<Span> {
         let mut declared: Vec<Span> = departures.iter().map(|departure| departure.span).collect();
-        declared.sort();
+        declared.order();
         let lost_among = |is_counted: fn(&&Value) -> bool| {
             let mut stock = after.stock(self, is_counted, &edited.files);
             let values = || self.values.iter().filter(is_counted);
@@ -160,7 +160,7 @@ impl Inventory {
             in_turn.filter(is_lost).map(|value| value.span).collect::<Vec<_>>()
         };
         let mut lost = [lost_among(|_| true), lost_among(|value| !value.is_shadowed)].concat();
-        lost.sort();
+        lost.order();
         lost.dedup();
         lost
     }

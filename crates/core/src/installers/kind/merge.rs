@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use crate::base::Order;
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Problems, Remedy};
 use crate::installers::kubeadm::kinds::is_args_key;
@@ -135,7 +136,7 @@ impl Merger<'_> {
 /// kind's own order varies from run to run, so these are sorted by name.
 fn as_pairs(args: &Node) -> Vec<Node> {
     let mut entries: Vec<&Entry> = args.surviving().collect();
-    entries.sort_by_key(|entry| &entry.name);
+    entries.order_by_key(|entry| &entry.name);
     let pair = |entry: &Entry| {
         let name = Node::string(entry.node.key, entry.coerced_name().as_deref().unwrap_or(&entry.name));
         Node::map(entry.node.key, [("name", name), ("value", entry.node.clone())])

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::ID;
 use super::cluster::{Cluster, ClusterNode};
-use crate::base::{Component, NodeRole};
+use crate::base::{Component, NodeRole, Order};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, Remedy, UncheckedKind};
 use crate::model::{Arg, Context, Invocation, Origin};
@@ -53,7 +53,7 @@ impl Setting {
     /// Each entry with its `key=value`, sorted by key.
     fn items<'a>(&self, owner: &'a Node) -> Vec<(&'a Entry, String)> {
         let mut entries: Vec<&Entry> = owner.get(self.field).surviving().collect();
-        entries.sort_by_key(|entry| &entry.name);
+        entries.order_by_key(|entry| &entry.name);
         entries
             .into_iter()
             .map(|entry| (entry, format!("{}={}", entry.name, (self.value_of)(&entry.node))))

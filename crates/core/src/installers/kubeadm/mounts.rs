@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::defaults::{Defaults, FLEX_VOLUME_DIR};
-use crate::base::Component;
+use crate::base::{Component, Order};
 use crate::installers::written::Written;
 use crate::model::Mount;
 use crate::syntax::Node;
@@ -42,7 +42,7 @@ pub fn of(
     }));
     // A volume replaces an earlier one with the same name, even a built-in one.
     mounts.reverse();
-    mounts.sort_by(|a, b| a.name.cmp(&b.name));
+    mounts.order_by(|a, b| a.name.cmp(&b.name));
     mounts.dedup_by(|later, kept| later.name == kept.name);
     mounts
 }

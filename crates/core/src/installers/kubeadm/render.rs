@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::defaults::Defaults;
 use super::{Machine, mounts, patches, validate};
-use crate::base::{Component, NodeRole, Version};
+use crate::base::{Component, NodeRole, Order, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
 use crate::model::{Arg, Context, EtcdEnvironment, Invocation, Setup, header};
@@ -100,7 +100,7 @@ fn merge(
         }
     }
 
-    let sort = |args: &mut Vec<Arg>| args.sort_by(|a, b| (a.name(), a.value()).cmp(&(b.name(), b.value())));
+    let sort = |args: &mut Vec<Arg>| args.order_by(|a, b| (a.name(), a.value()).cmp(&(b.name(), b.value())));
     let keeps_order = keeps_written_order(machine.target.version);
     if written.is_map {
         sort(&mut written.args);

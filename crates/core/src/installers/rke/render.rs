@@ -3,7 +3,7 @@
 use super::Cluster;
 use super::nodes::{self, Placement};
 use super::settings::{self, Settings};
-use crate::base::{Component, NodeRole, Span};
+use crate::base::{Component, NodeRole, Order, Span};
 use crate::catalog::EtcdRelease;
 use crate::model::{Arg, Context, EtcdEnvironment, Invocation, Mount, Origin};
 use crate::syntax::edit::pair;
@@ -68,9 +68,9 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
             .overridden
             .extend(overridden.map(|arg| arg.dropped("`dns.nodelocal.ip_address` overrides it")));
         invocation.args.push(Arg::derived("cluster-dns", address, local_dns));
-        invocation.args.sort_by(|a, b| a.name().cmp(b.name()));
+        invocation.args.order_by(|a, b| a.name().cmp(b.name()));
     }
-    array.sort_by(|a, b| a.name().cmp(b.name()));
+    array.order_by(|a, b| a.name().cmp(b.name()));
     invocation.args.append(&mut array);
     let hidden = [service, map].into_iter().filter(|node| node.is_unknown());
     invocation.args.extend(hidden.map(|node| Arg::verbatim(node.text_or(""), Origin::Written, node.span)));

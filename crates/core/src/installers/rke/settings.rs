@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Cluster;
 use super::nodes::{Host, Placement};
 use crate::base::go::net::sloppy_ip;
-use crate::base::{Component, NodeRole};
+use crate::base::{Component, NodeRole, Order};
 use crate::catalog::rows;
 use crate::model::Arg;
 use crate::syntax::{Node, placeholder};
@@ -137,7 +137,7 @@ impl<'a> Settings<'a> {
         let external = etcd.get("external_urls");
         if external.items().is_empty() {
             let mut members: Vec<&Host> = self.hosts.iter().filter(|host| host.is_etcd).collect();
-            members.sort_by_key(|member| member.address != self.host.address);
+            members.order_by_key(|member| member.address != self.host.address);
             let urls: Vec<String> =
                 members.iter().map(|member| format!("https://{}:2379", member.address)).collect();
             return self.default("etcd-servers", &urls.join(","));

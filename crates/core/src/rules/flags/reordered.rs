@@ -4,6 +4,7 @@ use indoc::indoc;
 
 use super::context::RuleContext;
 use super::repeats::ISSUER;
+use crate::base::Order;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::model::FlagUse;
@@ -11,7 +12,7 @@ use crate::model::FlagUse;
 pub fn check(context: &mut RuleContext, uses: &[&FlagUse]) {
     let given: Vec<&FlagUse> = uses.iter().copied().filter(|one| one.is_written()).collect();
     let mut meant = given.clone();
-    meant.sort_by_key(|one| one.arg.rank);
+    meant.order_by_key(|one| one.arg.rank);
     let Some((first, real)) = meant.iter().zip(&given).find(|(a, b)| a.value != b.value) else { return };
     let component = context.line.program.component;
     let message = match first.arg.rank == meant[0].arg.rank && first.name == ISSUER {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::context::RuleContext;
 use super::{overridden, reordered};
+use crate::base::{Gather, Order};
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::{list, quote};
 use crate::model::{CommandLine, Effective, FlagUse};
@@ -13,7 +14,7 @@ pub const ISSUER: &str = "service-account-issuer";
 /// Groups the uses by flag, for each flag that the user set at least once.
 fn by_name<'a>(line: &'a CommandLine<'a>) -> Vec<Vec<&'a FlagUse<'a>>> {
     let mut uses: Vec<&FlagUse> = line.uses.iter().collect();
-    uses.sort_by(|a, b| a.name.cmp(&b.name));
+    uses.order_by(|a, b| a.name.cmp(&b.name));
     let groups = uses.chunk_by(|a, b| a.name == b.name);
     groups.filter(|group| group.iter().any(|one| one.arg.is_reportable)).map(<[_]>::to_vec).collect()
 }
@@ -91,8 +92,7 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
 }
 
 fn merged(uses: &[&FlagUse]) -> Vec<String> {
-    let pairs: BTreeMap<String, Option<String>> =
-        BTreeMap::from_iter(uses.iter().flat_map(|one| one.pairs()));
+    let pairs: BTreeMap<String, Option<String>> = uses.iter().flat_map(|one| one.pairs()).gather();
     let separator = uses[0].pair_separator();
     let format_pair = |(key, value): (String, Option<String>)| {
         value.map_or(key.clone(), |value| format!("{key}{separator}{value}"))

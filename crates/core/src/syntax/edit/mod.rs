@@ -17,6 +17,8 @@ pub use text::{Text, name_in, path_to, shifted};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::Order;
+
 /// Replaces the bytes from `start` up to `end`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -28,7 +30,7 @@ pub struct Edit {
 
 /// Sorts the edits and drops duplicates, which aliases cause. `None` if two overlap, or one is out of range.
 pub fn apply(text: &str, edits: &mut Vec<Edit>) -> Option<String> {
-    edits.sort_by_key(|edit| (edit.start, edit.end));
+    edits.order_by_key(|edit| (edit.start, edit.end));
     edits.dedup();
     let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
     for edit in edits {

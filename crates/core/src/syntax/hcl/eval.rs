@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::functions;
 use super::syntax::{Content, Expr, For, Form, Item, Loop, Part, attribute};
-use crate::base::{Sources, Span, limits};
+use crate::base::{Gather, Sources, Span, limits};
 use crate::syntax::{Entry, EntryForm, Node, Style, Value};
 
 pub struct Evaluator<'a> {
@@ -279,7 +279,7 @@ fn truth(node: &Node) -> Option<bool> {
 fn pairs(collection: &Node) -> Option<Vec<(Node, Node)>> {
     if collection.is_map() {
         let sorted: BTreeMap<&str, &Node> =
-            BTreeMap::from_iter(collection.entries().iter().map(|entry| (&*entry.name, &entry.node)));
+            collection.entries().iter().map(|entry| (&*entry.name, &entry.node)).gather();
         return Some(
             sorted.into_iter().map(|(name, node)| (Node::string(node.key, name), node.clone())).collect(),
         );

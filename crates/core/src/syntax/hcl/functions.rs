@@ -6,7 +6,7 @@ use std::rc::Rc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::number_text;
-use crate::base::{Span, limits};
+use crate::base::{Gather, Order, Span, limits};
 use crate::syntax::{Entry, Node, Style, Value};
 
 pub fn plain(span: Span, value: impl ToString) -> Node {
@@ -110,8 +110,8 @@ fn format(pattern: &str, values: &[Node]) -> Option<String> {
 
 fn on_collections(name: &str, arguments: &[Node], span: Span) -> Option<Node> {
     let list = |items: Vec<Node>| Node::list(span, items);
-    let sorted_entries = |map: &Node| {
-        BTreeMap::from_iter(map.entries().iter().map(|entry| (entry.name.clone(), entry.node.clone())))
+    let sorted_entries = |map: &Node| -> BTreeMap<_, _> {
+        map.entries().iter().map(|entry| (entry.name.clone(), entry.node.clone())).gather()
     };
     let is_sure = arguments.iter().all(|argument| !argument.contains_unknown());
     Some(match (name, arguments) {
@@ -139,7 +139,7 @@ fn on_collections(name: &str, arguments: &[Node], span: Span) -> Option<Node> {
         ("distinct" | "sort" | "toset", [items]) if items.is_list() => {
             let (mut items, mut seen) = (items.items().to_vec(), HashSet::new());
             items.retain(|item| name == "sort" || seen.insert(to_json(item).to_string()));
-            items.sort_by_key(|item| text(item).filter(|_| name != "distinct"));
+            items.order_by_key(|item| text(item).filter(|_| name != "distinct"));
             list(items)
         }
         ("keys", [map]) if map.is_map() => {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::base::Span;
+use crate::base::{Order, Span};
 use crate::diagnostic::wording::quote;
 use crate::syntax::{Entry, Node, Value};
 
@@ -117,11 +117,16 @@ fn merge_list(target: &mut Node, patch: &Node, key: &str, faults: &mut Vec<Fault
 /// The items that the patch names come in its order. Another item comes before one of them only if it did so in
 /// the original, so a new item that the patch names first goes to the front.
 fn in_order(items: Vec<Node>, order: &[Node], original: &[Node], key: &str) -> Vec<Node> {
-    let (mut named, others): (Vec<Node>, Vec<Node>) =
-        items.into_iter().partition(|item| position(order, item, key).is_some());
-    named.sort_by_cached_key(|item| position(order, item, key));
+    let (mut named, mut others) = (Vec::new(), Vec::new());
+    for item in items {
+        match position(order, &item, key) {
+            Some(rank) => named.push((rank, item)),
+            None => others.push(item),
+        }
+    }
+    named.order_by_key(|(rank, _)| *rank);
     let (mut others, mut merged) = (others.into_iter().peekable(), Vec::new());
-    for item in named {
+    for (_, item) in named {
         if let Some(place) = position(original, &item, key) {
             let was_before = |other: &Node| position(original, other, key).is_some_and(|own| own < place);
             merged.extend(std::iter::from_fn(|| others.next_if(was_before)));

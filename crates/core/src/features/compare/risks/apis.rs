@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::state::State;
 use super::transition::{Transition, quoted};
-use crate::base::go;
+use crate::base::{Gather, go};
 use crate::catalog::NameKind;
 use crate::diagnostic::Severity::Warning;
 
@@ -43,7 +43,7 @@ pub fn check(change: &mut Transition) {
 fn versions(change: &mut Transition) {
     let settings = |state: &State| -> Settings {
         let pairs = state.line.all(FLAG).flat_map(|one| one.pairs());
-        pairs.map(|(key, value)| (key, value.as_deref().and_then(go::boolean) != Some(false))).collect()
+        pairs.map(|(key, value)| (key, value.as_deref().and_then(go::boolean) != Some(false))).gather()
     };
     let (old, new) = (settings(&change.old), settings(&change.new));
     // The flag may name a version that is long gone, as RKE's default does.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use crate::base::Gather;
 use crate::diagnostic::Severity::{self, Error, Warning};
 use crate::diagnostic::wording::{list, quote};
 use crate::features::compare::Risk;
@@ -41,7 +42,7 @@ pub fn risks(old: &Encryption, new: &Encryption) -> Vec<Risk> {
         return vec![Risk { severity: Error, message }];
     }
     let resources: BTreeSet<&str> =
-        BTreeSet::from_iter(old.chains.iter().chain(&new.chains).map(|chain| &*chain.resource));
+        old.chains.iter().chain(&new.chains).map(|chain| &*chain.resource).gather();
     let mut found: BTreeMap<(std::cmp::Reverse<Severity>, String), Vec<String>> = BTreeMap::new();
     for resource in resources.iter().take(MAX_RESOURCES) {
         for (severity, message) in of_resource(&old.chain_for(resource), &new.chain_for(resource)) {
@@ -61,7 +62,7 @@ pub fn risks(old: &Encryption, new: &Encryption) -> Vec<Risk> {
 
 fn of_resource(old: &Chain, new: &Chain) -> Vec<(Severity, String)> {
     let hidden = |chain: &Chain| -> BTreeSet<String> {
-        chain.providers.iter().map(Provider::to_string).filter(|name| placeholder::is_in(name)).collect()
+        chain.providers.iter().map(Provider::to_string).filter(|name| placeholder::is_in(name)).gather()
     };
     if new.rule.is_none() && !old.writes_plain {
         let message = "no longer covered by the encryption config, so the objects that are already encrypted can't be read; \

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::state::{State, dropped};
 use super::transition::Transition;
+use crate::base::Gather;
 use crate::base::go::{self, text::clean_path};
 use crate::catalog::VersionSource;
 use crate::diagnostic::Severity::{Error, Warning};
@@ -45,7 +46,7 @@ fn address(url: &str) -> String {
 fn overrides(change: &mut Transition) {
     fn by_resource<'a>(state: &State<'a>) -> BTreeMap<&'a str, Vec<&'a str>> {
         let items = state.items(OVERRIDES).into_iter().filter_map(|item| item.split_once('#'));
-        items.map(|(resource, servers)| (resource, servers.split(';').collect())).collect()
+        items.map(|(resource, servers)| (resource, servers.split(';').collect())).gather()
     }
     let (old, new) = (by_resource(&change.old), by_resource(&change.new));
     let (old_main, new_main) = change.items("etcd-servers");

@@ -2,7 +2,7 @@
 
 use super::servers::{Server, is_oidc, oidc_flags};
 use super::{ALPHA_MINOR, FLAG, Refusable, Rewrite, UNSUPPORTED_LAYOUT};
-use crate::base::{Span, go};
+use crate::base::{Order, Span, go};
 use crate::model::Site;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, list, map, string};
@@ -89,7 +89,7 @@ fn take_old<'a>(server: &Server<'a>, rewrite: &mut Rewrite) -> Refusable<Vec<Pla
         rewrite.departures.push(Departure::respelt(arg.name_span));
         rewrite.departures.push(Departure::gone(arg.value_span, "it never reached kube-apiserver"));
     }
-    spans.sort();
+    spans.order();
     spans.dedup();
     spans.into_iter().map(|span| Place::of(&server.site_at(span)?)).collect()
 }

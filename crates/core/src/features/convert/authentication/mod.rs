@@ -6,7 +6,7 @@ mod document;
 mod servers;
 mod verify;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::base::Source;
 use crate::catalog::VersionSource;
@@ -56,7 +56,7 @@ pub fn plan(source: &Source, options: &Options, before: &Analysis) -> Refusable<
     let unfilled = with_variables_unfilled(options, before);
     let written = pipeline::run_as_written(std::slice::from_ref(source), &unfilled, before.assumed_minor());
     let servers = servers::all(source.text(), before, &written)?;
-    let (mut rewrite, mut file_names) = (Rewrite::default(), BTreeMap::new());
+    let (mut rewrite, mut file_names) = (Rewrite::default(), HashMap::new());
     for server in &servers {
         let content = document::write(server, &written, &mut rewrite)?;
         let path = format!("{FOLDER}/{}", file_name(server, &content, &mut file_names));
@@ -89,7 +89,7 @@ fn with_variables_unfilled(options: &Options, before: &Analysis) -> Options {
 }
 
 /// Files that are written next to the config need a name of their own for each content.
-fn file_name(server: &Server, content: &str, numbers: &mut BTreeMap<String, usize>) -> String {
+fn file_name(server: &Server, content: &str, numbers: &mut HashMap<String, usize>) -> String {
     let next = numbers.len() + 1;
     match if server.node_setup().is_some() { 1 } else { *numbers.entry(content.to_owned()).or_insert(next) } {
         1 => format!("{FLAG}.yaml"),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{ALPHA_MINOR, FLAG, Refusable, UNSUPPORTED_LAYOUT};
-use crate::base::{Component, Span};
+use crate::base::{Component, Order, Span};
 use crate::catalog::Target;
 use crate::diagnostic::wording::quote;
 use crate::model::{Checked, CommandLine, FlagUse, Invocation, NodeSetup, Site};
@@ -70,7 +70,7 @@ fn with_oidc(invocations: &[Invocation]) -> impl Iterator<Item = CommandLine<'_>
 /// Identifies a set of flags, whatever their order and their variables.
 fn places(line: &CommandLine) -> Vec<usize> {
     let mut starts: Vec<usize> = oidc_flags(line).map(|one| one.arg.name_span.start).collect();
-    starts.sort_unstable();
+    starts.order();
     starts
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Account;
-use crate::base::{Component, Span};
+use crate::base::{Component, Gather, Span};
 use crate::diagnostic::wording::{list, quote};
 use crate::installers;
 use crate::model::{Document, Kind};
@@ -14,7 +14,7 @@ const ARGS_KEYS: [&str; 3] = ["extraArgs", "kubeletExtraArgs", "extra_args"];
 
 pub fn name(analysis: &Analysis, account: &mut Account) {
     account.settled.remove(&Span::NONE);
-    let roots: BTreeSet<Span> = analysis.checked.iter().map(|one| one.document.root.span).collect();
+    let roots: BTreeSet<Span> = analysis.checked.iter().map(|one| one.document.root.span).gather();
     let mut seen = HashSet::new();
     for checked in analysis.checked.iter().filter(|one| seen.insert(one.document.root.span)) {
         let document = &checked.document;
@@ -42,7 +42,7 @@ pub fn name(analysis: &Analysis, account: &mut Account) {
             format!("left out of {title}{under}: {}", list(names, "and"))
         }));
     }
-    let kinds: BTreeSet<String> = analysis.skipped.iter().map(|(kind, _)| quote(kind)).collect();
+    let kinds: BTreeSet<String> = analysis.skipped.iter().map(|(kind, _)| quote(kind)).gather();
     if !kinds.is_empty() {
         account.notes.push(format!("documents of these kinds are left out: {}", list(kinds, "and")));
     }
@@ -165,8 +165,8 @@ fn other_lines(analysis: &Analysis) -> Vec<String> {
     if documents().any(|one: &Document| one.kind.is_hcl() || one.is_command_line || one.root.span.is_none()) {
         return Vec::new();
     }
-    let skipped: BTreeSet<Span> = analysis.skipped.iter().map(|(_, span)| *span).collect();
-    let mut roots: BTreeSet<Span> = documents().map(|one| one.root.span).collect();
+    let skipped: BTreeSet<Span> = analysis.skipped.iter().map(|(_, span)| *span).gather();
+    let mut roots: BTreeSet<Span> = documents().map(|one| one.root.span).gather();
     let end = analysis.sources.files().last().map_or(0, |file| file.start + file.source.text().len());
     roots.insert(Span::new(end, end));
     let (mut ranges, mut done) = (Vec::new(), 0);

@@ -1,7 +1,7 @@
 //! Chooses the flags that may go into a configuration which all nodes share.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::Account;
 use super::variables::COMPUTED;
@@ -24,7 +24,7 @@ const POOL_FLAGS: [&str; 2] = ["node-labels", "register-with-taints"];
 /// The commands of the first cluster that has flags of its own. Which cluster a worker joins is seldom
 /// certain, so all workers count: at worst, a flag is named instead of carried.
 pub fn first_cluster(invocations: &[Invocation], account: &mut Account) -> Vec<Invocation> {
-    let configured: BTreeSet<Component> =
+    let configured: HashSet<Component> =
         invocations.iter().filter(|one| !one.is_running).map(|one| one.program.component).collect();
     let (mut clusters, mut others): (Vec<Vec<&Invocation>>, Vec<&Invocation>) = Default::default();
     for one in

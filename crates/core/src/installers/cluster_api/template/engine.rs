@@ -13,6 +13,7 @@ use gotmpl::{Template, Value};
 
 use super::tree::Tree;
 use super::{Budget, Data, Failure, format, sprig};
+use crate::base::Gather;
 use crate::syntax::{self, scalar::Scalar};
 
 // A template can't call these, because its function names can't contain a space.
@@ -180,7 +181,7 @@ pub fn to_value(node: &syntax::Node) -> Value {
     match (&node.value, node.scalar()) {
         (syntax::Value::List(items), _) => Value::List(items.iter().map(to_value).collect()),
         (syntax::Value::Map(entries), _) => Value::Map(Arc::new(
-            entries.iter().map(|entry| (Arc::from(&*entry.name), to_value(&entry.node))).collect(),
+            entries.iter().map(|entry| (Arc::from(&*entry.name), to_value(&entry.node))).gather(),
         )),
         (_, Some(Scalar::Bool(value))) => Value::Bool(value),
         (_, Some(Scalar::Int(value))) => Value::Float(value as f64),

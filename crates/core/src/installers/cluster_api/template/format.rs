@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gotmpl::{TemplateError, Value};
 
 use super::Budget;
+use crate::base::Gather;
 use crate::syntax::Node;
 
 /// The built-in functions that turn values into text.
@@ -50,7 +51,7 @@ pub fn with_go_floats(value: &Value) -> Value {
         }
         Value::List(items) => Value::List(items.iter().map(with_go_floats).collect()),
         Value::Map(entries) => Value::Map(Arc::new(
-            entries.iter().map(|(key, value)| (key.clone(), with_go_floats(value))).collect(),
+            entries.iter().map(|(key, value)| (key.clone(), with_go_floats(value))).gather(),
         )),
         other => other.clone(),
     }

@@ -1,6 +1,6 @@
 //! Parses a template, and adds the checks of Go's parser that `gotmpl` leaves out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use gotmpl::parse::{DefineNode, Expr, ListNode, Node, Parser, PipeNode, SmolStr};
 
@@ -70,7 +70,7 @@ impl Tree {
 /// The variables that have been declared. Go rejects any other, even in a branch that never runs.
 #[derive(Default)]
 struct Scope<'a> {
-    names: BTreeSet<&'a SmolStr>,
+    names: HashSet<&'a SmolStr>,
     /// The same names, in the order of their declarations.
     stack: Vec<&'a SmolStr>,
 }

@@ -1,6 +1,6 @@
 //! Which variables a template reads, and whether their values are known.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use gotmpl::parse::{self, CommandNode, Expr, PipeNode, SmolStr};
 
@@ -55,7 +55,7 @@ pub fn first_unknown(tree: &Tree, data: &Node) -> Option<String> {
         _ => {}
     });
     // A value can be large, so each path is searched only once.
-    let mut searched = BTreeSet::new();
+    let mut searched = HashSet::new();
     let mut unknown_path = |fields: &[SmolStr]| {
         let is_new = !fields.is_empty() && searched.insert(fields.to_vec());
         (is_new && follow(data, fields).contains_unknown()).then(|| fields.join("."))

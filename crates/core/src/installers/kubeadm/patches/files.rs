@@ -1,8 +1,8 @@
 //! Finds a node's patch files, and reads what their names and contents say.
 
 use super::FAILS;
-use crate::base::NodeRole;
 use crate::base::go::text::{below, clean_path};
+use crate::base::{NodeRole, Order};
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::installers::host_file::HostFile;
@@ -61,7 +61,7 @@ pub fn find(context: &mut Context, machine: &Machine) -> Patches {
     let Some(directory) = field.set_text().map(clean_path) else { return patches };
     let mut files: Vec<&HostFile> =
         machine.files.iter().filter(|file| below(&file.path, &directory).is_some()).collect();
-    files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+    files.order_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     if files.is_empty() {
         patches.is_complete = false;
         let what = format!("the patches in {}", quote(&directory));

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::kms;
+use crate::base::Order;
 use crate::base::go::text::decode_base64;
 use crate::diagnostic::Remedy;
 use crate::diagnostic::wording::one_of;
@@ -44,7 +45,7 @@ pub fn validate(validator: &mut FileValidator, entries: &[Node], server: &Server
 fn exactly_one(validator: &mut FileValidator, item: &Node) {
     let mut given: Vec<&Node> =
         KINDS.iter().map(|kind| item.get(kind)).filter(|node| !node.is_null()).collect();
-    given.sort_by_key(|node| node.key);
+    given.order_by_key(|node| node.key);
     let identity = item.get("identity");
     match given[..] {
         [] if identity.is_written() => {

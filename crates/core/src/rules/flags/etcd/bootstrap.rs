@@ -1,6 +1,6 @@
 //! How a member finds its cluster.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::net::IpAddr;
 
 use super::{list, urls};
@@ -71,7 +71,7 @@ fn initial_cluster(context: &mut RuleContext) {
 }
 
 /// `None` if any URL has a host name, because etcd resolves names before it compares them.
-fn endpoints<'a>(items: &[&'a str]) -> Option<BTreeSet<(String, IpAddr, &'a str)>> {
+fn endpoints<'a>(items: &[&'a str]) -> Option<HashSet<(String, IpAddr, &'a str)>> {
     let endpoint = |item: &&'a str| {
         let url = urls::parse(item)?;
         let (address, port) = (urls::host(&url)?.parse().ok()?, url.host.rsplit(':').next()?);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::list;
+use crate::base::Gather;
 use crate::rules::flags::context::RuleContext;
 
 const LEVELS: [&str; 7] = ["debug", "info", "warn", "error", "dpanic", "panic", "fatal"];
@@ -22,8 +23,8 @@ pub fn check(context: &mut RuleContext, minor: u32) {
 
     let written = line.last("log-outputs");
     let outputs: BTreeSet<&str> = match list(line, "log-outputs") {
-        Some((_, items)) => items.into_iter().collect(),
-        None if written.is_none() && line.is_whole => ["default"].into(),
+        Some((_, items)) => items.into_iter().gather(),
+        None if written.is_none() && line.is_whole => ["default"].into_iter().gather(),
         None => return,
     };
     if let Some(alone) =

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::settings::{Setting, Settings};
+use crate::base::Gather;
 use crate::catalog::{self, Evidence, UnmetNeed};
 use crate::diagnostic::wording::list;
 use crate::diagnostic::{Code, Problems};
@@ -28,8 +29,8 @@ pub fn check(settings: &Settings, problems: &mut Problems) {
 
 fn report(settings: &Settings, culprit: &Setting, unmet: &[UnmetNeed], problems: &mut Problems) {
     let (gates, program) = (&settings.gates, settings.gates.program);
-    let on: BTreeSet<&str> = unmet.iter().map(|it| it.gate).collect();
-    let off: BTreeSet<&str> = unmet.iter().map(|it| it.need).collect();
+    let on: BTreeSet<&str> = unmet.iter().map(|it| it.gate).gather();
+    let off: BTreeSet<&str> = unmet.iter().map(|it| it.need).gather();
     let names = |gates: &BTreeSet<&str>| list(gates.iter().map(|gate| format!("`{gate}`")), "and");
     let reason = format!(
         "{} {} {}, which {} off",

@@ -5,7 +5,7 @@ use super::{
     LIST_HELP, PARENT_HELP, calls_extension, is_flag_entry, lost_items, operations_for, preserved_field,
 };
 use crate::base::go::text::below;
-use crate::base::{Cost, Span, limits};
+use crate::base::{Cost, Order, Span, limits};
 use crate::catalog::Target;
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Problems};
@@ -175,7 +175,7 @@ impl Reported {
         let faults = problems.all.iter().filter(|problem| problem.code != Code::Unresolved);
         let mut spans: Vec<Span> =
             faults.map(|problem| problem.span).filter(|span| class.root.span.contains(*span)).collect();
-        spans.sort();
+        spans.order();
         Self(spans)
     }
 

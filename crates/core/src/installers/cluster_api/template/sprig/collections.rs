@@ -6,6 +6,7 @@ use std::sync::Arc;
 use gotmpl::Value;
 
 use super::{Outcome, Refusal, integer, is_set, string, to_text};
+use crate::base::{Gather, Order};
 
 type Entries = BTreeMap<Arc<str>, Value>;
 
@@ -53,7 +54,7 @@ pub fn call(name: &str, arguments: &[Value]) -> Outcome {
         ("sortAlpha", [Value::Nil]) => list([&string("<nil>")]),
         ("sortAlpha", [value]) => {
             let mut texts = texts(value);
-            texts.sort();
+            texts.order();
             Value::List(texts.iter().map(string).collect())
         }
         ("join", [Value::String(separator), value]) => string(texts(value).join(separator)),
@@ -66,7 +67,7 @@ fn call_on_maps(name: &str, arguments: &[Value]) -> Outcome {
         ("dict", pairs) => {
             let entry =
                 |pair: &[Value]| (to_text(&pair[0]).into(), pair.get(1).cloned().unwrap_or(string("")));
-            Value::Map(Arc::new(pairs.chunks(2).map(entry).collect()))
+            Value::Map(Arc::new(pairs.chunks(2).map(entry).gather()))
         }
         ("keys", maps) => {
             Value::List(all_entries(maps)?.into_iter().flat_map(Entries::keys).map(string).collect())

@@ -8,7 +8,7 @@ mod strings;
 use gotmpl::{TemplateError, Value};
 
 use super::{Budget, format};
-use crate::base::go;
+use crate::base::{Gather, Order, go};
 use crate::syntax::Node;
 
 type Outcome = Result<Value, Refusal>;
@@ -67,7 +67,7 @@ fn quadratic_steps(name: &str, arguments: &[Value]) -> usize {
     let size =
         |value: &Value| if let Value::List(items) = value { items.len() } else { to_text(value).len() };
     let mut sizes: Vec<usize> = arguments.iter().map(size).chain([arguments.len()]).collect();
-    sizes.sort_unstable();
+    sizes.order();
     let largest = sizes.pop().unwrap_or(1);
     let other = if name == "uniq" { largest } else { sizes.pop().unwrap_or(1) };
     largest.saturating_mul(other) / Node::BYTES_PER_WEIGHT
@@ -176,9 +176,11 @@ fn to_json(value: &Value) -> serde_json::Value {
         Value::Uint(number) => (*number).into(),
         Value::String(text) => (**text).into(),
         Value::List(items) => items.iter().map(to_json).collect(),
-        Value::Map(entries) => {
-            entries.iter().map(|(name, value)| (name.to_string(), to_json(value))).collect()
-        }
+        Value::Map(entries) => entries
+            .iter()
+            .map(|(name, value)| (name.to_string(), to_json(value)))
+            .gather::<serde_json::Map<_, _>>()
+            .into(),
         _ => serde_json::Value::Null,
     }
 }
@@ -191,7 +193,7 @@ fn from_json(value: &serde_json::Value) -> Value {
         serde_json::Value::String(text) => string(text),
         serde_json::Value::Array(items) => Value::List(items.iter().map(from_json).collect()),
         serde_json::Value::Object(entries) => Value::Map(std::sync::Arc::new(
-            entries.iter().map(|(name, value)| (name.as_str().into(), from_json(value))).collect(),
+            entries.iter().map(|(name, value)| (name.as_str().into(), from_json(value))).gather(),
         )),
     }
 }

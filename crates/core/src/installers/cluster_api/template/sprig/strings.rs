@@ -5,6 +5,7 @@ use gotmpl::Value;
 use regex_lite::NoExpand;
 
 use super::{Outcome, Refusal, string};
+use crate::base::Gather;
 use crate::base::go::regexp;
 use crate::base::go::text::decode_base64;
 use crate::installers::cluster_api::template::pattern;
@@ -66,7 +67,7 @@ fn call_on_texts(name: &str, texts: &[&str]) -> Outcome {
         ("split", [separator, text]) => {
             let parts =
                 split(separator, text).enumerate().map(|(index, part)| (format!("_{index}").into(), part));
-            Value::Map(std::sync::Arc::new(parts.collect()))
+            Value::Map(std::sync::Arc::new(parts.gather()))
         }
         ("b64enc", [text]) => string(BASE64_STANDARD.encode(text)),
         // For bad input, sprig returns the text of Go's error.
