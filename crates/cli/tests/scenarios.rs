@@ -5,6 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use rayon::prelude::*;
+
 const SCENARIOS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/scenarios");
 
 #[test]
@@ -14,8 +16,10 @@ fn every_scenario_passes() {
     let texts: Vec<String> = groups.map(|path| fs::read_to_string(path).unwrap()).collect();
     let scenarios: Vec<_> = texts.iter().flat_map(|text| sections(text, "=== ")).collect();
     assert!(!scenarios.is_empty());
-    let failures: Vec<String> =
-        scenarios.iter().filter_map(|(name, body)| Some(format!("{name}: {}", run(body).err()?))).collect();
+    let failures: Vec<String> = scenarios
+        .par_iter()
+        .filter_map(|(name, body)| Some(format!("{name}: {}", run(body).err()?)))
+        .collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
