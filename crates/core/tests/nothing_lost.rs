@@ -162,8 +162,16 @@ fn every_comment_stays_with_its_entry() {
                 let child = source.text().lines().nth(number + 1).filter(|_| line.ends_with(':'));
                 let entry = [line, child.unwrap_or_default()].join(" ").to_lowercase();
                 let is_renamed = words(line).any(|word| change.told.contains(word));
+                // A field's new name can be the end of its old one, as `healthCheck` is.
+                let is_shortened = |place: &str| {
+                    place
+                        .lines()
+                        .next()
+                        .is_some_and(|key| key.ends_with(':') && line.to_lowercase().ends_with(key))
+                };
                 let is_with_it = |place: &String| {
                     is_renamed
+                        || is_shortened(place)
                         || words(&entry).next().is_none()
                         || words(&entry).any(|word| place.contains(word))
                 };

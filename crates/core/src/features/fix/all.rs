@@ -59,7 +59,7 @@ pub fn fix_all(source: &Source, options: &Options, includes_unsafe: bool) -> Fix
         sources[0] = Source::new(source.name(), text);
         sources.extend(files);
     }
-    run.uncovered.into_iter().for_each(|(_, fix, note)| run.applied[fix].notes.push(note));
+    run.uncovered.into_iter().for_each(|one| run.applied[one.fix].notes.push(one.note));
     let scrubber = Scrubber::new([source.text()].into_iter());
     let scrub = |summary: FixSummary| FixSummary {
         title: scrubber.scrub(summary.title),
@@ -89,10 +89,18 @@ struct Run<'a> {
     progress: Progress,
     applied: Vec<FixSummary>,
     withheld: Vec<(Key, FixSummary)>,
-    /// The uncovered errors that no later fix has mended, each with the index of its fix, and its note.
-    uncovered: Vec<(Key, usize, String)>,
+    /// The uncovered errors that no later fix has mended.
+    uncovered: Vec<Uncovered>,
     /// How many more bytes may be checked. `None` once that was not enough.
     budget: Option<usize>,
+}
+
+struct Uncovered {
+    /// Without its place, which a fix beside it may change.
+    error: (Group, Code, String),
+    /// The index of the fix that uncovered it.
+    fix: usize,
+    note: String,
 }
 
 #[derive(Default)]
@@ -121,6 +129,7 @@ impl Run<'_> {
     /// Returns the text after the next trial that succeeds, and the files that it adds.
     fn next_pass(&mut self, bench: &Bench) -> Option<(String, Vec<Source>)> {
         self.groups.get_or_insert_with(|| Groups::of(&bench.before));
+        self.forget_mended(bench);
         let tasks = self.tasks(bench);
         loop {
             let (picks, in_order) = self.progress.pick(&tasks);
@@ -159,10 +168,18 @@ impl Run<'_> {
         self.groups.as_ref().map_or(0, |groups| groups.at(self.original.history.back(offset)))
     }
 
-    fn tasks<'a>(&mut self, bench: &'a Bench) -> Vec<Task<'a>> {
+    /// One fix can also mend problems that it was not made for. The summary must not name those as open.
+    fn forget_mended(&mut self, bench: &Bench) {
+        let fixable: HashSet<Key> =
+            bench.fixable().map(|one| key_of(one, &self.original, bench.text())).collect();
+        self.withheld.retain(|(key, _)| fixable.contains(key));
+        let identity = |one: &Problem| (self.group_at(one.span.start), one.code, one.message.clone());
+        let present: HashSet<_> = bench.before.problems.iter().map(identity).collect();
+        self.uncovered.retain(|one| present.contains(&one.error));
+    }
+
+    fn tasks<'a>(&self, bench: &'a Bench) -> Vec<Task<'a>> {
         let key = |problem: &Problem| key_of(problem, &self.original, bench.text());
-        let present: HashSet<Key> = bench.fixable().map(key).collect();
-        self.withheld.retain(|(key, _)| present.contains(key));
         let task = |problem: &'a Problem| {
             let key = Some(key(problem)).filter(|key| !self.progress.settled.contains(key))?;
             Some(Task {
@@ -197,15 +214,10 @@ impl Run<'_> {
             fix_of_group.insert(self.group_at(candidate.problem.span.start), self.applied.len());
             self.applied.push(self.summary(candidate, text));
         }
-        let fixed: HashSet<&Key> = picks.values().flatten().map(|(key, _)| *key).collect();
-        self.uncovered.retain(|(key, ..)| !fixed.contains(key));
-        for (group, error) in &outcome.uncovered {
-            let text = &outcome.edited.text;
-            self.uncovered.push((
-                key_of(error, &after, text),
-                fix_of_group[group],
-                uncovered_note(&after, text, error),
-            ));
+        for (group, error) in outcome.uncovered {
+            let note = uncovered_note(&after, &outcome.edited.text, &error);
+            let error = (group, error.code, error.message);
+            self.uncovered.push(Uncovered { error, fix: fix_of_group[&group], note });
         }
         self.progress.succeed(picks);
         self.original = after;

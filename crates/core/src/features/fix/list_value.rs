@@ -26,7 +26,7 @@ pub fn attempts(
     };
     let facts = Program::new(component, minor).flag(name).ok();
     let mut items: Vec<String> =
-        value.children().map(|item| as_written(text, item)).collect::<Option<_>>()?;
+        value.children().map(|item| text.with_variables(item).map(str::to_owned)).collect::<Option<_>>()?;
     if value.is_map() {
         // The eviction flags don't all put `=` between a key and its value.
         facts.filter(|facts| {
@@ -52,16 +52,6 @@ pub fn attempts(
         Attempt::new("Repeat the flag for each value", repeated(site, name, first, rest)?)
     };
     Some(vec![Attempt { needs_review: true, ..attempt }])
-}
-
-/// The tree has each variable's value, which must not take the variable's place.
-fn as_written(text: Text, item: &Node) -> Option<String> {
-    let (value, written) = (item.text()?, text.of(item.span));
-    let has_variable = written.contains("${") && !text.is_hcl;
-    if has_variable && written.contains(['\\', '\n']) {
-        return None;
-    }
-    Some(if has_variable { written.trim_matches(['"', '\'']) } else { value }.to_owned())
 }
 
 fn set(text: Text, value: &Node, item: &str) -> Edit {

@@ -110,7 +110,7 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
             list_value::attempts(analysis, &site(*key)?, *component, *minor, *lists_in)
         }
         Remedy::StartItem(key) => moves::start_item(&site(*key)?),
-        Remedy::SwapArgs(key) => moves::swap_args(&site(*key)?),
+        Remedy::SwapArgs(key) => moves::swap_args(&analysis.problems, &site(*key)?),
         Remedy::Indent(key, parents) => moves::indent(&site(*key)?, parents),
         Remedy::Outdent(key, levels) => moves::outdent(&site(*key)?, *levels),
         Remedy::Move(key) => moved_field::attempts(&site(*key)?),

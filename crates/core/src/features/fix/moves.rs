@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Attempt;
 use crate::base::{Order, Span};
+use crate::diagnostic::{Problem, Remedy};
 use crate::model::Site;
 use crate::syntax::Node;
 use crate::syntax::edit::{Departure, Edit, name_in, shifted};
@@ -26,8 +27,17 @@ pub fn delete(site: &Site, title: &str, reason: &str) -> Vec<Attempt> {
     levels.filter_map(attempt).collect()
 }
 
-pub fn swap_args(site: &Site) -> Option<Vec<Attempt>> {
+pub fn swap_args(problems: &[Problem], site: &Site) -> Option<Vec<Attempt>> {
     let args = site.up(0)?;
+    // An alias stays an alias if its anchor has the same fault, because that fix mends both.
+    let is_anchor =
+        |key: Span| key != args.key && site.text.of(Span::new(key.end, args.span.start)).trim() == ":";
+    let is_alias = args.span.end <= args.key.start;
+    if is_alias
+        && problems.iter().any(|one| matches!(one.remedy, Some(Remedy::SwapArgs(key)) if is_anchor(key)))
+    {
+        return None;
+    }
     Some(vec![match args.is_map() {
         true => Attempt::new("Write these flags as a list", site.text.args_to_list(args, |_| true)?),
         false => Attempt::new("Write these flags as a map", site.text.args_to_map(args)?),
@@ -49,7 +59,7 @@ pub fn indent(site: &Site, parents: &[&str]) -> Option<Vec<Attempt>> {
     if text.is_hcl {
         return None;
     }
-    let lines = text.lines_of(node, false)?;
+    let lines = text.block_of(node)?;
     let column = text.lead(node.key.start).len();
     let mut siblings: Vec<&Node> =
         parents.iter().map(|name| owner.get(name)).filter(|sibling| sibling.is_written()).collect();
@@ -87,7 +97,7 @@ pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {
     if text.is_hcl {
         return None;
     }
-    let lines = text.lines_of(node, false)?;
+    let lines = text.block_of(node)?;
     let (level, _) =
         site.path.iter().rev().enumerate().skip(1).filter(|(_, parent)| parent.is_map()).nth(levels)?;
     let beside = site.up(level - 1)?;
@@ -111,9 +121,10 @@ pub fn outdent(site: &Site, levels: usize) -> Option<Vec<Attempt>> {
 
 /// Removes `lines`, and inserts `moved` after another node.
 fn relocate(site: &Site, lines: Span, after: &Node, moved: &str) -> Vec<Edit> {
-    let (text, end) = (site.text, site.text.end(after));
-    if [lines.start, lines.end].contains(&text.line_end(end)) {
+    let text = site.text;
+    let end = text.block_end(text.end(after), text.lead(after.key.start).len());
+    if (lines.start..=lines.end).contains(&end) {
         return vec![text.replace(lines, moved)];
     }
-    vec![text.replace(lines, ""), text.lines_after(end, &format!("{}\n", moved.trim_end()))]
+    vec![text.replace(lines, ""), text.insert_lines(end, &format!("{}\n", moved.trim_end()))]
 }

@@ -28,12 +28,16 @@ pub fn replace(problems: &[Problem], text: Text, span: Span, from: &str, to: &st
 }
 
 pub fn quote(problems: &[Problem], site: &Site, span: Span) -> Option<Vec<Attempt>> {
-    let bare =
-        site.up(0)?.text().filter(|text| *text == site.text.of(span))?.trim_matches(['“', '”', '‘', '’']);
+    let written = site.text.with_variables(site.up(0)?).filter(|text| *text == site.text.of(span))?;
+    let bare = written.trim_matches(['“', '”', '‘', '’']);
     // A boolean flag rejects `yes` and `no`, even in quotes.
     let is_rejected =
         problems.iter().any(|problem| problem.code == Code::InvalidFlagValue && problem.cause == span);
-    let meant = site.up(0)?.boolean().filter(|_| is_rejected).map(|value| value.to_string());
+    let meant = site
+        .up(0)?
+        .boolean()
+        .filter(|_| is_rejected && !written.contains("${"))
+        .map(|value| value.to_string());
     let value = spell::quoted(meant.as_deref().unwrap_or(bare));
     let title = format!("Write it as {}", wording::quote(&value));
     Some(vec![Attempt {

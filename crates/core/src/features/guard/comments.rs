@@ -155,15 +155,16 @@ impl<'a> Carrier<'a> {
         self.new_place(code).or_else(|| kept.find_map(|leaf| self.old_place(*leaf).or(self.new_place(*leaf))))
     }
 
-    /// The entry's row, if it has stayed, perhaps under another name.
+    /// The entry's row, if it has stayed, perhaps under another name or with fewer items.
     fn old_place(&self, code: Code) -> Option<Place> {
         let (main, at) = (&self.outputs[0], self.history.forward(code.start));
-        let is_renamed = |edit: &Edit| {
-            let is_on_its_line = code.line.start <= edit.start && edit.end <= code.start + code.text.len();
-            is_on_its_line && !edit.text.is_empty() && !edit.text.contains('\n')
+        let stays = |edit: &Edit| {
+            let (end, is_deletion) = (code.start + code.text.len(), edit.text.is_empty());
+            let is_on_its_line = code.line.start <= edit.start && edit.end <= end;
+            is_on_its_line && (!is_deletion || edit.end < end) && !edit.text.contains('\n')
         };
         let edit = self.history.replacing(code.start).map(|index| &self.history.edits()[index]);
-        edit.is_none_or(is_renamed).then(|| (0, main.start_of_entry(main.row_at(at))))
+        edit.is_none_or(stays).then(|| (0, main.start_of_entry(main.row_at(at))))
     }
 
     fn is_gone(&self, code: Code) -> bool {
@@ -189,8 +190,11 @@ impl<'a> Carrier<'a> {
 
     fn erase(&mut self, comment: Range<usize>) {
         let text = self.outputs[0].text;
+        let line_end = text.line_end(comment.end);
+        let rest = text.of(Span::new(comment.end, line_end)).trim_start();
         let span = match text.lead(comment.start).trim() {
-            "" => Span::new(text.line_start(comment.start), text.line_end(comment.start)),
+            "" if rest.is_empty() => Span::new(text.line_start(comment.start), line_end),
+            "" => Span::new(comment.start, line_end - rest.len()),
             _ => Span::new(text.before(comment.start).trim_end().len(), comment.end),
         };
         self.edits[0].push(text.replace(span, ""));

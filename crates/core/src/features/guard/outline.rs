@@ -22,56 +22,90 @@ pub struct Code<'a> {
 
 pub fn rows(text: &str, is_hcl: bool) -> Vec<Row<'_>> {
     let (mut rows, mut above) = (Vec::new(), Vec::new());
-    let close = |comments: Vec<Range<usize>>, code: Option<Code<'_>>| {
-        let ends = comments.iter().flat_map(|one| [one.start, one.end]);
-        let ends = ends.chain(code.iter().flat_map(|code| [code.start, code.line.end()]));
-        ends.clone().min().zip(ends.max()).map(|(start, end)| (start..end, comments))
-    };
+    // `scanned` is past the start of a line that a `/* */` comment reaches into.
+    let (mut scanned, mut heredoc_tag, mut column_above) = (0, None, 0);
     for line in lines(text) {
-        let (code, comment) = split(line.content, is_hcl);
-        let end = line.content_range().end;
-        above.extend((!comment.is_empty()).then(|| end - comment.len()..end));
-        if code.is_empty() && !comment.is_empty() {
+        let content = line.content_range();
+        let start = content.start.max(scanned);
+        if start > content.end {
             continue;
         }
-        let bare = code.strip_prefix("- ").map_or(code, str::trim_start);
-        let start = line.content_range().start + code.len() - bare.len();
-        let code = (!code.is_empty() && code != "---").then_some(Code { line, text: bare, start });
-        rows.extend(close(std::mem::take(&mut above), code).map(|(range, comments)| Row {
-            range,
-            comments,
-            code,
-        }));
+        heredoc_tag = heredoc_tag.filter(|tag| *tag != line.content);
+        let (code, comments) = split(text, start..content.end, is_hcl && heredoc_tag.is_none());
+        scanned = comments.last().map_or(scanned, |comment| comment.end);
+        let written = &text[code.clone()];
+        if let Some((_, tag)) = written.rsplit_once("<<").filter(|_| is_hcl && heredoc_tag.is_none()) {
+            heredoc_tag = Some(tag.trim_start_matches('-')).filter(|tag| !tag.contains('"'));
+        }
+        if code.is_empty() && !comments.is_empty() {
+            // Comments that are indented further than what follows them end the block above.
+            if line.indent < column_above {
+                rows.extend(Row::of(std::mem::take(&mut above), None));
+            }
+            column_above = line.indent;
+            above.extend(comments);
+            continue;
+        }
+        let bare = written.strip_prefix("- ").map_or(written, str::trim_start);
+        if line.indent + written.len() - bare.len() < std::mem::take(&mut column_above) {
+            rows.extend(Row::of(std::mem::take(&mut above), None));
+        }
+        above.extend(comments);
+        let code = Code { line, text: bare, start: code.end - bare.len() };
+        rows.extend(Row::of(std::mem::take(&mut above), (!matches!(written, "" | "---")).then_some(code)));
     }
-    rows.extend(close(above, None).map(|(range, comments)| Row { range, comments, code: None }));
+    rows.extend(Row::of(above, None));
     rows
 }
 
-pub fn code_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(|line| split(line.trim(), false).0).filter(|code| !code.is_empty())
+impl<'a> Row<'a> {
+    fn of(comments: Vec<Range<usize>>, code: Option<Code<'a>>) -> Option<Self> {
+        let ends = comments.iter().flat_map(|one| [one.start, one.end]);
+        let ends = ends.chain(code.iter().flat_map(|code| [code.start, code.line.end()]));
+        Some(Self { range: ends.clone().min()?..ends.max()?, comments, code })
+    }
 }
 
-/// A line's code and its comment.
-fn split(content: &str, is_hcl: bool) -> (&str, &str) {
-    let (bytes, mut at) = (content.as_bytes(), 0);
-    while let Some(rest) = bytes.get(at..).filter(|rest| !rest.is_empty()) {
-        let previous = at.checked_sub(1).map_or(b' ', |before| bytes[before]);
-        match rest {
-            [b'#', ..] if is_hcl || previous.is_ascii_whitespace() => break,
-            [b'/', b'/' | b'*', ..] if is_hcl && previous.is_ascii_whitespace() => break,
-            [b'"' | b'\'', ..] if b" \t[{(,:=".contains(&previous) => at += quoted_length(rest).unwrap_or(1),
-            _ => at += 1,
+pub fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().map(|line| &line[split(line, 0..line.len(), false).0]);
+    lines.filter(|code| !code.is_empty())
+}
+
+/// The code in one line of the text, and the comments that start there.
+fn split(text: &str, line: Range<usize>, is_hcl: bool) -> (Range<usize>, Vec<Range<usize>>) {
+    let (bytes, mut at) = (text.as_bytes(), line.start);
+    let (mut code, mut comments) = (None::<Range<usize>>, Vec::new());
+    while let Some(rest) = bytes.get(at..line.end).filter(|rest| !rest.is_empty()) {
+        let previous = if at == line.start { b' ' } else { bytes[at - 1] };
+        let (length, is_comment) = match rest {
+            [b'#', ..] if is_hcl || previous.is_ascii_whitespace() => (rest.len(), true),
+            [b'/', b'/', ..] if is_hcl => (rest.len(), true),
+            [b'/', b'*', ..] if is_hcl => {
+                (text[at + 2..].find("*/").map_or(text.len() - at, |end| end + 4), true)
+            }
+            [b'"' | b'\'', ..] if is_hcl || b" \t[{(,:=".contains(&previous) => {
+                (quoted_length(rest, is_hcl).unwrap_or(1), false)
+            }
+            _ => (1, false),
+        };
+        if is_comment {
+            comments.push(at..at + length);
+        } else if !rest[0].is_ascii_whitespace() {
+            code.get_or_insert(at..at).end = at + length;
         }
+        at += length;
     }
-    (content[..at].trim_end(), &content[at..])
+    (code.unwrap_or(line.start..line.start), comments)
 }
 
 /// `None` if the quote is not closed on this line.
-fn quoted_length(text: &[u8]) -> Option<usize> {
+fn quoted_length(text: &[u8], is_hcl: bool) -> Option<usize> {
     let (quote, mut at) = (text[0], 1);
     loop {
         match (text.get(at..)?, quote) {
             ([b'\\', ..], b'"') | ([b'\'', b'\'', ..], b'\'') => at += 2,
+            // An interpolation can have quotes of its own.
+            (rest @ [b'$', b'{', ..], _) if is_hcl => at += memchr::memchr(b'}', rest)?,
             (rest, _) if *rest.first()? == quote => return Some(at + 1),
             _ => at += 1,
         }

@@ -53,7 +53,8 @@ impl Text<'_> {
             let lead =
                 self.lead(if to.is_list() { first.span.start.min(first.key.start) } else { first.key.start });
             let indent = if to.is_list() { lead.rfind('-')? } else { lead.len() };
-            return Some(self.lines_after(self.end(last?).max(self.end(to)), &spell::block(new, indent)));
+            let end = self.block_end(self.end(last?).max(self.end(to)), indent);
+            return Some(self.insert_lines(end, &spell::block(new, indent)));
         }
         let has_own_line =
             self.lines_of(to, false).is_some() && !self.of(to.key).starts_with('"') && to.key != to.span;

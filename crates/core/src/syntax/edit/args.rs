@@ -20,7 +20,7 @@ impl Text<'_> {
         if self.is_flow(args) || !is_own || has_anchor || args.span.end <= args.key.start {
             let kept = args.entries().iter().enumerate().filter(|(index, _)| keeps(*index));
             let item = |entry: &Entry| {
-                spell::map([("name", spell::string(&entry.name)), ("value", flag_value(&entry.node))])
+                spell::map([("name", spell::string(&entry.name)), ("value", self.flag_value(&entry.node))])
             };
             return Some(vec![self.rewrite(args, &spell::list(kept.map(|(_, entry)| item(entry))))]);
         }
@@ -36,7 +36,7 @@ impl Text<'_> {
                 let rest = self.of(Span::new(key.end, end)).trim_start().strip_prefix(':')?;
                 shifted(rest, 2).trim_start_matches(' ').to_owned()
             } else {
-                spell::quoted(value.text_or(""))
+                spell::quoted(&self.flag_text(value))
             };
             let gap = if written.starts_with(['\r', '\n']) { "" } else { " " };
             let margin = " ".repeat(self.lead(key.start).len());
@@ -51,7 +51,7 @@ impl Text<'_> {
 
     /// A name that is repeated becomes a duplicate key.
     pub fn args_to_map(self, args: &Node) -> Option<Vec<Edit>> {
-        let flags: Vec<Node> = args.items().iter().map(flags_of).collect::<Option<_>>()?;
+        let flags: Vec<Node> = args.items().iter().map(|item| self.flags_of(item)).collect::<Option<_>>()?;
         if self.is_hcl {
             return self.args_to_object(args, &flags).map(|edit| vec![edit]);
         }
@@ -101,27 +101,34 @@ impl Text<'_> {
         let indent = self.lead(old.key.start).len() + 2;
         self.replace(span, &format!(":{anchor}\n{}", spell::block(new, indent).trim_end()))
     }
-}
 
-/// An item as a map. It may be a `name` and a `value`, `flag: value`, `--flag=value`, `--flag value` or `--flag`.
-fn flags_of(item: &Node) -> Option<Node> {
-    if let Some(text) = item.text() {
-        let bare = text.trim_start_matches('-');
-        let (name, value) = match text.starts_with("--") {
-            true => bare.split_once(['=', ' ']).unwrap_or((bare, "true")),
-            false => bare.split_once('=')?,
-        };
-        return Some(spell::map([(name, spell::string(value))]));
+    /// An item as a map. It may be a `name` and a `value`, `flag: value`, `--flag=value`, `--flag value` or `--flag`.
+    fn flags_of(self, item: &Node) -> Option<Node> {
+        if let Some(text) = self.with_variables(item) {
+            let bare = text.trim_start_matches('-');
+            let (name, value) = match text.starts_with("--") {
+                true => bare.split_once(['=', ' ']).unwrap_or((bare, "true")),
+                false => bare.split_once('=')?,
+            };
+            return Some(spell::map([(name, spell::string(value))]));
+        }
+        if item.has_any(&["name", "value"]) {
+            return Some(spell::map([(item.get("name").text()?, self.flag_value(item.get("value")))]));
+        }
+        let entries = item
+            .entries()
+            .iter()
+            .map(|entry| (entry.name.trim_start_matches('-'), self.flag_value(&entry.node)));
+        (!item.entries().is_empty()).then(|| spell::map(entries))
     }
-    if item.has_any(&["name", "value"]) {
-        return Some(spell::map([(item.get("name").text()?, flag_value(item.get("value")))]));
-    }
-    let entries =
-        item.entries().iter().map(|entry| (entry.name.trim_start_matches('-'), flag_value(&entry.node)));
-    (!item.entries().is_empty()).then(|| spell::map(entries))
-}
 
-/// A list or a map is a fault, which stays for the user to see.
-fn flag_value(value: &Node) -> Node {
-    if value.is_list() || value.is_map() { value.clone() } else { spell::string(value.text_or("")) }
+    /// A list or a map is a fault, which stays for the user to see.
+    fn flag_value(self, value: &Node) -> Node {
+        if value.is_list() || value.is_map() { value.clone() } else { spell::string(&self.flag_text(value)) }
+    }
+
+    /// Where a variable can't be kept, the guard refuses the edit.
+    fn flag_text(self, value: &Node) -> String {
+        self.with_variables(value).unwrap_or(value.text_or("")).to_owned()
+    }
 }

@@ -24,7 +24,10 @@ impl Text<'_> {
             return None;
         }
         let merged = self.merged_entry(copies, self.indent_at(first.key.start))?;
-        let end = if merged.ends_with('\n') { self.line_end(self.end(first)) } else { self.end(first) };
+        let end = match merged.ends_with('\n') {
+            true => self.block_end(self.end(first), self.lead(first.key.start).len()),
+            false => self.end(first),
+        };
         let mut edits = self.delete_later(parent, later)?;
         edits.push(self.edit(first.key.start, end, &merged));
         Some(edits)
@@ -33,7 +36,7 @@ impl Text<'_> {
     /// Deletes entries that are not the first of their map. Unlike `delete`, the edits never overlap.
     pub fn delete_later(self, parent: &Node, nodes: &[&Node]) -> Option<Vec<Edit>> {
         let wanted: HashSet<Span> = nodes.iter().map(|node| node.key).collect();
-        let delete = |before: &Node, node: &Node| match self.lines_of(node, false) {
+        let delete = |before: &Node, node: &Node| match self.block_of(node) {
             Some(lines) if self.is_hcl || !self.is_flow(parent) => Some(self.replace(lines, "")),
             _ => self.is_flow(parent).then(|| self.edit(self.end(before), self.end(node), "")),
         };
@@ -118,11 +121,10 @@ impl Text<'_> {
         let mut groups: Vec<Vec<Part>> = Vec::new();
         let (mut latest, mut items) = (HashMap::<&str, usize>::new(), HashSet::new());
         for copy in copies {
-            // In a command line, the same word can belong to two flags.
-            let is_command = matches!(self.of(copy.key).trim_matches('"'), "command" | "args");
+            let keeps_repeats = repeats_matter(self.of(copy.key).trim_matches(['"', '\'']));
             for part in self.parts(copy)? {
                 let Some(entry) = part.entry else {
-                    if is_command || !items.contains(&self.meaning(part.node)) {
+                    if keeps_repeats || !items.contains(&self.meaning(part.node)) {
                         groups.push(vec![part]);
                     }
                     continue;
@@ -158,7 +160,7 @@ impl Text<'_> {
             return None;
         }
         let (is_flow, mut next_line, mut done) = (self.is_flow(copy), self.line_end(copy.key.end), 0);
-        let mut parts = Vec::new();
+        let (mut parts, count) = (Vec::new(), copy.children().count());
         for (index, node) in copy.children().enumerate() {
             let (entry, start) = (copy.entries().get(index), node.key.start);
             let is_merged = entry.is_some_and(|entry| matches!(entry.form, EntryForm::Merged(_)));
@@ -171,13 +173,23 @@ impl Text<'_> {
                 if lead.trim() != if entry.is_some() { "" } else { "-" } {
                     return None;
                 }
-                lines = Some((Span::new(next_line, self.line_end(done)), self.indent_at(start)));
-                next_line = self.line_end(done);
+                let is_last = index + 1 == count;
+                let column = if is_last { self.lead(copy.key.start).len() } else { self.indent_at(start) };
+                let end = self.block_end(done, column);
+                lines = Some((Span::new(next_line, end), self.indent_at(start)));
+                next_line = end;
             }
             parts.push(Part { node, entry, span: Span::new(start, done), lines });
         }
         Some(parts)
     }
+}
+
+/// In a command line, one word can belong to two flags. A command or a patch has its effect each time.
+fn repeats_matter(list: &str) -> bool {
+    matches!(list, "command" | "args")
+        || list.ends_with("Commands")
+        || list.to_lowercase().contains("patches")
 }
 
 fn nodes<'a>(group: &[Part<'a>]) -> Vec<&'a Node> {

@@ -39,7 +39,11 @@ impl<'a> Text<'a> {
 
     /// Inserts whole lines after the line that contains this offset.
     pub fn lines_after(self, offset: usize, lines: &str) -> Edit {
-        let at = self.line_end(offset);
+        self.insert_lines(self.line_end(offset), lines)
+    }
+
+    /// `at` is the start of a line, or the end of the text.
+    pub fn insert_lines(self, at: usize, lines: &str) -> Edit {
         let has_break = self.before(at).ends_with('\n');
         self.edit(at, at, &if has_break { lines.to_owned() } else { format!("\n{lines}") })
     }
@@ -120,6 +124,36 @@ impl<'a> Text<'a> {
         let is_alone = (lead.is_empty() || is_item && lead == "-")
             && (tail.is_empty() || tail.starts_with('#') || tail.starts_with("//"));
         is_alone.then(|| Span::new(self.line_start(start), self.line_end(end)))
+    }
+
+    /// Where the line at `offset` ends, or the last of the comments below it that are right of `column`.
+    pub fn block_end(self, offset: usize, column: usize) -> usize {
+        let end = self.line_end(offset);
+        let is_inside = |line: &&str| {
+            let content = line.trim_start_matches(' ');
+            content.starts_with('#') && line.len() - content.len() > column
+        };
+        end + self.after(end).split_inclusive('\n').take_while(is_inside).map(str::len).sum::<usize>()
+    }
+
+    /// Like `lines_of` for an entry, with the comments that end its block.
+    pub fn block_of(self, node: &Node) -> Option<Span> {
+        let start = self.lines_of(node, false)?.start;
+        Some(Span::new(start, self.block_end(self.end(node), node.key.start - start)))
+    }
+
+    /// A scalar's text. The tree has each variable's value, which must not take the variable's place.
+    pub fn with_variables<'n>(self, node: &'n Node) -> Option<&'n str>
+    where
+        'a: 'n,
+    {
+        let (value, written) = (node.text()?, self.of(node.span));
+        if self.is_hcl || !written.contains("${") {
+            return Some(value);
+        }
+        let bare = ['"', '\''].iter().find_map(|quote| written.strip_prefix(*quote)?.strip_suffix(*quote));
+        let is_verbatim = !written.contains(['\\', '\n']) && !written.starts_with(['&', '!']);
+        (is_verbatim && !bare.is_some_and(|bare| bare.contains("''"))).then(|| bare.unwrap_or(written))
     }
 
     pub fn delete(self, parent: &Node, node: &Node) -> Option<Edit> {
