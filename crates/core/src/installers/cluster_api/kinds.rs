@@ -34,6 +34,7 @@ static MACHINE_DEPLOYMENT: Kind = machines("MachineDeployment");
 static MACHINE_POOL: Kind = machines("MachinePool");
 // These are read only to be converted with their set.
 static HEALTH_CHECK: Kind = unchecked("MachineHealthCheck", CORE_GROUP);
+static DRAIN_RULE: Kind = unchecked("MachineDrainRule", CORE_GROUP);
 static RESOURCE_SET: Kind = unchecked("ClusterResourceSet", ADDONS_GROUP);
 static RESOURCE_SET_BINDING: Kind = unchecked("ClusterResourceSetBinding", ADDONS_GROUP);
 
@@ -49,6 +50,7 @@ pub static ALL: &[&Kind] = &[
     &MACHINE_DEPLOYMENT,
     &MACHINE_POOL,
     &HEALTH_CHECK,
+    &DRAIN_RULE,
     &RESOURCE_SET,
     &RESOURCE_SET_BINDING,
 ];

@@ -15,8 +15,14 @@ use crate::model::{
 };
 use crate::syntax::placeholder;
 
-const ONE_NODE_FLAGS: [&str; 4] =
-    ["hostname-override", "initial-cluster", "initial-cluster-state", "provider-id"];
+const ONE_NODE_FLAGS: [&str; 6] = [
+    "hostname-override",
+    "initial-cluster",
+    "initial-cluster-state",
+    "peer-advertise-ip",
+    "pod-cidr",
+    "provider-id",
+];
 
 /// These tell one pool of nodes from another, unless the input gives them to all nodes.
 const POOL_FLAGS: [&str; 2] = ["node-labels", "register-with-taints"];

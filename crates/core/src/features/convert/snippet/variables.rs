@@ -14,6 +14,10 @@ use crate::syntax::interpolation::{self, Piece};
 /// What the evaluation of HCL gives for an expression that is too long to repeat.
 pub const COMPUTED: &str = "${…}";
 
+/// Terraform rejects a variable with one of these names.
+const RESERVED: [&str; 8] =
+    ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
+
 /// Puts each variable back where the analysis used its default. A value that the user gave stays.
 pub fn restore(
     cluster: &mut [Invocation],
@@ -190,7 +194,8 @@ impl Spelling<'_> {
                 if !name.starts_with(|first: char| first.is_ascii_digit())
                     && !default.is_some_and(|text| text.contains("${")) =>
             {
-                self.declare(name, default);
+                let name = name.to_owned() + if RESERVED.contains(&name) { "_value" } else { "" };
+                self.declare(&name, default);
                 return format!("${{var.{name}}}");
             }
             (ConvertTo::ClusterApi, _, Some(name)) => {

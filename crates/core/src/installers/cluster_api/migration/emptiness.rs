@@ -30,6 +30,7 @@ pub fn needed_variable(operation: &Node, values: &Values, contents: &Contents) -
 pub fn requires(condition: &str, variable: &str) -> bool {
     expression(&vec![(condition.into(), true)]).is_some_and(|term| {
         term == variable
+            || term == format!("(eq (toString {variable}) \"true\")")
             || term == format!("(ne {variable} \"\")")
             || term == format!("(eq (toString (ne {variable} \"\")) \"true\")")
             || term.starts_with("(and ") && term.ends_with(&format!(" {variable})"))
@@ -54,6 +55,22 @@ pub fn may_be_empty(path: &str, source: &Source, values: &Values) -> bool {
             Masked::new(text).is_some_and(|masked| masked.root.is_map() && is_computed(path, &masked.root))
         }
     }
+}
+
+/// Whether a flag's template may print nothing under its patch's `enabledIf`: it is a block without `else`, or a
+/// variable that is empty by default.
+pub fn is_optional(source: &Source, values: &Values, condition: Option<&str>) -> bool {
+    let Source::Template(text) = source else { return false };
+    let Some(inner) = text.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")) else {
+        return false;
+    };
+    let first = inner.split("}}").next().unwrap_or_default().trim_matches(['-', ' ']);
+    let is_block = inner.trim_end_matches(['-', ' ']).ends_with("end") && !inner.contains("else");
+    let needed = match first.split_once(' ') {
+        Some(("if" | "with", test)) if is_block => Some(test.to_owned()),
+        _ => only_variable(text).filter(|name| has_empty_default(values, name)).map(|name| variable(&name)),
+    };
+    needed.is_some_and(|needed| !condition.is_some_and(|own| requires(own, &needed)))
 }
 
 /// A flag that is named stays in its list, whatever its value.

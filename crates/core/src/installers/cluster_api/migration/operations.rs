@@ -38,6 +38,7 @@ impl Converter<'_> {
             (None, None) if !old.get("value").is_null() => Some(Source::Value(old.get("value").clone())),
             _ => return Err("it needs exactly one value".to_owned()),
         };
+        self.note_displaced(path);
         match source {
             _ if is_args(split(path).0) => self.flag(op, path, source)?,
             None => self.values.paths(path)?.0.iter().try_for_each(|path| self.remove(path))?,
@@ -76,6 +77,33 @@ impl Converter<'_> {
         Ok(())
     }
 
+    /// A field that has moved into another section is lost when a patch sets or removes that section.
+    fn note_displaced(&mut self, section: &str) {
+        for rule in self.values.rules {
+            let [old, new] = [&rule.from, &rule.to].map(|path| join(&rule.owner, path));
+            let has_moved_in =
+                !rule.to.is_empty() && below(&new, section).is_some() && below(&old, section).is_none();
+            if has_moved_in && self.contents.children(split(&new).0).iter().any(|fact| fact.path == new) {
+                self.log.notes.push(format!(
+                    "{} is now {} in {}, so a patch that sets or removes that whole section drops it; add it to the patch",
+                    quote(split(&old).1),
+                    quote(split(&new).1),
+                    quote(split(section).1)
+                ));
+            }
+        }
+    }
+
+    fn note_if_optional(&mut self, flag: &str, source: &Source) {
+        if emptiness::is_optional(source, &self.values, self.contents.condition.as_deref()) {
+            self.log.notes.push(format!(
+                "v1beta2 doesn't drop a flag whose template gives nothing, so {} needs a patch of its own, \
+                 which is disabled when it has no value",
+                quote(split(flag).1)
+            ));
+        }
+    }
+
     fn set(&mut self, op: &str, Setting { path, source, outline, flags }: Setting) -> Result<(), String> {
         let is_literal = matches!(source, Source::Value(_));
         let is_in_list = path.split('/').any(tree::is_index);
@@ -84,6 +112,7 @@ impl Converter<'_> {
         if is_literal && is_rejected && !is_in_list {
             return self.remove(&path);
         }
+        flags.iter().for_each(|(path, source)| self.note_if_optional(path, source));
         self.make_parents(&path)?;
         let op = if op == "replace" && self.contents.surely_has(&path) { op } else { "add" };
         self.operations.push(operation(op, &path, Some(&source)));
@@ -156,6 +185,7 @@ impl Converter<'_> {
             }
             other => other,
         };
+        source.iter().for_each(|source| self.note_if_optional(path, source));
         let is_new = self.contents.cases(path).is_empty();
         if is_new && op != "add" {
             return Err(format!("it fails already, as there is no flag {} to {op}", quote(&name)));
@@ -211,9 +241,8 @@ impl Converter<'_> {
         let is_on_list =
             |one: &mut Node| below(one.get("path").text_or("").trim_start_matches('/'), args).is_some();
         let overwritten = self.operations.extract_if(.., is_on_list).filter(|one| !one.span.is_none());
-        self.log.departures.extend(
-            overwritten.map(|one| Departure::gone(one.span, "a later operation of its patch overwrites it")),
-        );
+        let reason = "it is merged into a later operation of its patch, which sets the whole list";
+        self.log.departures.extend(overwritten.map(|one| Departure::gone(one.span, reason)));
         self.log.notes.push(format!(
             "a patch can't address an item of a list, so one that changes a flag now sets all of {}; keep it in step with the template",
             quote(&format!("{}.{}", split(split(args).0).1, split(args).1))

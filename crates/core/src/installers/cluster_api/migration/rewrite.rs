@@ -100,10 +100,18 @@ impl Editor<'_> {
                 Some(new) => self.value(node, new, is_flow)?,
                 None if entry.form != EntryForm::Key || !node.is_written() => return None,
                 None => {
-                    // A new entry takes the place of the first one whose value it has, or else of the last.
-                    let heirs: Vec<Entry> = added
-                        .extract_if(.., |one| last_to_go == Some(index) || has_part_of(&one.node, node))
-                        .collect();
+                    // A new entry takes the place of a block that it wraps, or of the first one whose value
+                    // it has, or else of the last.
+                    let is_heir = |one: &mut Entry| {
+                        let wraps = |old: &&Entry| {
+                            self.is_block(&old.node) && leading_to(&one.node, old.node.key).is_some()
+                        };
+                        match old.entries().iter().find(wraps) {
+                            Some(block) if !after.contains_key(&*block.name) => block.node.key == node.key,
+                            _ => last_to_go == Some(index) || has_part_of(&one.node, node),
+                        }
+                    };
+                    let heirs: Vec<Entry> = added.extract_if(.., is_heir).collect();
                     if heirs.is_empty() {
                         self.delete(old, index, has_earlier)?;
                         continue;
@@ -129,9 +137,50 @@ impl Editor<'_> {
             return self.value(&old.node, &heir.node, is_flow);
         }
         let heirs = Node::of_entries(Span::NONE, heirs);
+        if let Some((parents, heir)) = leading_to(&heirs, key).filter(|_| self.is_block(&old.node)) {
+            return self.wrap(old, &parents, heir);
+        }
         let text =
             if is_flow { spell::flow_entries(&heirs) } else { spell::block(&heirs, self.column(key.start)) };
         self.edits.push(self.text.edit(key.start, self.text.end(&old.node), text.trim()));
+        Some(())
+    }
+
+    /// Whether an entry starts its line, and has a map or a list on the lines below.
+    fn is_block(&self, node: &Node) -> bool {
+        node.is_written()
+            && node.children().next().is_some()
+            && node.key.end < node.span.start
+            && !self.text.is_flow(node)
+            && self.text.lead(node.key.start).trim().is_empty()
+    }
+
+    /// Puts new parents above a block and indents its lines, so that each comment stays where it is.
+    fn wrap(&mut self, old: &Entry, parents: &Node, heir: &Entry) -> Option<()> {
+        let (text, key, first) = (self.text, old.node.key, self.edits.len());
+        let lines = spell::block(parents, self.column(key.start));
+        let (above, own) = lines.split_at(lines.trim_end().rfind('\n').map_or(0, |at| at + 1));
+        let margin = " ".repeat(own.len() - own.trim_start().len() - self.column(key.start));
+        self.succeed(old, vec![heir.clone()], false)?;
+        let starts_line = |offset| text.lead(offset).is_empty();
+        for edit in &mut self.edits[first..] {
+            let mut indented = String::new();
+            for (index, line) in edit.text.split_inclusive('\n').enumerate() {
+                let is_whole = index > 0 || starts_line(edit.start);
+                indented.extend([if is_whole { &margin } else { "" }, line]);
+            }
+            edit.text = indented;
+        }
+        let (start, end, last) = (text.line_start(key.start), text.end(&old.node), self.edits.len());
+        self.edits.push(text.edit(start, start, &format!("{above}{margin}")));
+        let mut line = text.line_end(start);
+        while line < end {
+            let is_edited = self.edits[first..last].iter().any(|edit| (edit.start..edit.end).contains(&line));
+            if !is_edited && !text.after(line).starts_with(['\r', '\n']) {
+                self.edits.push(text.edit(line, line, &margin));
+            }
+            line = text.line_end(line);
+        }
         Some(())
     }
 
@@ -194,6 +243,18 @@ impl Editor<'_> {
         }
         Some(())
     }
+}
+
+/// The entry that had this key, and the map rearranged so that its last line is that entry, with a stand-in value.
+fn leading_to(map: &Node, key: Span) -> Option<(Node, &Entry)> {
+    map.entries().iter().enumerate().find_map(|(index, entry)| {
+        let (last, found) =
+            if entry.node.key == key { (spell::plain(0), entry) } else { leading_to(&entry.node, key)? };
+        let mut entries = map.entries().to_vec();
+        entries.remove(index);
+        entries.push(Entry::new(&entry.name, last));
+        Some((Node::of_entries(Span::NONE, entries), found))
+    })
 }
 
 fn has_part_of(new: &Node, old: &Node) -> bool {
