@@ -22,6 +22,9 @@ pub fn apply(context: &mut Context, checked: &[Checked], mut defaulted: Vec<Span
     for problem in context.problems.all.iter_mut().filter(|problem| problem.severity == Severity::Error) {
         let is_about_value =
             matches!(problem.code, Code::WrongType | Code::InvalidValue | Code::InvalidFlagValue);
+        // Only a variable that starts a value can change its type.
+        let is_about_type = problem.code == Code::WrongType;
+        let has_default = |span: Span| in_default(span) || !is_about_type && before_default(span);
         let mut places =
             [problem.span, problem.cause].into_iter().chain(problem.related.iter().map(|(span, _)| *span));
         if is_about_value
@@ -37,7 +40,7 @@ pub fn apply(context: &mut Context, checked: &[Checked], mut defaulted: Vec<Span
             (problem.notes, problem.related) = Default::default();
             problem.hides(UncheckedKind::Value, format!("a value that `{program}` replaces on the node"));
         } else if problem.code != Code::Syntax && in_default(problem.span)
-            || is_about_value && places.any(|span| in_default(span) || before_default(span))
+            || is_about_value && places.any(has_default)
         {
             problem.severity = Severity::Warning;
             problem.note("this applies only if the variable is unset and its default is used").remedy = None;

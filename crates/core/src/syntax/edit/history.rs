@@ -95,7 +95,7 @@ impl History {
             return offset;
         };
         match (offset.checked_sub(self.written[index].end), &self.edits[index]) {
-            (Some(past), edit) => edit.end + past,
+            (Some(past), edit) => edit.end.saturating_add(past),
             (None, edit) => edit.end.saturating_sub(1),
         }
     }

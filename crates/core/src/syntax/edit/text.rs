@@ -81,11 +81,25 @@ impl<'a> Text<'a> {
             || node.span.start < node.key.start && !node.span.contains(node.key)
             || node.is_null() && node.span.start == node.span.end;
         if !is_elsewhere {
-            return self.before(node.span.end).trim_end().len().max(node.key.end);
+            return self.before(self.around_variables(node.span).end).trim_end().len().max(node.key.end);
         }
         let rest = self.after(node.key.end);
         node.key.end
             + rest[..rest.find([',', '}', ']', '#', '\r', '\n']).unwrap_or(rest.len())].trim_end().len()
+    }
+
+    /// A value that starts or ends with a variable's default has a span that does so inside `${NAME:=…}`.
+    fn around_variables(self, span: Span) -> Span {
+        if self.is_hcl || span.is_none() {
+            return span;
+        }
+        let name = [":=", ":-", "="].iter().find_map(|mark| self.before(span.start).strip_suffix(mark));
+        let is_in_name = |next: char| next.is_ascii_alphanumeric() || next == '_';
+        let start = name.and_then(|name| name.trim_end_matches(is_in_name).strip_suffix("${"));
+        let start = start.map_or(span.start, str::len);
+        let is_closed_after = self.after(span.end).starts_with('}')
+            && self.of(Span::new(start, span.end)).rsplit('}').next().is_some_and(|rest| rest.contains("${"));
+        Span::new(start, span.end + usize::from(is_closed_after))
     }
 
     /// Whether an HCL entry has its value from elsewhere, such as a local, so that the value's span is not its own.
@@ -147,7 +161,7 @@ impl<'a> Text<'a> {
     where
         'a: 'n,
     {
-        let (value, written) = (node.text()?, self.of(node.span));
+        let (value, written) = (node.text()?, self.of(self.around_variables(node.span)));
         if self.is_hcl || !written.contains("${") {
             return Some(value);
         }
