@@ -38,11 +38,9 @@ pub fn edits(text: &str) {
     let before = errors(std::slice::from_ref(&source));
     for fix in fixes(&source, &options) {
         let fixed = Source::new("", fix.apply(text).expect("a fix fits its text"));
-        assert!(
-            errors(&[fixed].into_iter().chain(fix.file).collect::<Vec<_>>()) <= before,
-            "{}: {text:?}",
-            fix.title
-        );
+        let is_announced = fix.notes.iter().any(|note| note.contains("uncovers"));
+        let after = errors(&[fixed].into_iter().chain(fix.file).collect::<Vec<_>>());
+        assert!(after <= before || is_announced, "{}: {text:?}", fix.title);
     }
     for to in [
         ConvertTo::V1beta4,
