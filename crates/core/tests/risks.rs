@@ -53,6 +53,7 @@ fn flags_of_the_api_server() {
         etcd-prefix=${A} | etcd-prefix=${A} v=2 | none
         | etcd-servers=https://localhost:2379/,https://192.0.2.1:2379 | none
         | etcd-servers=https://192.0.2.1:2379 | warning: no server stays
+        | etcd-servers=http://127.0.0.1:2379 | warning: scheme
         | etcd-servers-overrides=/events#https://192.0.2.1:2379 | warning: another etcd
         etcd-servers-overrides=/secrets#https://192.0.2.1:2379 | | error: another etcd
         encryption-provider-config=/etc/kubernetes/pki/e | | error: can't be read
@@ -187,6 +188,63 @@ fn encryption_in_rke() {
         enabled: true | enabled: true, custom_config: {resources: [{resources: [secrets], providers: [{identity: {}}]}]} | warning: not known
     ";
     check(table, |fields| format!("services:\n  kube-api:\n    secrets_encryption_config: {{{fields}}}\n"));
+}
+
+#[test]
+fn controllers_that_nodes_and_pods_depend_on() {
+    let table = "
+        | controllers=*,bootstrapsigner,tokencleaner,-ttl | none
+        | controllers=*,bootstrapsigner,tokencleaner,-csrsigning | warning: signs them
+        controllers=* | controllers=*,-certificatesigningrequest-approving-controller | warning: approves them
+        controllers=*,-csrsigning | controllers=*,-csrsigning,-ttl | none
+        controllers=* | controllers=deployment | warning: ServiceAccount
+    ";
+    check(table, |flags| kubeadm(&format!("controllerManager: {{{}}}", args(flags))));
+}
+
+#[test]
+fn an_authorization_webhook() {
+    let table = "
+        failurePolicy: Deny | failurePolicy: NoOpinion, timeout: 1s | none
+        failurePolicy: NoOpinion | failurePolicy: Deny | warning: while the webhook is down
+        connectionInfo: {kubeConfigFile: /a} | connectionInfo: {kubeConfigFile: /b} | warning: another webhook
+        | matchConditions: [{expression: 'true'}] | warning: `matchConditions` of the authorizer `w`
+    ";
+    let file = |fields: &str| {
+        format!(
+            "kind: AuthorizationConfiguration, authorizers: [{{type: Webhook, name: w, webhook: {{{fields}}}}}]"
+        )
+    };
+    check(table, |fields| template("one", &format!("authorization-config=F + {}", file(fields))));
+    check(table, |fields| format!("{{apiVersion: apiserver.config.k8s.io/v1, {}}}", file(fields)));
+}
+
+#[test]
+fn the_prefix_of_rke() {
+    let table = "
+        | prefix_path: / | none
+        prefix_path: /opt/rke | prefix_path: /opt/rke/ | none
+        | prefix_path: /opt/rke | error: `/opt/rke/var/lib/etcd`
+    ";
+    check(table, |fields| {
+        format!("nodes: [{{address: a, user: u, role: [controlplane, etcd]}}]\n{fields}\n")
+    });
+}
+
+#[test]
+fn a_file_that_kind_mounts() {
+    let table = "
+        hostPath: ./a, containerPath: PKI/e | hostPath: a, containerPath: PKI/e, readOnly: true | none
+        hostPath: ./a, containerPath: PKI/e | hostPath: ./b, containerPath: PKI/e | warning: not known
+        hostPath: ./a, containerPath: PKI | hostPath: ./b, containerPath: PKI | warning: not known
+    ";
+    let patch = "kind: ClusterConfiguration\\napiServer: {extraArgs: {encryption-provider-config: PKI/e}}";
+    check(table, |mount| {
+        let node =
+            format!("role: control-plane, extraMounts: [{{{mount}}}], kubeadmConfigPatches: [\"{patch}\"]");
+        format!("kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\nnodes: [{{{node}, image: 'kindest/node:v1.34.0'}}]\n")
+            .replace("PKI", "/etc/kubernetes/pki/own")
+    });
 }
 
 #[test]

@@ -53,7 +53,11 @@ pub fn name_flag(component: Component) -> &'static str {
 pub fn marks(invocation: &Invocation) -> Vec<String> {
     let flags = CommandLine::parse(invocation).values();
     let name = flags.get(name_flag(invocation.program.component)).and_then(|values| values.last());
-    let all = address(&flags).into_iter().chain(name.map(String::as_str));
+    // An etcd cluster of one member names this node.
+    let members = flags.get("initial-cluster").and_then(|values| values.last());
+    let member = members.filter(|list| !list.contains(',')).and_then(|only| only.split_once('='));
+    let of_member = member.into_iter().flat_map(|(name, url)| specific_hosts(url).chain([name]));
+    let all = address(&flags).into_iter().chain(name.map(String::as_str)).chain(of_member);
     all.filter(|mark| mark.len() > 2 && !ORDINARY_WORDS.contains(mark)).map(str::to_owned).collect()
 }
 

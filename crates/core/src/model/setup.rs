@@ -16,10 +16,12 @@ pub struct Setup {
     pub dns_domain: Option<String>,
     /// The names that the user adds to its serving certificate.
     pub certificate_names: Vec<String>,
-    /// The files that the installer writes: each path on the host, with the content or with where that comes from.
+    /// The files and folders that the installer provides: each path on the host, with the content or with where that comes from.
     pub host_files: Rc<[(String, Node)]>,
     /// The files that its flags name, and that the installer's config contains.
     pub loaded: Vec<ServerFile>,
+    /// Where etcd's data is on the node, if no flag or mount says so.
+    pub data_folder: Option<String>,
     /// The installer writes the encryption config, and rewrites every Secret when encryption is turned on or off.
     pub manages_encryption: bool,
     /// The installer binds a role to every kubelet, so they don't depend on the `Node` authorizer.

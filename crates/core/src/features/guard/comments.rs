@@ -31,8 +31,10 @@ pub fn carry(
         return Some(edited);
     }
     let texts = [&*edited.text].into_iter().chain(edited.files.iter().map(Source::text));
+    // The files that an edit adds are YAML.
+    let output = |(text, is_hcl)| Output { text: Text::new(text, is_hcl), rows: rows(text, is_hcl) };
     let outputs: Vec<Output> =
-        texts.map(|text| Output { text: Text::new(text, is_hcl), rows: rows(text, is_hcl) }).collect();
+        texts.enumerate().map(|(index, text)| (text, is_hcl && index == 0)).map(output).collect();
     let is_new = |row: &Row| {
         let next = history.written().get(history.written().partition_point(|at| at.end <= row.range.start));
         next.is_some_and(|at| at.start < row.range.end && !at.is_empty())
@@ -86,12 +88,15 @@ struct Carrier<'a> {
 impl<'a> Carrier<'a> {
     fn carry(&mut self, row: &Row, below: &[Row]) {
         let home = row.code.and_then(|code| self.home_of(code, below));
+        let joined_item = row.code.zip(home).and_then(|(code, home)| self.joined_item(code, home));
         let mut homeless = Vec::new();
         for comment in &row.comments {
             let copy = self.copy_of(comment);
             let is_at_home = |index| home == Some((0, self.outputs[0].start_of_entry(index)));
             match copy {
-                Some((index, _)) if row.code.is_none() || is_at_home(index) => continue,
+                Some((index, _)) if row.code.is_none() || is_at_home(index) && joined_item.is_none() => {
+                    continue;
+                }
                 // Those above a deleted entry are where they belong, once the entry is back as a comment.
                 Some(_)
                     if home.is_none() && !self.history.touches(comment.clone()) && self.is_alone(comment) =>
@@ -104,9 +109,21 @@ impl<'a> Carrier<'a> {
             homeless.push(comment.clone());
         }
         match (home, row.code) {
-            (Some(home), _) => self.put_above(home, &homeless),
+            (Some(home), _) => self.put_above(home, joined_item, &homeless),
             (None, code) => self.leave_behind(row, code, &homeless),
         }
+    }
+
+    /// The value of a list's item, if it is now one of several between commas.
+    fn joined_item<'c>(&self, code: Code<'c>, (output, index): Place) -> Option<&'c str> {
+        let item = code.text.trim_matches(['"', '\'', ',']);
+        let rows = self.outputs[output].rows.iter().skip(index).take(2);
+        let is_joined = |new: Code| {
+            [format!(",{item}"), format!("{item},")]
+                .iter()
+                .any(|part| new.text.contains(part) && !new.text.ends_with(part))
+        };
+        (code.line.is_item() && rows.filter_map(|row| row.code).any(is_joined)).then_some(item)
     }
 
     fn is_alone(&self, comment: &Range<usize>) -> bool {
@@ -200,13 +217,19 @@ impl<'a> Carrier<'a> {
         self.edits[0].push(text.replace(span, ""));
     }
 
-    fn put_above(&mut self, (output, index): Place, comments: &[Range<usize>]) {
+    /// `item` names the part of the entry that the comments describe.
+    fn put_above(&mut self, (output, index): Place, item: Option<&str>, comments: &[Range<usize>]) {
         let target = &self.outputs[output];
         let Some(line) = target.rows.get(target.outside_of_json(index)).and_then(|row| row.code) else {
             return self.insert(0, self.outputs[0].text.raw.len(), self.as_lines("", comments));
         };
         let margin = &line.line.raw[..line.line.indent];
-        self.insert(output, line.line.start, self.as_lines(margin, comments));
+        let heading = item.map(|item| format!("{margin}# about {item}:\n")).unwrap_or_default();
+        let mut lines = heading + &self.as_lines(margin, comments);
+        if self.original.is_hcl && (!target.text.is_hcl || line.line.is_in_block) {
+            lines = commented_out(&lines);
+        }
+        self.insert(output, line.line.start, lines);
     }
 
     fn leave_behind(&mut self, row: &Row, code: Option<Code>, comments: &[Range<usize>]) {

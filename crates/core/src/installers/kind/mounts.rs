@@ -1,5 +1,7 @@
 //! The link from the user's machine to the node. The rule for all installers checks the one from the node to the Pod.
 
+use std::rc::Rc;
+
 use super::cluster::ClusterNode;
 use crate::base::go::text::{below, clean_path};
 use crate::catalog::Repeat;
@@ -7,6 +9,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, Remedy};
 pub use crate::installers::host_file::path_on_node;
 use crate::model::{CommandLine, FlagUse, Invocation};
+use crate::syntax::edit::spell;
 use crate::syntax::{Node, placeholder};
 
 /// kubeadm writes these on each control-plane node, whether or not it mounts them.
@@ -67,6 +70,18 @@ pub fn check(invocations: &[Invocation], node: &ClusterNode, problems: &mut Prob
             }
         }
     }
+}
+
+/// Each path that the node's `extraMounts` provide, and where on the user's machine it comes from.
+pub fn sources(node: &Node) -> Rc<[(String, Node)]> {
+    let source = |mount: &Node| {
+        let path = clean_path(mount.get("containerPath").set_text()?);
+        Some((
+            path,
+            spell::map([("hostPath", spell::string(&clean_path(mount.get("hostPath").text_or(""))))]),
+        ))
+    };
+    node.get("extraMounts").items().iter().filter_map(source).collect()
 }
 
 /// Whether the node's `extraMounts` provide a path, or may do so behind a placeholder.

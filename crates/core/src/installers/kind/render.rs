@@ -141,6 +141,7 @@ fn run_kubeadm(
     for invocation in &mut invocations {
         invocation.defaults_from = ID;
         invocation.is_in_new_cluster = true;
+        invocation.setup.host_files = mounts::sources(node.fields);
         let mut seen: HashSet<Span> =
             invocation.dropped.iter().map(|dropped| dropped.arg.name_span).collect();
         let dropped = configs

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::{SERVICES, default_kept, files, render};
+use crate::base::go::text::clean_path;
 use crate::base::{Component, Span};
 use crate::catalog::Target;
 use crate::diagnostic::Code;
@@ -57,6 +58,11 @@ impl<'a> Cluster<'a> {
 
     fn setup(&self, component: Component) -> Setup {
         let cluster = self.name.map(str::to_owned);
+        if component == Component::Etcd {
+            let prefix = self.root.get("prefix_path").text_or("");
+            let data_folder = Some(clean_path(&format!("{prefix}/var/lib/etcd")));
+            return Setup { cluster, data_folder, ..Setup::default() };
+        }
         if component != Component::ApiServer {
             return Setup { cluster, ..Setup::default() };
         }

@@ -110,7 +110,12 @@ impl History {
         let rest = edited.get(span.start..at.end).unwrap_or_default();
         let rest_of_line = rest.lines().next().unwrap_or_default();
         let own = rest_of_line.get(..span.end - span.start).unwrap_or(rest_of_line);
-        let nearest_first = (0..=NEIGHBOURS).flat_map(|step| [index.wrapping_sub(step), index + step]);
+        // An edit within one line, such as a new name, has moved nothing from elsewhere.
+        let edit = &self.edits[index];
+        let replaced = original.get(edit.start..edit.end).unwrap_or_default();
+        let is_local = !replaced.is_empty() && !replaced.contains('\n') && !edit.text.contains('\n');
+        let nearest_first = (0..=if is_local { 0 } else { NEIGHBOURS })
+            .flat_map(|step| [index.wrapping_sub(step), index + step]);
         let find = |wanted: &str| {
             let copies_before = edited.get(at.start..span.start)?.matches(wanted).count();
             nearest_first.clone().filter_map(|index| self.edits.get(index)).find_map(|edit| {

@@ -1,6 +1,6 @@
 //! Whether the authorizers that grant access today still do, whether a flag or a file lists them.
 
-use super::state::{File, dropped};
+use super::state::{File, dropped, is_equal};
 use super::transition::{Transition, risk_of};
 use crate::diagnostic::Severity::{Error, Warning};
 use crate::diagnostic::wording::quote;
@@ -17,10 +17,40 @@ fn modes_in(file: &ServerFile) -> Vec<&str> {
 }
 
 pub fn of_files(old: &ServerFile, new: &ServerFile) -> Vec<Risk> {
-    of_modes(&modes_in(old), &modes_in(new), false)
+    [of_modes(&modes_in(old), &modes_in(new), false), of_webhooks(old, new)].concat()
+}
+
+/// The settings of each webhook that keeps its name.
+fn of_webhooks(old: &ServerFile, new: &ServerFile) -> Vec<Risk> {
+    const SETTINGS: [(&str, &str); 4] = [
+        ("connectionInfo", "another webhook may refuse existing clients"),
+        ("failurePolicy", "requests will be denied while the webhook is down"),
+        ("matchConditions", "it may no longer allow some requests, or may deny others"),
+        ("subjectAccessReviewVersion", "the webhook must understand the new version"),
+    ];
+    let [old, new] = [old, new].map(|file| file.root.get("authorizers").items());
+    let mut risks = Vec::new();
+    for before in old.iter().filter(|one| one.get("type").is("Webhook")).take(100) {
+        let name = before.get("name").text_or("");
+        let Some(after) = new.iter().find(|one| one.get("name").is(name)) else { continue };
+        let [before, after] = [before, after].map(|one| one.get("webhook"));
+        for (field, consequence) in SETTINGS {
+            let is_more_lenient = field == "failurePolicy" && after.get(field).is("NoOpinion");
+            if !is_equal(before.get(field), after.get(field)) && !is_more_lenient {
+                let message = format!("`{field}` of the authorizer {} changes: {consequence}", quote(name));
+                risks.push(Risk::new(Warning, message));
+            }
+        }
+    }
+    risks
 }
 
 pub fn check(change: &mut Transition) {
+    if let [File::Seen(old), File::Seen(new)] =
+        [&change.old, &change.new].map(|state| state.file(FLAG, &AUTHORIZATION))
+    {
+        change.risks.extend(of_webhooks(old, new));
+    }
     let [old, new] = [&change.old, &change.new].map(|state| match state.file(FLAG, &AUTHORIZATION) {
         File::None if state.items(MODES).is_empty() => Some(vec!["AlwaysAllow"]),
         File::None => Some(state.items(MODES)),

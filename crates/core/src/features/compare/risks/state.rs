@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::base::go::text::clean_path;
+use crate::base::go::text::{below, clean_path};
 use crate::catalog::Repeat;
 use crate::model::{CommandLine, Invocation, Kind, ServerFile, Setup};
 use crate::syntax::Node;
@@ -63,7 +63,7 @@ impl<'a> State<'a> {
     /// The content that the installer writes to a path in the container, or where it takes that from.
     fn content(&self, path: &str) -> Option<&'a Node> {
         let path = self.host_path(path);
-        self.setup.host_files.iter().rfind(|(own, _)| *own == path).map(|(_, content)| content)
+        self.setup.host_files.iter().rfind(|(own, _)| below(&path, own).is_some()).map(|(_, content)| content)
     }
 
     /// Whether the input has the whole text of a file.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::state::{State, dropped};
-use super::transition::Transition;
+use super::transition::{Transition, risk_of};
 use crate::base::Gather;
 use crate::base::go::{self, text::clean_path};
 use crate::catalog::VersionSource;
@@ -11,6 +11,7 @@ use crate::diagnostic::Severity::{Error, Warning};
 use crate::diagnostic::wording::quote;
 
 const OVERRIDES: &str = "etcd-servers-overrides";
+const DATA_IS_MISSING: &str = "an existing member will not find its data, unless you move it first";
 
 /// `--storage-media-type` is not here, because the server reads every format, whichever it writes.
 pub fn check_server(change: &mut Transition) {
@@ -27,8 +28,14 @@ pub fn check_server(change: &mut Transition) {
         let consequence =
             "no server stays, so the cluster will look empty, unless the new ones have the same data";
         change.report_flag("etcd-servers", Warning, consequence);
+    } else if !old.is_empty() && uses_plain_http(&old) != uses_plain_http(&new) {
+        change.report_flag("etcd-servers", Warning, "it can't connect, unless etcd changes its scheme too");
     }
     overrides(change);
+}
+
+fn uses_plain_http(urls: &[&str]) -> bool {
+    urls.iter().any(|url| url.starts_with("http://"))
 }
 
 fn share_server(old: &[&str], new: &[&str]) -> bool {
@@ -90,12 +97,15 @@ pub fn check_etcd(change: &mut Transition) {
             }
         };
         if !is_same {
-            change.report_flag(
-                flag,
-                Error,
-                "an existing member will not find its data, unless you move it first",
-            );
+            change.report_flag(flag, Error, DATA_IS_MISSING);
         }
+    }
+    if let (Some(old), Some(new)) = (&change.old.setup.data_folder, &change.new.setup.data_folder)
+        && old != new
+    {
+        let (from, to) = (quote(old), quote(new));
+        let message = format!("etcd's folder on the node changes from {from} to {to}: {DATA_IS_MISSING}");
+        change.add(risk_of(&[old, new], Error, message));
     }
     const DEFAULT_QUOTA: i128 = 2 << 30;
     let quota = |text| {

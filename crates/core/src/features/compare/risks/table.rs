@@ -6,7 +6,8 @@ use crate::base::Component::{self, ApiServer, ControllerManager, Etcd, Kubelet};
 use crate::base::go::{self, net, text::clean_path};
 use crate::diagnostic::Severity::{Error, Warning};
 use When::{
-    Differs, IsRemoved, IsSet, LosesContent, LosesItem, Narrows, Rises, StopsListening, TurnsOff, TurnsOn,
+    Differs, IsRemoved, IsSet, LosesContent, LosesItem, Narrows, Rises, Stops, StopsListening, TurnsOff,
+    TurnsOn,
 };
 
 #[derive(Clone, Copy)]
@@ -26,6 +27,8 @@ enum When {
     Rises,
     /// An address to listen on, or URLs with one.
     StopsListening,
+    /// A controller that is on by default, under any of its names.
+    Stops(&'static [&'static str]),
 }
 
 /// Without these, the control plane's own clients are cut off.
@@ -75,6 +78,10 @@ static RULES: &[(Component, &[&str], When, &str)] = &[
     (ApiServer, &["egress-selector-config-file"], IsRemoved, "it must reach nodes and webhooks without the proxy"),
     (ControllerManager, &["cluster-signing-cert-file", "cluster-signing-kubelet-client-cert-file", "cluster-signing-kubelet-serving-cert-file", "cluster-signing-kube-apiserver-client-cert-file"], LosesContent, "renewed certificates will be rejected, unless the API server trusts the new CA"),
     (ControllerManager, &["cluster-signing-cert-file"], IsRemoved, "kubelets can't get or renew their certificates, unless something else signs them"),
+    (ControllerManager, &["controllers"], Stops(&["csrsigning", "certificatesigningrequest-signing-controller"]), "kubelets can't get or renew their certificates, unless something else signs them"),
+    (ControllerManager, &["controllers"], Stops(&["csrapproving", "certificatesigningrequest-approving-controller"]), "kubelets can't get or renew their certificates, unless something else approves them"),
+    (ControllerManager, &["controllers"], Stops(&["root-ca-cert-publisher", "root-ca-certificate-publisher-controller"]), "Pods in a new namespace can't start without the ConfigMap that has the CA"),
+    (ControllerManager, &["controllers"], Stops(&["serviceaccount", "serviceaccount-controller"]), "a new namespace gets no default ServiceAccount, so its Pods are refused"),
     (ControllerManager, &["root-ca-file"], LosesContent, "Pods will reject the API server's certificate, unless the new file contains its CA"),
     (ControllerManager, &["service-account-private-key-file"], LosesContent, "new token Secrets will be rejected, unless the API server has the matching public key"),
     (ControllerManager, &["client-ca-file", "requestheader-client-ca-file"], LosesContent, OLD_CA),
@@ -178,12 +185,19 @@ fn holds(when: When, flag: &str, old_items: &[&str], new_items: &[&str]) -> bool
         }
         LosesItem => loses_item(),
         Narrows => !new_items.is_empty() && (old_items.is_empty() || loses_item()),
+        Stops(names) => runs(names, &old_items) && !runs(names, &new_items),
         Rises => tls_minor(old) < tls_minor(new),
         StopsListening => {
             has_both
                 && !old_items.iter().take(100).all(|old| new_items.iter().any(|new| listens_on(new, old)))
         }
     }
+}
+
+/// The first item that names the controller decides. Without one, `*` does.
+fn runs(names: &[&str], items: &[&str]) -> bool {
+    let named = items.iter().find(|item| names.contains(&item.trim_start_matches('-')));
+    named.map_or(items.contains(&"*"), |item| !item.starts_with('-'))
 }
 
 /// Whether one side leaves the node's address or name for the installer to find.
