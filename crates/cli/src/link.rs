@@ -14,7 +14,7 @@ pub fn run(args: &LinkArgs) -> Result<Status> {
         let replaced;
         (snapshot, replaced) = snapshot.without_secrets();
         for secret in replaced {
-            output::print_note(&format!("redacted {}: {}", secret.place, secret.what));
+            output::print_note(&format!("left out of {}: {}", secret.place, secret.what));
         }
     }
     let base = args.base_url.split('#').next().unwrap_or_default();

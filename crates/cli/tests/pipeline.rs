@@ -112,10 +112,10 @@ fn warnings_can_fail_a_run_and_codes_can_be_ignored() {
 
 #[test]
 fn text_stays_text_in_annotations_and_yaml() {
-    let config = "kind: ClusterConfiguration\nclusterName: \"on\"\n\"a%0A\\n::error::b\": 1\nscheduler: {extraArgs: {\"on\": \"\\u0085\"}}\n";
+    let config = "kind: ClusterConfiguration\nclusterName: \"on\"\napiServer: {extraArgs: {v: \"a%0A\\n::error::b\"}}\nscheduler: {extraArgs: {\"on\": \"\\u0085\"}}\n";
     let annotations = kubeargs(&["check", "--format=github"], config).stdout;
     assert!(
-        annotations.contains("::error file=<stdin>,line=3,col=1,endColumn=19,title=unknown-field::")
+        annotations.contains("::error file=<stdin>,line=3,col=25,endColumn=26,title=invalid-flag-value::")
             && annotations.contains("`a%250A\\n::error::b`"),
         "{annotations}"
     );

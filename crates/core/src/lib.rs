@@ -33,6 +33,8 @@ mod installers;
 
 mod pipeline;
 
+mod privacy;
+
 mod api;
 
 mod features;

@@ -42,21 +42,6 @@ fn hostile_inputs_hit_their_limit_on_a_small_stack() {
     std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
 }
 
-#[test]
-fn a_text_too_long_to_search_for_secrets_is_not_quoted() {
-    let messages = |padding: usize| {
-        let text = format!(
-            "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n{}oops: 1\n",
-            "\n".repeat(padding)
-        );
-        let report = analyze(&[Source::new("", text)], &Options::default());
-        report.diagnostics.into_iter().map(|one| one.message).collect::<String>()
-    };
-    assert!(messages(500_000).contains("`oops`"));
-    let cautious = messages(1_000_000);
-    assert!(cautious.contains("`***`") && !cautious.contains("oops"), "{cautious}");
-}
-
 const SPLICES: &[&str] = &[
     "\n", "\r\n", "\r", "\t", " ", "  ", ": ", "- ", "---\n", "...\n", "```\n", "<<", "<<EOF\n", "&a ", "*a",
     "|", "#", "\"", "'", "\\", "{", "}", "[", "]", ",", "=", "${A}", "${A:=é}", "{{ .x }}", "%{", "$$", "é",

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "base",
     "diagnostic",
     "syntax",
@@ -16,6 +16,7 @@ const LAYERS: [&str; 12] = [
     "rules",
     "installers",
     "pipeline",
+    "privacy",
     "api",
     "features",
 ];

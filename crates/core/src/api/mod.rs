@@ -36,6 +36,6 @@ impl Source {
     /// Returns a copy with each secret replaced by asterisks, safe to show with a diagnostic. Lines and
     /// columns are unchanged.
     pub fn masked(&self) -> Self {
-        Self::new(self.name(), crate::secrets::mask(self.text()))
+        Self::new(self.name(), crate::privacy::mask(self.text()))
     }
 }

@@ -6,11 +6,11 @@ use crate::catalog::Target;
 use crate::diagnostic::{Code, Gap, Problem};
 use crate::model::{Arg, Checked, Invocation};
 use crate::pipeline::{Analysis, formats};
-use crate::secrets::Scrubber;
+use crate::privacy::Scrubber;
 
 pub fn report(analysis: Analysis) -> Report {
     let sources = &analysis.sources;
-    let scrubber = Scrubber::new(sources.files().iter().map(|file| file.source.text()));
+    let scrubber = Scrubber::of(sources, &analysis.checked, &analysis.invocations);
     let documents = |mut found: Vec<(Span, String, bool)>| {
         found.order_by_key(|(span, ..)| *span);
         found.dedup();
@@ -31,16 +31,19 @@ pub fn report(analysis: Analysis) -> Report {
                 .files()
                 .iter()
                 .any(|file| formats::mentions_document(&file.source.text().replace('\0', ""))));
+    let diagnostics = diagnostics(analysis.problems, sources, &scrubber);
+    let unchecked = analysis.gaps.into_iter().map(|gap| unchecked(gap, sources, &scrubber)).collect();
+    let variables = variables(analysis.variables, sources, &scrubber);
     Report {
         is_unrelated,
-        diagnostics: diagnostics(analysis.problems, sources, &scrubber),
+        diagnostics,
         commands: analysis.invocations.into_iter().map(|invocation| command(invocation, sources)).collect(),
         encryption: analysis.encryption,
         documents: documents(checked.collect()),
         skipped: documents(skipped.collect()),
-        unchecked: analysis.gaps.into_iter().map(|gap| unchecked(gap, sources, &scrubber)).collect(),
+        unchecked,
         releases: analysis.targets.iter().map(|target| release(*target, sources)).collect(),
-        variables: variables(analysis.variables, sources, &scrubber),
+        variables,
         unreadable: analysis.unreadable,
     }
 }
@@ -49,7 +52,8 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -
     let publish = |problem: Problem| {
         // These codes quote only names, and are so common that scrubbing them would be noticeably slow.
         let quotes_values = !matches!(problem.code, Code::Unresolved | Code::DeprecatedFlag | Code::Fragment);
-        let scrub = |text: String| if quotes_values { scrubber.scrub(text) } else { text };
+        let places: Vec<Span> = problem.related.iter().map(|(span, _)| *span).chain([problem.span]).collect();
+        let scrub = |text: String| if quotes_values { scrubber.scrub_about(text, &places) } else { text };
         let related = |(span, label)| Related { location: sources.locate(span), label: scrub(label) };
         Diagnostic {
             code: problem.code,
@@ -78,9 +82,8 @@ fn variables(
     found.order_by(|a, b| a.0.cmp(&b.0));
     found.dedup_by(|later, kept| later.0 == kept.0);
     // A small number or a boolean is not a secret, and is so common that searching for it would be slow.
-    let contains_secret = |value: &str| {
-        value.len() > 3 && !matches!(value, "true" | "false") && scrubber.contains_secret(value)
-    };
+    let contains_secret =
+        |value: &str| value.len() > 3 && !matches!(value, "true" | "false") && !scrubber.is_public(value);
     let variable = |(name, default, span): (String, Option<String>, Span)| Variable {
         default: default.filter(|value| !crate::secrets::is_secret_name(&name) && !contains_secret(value)),
         name,

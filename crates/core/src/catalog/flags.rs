@@ -62,6 +62,14 @@ fn table(component: Component) -> &'static [FlagFacts] {
     })
 }
 
+/// Whether any release of any component has this flag.
+pub fn is_flag(name: &str) -> bool {
+    Component::ALL.iter().any(|component| {
+        table(*component).binary_search_by_key(&name, |flag| flag.name).is_ok()
+            || Absence::early_removal(component.as_str(), name).is_some()
+    })
+}
+
 impl Program {
     pub fn new(component: Component, minor: u16) -> Self {
         Self {

@@ -15,7 +15,7 @@ use crate::base::{Order, Version};
 
 pub use absence::Absence;
 pub use etcd::{EtcdRelease, semantic_version};
-pub use flags::{FlagFacts, Program, Repeat, is_windows_only};
+pub use flags::{FlagFacts, Program, Repeat, is_flag, is_windows_only};
 pub use gates::{Gates, UnmetNeed};
 pub use names::NameKind;
 pub use table::{Releases, rows};

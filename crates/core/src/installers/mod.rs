@@ -12,6 +12,8 @@ mod written;
 
 use crate::model::{Document, Installer, InstallerId, MovedField};
 
+pub use kubeadm::contents::patched_kind;
+
 pub static ALL: &[&dyn Installer] = &[
     &kubeadm::Kubeadm,
     &cluster_api::ClusterApi,

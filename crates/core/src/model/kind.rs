@@ -1,6 +1,6 @@
 //! A kind of document: how to recognise it, and what its fields are.
 
-use super::{Document, NodeSetup};
+use super::{Contents, Document, NodeSetup};
 use crate::diagnostic::wording::nearest;
 use crate::schema::{ArgsAt, Schema};
 use crate::syntax::{Node, hcl};
@@ -12,6 +12,8 @@ pub struct Kind {
     pub format: Format,
     /// `None` for a kind that is only consulted, and is reported as skipped.
     pub schema: Option<&'static Schema>,
+    /// Which of its fields a link may keep.
+    pub contents: &'static Contents,
     /// Whether a document with this kind's name, and with this `apiVersion` if any, is of this kind.
     pub claims: fn(&Self, Option<&str>, &Node) -> bool,
     /// The field that names the Kubernetes version.
@@ -43,12 +45,18 @@ pub enum Format {
 }
 
 impl Kind {
-    pub const fn new(name: &'static str, group: &'static str, schema: &'static Schema) -> Self {
+    pub const fn new(
+        name: &'static str,
+        group: &'static str,
+        schema: &'static Schema,
+        contents: &'static Contents,
+    ) -> Self {
         Self {
             name,
             group,
             format: Format::WithHeader,
             schema: Some(schema),
+            contents,
             claims: |kind, api_version, _| kind.fits_group(api_version, true),
             version_field: |_| Node::MISSING,
             is_served: |_, _| None,

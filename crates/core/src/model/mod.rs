@@ -2,6 +2,7 @@
 
 pub mod api_version;
 mod command_line;
+mod content;
 mod context;
 mod conversion;
 mod document;
@@ -23,6 +24,7 @@ mod setup;
 mod site;
 
 pub use command_line::{BadArg, CommandLine, FlagUse};
+pub use content::{Content, Contents, OBJECT};
 pub use context::Context;
 pub use conversion::{Conversion, ConvertTo, Flags, Kubelets, SnippetRequest};
 pub use document::{Document, header, identify};

@@ -4,9 +4,19 @@ use crate::base::Sources;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Problems, UncheckedKind};
 use crate::installers::host_file::HostFile;
-use crate::model::NodeSetup;
+use crate::installers::patched_kind;
+use crate::model::Content::{File, Harmless, Script, Secret};
+use crate::model::{Contents, NodeSetup};
 use crate::syntax::paste::{Piece, Wrapper};
 use crate::syntax::{Excerpt, Node};
+
+/// Which fields of user data a link may keep.
+pub static CONTENTS: Contents = Contents::new(&[&[
+    (File(patched_kind), "write_files.content"),
+    (Script, "bootcmd runcmd"),
+    (Secret, "chpasswd hashed_passwd ssh_keys"),
+    (Harmless, "append defer encoding owner path permissions"),
+]]);
 
 pub fn is_user_data(root: &Node) -> bool {
     ["write_files", "runcmd", "bootcmd"].iter().any(|key| root.get(key).is_list())

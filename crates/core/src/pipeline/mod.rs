@@ -1,7 +1,7 @@
 //! The stages in order: read, recognise, check and render, apply the rules, downgrade and ignore.
 
 pub mod assumed_release;
-mod cloud_init;
+pub mod cloud_init;
 mod commands;
 mod config_map;
 mod downgrade;
@@ -29,7 +29,7 @@ use crate::model::{
 };
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
-use read::Input;
+pub use read::Input;
 pub use rewrites::Rewrites;
 
 /// What a skipped document is called if it has no `kind`.
@@ -152,9 +152,15 @@ pub fn read_as_written(sources: &[Source], options: &Options) -> Option<Vec<Docu
 
 /// The documents that can be read, without substituting variables, and whether those are all.
 pub fn readable_as_written(sources: &[Source], options: &Options) -> (Vec<Document>, bool) {
-    let variables = Variables { stay: true, ..Variables::default() };
-    let input = read::read_all(&mut Context::new(sources, options), variables);
+    let input = read_everything(sources, options).0;
     (input.documents, !input.unreadable)
+}
+
+/// Only reads, and does not substitute variables.
+pub fn read_everything(sources: &[Source], options: &Options) -> (Input, Vec<Problem>) {
+    let mut context = Context::new(sources, options);
+    let input = read::read_all(&mut context, Variables { stay: true, ..Variables::default() });
+    (input, context.problems.into_distinct())
 }
 
 fn render(documents: &[Document], context: &mut Context) -> Rendered {

@@ -41,6 +41,7 @@ impl Reader<'_> {
             return self.read_surroundings(&split.rest);
         }
         if hcl::is_hcl(&excerpt.text) {
+            self.input.hcl.extend(excerpt.is_copied().then(|| excerpt.span(0, excerpt.text.len())));
             let file = hcl::parse(&excerpt, self.problems);
             self.input.unreadable |= file.is_none();
             return self.terraform.extend(file);

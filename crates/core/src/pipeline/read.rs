@@ -22,6 +22,10 @@ pub struct Input {
     pub documents: Vec<Document>,
     /// The kind and location of each document that kubeargs doesn't check.
     pub skipped: Vec<(String, Span)>,
+    /// The roots of those documents, and of what only wraps others, such as a ConfigMap.
+    pub others: Vec<Node>,
+    /// The parts of the text that are Terraform.
+    pub hcl: Vec<Span>,
     pub variables: Variables,
     /// Part of the text could not be read.
     pub unreadable: bool,
@@ -191,9 +195,11 @@ impl Reader<'_> {
             return self.enclose_from(first);
         }
         if name == "ConfigMap" && self.read_config_map(root) {
+            self.input.others.push(root.clone());
             return self.enclose_from(first);
         }
         if name.is_empty() && cloud_init::is_user_data(root) {
+            self.input.others.push(root.clone());
             return self.read_user_data(root);
         }
         if name.is_empty() && root.get("msg").is_written() && root.get("ts").is_written() {
@@ -216,6 +222,7 @@ impl Reader<'_> {
                 Vec::new()
             }
         };
+        self.input.others.extend(found.is_empty().then(|| root.clone()));
         if found.iter().all(|document| document.kind.schema.is_none()) {
             self.claims += usize::from(!name.is_empty());
             let name = if name.is_empty() { super::NO_KIND } else { name };

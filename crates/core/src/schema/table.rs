@@ -10,6 +10,7 @@ use crate::catalog::{Releases, overlay, rows};
 pub struct Schema {
     text: &'static str,
     objects: OnceLock<HashMap<&'static str, Object>>,
+    names: OnceLock<HashMap<&'static str, bool>>,
 }
 
 struct Object {
@@ -66,7 +67,27 @@ pub enum Limit {
 
 impl Schema {
     pub const fn new(text: &'static str) -> Self {
-        Self { text, objects: OnceLock::new() }
+        Self { text, objects: OnceLock::new(), names: OnceLock::new() }
+    }
+
+    /// The name of each field of any object, and whether one of that name can hold any text.
+    pub fn names(&self) -> &HashMap<&'static str, bool> {
+        self.names.get_or_init(|| {
+            let mut names = HashMap::new();
+            for object in
+                self.objects.get_or_init(|| index(self.text)).keys().filter(|name| !name.starts_with('@'))
+            {
+                for field in self.fields(object) {
+                    *names.entry(field.name).or_default() |= field.of.takes_any_text();
+                }
+            }
+            names
+        })
+    }
+
+    /// The same names, in a fixed order.
+    pub fn all_names(&self) -> impl Iterator<Item = &'static str> {
+        rows(self.text).filter_map(|(_, mut columns)| columns.nth(1))
     }
 
     /// The `apiVersion`s of a kind.
@@ -148,6 +169,21 @@ impl Type {
             name => Shape::Object(name),
         };
         Self { shape, limits: words.filter_map(Limit::parse).collect() }
+    }
+
+    fn takes_any_text(&self) -> bool {
+        match &self.shape {
+            Shape::String => self.choices().is_empty(),
+            Shape::List(item) => item.takes_any_text(),
+            Shape::Bool | Shape::Integer(..) | Shape::Float | Shape::Time | Shape::Quantity => false,
+            Shape::Duration | Shape::DurationOrInteger | Shape::IntegerOrString => false,
+            Shape::Any
+            | Shape::Bytes
+            | Shape::BootstrapToken
+            | Shape::Embedded
+            | Shape::Map(_)
+            | Shape::Object(_) => true,
+        }
     }
 
     /// The values of an enum.

@@ -193,6 +193,7 @@ impl Scan<'_> {
             let name_start = before.trim_end_matches(is_name_part).len();
             let (name, rest) = (&before[name_start..], &line[at + 1..]);
             if name.len() < 4
+                || separator == "=" && rest.starts_with("= ")
                 || separator == " "
                     && (!name.starts_with("--") && name != "auth_pass" || rest.starts_with(['-', '=']))
             {

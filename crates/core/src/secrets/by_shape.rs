@@ -15,7 +15,8 @@ pub fn find(text: &str, found: &mut Vec<Secret>, steps: &mut usize) {
     for word in runs(text, |byte| byte.is_ascii_alphanumeric() || byte == b'.', 23) {
         let trimmed = text[word.clone()].trim_end_matches('.');
         let range = word.start..word.start + trimmed.len();
-        let is_digest = text[..word.start].ends_with("sha256:") || text[..word.start].ends_with('@');
+        let is_digest = ["sha256:", "SHA256:"].iter().any(|mark| text[..word.start].ends_with(mark))
+            || text[..word.start].ends_with('@');
         if is_bootstrap_token(trimmed) {
             found.push(Secret { range, kind: SecretKind::BootstrapToken });
         } else if trimmed.len() == 64 && trimmed.bytes().all(|byte| byte.is_ascii_hexdigit()) && !is_digest {
@@ -210,7 +211,7 @@ fn may_contain_secret(encoded: &str, room: &mut usize, steps: &mut usize) -> boo
 fn contains_secret(content: &str, encoded_length: usize, steps: &mut usize) -> bool {
     // Search recursively only if the content is smaller than its encoding, so that the recursion ends.
     if content.len() < encoded_length {
-        return !super::search(content, Vec::new(), steps).is_empty();
+        return !super::search(content, steps).is_empty();
     }
     let mut found = Vec::new();
     super::by_name::find(content, &mut found, steps);

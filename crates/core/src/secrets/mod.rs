@@ -3,7 +3,9 @@
 
 mod by_name;
 mod by_shape;
-mod scrubber;
+mod in_value;
+mod plain;
+mod quoted;
 pub mod stand_in;
 mod value;
 
@@ -13,7 +15,9 @@ use crate::base::Order;
 
 pub use by_name::is_secret_name;
 pub use by_shape::decode_file;
-pub use scrubber::Scrubber;
+pub use in_value::find_in;
+pub use plain::looks_plain;
+pub use quoted::QuoteSearch;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
@@ -32,6 +36,8 @@ pub enum SecretKind {
     PrivateKey,
     UnreadableLine,
     UrlPassword,
+    UrlQuery,
+    Token,
     Password,
     Key,
     EncodedFile,
@@ -48,6 +54,8 @@ impl SecretKind {
             Self::PrivateKey => "private key",
             Self::UnreadableLine => "unreadable line",
             Self::UrlPassword => "password in a URL",
+            Self::UrlQuery => "parameter of a URL",
+            Self::Token => "token",
             Self::Password => "password",
             Self::Key => "key",
             Self::EncodedFile => "encoded file with a secret",
@@ -57,13 +65,8 @@ impl SecretKind {
 
 /// Returns the secrets in source order, without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
-    find_with(text, Vec::new())
-}
-
-/// Like `find`, but also includes secrets that the caller already knows.
-pub fn find_with(text: &str, known: Vec<Secret>) -> Vec<Secret> {
     let mut steps = usize::MAX;
-    search(text, known, &mut steps)
+    search(text, &mut steps)
 }
 
 /// Subtracts `cost`, and returns whether any steps are left.
@@ -73,7 +76,7 @@ fn spend(steps: &mut usize, cost: usize) -> bool {
 }
 
 /// The result is incomplete if `steps` reaches zero.
-fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
+fn search(text: &str, steps: &mut usize) -> Vec<Secret> {
     let (mut found, mut named) = (Vec::new(), Vec::new());
     by_name::find(text, &mut named, steps);
     if *steps == 0 {
@@ -81,7 +84,6 @@ fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
     }
     by_shape::find(text, &mut found, steps);
     found.extend(named);
-    found.extend(known);
     found.retain(|secret| !secret.range.is_empty());
     found.order_by_key(|secret| {
         (secret.range.start, std::cmp::Reverse(secret.range.end), secret.kind == SecretKind::EncodedFile)
@@ -94,21 +96,6 @@ fn search(text: &str, known: Vec<Secret>, steps: &mut usize) -> Vec<Secret> {
         overlaps
     });
     found
-}
-
-/// Replaces each character of each secret with an asterisk.
-pub fn mask(text: &str) -> String {
-    replace(text, &find(text), |secret| "*".repeat(text[secret.range.clone()].chars().count()))
-}
-
-pub fn replace(text: &str, secrets: &[Secret], mut stand_in: impl FnMut(&Secret) -> String) -> String {
-    let (mut replaced, mut done) = (String::with_capacity(text.len()), 0);
-    for secret in secrets {
-        replaced += &text[done..secret.range.start];
-        replaced += &stand_in(secret);
-        done = secret.range.end;
-    }
-    replaced + &text[done..]
 }
 
 /// Each line with its offset, without its line break.

@@ -9,6 +9,7 @@ use crate::syntax::scalar::{self, Scalar};
 use crate::syntax::{Excerpt, placeholder};
 
 const MARK: &str = "STANDIN";
+const VALID_MARK: &str = "STANDIN-VALID-";
 const TOKEN_MARK: &str = "standi.n0";
 const HEX_MARK: &str = "5ec4e7deadbeef";
 
@@ -38,6 +39,28 @@ pub fn of(secret: &str, number: usize, continues: bool) -> String {
     } else {
         format!("{MARK}-{number}")
     }
+}
+
+/// For a value that passed checks which its usual stand-in fails, such as a ClusterClass variable's `pattern`.
+pub fn of_valid(number: usize) -> String {
+    format!("{VALID_MARK}{number}")
+}
+
+pub fn is_of_valid(text: &str) -> bool {
+    text.starts_with(VALID_MARK)
+}
+
+/// For a line of a script or a file, or for prose. A phrase stays a phrase, so that it is not read as YAML.
+pub fn of_text(text: &str, number: usize) -> String {
+    // A variable's default is checked, unlike a placeholder.
+    let is_defaulted = |rest: &str| rest.split_once('}').is_some_and(|(inner, _)| inner.contains('='));
+    let is_open = placeholder::is_in(&text.replace("${", "")) || !text.split("${").skip(1).all(is_defaulted);
+    if is_open || matches!(scalar::resolve(text), Scalar::Int(_) | Scalar::Float(_)) {
+        return of(text, number, false);
+    }
+    let words = ["", " omitted", " left out"][text.split_whitespace().skip(1).take(2).count()];
+    let end = if text.ends_with('.') && !words.is_empty() { "." } else { "" };
+    format!("{MARK}-{number}{words}{end}")
 }
 
 pub fn is_one(text: &str) -> bool {

@@ -4,6 +4,7 @@
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
 pub mod conformance;
+pub mod planting;
 
 use std::collections::HashSet;
 use std::fs;

@@ -17,7 +17,7 @@ use crate::base::{Component, NodeRole, Source, named_enum};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::model::{Conversion, Options};
 use crate::pipeline::{self, Analysis};
-use crate::secrets::Scrubber;
+use crate::privacy::Scrubber;
 
 pub use commands::flags;
 pub use risks::same_encryption;

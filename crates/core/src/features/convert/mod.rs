@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Source;
 use crate::model::{Conversion, ConvertTo, Options};
-use crate::secrets::Scrubber;
+use crate::privacy::Scrubber;
 use crate::{installers, pipeline};
 use draft::Draft;
 

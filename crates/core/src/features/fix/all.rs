@@ -15,7 +15,7 @@ use crate::base::{Location, Order, Source, limits};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::features::guard::Original;
 use crate::model::Options;
-use crate::secrets::Scrubber;
+use crate::privacy::Scrubber;
 use crate::syntax::edit::Edit;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use crate::diagnostic::Problem;
 use crate::features::compare;
 use crate::features::guard::Original;
 use crate::model::Options;
-use crate::secrets::Scrubber;
+use crate::privacy::Scrubber;
 
 /// How many more faults in the same place one fix mends.
 const FOLLOW_UPS: usize = 3;

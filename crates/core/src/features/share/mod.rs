@@ -1,6 +1,8 @@
 //! Permalinks. `docs/links.md` describes the format, which every later release must still open.
 
 mod redact;
+mod same_view;
+mod stand_ins;
 
 use std::fmt;
 

@@ -1,150 +1,160 @@
-//! Removes the secrets from a snapshot.
+//! Leaves everything out of a snapshot that is not known to be harmless.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
+use std::ops::Range;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
-use crate::base::go::text::gzip;
-use crate::secrets::{self, Secret, SecretKind, stand_in};
+use super::stand_ins::StandIns;
+use super::{Snapshot, same_view};
+use crate::base::{Source, Sources, Span};
+use crate::diagnostic::wording::quote;
+use crate::model::Options;
+use crate::pipeline;
+use crate::privacy::{self, Reason, Removal, Review};
 
-/// Describes a secret that was replaced, without containing it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Describes something that a link leaves out, without containing it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Replaced {
     /// Such as "line 12" or "variable `TOKEN`".
     pub place: String,
     /// Such as "private key".
     pub what: String,
+    pub is_comment: bool,
+    /// The variable whose value it is. Otherwise it is in a text.
+    pub variable: Option<String>,
+    /// It is in the second text of the comparison.
+    pub is_in_comparison: bool,
+    /// The bytes of the returned text that stand for it, or that hold it if it was put back.
+    pub ranges: Vec<Range<usize>>,
 }
 
-/// Nested encoded files are decoded to this depth. Deeper ones are replaced entirely.
-const LAYERS: usize = 3;
-/// Up to this many secrets are also searched for in the rest of the text.
-const MAX_KNOWN_SECRETS: usize = 200;
-
-#[derive(Default)]
-struct Redactor {
-    /// A secret gets the same stand-in everywhere, so that comparing keys still works.
-    numbers: HashMap<String, usize>,
-    /// Secrets that are distinctive enough to be replaced wherever else they appear.
-    known_secrets: BTreeSet<String>,
+struct Redactor<'a> {
+    put_back: &'a [usize],
+    stand_ins: StandIns,
+    replaced: Vec<Replaced>,
 }
 
 impl Snapshot {
-    /// Returns a copy with each secret replaced by a stand-in, and without unused variables.
+    /// Returns a copy that holds only what is known to be harmless, and lists what has a stand-in instead.
     pub fn without_secrets(&self) -> (Self, Vec<Replaced>) {
-        let (mut clean, mut replaced, mut redactor) = (self.clone(), Vec::new(), Redactor::default());
-        let both = format!("{}\n---\n{}", self.text, self.comparison.as_ref().map_or("", |side| &side.text));
-        redactor.learn(&both);
-        clean.options.variables.retain(|name, _| both.contains(name.as_str()));
+        self.without_secrets_except(&[])
+    }
+
+    /// Like `without_secrets`, but the items at these positions in its list stay as they are. The list is as long.
+    pub fn without_secrets_except(&self, put_back: &[usize]) -> (Self, Vec<Replaced>) {
+        let mut redactor = Redactor { put_back, stand_ins: StandIns::default(), replaced: Vec::new() };
+        let second = self.comparison.as_ref().map(|side| &side.text);
+        let texts: Vec<&String> = [&self.text].into_iter().chain(second).collect();
+        let reviews: Vec<Review> = texts.iter().map(|text| review(text, &self.options)).collect();
+
+        let mut clean = self.clone();
+        clean.options.variables.retain(|name, _| texts.iter().any(|text| text.contains(name.as_str())));
         for (name, value) in &mut clean.options.variables {
-            let before = value.clone();
-            *value = if is_secret_variable(&both, name, value) {
-                redactor.stand_in(value, false)
-            } else {
-                redactor.redact(value, LAYERS).0
-            };
-            replaced.extend((*value != before).then(|| Replaced {
-                place: format!("variable {}", crate::diagnostic::wording::quote(name)),
-                what: SecretKind::Value.noun().to_owned(),
-            }));
-        }
-        let second = clean.comparison.as_mut().map(|side| (&mut side.text, " of the new config"));
-        for (text, side) in [(&mut clean.text, "")].into_iter().chain(second) {
-            let (new, found) = redactor.redact(text, LAYERS);
-            let (mut line, mut counted) = (1, 0);
-            for (index, secret) in found.iter().enumerate() {
-                line += text[counted..secret.range.start].matches('\n').count();
-                counted = secret.range.start;
-                replaced.extend((!continues(text, &found, index)).then(|| Replaced {
-                    place: format!("line {line}{side}"),
-                    what: secret.kind.noun().to_owned(),
-                }));
-            }
-            *text = new;
-        }
-        (clean, replaced)
-    }
-}
-
-/// Whether a variable is a secret, based on its name or on where it is used.
-fn is_secret_variable(text: &str, name: &str, value: &str) -> bool {
-    const PROBE: &str = "kubeargsProbe";
-    let is_used_as_secret = || {
-        let filled = text.replace(&format!("${{{name}}}"), PROBE).replace(&format!("var.{name}"), PROBE);
-        secrets::find(&filled).iter().any(|secret| filled[secret.range.clone()].contains(PROBE))
-    };
-    !value.is_empty() && (secrets::is_secret_name(name) || is_used_as_secret())
-}
-
-/// Whether only whitespace separates a secret from the previous one.
-fn continues(text: &str, found: &[Secret], index: usize) -> bool {
-    index
-        .checked_sub(1)
-        .is_some_and(|before| text[found[before].range.end..found[index].range.start].trim().is_empty())
-}
-
-impl Redactor {
-    fn learn(&mut self, text: &str) {
-        let is_distinctive = |secret: &&str| {
-            secret.len() >= 8
-                && secret.contains(|next: char| next.is_ascii_digit())
-                && secret.contains(char::is_alphabetic)
-        };
-        let found = secrets::find(text);
-        let distinctive = found
-            .iter()
-            .filter(|secret| secret.kind != SecretKind::EncodedFile)
-            .map(|secret| &text[secret.range.clone()])
-            .filter(is_distinctive);
-        self.known_secrets.extend(distinctive.take(MAX_KNOWN_SECRETS).map(str::to_owned));
-    }
-
-    fn stand_in(&mut self, secret: &str, continues: bool) -> String {
-        let next = self.numbers.len() + 1;
-        stand_in::of(secret, *self.numbers.entry(secret.to_owned()).or_insert(next), continues)
-    }
-
-    fn redact(&mut self, text: &str, layers: usize) -> (String, Vec<Secret>) {
-        let known_secrets = self.known_secrets.iter().flat_map(|known| text.match_indices(known.as_str()));
-        let found = secrets::find_with(
-            text,
-            known_secrets
-                .map(|(at, known)| Secret { range: at..at + known.len(), kind: SecretKind::Value })
-                .collect(),
-        );
-        let mut new = Vec::new();
-        while let Some(first) = found.get(new.len()) {
-            let start = new.len();
-            let is_piece = |index: &usize| {
-                found[*index].kind == SecretKind::EncodedFile
-                    && (*index == start || continues(text, &found, *index))
-            };
-            let pieces: Vec<&str> = (start..found.len())
-                .take_while(is_piece)
-                .map(|index| &text[found[index].range.clone()])
-                .collect();
-            match layers.checked_sub(1).and_then(|layers| self.redact_file(&pieces, layers)) {
-                Some(encoded) => new.extend(encoded),
-                None if pieces.len() > 1 => new.extend(pieces.iter().map(|piece| self.stand_in(piece, true))),
-                None => new.push(self.stand_in(&text[first.range.clone()], continues(text, &found, start))),
+            let mut users = texts.iter().zip(&reviews).filter(|(text, _)| text.contains(name.as_str()));
+            if !value.is_empty() && !users.all(|(_, review)| review.keeps_variable(name, value)) {
+                redactor.variable(name, value);
             }
         }
-        let mut new = new.into_iter();
-        (secrets::replace(text, &found, |_| new.next().unwrap_or_default()), found)
+        let second = clean.comparison.as_mut().map(|side| &mut side.text);
+        for (index, text) in [&mut clean.text].into_iter().chain(second).enumerate() {
+            let first = redactor.replaced.len();
+            let new_errors =
+                |shared: &str| same_view::new_errors((text, &self.options), (shared, &clean.options));
+            let mut shared = redactor.text(text, &reviews[index].removals, index > 0, &HashSet::new());
+            let mut errors = new_errors(&shared);
+            if !errors.is_empty() {
+                let rejected = errors.iter().map(|(line, _)| *line).collect();
+                redactor.replaced.truncate(first);
+                shared = redactor.text(text, &reviews[index].removals, index > 0, &rejected);
+                errors = new_errors(&shared);
+            }
+            let excuses = same_view::excuses(&errors, &shared, &clean.options);
+            make_room(&mut redactor.replaced[first..], &excuses);
+            *text = same_view::inserted(&shared, &excuses);
+        }
+        (clean, redactor.replaced)
+    }
+}
+
+fn review(text: &str, options: &Options) -> Review {
+    let sources = [Source::new("", text)];
+    let mut review =
+        privacy::review(text, options, &pipeline::run_as_written(&sources, options, None).invocations);
+    same_view::keep_sources_of_flags(text, options, &mut review);
+    review
+}
+
+/// Moves the ranges past the text that is inserted before them.
+fn make_room(replaced: &mut [Replaced], insertions: &[(usize, String)]) {
+    let (mut insertions, mut added) = (insertions.iter().peekable(), 0);
+    for range in replaced.iter_mut().flat_map(|one| &mut one.ranges) {
+        while let Some((_, text)) = insertions.next_if(|(at, _)| *at <= range.start) {
+            added += text.len();
+        }
+        *range = range.start + added..range.end + added;
+    }
+}
+
+impl Redactor<'_> {
+    fn is_next_put_back(&self) -> bool {
+        self.put_back.contains(&self.replaced.len())
     }
 
-    /// Re-encodes the file without its secrets, in the same number of pieces, so that line numbers don't change.
-    fn redact_file(&mut self, pieces: &[&str], layers: usize) -> Option<Vec<String>> {
-        if pieces.is_empty() {
-            return None;
+    fn variable(&mut self, name: &str, value: &mut String) {
+        let stand_in = self.stand_ins.for_value(value);
+        if !self.is_next_put_back() {
+            *value = stand_in;
         }
-        let (content, is_packed) = secrets::decode_file(&pieces.concat())?;
-        let clean = self.redact(&content, layers).0.into_bytes();
-        let encoded = BASE64_STANDARD.encode(if is_packed { gzip(&clean) } else { clean });
-        let cut = |index: usize| index * encoded.len() / pieces.len();
-        Some((0..pieces.len()).map(|index| encoded[cut(index)..cut(index + 1)].to_owned()).collect())
+        self.replaced.push(Replaced {
+            place: format!("variable {}", quote(name)),
+            what: Reason::Variable.noun().to_owned(),
+            variable: Some(name.to_owned()),
+            ..Replaced::default()
+        });
+    }
+
+    /// On the `rejected` lines, a stand-in of the value's shape causes an error, such as by missing a `pattern`.
+    fn text(
+        &mut self,
+        text: &str,
+        removals: &[Removal],
+        is_in_comparison: bool,
+        rejected: &HashSet<usize>,
+    ) -> String {
+        let file = [Source::new("", text)];
+        let sources = Sources::new(&file);
+        let (mut clean, mut done) = (String::with_capacity(text.len()), 0);
+        for removal in removals {
+            let ends = [removal.pieces[0].start, removal.pieces[removal.pieces.len() - 1].end - 1];
+            let [first, last] = ends.map(|at| sources.line(Span::new(at, at)));
+            let stand_ins = match &removal.pieces[..] {
+                [value] if rejected.contains(&first) && removal.reason.is_for_value() => {
+                    vec![self.stand_ins.for_valid(&text[value.clone()])]
+                }
+                _ => self.stand_ins.for_removal(text, removal),
+            };
+            let mut ranges = Vec::new();
+            for (piece, stand_in) in removal.pieces.iter().zip(stand_ins) {
+                clean += &text[done..piece.start];
+                let start = clean.len();
+                clean += if self.is_next_put_back() { &text[piece.clone()] } else { &stand_in };
+                ranges.push(start..clean.len());
+                done = piece.end;
+            }
+            let lines =
+                if first == last { format!("line {first}") } else { format!("lines {first} to {last}") };
+            self.replaced.push(Replaced {
+                place: lines + if is_in_comparison { " of the new config" } else { "" },
+                what: removal.reason.noun().to_owned(),
+                is_comment: removal.reason == Reason::Comment,
+                variable: None,
+                is_in_comparison,
+                ranges,
+            });
+        }
+        clean + &text[done..]
     }
 }

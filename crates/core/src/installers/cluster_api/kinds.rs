@@ -1,5 +1,6 @@
 //! Cluster API's kinds.
 
+use super::contents::CONTENTS;
 use crate::installers::kubeadm::kinds::{args_at, has_newer_form};
 use crate::model::{Clues, Confidence, Document, Kind, ReadAs, group_of};
 use crate::schema::Schema;
@@ -89,7 +90,7 @@ const fn kind(name: &'static str, group: &'static str) -> Kind {
         args_at,
         is_free_text,
         node_setup: super::node_files::setup,
-        ..Kind::new(name, group, &SCHEMA)
+        ..Kind::new(name, group, &SCHEMA, &CONTENTS)
     }
 }
 

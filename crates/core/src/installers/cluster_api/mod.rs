@@ -2,6 +2,7 @@
 
 mod added_file;
 mod class;
+mod contents;
 pub mod files;
 mod kinds;
 mod migration;

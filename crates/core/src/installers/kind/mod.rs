@@ -4,6 +4,7 @@ mod added_file;
 mod check;
 mod cluster;
 mod config;
+mod contents;
 mod fixes;
 mod generated;
 mod merge;

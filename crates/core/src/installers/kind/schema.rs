@@ -1,5 +1,6 @@
 //! kind's `Cluster`: how it is recognised, and how kind decodes it.
 
+use super::contents::CONTENTS;
 use std::rc::Rc;
 
 use super::generated::PATCHABLE;
@@ -24,7 +25,7 @@ pub static CLUSTER: Kind = Kind {
         ((parent, field) == ("Cluster", "featureGates"))
             .then_some(ArgsField { component: Component::ApiServer, form: ArgsForm::Gates })
     },
-    ..Kind::new("Cluster", "kind.x-k8s.io", &SCHEMA)
+    ..Kind::new("Cluster", "kind.x-k8s.io", &SCHEMA, &CONTENTS)
 };
 
 /// No other format has these.

@@ -1,5 +1,6 @@
 //! kubeadm's kinds, and where their flags are.
 
+use super::contents::CONTENTS;
 use crate::base::Component;
 use crate::model::{Format, Kind};
 use crate::schema::{ArgsField, ArgsForm, Schema};
@@ -39,7 +40,7 @@ pub const ARGS_PATHS: [(Component, &str); 5] = [
 ];
 
 const fn kind(name: &'static str) -> Kind {
-    Kind { is_served, has_newer_form, args_at, ..Kind::new(name, "kubeadm.k8s.io", &SCHEMA) }
+    Kind { is_served, has_newer_form, args_at, ..Kind::new(name, "kubeadm.k8s.io", &SCHEMA, &CONTENTS) }
 }
 
 /// `None` for kube-proxy, which kubeadm gives no flags.

@@ -1,6 +1,7 @@
 //! kubeadm: its own files, and the rendering that other installers build on.
 
 mod config_file;
+pub mod contents;
 mod defaults;
 mod documents;
 pub mod fixes;

@@ -1,5 +1,6 @@
 //! `cluster.yml`: how it is recognised, and where its flags are.
 
+use super::contents::CONTENTS;
 use crate::base::Component;
 use crate::model::{Clues, Confidence, Format, Fragment, Kind, Match, ReadAs};
 use crate::schema::{ArgsField, ArgsForm, Schema};
@@ -11,7 +12,7 @@ pub static CLUSTER_YML: Kind = Kind {
     format: Format::Bare,
     version_field: |root| root.get("kubernetes_version"),
     args_at,
-    ..Kind::new("cluster.yml", "", &SCHEMA)
+    ..Kind::new("cluster.yml", "", &SCHEMA, &CONTENTS)
 };
 
 /// Each component's key in `cluster.yml`, and in Terraform.

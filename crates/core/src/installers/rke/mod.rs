@@ -2,6 +2,7 @@
 
 mod cluster;
 mod cluster_yml;
+pub mod contents;
 pub mod default_kept;
 mod files;
 pub mod fixes;

@@ -1,6 +1,7 @@
 //! A Pod that runs one of the components, as in `/etc/kubernetes/manifests`, or a bare command line.
 
-mod pod;
+mod contents;
+pub mod pod;
 mod render;
 
 use crate::base::Component;

@@ -1,5 +1,6 @@
 //! Recognises a Pod that runs a component, and finds its command.
 
+use super::contents::CONTENTS;
 use crate::base::{Component, Span, limits};
 use crate::installers::kubeadm::recognise::with_args_key;
 use crate::model::{Clues, Confidence, Fragment, Kind, Match, ReadAs};
@@ -11,7 +12,7 @@ static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/pod.tsv"
 pub static POD: Kind = Kind {
     claims: |_, _, root| components(root).next().is_some(),
     inner_values: words,
-    ..Kind::new("Pod", "", &SCHEMA)
+    ..Kind::new("Pod", "", &SCHEMA, &CONTENTS)
 };
 
 const ARGS_KEYS: &[&str] = &["command", "args"];

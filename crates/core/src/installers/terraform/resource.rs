@@ -2,6 +2,7 @@
 
 use super::{CONSUMER, ID, array_blocks};
 use crate::diagnostic::wording::nearest;
+use crate::installers::rke::contents::CONTENTS;
 use crate::installers::rke::kinds::{ARGS_KEYS, args_at};
 use crate::installers::rke::{Cluster, SERVICES, target_of, validate};
 use crate::model::{Confidence, Context, Document, Format, Fragment, Kind, Match, Rendered};
@@ -13,7 +14,7 @@ static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/terrafor
 pub static RESOURCE: Kind = Kind {
     format: Format::Resource(|body| body.iter().any(configures_rke)),
     args_at,
-    ..Kind::new("rancher2_cluster", "", &SCHEMA)
+    ..Kind::new("rancher2_cluster", "", &SCHEMA, &CONTENTS)
 };
 
 /// A misspelt `rke_config` counts too, so that the typo is reported.

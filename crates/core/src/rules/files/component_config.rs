@@ -1,5 +1,6 @@
 //! The configuration files of the kubelet, kube-proxy and the scheduler. `rules::settings` validates their values.
 
+use super::contents::OF_COMPONENTS;
 use crate::base::Component;
 use crate::catalog::{Program, Target};
 use crate::model::{Checked, Context, Document, Invocation, Kind, header};
@@ -14,15 +15,15 @@ static SCHEDULER_SCHEMA: Schema = Schema::new(include_str!("../../../data/schema
 pub static KUBELET: Kind = Kind {
     args_at: gates_at,
     config_map_key: Some("kubelet"),
-    ..Kind::new("KubeletConfiguration", "kubelet.config.k8s.io", &KUBELET_SCHEMA)
+    ..Kind::new("KubeletConfiguration", "kubelet.config.k8s.io", &KUBELET_SCHEMA, &OF_COMPONENTS)
 };
 pub static PROXY: Kind = Kind {
     args_at: gates_at,
     config_map_key: Some("config.conf"),
-    ..Kind::new("KubeProxyConfiguration", "kubeproxy.config.k8s.io", &PROXY_SCHEMA)
+    ..Kind::new("KubeProxyConfiguration", "kubeproxy.config.k8s.io", &PROXY_SCHEMA, &OF_COMPONENTS)
 };
 static SCHEDULER: Kind =
-    Kind::new("KubeSchedulerConfiguration", "kubescheduler.config.k8s.io", &SCHEDULER_SCHEMA);
+    Kind::new("KubeSchedulerConfiguration", "kubescheduler.config.k8s.io", &SCHEDULER_SCHEMA, &OF_COMPONENTS);
 pub static KINDS: &[&Kind] = &[&KUBELET, &PROXY, &SCHEDULER];
 
 const SCHEDULER_CONSUMER: Consumer = Consumer::strict("kube-scheduler will not start");

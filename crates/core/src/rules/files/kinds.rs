@@ -1,5 +1,6 @@
 //! The kinds of file that kube-apiserver loads.
 
+use super::contents::OF_SERVER;
 use crate::base::Component;
 use crate::model::{Document, Kind};
 use crate::schema::Schema;
@@ -10,36 +11,38 @@ static PLUGIN_SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/a
 
 const GROUP: &str = "apiserver.config.k8s.io";
 
-pub static ENCRYPTION: Kind = Kind::new("EncryptionConfiguration", GROUP, &SCHEMA);
-pub static OLD_ENCRYPTION: Kind = Kind::new("EncryptionConfig", "", &SCHEMA);
-pub static ADMISSION: Kind = Kind::new("AdmissionConfiguration", GROUP, &SCHEMA);
-pub static AUTHENTICATION: Kind = Kind::new("AuthenticationConfiguration", GROUP, &SCHEMA);
-pub static AUTHORIZATION: Kind = Kind::new("AuthorizationConfiguration", GROUP, &SCHEMA);
-pub static TRACING: Kind = Kind::new("TracingConfiguration", GROUP, &SCHEMA);
-pub static WEBHOOK_ADMISSION: Kind = Kind::new("WebhookAdmissionConfiguration", GROUP, &SCHEMA);
+pub static ENCRYPTION: Kind = Kind::new("EncryptionConfiguration", GROUP, &SCHEMA, &OF_SERVER);
+pub static OLD_ENCRYPTION: Kind = Kind::new("EncryptionConfig", "", &SCHEMA, &OF_SERVER);
+pub static ADMISSION: Kind = Kind::new("AdmissionConfiguration", GROUP, &SCHEMA, &OF_SERVER);
+pub static AUTHENTICATION: Kind = Kind::new("AuthenticationConfiguration", GROUP, &SCHEMA, &OF_SERVER);
+pub static AUTHORIZATION: Kind = Kind::new("AuthorizationConfiguration", GROUP, &SCHEMA, &OF_SERVER);
+pub static TRACING: Kind = Kind::new("TracingConfiguration", GROUP, &SCHEMA, &OF_SERVER);
+pub static WEBHOOK_ADMISSION: Kind = Kind::new("WebhookAdmissionConfiguration", GROUP, &SCHEMA, &OF_SERVER);
 static OLD_WEBHOOK_ADMISSION: Kind = Kind {
     is_served: |_, minor| (minor >= 36).then_some(false),
-    ..Kind::new("WebhookAdmission", GROUP, &PLUGIN_SCHEMA)
+    ..Kind::new("WebhookAdmission", GROUP, &PLUGIN_SCHEMA, &OF_SERVER)
 };
-static VALIDATING_POLICIES: Kind = Kind::new("ValidatingAdmissionPolicyConfiguration", GROUP, &PLUGIN_SCHEMA);
-static MUTATING_POLICIES: Kind = Kind::new("MutatingAdmissionPolicyConfiguration", GROUP, &PLUGIN_SCHEMA);
-pub static RESOURCE_QUOTA: Kind = Kind::new("ResourceQuotaConfiguration", GROUP, &SCHEMA);
-pub static EGRESS: Kind = Kind::new("EgressSelectorConfiguration", "apiserver.k8s.io", &SCHEMA);
+static VALIDATING_POLICIES: Kind =
+    Kind::new("ValidatingAdmissionPolicyConfiguration", GROUP, &PLUGIN_SCHEMA, &OF_SERVER);
+static MUTATING_POLICIES: Kind =
+    Kind::new("MutatingAdmissionPolicyConfiguration", GROUP, &PLUGIN_SCHEMA, &OF_SERVER);
+pub static RESOURCE_QUOTA: Kind = Kind::new("ResourceQuotaConfiguration", GROUP, &SCHEMA, &OF_SERVER);
+pub static EGRESS: Kind = Kind::new("EgressSelectorConfiguration", "apiserver.k8s.io", &SCHEMA, &OF_SERVER);
 pub static POD_SECURITY: Kind =
-    Kind::new("PodSecurityConfiguration", "pod-security.admission.config.k8s.io", &SCHEMA);
+    Kind::new("PodSecurityConfiguration", "pod-security.admission.config.k8s.io", &SCHEMA, &OF_SERVER);
 
 // Many projects have kinds with these two names.
 pub static AUDIT_POLICY: Kind = Kind {
     claims: |kind, api_version, root| kind.fits_group(api_version, root.has_any(&["rules", "omitStages"])),
-    ..Kind::new("Policy", "audit.k8s.io", &SCHEMA)
+    ..Kind::new("Policy", "audit.k8s.io", &SCHEMA, &OF_SERVER)
 };
 pub static EVENT_RATE_LIMIT: Kind = Kind {
     claims: |kind, api_version, root| kind.fits_group(api_version, root.has_any(&["limits"])),
-    ..Kind::new("Configuration", "eventratelimit.admission.k8s.io", &SCHEMA)
+    ..Kind::new("Configuration", "eventratelimit.admission.k8s.io", &SCHEMA, &OF_SERVER)
 };
 static OLD_RESOURCE_QUOTA: Kind = Kind {
     claims: |kind, api_version, root| kind.fits_group(api_version, root.has_any(&["limitedResources"])),
-    ..Kind::new("Configuration", "resourcequota.admission.k8s.io", &PLUGIN_SCHEMA)
+    ..Kind::new("Configuration", "resourcequota.admission.k8s.io", &PLUGIN_SCHEMA, &OF_SERVER)
 };
 
 pub static SERVER_FILES: &[&Kind] = &[

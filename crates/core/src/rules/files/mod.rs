@@ -6,6 +6,7 @@ mod authentication;
 mod authorization;
 mod cel;
 pub mod component_config;
+mod contents;
 mod decoding;
 mod egress;
 pub mod encryption;

@@ -68,7 +68,7 @@ fn is_json(content: &str) -> bool {
 }
 
 /// Such as `E1226`.
-fn is_klog_date(word: &str) -> bool {
+pub fn is_klog_date(word: &str) -> bool {
     matches!(word.as_bytes(), [b'I' | b'W' | b'E' | b'F', date @ ..] if date.len() == 4 && date.iter().all(u8::is_ascii_digit))
 }
 

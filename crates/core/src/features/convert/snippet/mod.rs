@@ -13,7 +13,7 @@ use crate::base::{Source, Span};
 use crate::installers;
 use crate::model::{Conversion, ConvertTo, Options, SnippetRequest};
 use crate::pipeline::{self, Analysis};
-use crate::secrets::Scrubber;
+use crate::privacy::Scrubber;
 
 /// The notes so far, and the parts of the input that the snippet or those notes account for.
 #[derive(Default)]

@@ -25,7 +25,7 @@ pub fn check(context: &mut RuleContext, minor: u32) {
     }
     context.require(
         "auth-token",
-        // Its name makes a link replace the value.
+        // Links that are in use have a stand-in here.
         |text| is_token_option(text) || stand_in::is_one(text),
         "must be `simple`, or `jwt` followed by `,key=value` options",
     );

@@ -11,6 +11,7 @@ use crate::diagnostic::wording::{one_of, quote};
 use crate::diagnostic::{Problems, UncheckedKind};
 use crate::installers::cluster_api::template::pattern;
 use crate::installers::cluster_api::webhook::reject;
+use crate::secrets::stand_in;
 use crate::syntax::scalar::Scalar;
 use crate::syntax::{Node, placeholder};
 
@@ -73,6 +74,9 @@ impl<'a> Validator<'a> {
     fn check(&mut self, value: &Node, schema: &Node, name: &str) {
         // kubectl may drop a null before Cluster API sees it.
         if value.is_null() || !schema.is_map() || !self.may_visit(value, schema) {
+            return;
+        }
+        if value.text().is_some_and(stand_in::is_of_valid) {
             return;
         }
         let broken = wrong_type(value, schema)

@@ -1,4 +1,4 @@
-//! Keeps the input's secrets out of messages, which quote the user's text between backticks.
+//! Tells whether the text that a message quotes is one of the input's secrets.
 
 use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
@@ -15,7 +15,7 @@ const TARGETED_SEARCH_BYTES: usize = 4 << 20;
 /// A document's text, and its secrets, which are found on first use.
 type Document<'a> = (&'a str, OnceCell<Vec<&'a str>>);
 
-pub struct Scrubber<'a> {
+pub struct QuoteSearch<'a> {
     texts: Vec<&'a str>,
     documents: OnceCell<Vec<Document<'a>>>,
     all: OnceCell<HashSet<&'a str>>,
@@ -26,7 +26,7 @@ pub struct Scrubber<'a> {
     steps: Cell<usize>,
 }
 
-impl<'a> Scrubber<'a> {
+impl<'a> QuoteSearch<'a> {
     pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
         Self {
             texts: texts.collect(),
@@ -38,20 +38,7 @@ impl<'a> Scrubber<'a> {
         }
     }
 
-    pub fn scrub(&self, message: String) -> String {
-        let hides = |(index, part): &(usize, &str)| index % 2 == 1 && self.contains_secret(part);
-        if !message.split('`').enumerate().any(|part| hides(&part)) {
-            return message;
-        }
-        message
-            .split('`')
-            .enumerate()
-            .map(|part| if hides(&part) { "***" } else { part.1 })
-            .collect::<Vec<_>>()
-            .join("`")
-    }
-
-    pub fn contains_secret(&self, quoted: &str) -> bool {
+    pub fn finds(&self, quoted: &str) -> bool {
         let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
         after_name.chain([quoted]).any(|part| self.is_secret(part.trim_matches('"')))
             || self.steps.get() == 0
@@ -93,7 +80,7 @@ impl<'a> Scrubber<'a> {
 
     fn secrets_in<'t>(&self, text: &'t str) -> Vec<&'t str> {
         let mut steps = self.steps.get();
-        let found = search(text, Vec::new(), &mut steps);
+        let found = search(text, &mut steps);
         self.steps.set(steps);
         found.into_iter().map(|secret| &text[secret.range]).collect()
     }

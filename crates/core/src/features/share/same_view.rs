@@ -1,0 +1,123 @@
+//! Makes sure that the recipient of a link sees the sender's flags, and no error that a stand-in caused.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::stand_ins::StandIns;
+use crate::base::{Order, Source, limits};
+use crate::diagnostic::{Code, Severity};
+use crate::model::Options;
+use crate::pipeline;
+use crate::privacy::{self, Reason, Removal, Review};
+use crate::secrets::{find_in, looks_plain};
+use crate::syntax::lines::lines;
+
+const MOST_TRIALS: usize = 200;
+
+struct View {
+    /// Each with its line.
+    errors: Vec<(usize, Code)>,
+    harmless_flags: HashSet<String>,
+}
+
+impl View {
+    fn of(text: &str, options: &Options) -> Self {
+        let sources = [Source::new("", text)];
+        let analysis = pipeline::run(&sources, options);
+        let errors = analysis.problems.iter().filter(|problem| problem.severity == Severity::Error);
+        Self {
+            errors: errors.map(|problem| (analysis.sources.line(problem.span), problem.code)).collect(),
+            harmless_flags: privacy::harmless_flags(&analysis.invocations)
+                .map(privacy::public_part)
+                .collect(),
+        }
+    }
+}
+
+/// Keeps each value that reaches a harmless flag in another form, such as through `lower`, `format` or a condition.
+pub fn keep_sources_of_flags(text: &str, options: &Options, review: &mut Review) {
+    let is_in_hcl = |removal: &Removal| {
+        review
+            .hcl
+            .iter()
+            .any(|span| span.start <= removal.pieces[0].start && removal.pieces[0].end <= span.end)
+    };
+    // Equal values get equal stand-ins, and are compared alike, so they are tried together.
+    let mut equals: BTreeMap<Vec<&str>, Vec<&Removal>> = BTreeMap::new();
+    for removal in &review.removals {
+        let pieces: Vec<&str> = removal.pieces.iter().map(|piece| &text[piece.clone()]).collect();
+        let is_candidate = match (removal.reason, &pieces[..]) {
+            (Reason::Variable | Reason::Field, _) if is_in_hcl(removal) => {
+                pieces.iter().all(|piece| find_in(piece).is_empty())
+            }
+            (Reason::Variable, [value]) => looks_plain(value) || value.parse::<f64>().is_ok(),
+            _ => false,
+        };
+        if is_candidate {
+            equals.entry(pieces).or_default().push(removal);
+        }
+    }
+    if equals.is_empty() {
+        return;
+    }
+    let (own, groups): (_, Vec<_>) = (View::of(text, options), equals.into_values().collect());
+    let (mut suspects, mut kept) = (vec![&groups[..]], HashSet::new());
+    for _ in 0..MOST_TRIALS.min(2 * limits::INPUT_BYTES / text.len()) {
+        let Some(tried) = suspects.pop() else { break };
+        let mut removals = tried.concat();
+        removals.order_by_key(|removal| removal.pieces[0].start);
+        let view = View::of(&StandIns::default().replace(text, &removals), options);
+        // A stand-in that is rejected changes the flags too, though its value may feed none.
+        let is_rejected = view
+            .errors
+            .iter()
+            .any(|error| !own.errors.contains(error) && (error.1 == Code::Syntax || !is_in_hcl(removals[0])));
+        match tried {
+            _ if view.harmless_flags == own.harmless_flags => {}
+            [_] if is_rejected => {}
+            [_] => kept.extend(removals.iter().map(|removal| removal.pieces[0].start)),
+            _ => suspects.extend(<[_; 2]>::from(tried.split_at(tried.len() / 2))),
+        }
+    }
+    review.removals.retain(|removal| !kept.contains(&removal.pieces[0].start));
+}
+
+/// The errors that only the recipient would see, each with its line.
+pub fn new_errors(own: (&str, &Options), shared: (&str, &Options)) -> Vec<(usize, Code)> {
+    let mut errors = View::of(shared.0, shared.1).errors;
+    if !errors.is_empty() {
+        let own: HashSet<(usize, Code)> = View::of(own.0, own.1).errors.into_iter().collect();
+        errors.retain(|error| !own.contains(error));
+    }
+    errors
+}
+
+/// The comments that silence these errors, each with its offset in `shared`.
+/// A value that a script replaces on the node is such an error once the script is left out.
+pub fn excuses(errors: &[(usize, Code)], shared: &str, options: &Options) -> Vec<(usize, String)> {
+    let mut new: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    for (line, code) in errors.iter().filter(|(_, code)| code.can_be_ignored()) {
+        let codes = new.entry(*line).or_default();
+        codes.extend((!codes.contains(&code.as_str())).then(|| code.as_str()));
+    }
+    let comments = lines(shared).zip(1..).filter_map(|(line, number)| {
+        let codes = new.get(&number)?.join(", ");
+        let end = line.start + line.indent + line.content.len();
+        Some((end, format!(" # kubeargs: ignore {codes} -- the link leaves out what makes this valid")))
+    });
+    let comments: Vec<_> = comments.collect();
+    // Inside a string, a comment would be a part of the value.
+    let is_harmless = || {
+        let [seen, excused] = [shared, &inserted(shared, &comments)].map(|text| View::of(text, options));
+        excused.harmless_flags == seen.harmless_flags && excused.errors.len() < seen.errors.len()
+    };
+    if comments.is_empty() || is_harmless() { comments } else { Vec::new() }
+}
+
+pub fn inserted(text: &str, comments: &[(usize, String)]) -> String {
+    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    for (at, comment) in comments {
+        result.extend([&text[done..*at], comment]);
+        done = *at;
+    }
+    result + &text[done..]
+}

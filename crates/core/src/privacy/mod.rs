@@ -1,0 +1,80 @@
+//! Decides which parts of an input a link or a message may show: only what is known to be harmless.
+//!
+//! `survey` walks the trees, and says of each value whether it is kept. `marks` turns that into ranges of the text,
+//! and searches the kept ones for secrets. `sweep` goes through all text that has no mark, and keeps only its
+//! punctuation and the words that it knows.
+
+mod field;
+mod flags;
+mod hcl;
+mod marks;
+mod reading;
+mod removal;
+mod scalar;
+mod scrubber;
+mod survey;
+mod sweep;
+mod unmarked;
+mod words;
+
+pub use marks::{harmless_flags, public_part};
+pub use removal::{Reason, Removal};
+pub use scrubber::Scrubber;
+
+use crate::base::{Source, Span};
+use crate::model::{Content, Invocation, Options};
+use crate::secrets::{find_in, is_secret_name};
+use marks::Marks;
+use survey::Survey;
+
+/// What to leave out of one text.
+pub struct Review {
+    /// In the order of the text.
+    pub removals: Vec<Removal>,
+    /// The parts of the text that are Terraform.
+    pub hcl: Vec<Span>,
+    marks: Marks,
+}
+
+/// The flags of `invocations` count as harmless wherever they come from, such as a variable.
+pub fn review(text: &str, options: &Options, invocations: &[Invocation]) -> Review {
+    let (survey, layout) = reading::survey(text, options);
+    let marks = Marks::new(text, survey, invocations);
+    Review { removals: sweep::removals(text, &marks, &layout), hcl: layout.hcl, marks }
+}
+
+/// For the decoded content of a file. `None` if it is of no known kind, so that all of it is left out.
+pub fn review_file(text: &str, content: Content, path: &str) -> Option<Vec<Removal>> {
+    let sources = [Source::new("", text)];
+    let (survey, layout) = match Survey::of_file(&sources, content, path) {
+        Some(survey) => (survey, reading::Layout::default()),
+        None => {
+            Some(reading::survey(text, &Options::default())).filter(|(_, layout)| layout.has_documents)?
+        }
+    };
+    Some(sweep::removals(text, &Marks::new(text, survey, &[]), &layout))
+}
+
+impl Review {
+    /// Whether a value that the user gave for a variable feeds a kept value, and no secret.
+    pub fn keeps_variable(&self, name: &str, value: &str) -> bool {
+        let feeds_kept_value = self.marks.kept_variables.contains(name) || self.marks.public.has_all(value);
+        let feeds_secret = self.marks.secret_variables.contains(name) || self.marks.is_secret(value);
+        words::is_trivial(value) && !feeds_secret
+            || feeds_kept_value
+                && !feeds_secret
+                && !is_secret_name(name)
+                && value.lines().all(|line| find_in(line).is_empty())
+    }
+}
+
+/// Replaces each character that is left out with an asterisk.
+pub fn mask(text: &str) -> String {
+    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
+    for piece in review(text, &Options::default(), &[]).removals.iter().flat_map(|removal| &removal.pieces) {
+        masked += &text[done..piece.start];
+        masked.extend(text[piece.clone()].chars().map(|_| '*'));
+        done = piece.end;
+    }
+    masked + &text[done..]
+}

@@ -1,0 +1,163 @@
+//! Keeps what a link would leave out from being quoted in a message. Messages quote between backticks.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use super::marks::harmless_flags;
+use super::reading;
+use super::survey::{Hidden, Survey};
+use super::words::{Public, is_known_name, is_trivial, words};
+use crate::base::{Order, Sources, Span};
+use crate::model::{Checked, Invocation, Options};
+use crate::secrets::{QuoteSearch, find_in, looks_plain};
+
+/// A shorter word is in a random text by chance.
+const SHORTEST_PART: usize = 4;
+
+pub struct Scrubber<'a> {
+    input: Input<'a>,
+    search: QuoteSearch<'a>,
+    withheld: OnceCell<Withheld>,
+    public: OnceCell<Public>,
+}
+
+enum Input<'a> {
+    Texts(Vec<&'a str>),
+    Analysed(&'a Sources<'a>, &'a [Checked], &'a [Invocation]),
+}
+
+#[derive(Default)]
+struct Withheld {
+    /// Its hidden values are in the order of the input.
+    survey: Survey,
+    /// The short values, and the words in any value that look random.
+    texts: HashSet<String>,
+}
+
+impl<'a> Scrubber<'a> {
+    pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
+        let texts: Vec<&str> = texts.collect();
+        Self::with(QuoteSearch::new(texts.iter().copied()), Input::Texts(texts))
+    }
+
+    /// Saves reading the input again.
+    pub fn of(sources: &'a Sources<'a>, checked: &'a [Checked], invocations: &'a [Invocation]) -> Self {
+        let search = QuoteSearch::new(sources.files().iter().map(|file| file.source.text()));
+        Self::with(search, Input::Analysed(sources, checked, invocations))
+    }
+
+    fn with(search: QuoteSearch<'a>, input: Input<'a>) -> Self {
+        Self { input, search, withheld: OnceCell::new(), public: OnceCell::new() }
+    }
+
+    pub fn scrub(&self, message: String) -> String {
+        self.scrub_about(message, &[])
+    }
+
+    /// For a message about these places, which may quote any part of what is there.
+    pub fn scrub_about(&self, message: String, places: &[Span]) -> String {
+        let hides = |(index, part): &(usize, &str)| index % 2 == 1 && self.hides(part, places);
+        if !message.split('`').enumerate().any(|part| hides(&part)) {
+            return message;
+        }
+        let parts = message
+            .split('`')
+            .enumerate()
+            .map(|part| if hides(&part) { masked(part.1) } else { part.1.to_owned() });
+        parts.collect::<Vec<_>>().join("`")
+    }
+
+    pub fn contains_secret(&self, text: &str) -> bool {
+        self.hides(text, &[])
+    }
+
+    /// Whether all of the text is in values that are kept.
+    pub fn is_public(&self, text: &str) -> bool {
+        self.public().has_all(text) && !self.contains_secret(text)
+    }
+
+    fn hides(&self, quoted: &str, places: &[Span]) -> bool {
+        let unknown: Vec<&str> =
+            words(quoted).filter(|word| !is_trivial(word) && !is_known_name(word)).collect();
+        if unknown.is_empty() {
+            return false;
+        }
+        let withheld = self.withheld();
+        let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
+        let mut wholes = after_name
+            .chain([quoted])
+            .map(|part| part.trim_matches(['"', '\'']))
+            .chain(unknown.iter().copied());
+        let is_at_place = |hidden: &Hidden| {
+            let is_part = |word: &&str| word.len() >= SHORTEST_PART && hidden.part().contains(word);
+            unknown.iter().any(is_part) || words(hidden.part()).any(|word| unknown.contains(&word))
+        };
+        let is_withheld = wholes.any(|part| withheld.texts.contains(part))
+            || places.iter().flat_map(|place| withheld.at(*place)).any(is_at_place);
+        is_withheld && !unknown.iter().all(|word| self.public().has(word))
+            || !find_in(quoted).is_empty()
+            || self.search.finds(quoted) && !unknown.iter().all(|word| self.public().has(word))
+    }
+
+    fn withheld(&self) -> &Withheld {
+        const LONGEST_QUOTE: usize = 500;
+        self.withheld.get_or_init(|| {
+            let mut survey = match &self.input {
+                Input::Analysed(sources, checked, _) => {
+                    Survey::of(sources, checked.iter().map(|one| &one.document), &[])
+                }
+                Input::Texts(texts) => texts.iter().fold(Survey::default(), |mut all, text| {
+                    let (survey, _) = reading::survey(text, &Options::default());
+                    all.kept.extend(survey.kept);
+                    all.hidden.extend(survey.hidden);
+                    all
+                }),
+            };
+            survey.hidden.order_by_key(|hidden| hidden.span);
+            let mut texts = HashSet::new();
+            for text in survey.hidden.iter().map(|hidden| hidden.text.trim()) {
+                let value = text.split_once('=').map(|(_, value)| value);
+                let wholes =
+                    [Some(text), value].into_iter().flatten().filter(|_| text.len() <= LONGEST_QUOTE);
+                texts.extend(wholes.chain(words(text).filter(|word| !looks_plain(word))).map(str::to_owned));
+            }
+            Withheld { survey, texts }
+        })
+    }
+
+    fn public(&self) -> &Public {
+        self.public.get_or_init(|| {
+            let invocations =
+                if let Input::Analysed(.., invocations) = self.input { invocations } else { &[] };
+            let kept = self.withheld().survey.kept.iter().map(|kept| &*kept.text);
+            let mut public = Public::default();
+            for text in kept.chain(harmless_flags(invocations)).collect::<HashSet<_>>() {
+                if find_in(super::flags::split(text).map_or(text, |(_, value)| value)).is_empty() {
+                    public.add(text);
+                }
+            }
+            public
+        })
+    }
+}
+
+/// The name of a flag stays.
+fn masked(quoted: &str) -> String {
+    let name = super::flags::split(quoted)
+        .map(|(name, _)| name)
+        .filter(|name| name.starts_with("--") && looks_plain(name));
+    name.map_or("***".to_owned(), |name| format!("{name}=***"))
+}
+
+impl Withheld {
+    /// The values that overlap a place, or that follow it closely, as a value follows its key.
+    fn at(&self, place: Span) -> impl Iterator<Item = &Hidden> {
+        const FEW: usize = 8;
+        let hidden = &self.survey.hidden;
+        let next = hidden.partition_point(|one| one.span.start < place.start);
+        let overlaps = move |one: &&Hidden| {
+            !place.is_none() && one.span.start <= place.end + 2 && place.start < one.span.end
+        };
+        hidden[next.saturating_sub(FEW)..].iter().take(2 * FEW).filter(overlaps)
+    }
+}
