@@ -44,9 +44,14 @@ export class Playground {
     return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
   }
 
+  get link() {
+    return this.page.getByRole("textbox", { name: "Link" });
+  }
+
   async share() {
     await this.button("Share").click();
-    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    const link = await this.link.inputValue();
+    await this.button("Copy link").click();
     await this.page.keyboard.press("Escape");
     return link;
   }

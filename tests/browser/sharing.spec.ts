@@ -35,14 +35,80 @@ test("no planted secret is in the link or the Markdown", async ({ app, page }) =
     const [name, planted = "", ...lines] = block.split("\n");
     await app.paste(lines.join("\n"));
     await app.button("Share").click();
-    await expect(page.getByRole("dialog"), name).toContainText("replaced with placeholders");
+    await expect(page.getByRole("dialog"), name).toContainText("left out, with a stand-in");
     await app.button("Copy as Markdown").click();
     await expect(page.getByRole("dialog")).toContainText("Copied");
-    const shared =
-      decodeLink(await page.getByRole("textbox", { name: "Link" }).inputValue()) + (await app.clipboard());
+    const shared = decodeLink(await app.link.inputValue()) + (await app.clipboard());
     for (const secret of planted.slice(3).split(" !! ")) expect(shared, name).not.toContain(secret);
     await page.keyboard.press("Escape");
   }
+});
+
+const withSecrets = kubeadm(`# first note é😀
+apiServer:
+  extraEnvs:
+  - {name: REGION, value: north-7} # second note
+  - {name: LOGIN, value: "<b>hunter2"}
+  - {name: PIN, value: "\${PIN}"}
+`);
+
+test("the preview is the text in the link, and the address changes only on copying", async ({
+  app,
+  page,
+  site,
+}) => {
+  await app.paste(withSecrets);
+  await app.button("Share").click();
+  const preview = page.getByRole("group", { name: "Text in the link" });
+  await expect(preview.getByRole("button")).toHaveText([/comment/, /STANDIN/, /comment/, /STANDIN/]);
+  await expect(page.getByRole("dialog")).toContainText(/4 items left out.*hosts, URLs and IP addresses/s);
+  const link = await app.link.inputValue();
+  expect(await preview.textContent()).toBe(decodeLink(link));
+  expect(page.url()).toBe(site.url);
+
+  await app.button("Copy as Markdown").click();
+  await expect.poll(() => app.clipboard()).toContain(decodeLink(link));
+  await app.button("Copy link").click();
+  await expect.poll(() => app.clipboard()).toBe(link);
+  expect(page.url()).toBe(link);
+});
+
+test("one item or all comments can be put back, and never reach the address", async ({ app, page, site }) => {
+  const sent = async () => decodeLink(await app.link.inputValue());
+  await app.paste(withSecrets);
+  await app.button("Share").click();
+  await app.button("Put back line 8: value of an environment variable").press("Enter");
+  const putBack = app.button("Leave out line 8: value of an environment variable");
+  await expect(putBack).toHaveText("<b>hunter2");
+  await expect(putBack).toBeFocused();
+  await expect.poll(sent).toContain("hunter2");
+  expect(await sent()).not.toMatch(/north|note/);
+
+  await page.getByLabel("Put back all comments").check();
+  await expect.poll(sent).toMatch(/first note é😀.*second note.*hunter2/s);
+  await app.button("Copy link").click();
+  await expect.poll(() => app.clipboard()).toBe(await app.link.inputValue());
+  expect(page.url()).toBe(site.url);
+
+  await putBack.click();
+  await expect.poll(sent).not.toMatch(/north|hunter2/);
+  await page.getByLabel("Include secrets").check();
+  await expect.poll(sent).toBe(withSecrets);
+
+  await page.keyboard.press("Escape");
+  await app.button("Share").click();
+  await expect.poll(sent).not.toMatch(/north|note|hunter2/);
+});
+
+test("the preview shows a variable's value, which can be put back", async ({ app, page }) => {
+  await app.paste(withSecrets);
+  await page.locator("summary", { hasText: "Variables" }).click();
+  await page.getByLabel("PIN").fill("open-sesame");
+  await app.button("Share").click();
+  const preview = page.getByRole("group", { name: "Text in the link" });
+  await expect(preview).toContainText(/Options\s*PIN=STANDIN/);
+  await app.button("Put back variable PIN: value of a variable").click();
+  await expect(preview).toContainText("PIN=open-sesame");
 });
 
 test("a reload keeps the real text, and nothing is stored permanently", async ({ app, page, context }) => {

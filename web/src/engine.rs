@@ -77,8 +77,8 @@ pub fn request_json(
 ) {
     let request = Request { task, input, reply: Box::new(reply) };
     ENGINE.with_borrow_mut(|engine| {
-        engine.waiting.retain(|waiting| discriminant(&waiting.task) != discriminant(&task));
-        if task == Task::Analyze {
+        engine.waiting.retain(|waiting| discriminant(&waiting.task) != discriminant(&request.task));
+        if request.task == Task::Analyze {
             if engine.running.as_ref().is_some_and(|(running, _)| running.input != request.input) {
                 engine.stale_timeout.get_or_insert_with(|| {
                     Timeout::new(STALE_TIMEOUT_MS, || finish(Err(WorkerError::TimedOut)))
@@ -117,7 +117,7 @@ impl Engine {
         let Some(request) = self.waiting.pop_front() else { return };
         let (worker, _) = self.worker.get_or_insert_with(start_worker);
         // If the message can't be sent, the timeout reports it.
-        let _ = worker.post_message(&to_json(&(request.task, &*request.input)).into());
+        let _ = worker.post_message(&to_json(&(&request.task, &*request.input)).into());
         self.running = Some((request, Timeout::new(TIMEOUT_MS, || finish(Err(WorkerError::TimedOut)))));
     }
 }

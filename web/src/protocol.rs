@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::markdown;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     /// Returns a `Report`.
     Analyze,
@@ -20,12 +20,36 @@ pub enum Task {
     /// Returns a `Comparison`.
     Compare,
     /// Returns a `SharedLink`.
-    Share { keeps_secrets: bool },
+    Share(Included),
+}
+
+/// What a link contains besides what is known to be harmless.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Included {
+    pub everything: bool,
+    /// Positions in `SharedLink::replaced`.
+    pub items: Vec<usize>,
+}
+
+impl Included {
+    pub fn has_all(&self, items: &[usize]) -> bool {
+        items.iter().all(|item| self.items.contains(item))
+    }
+
+    /// Includes all of these items, or none if they are all included already.
+    pub fn with_toggled(&self, items: &[usize]) -> Self {
+        let mut new = self.clone();
+        new.items.retain(|item| !items.contains(item));
+        new.items.extend(if self.has_all(items) { &[] } else { items });
+        new
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SharedLink {
     pub fragment: Result<String, LinkError>,
+    pub snapshot: Snapshot,
+    pub included: Included,
     pub replaced: Vec<Replaced>,
     /// For a bug report. It doesn't include the link.
     pub markdown: String,
@@ -48,14 +72,13 @@ pub fn respond((task, input): (Task, Snapshot)) -> String {
             };
             to_json(&compare((&[source], options), (&[second], &other)))
         }
-        Task::Share { keeps_secrets } => {
-            let (shared, replaced) =
-                if keeps_secrets { (input, Vec::new()) } else { input.without_secrets() };
-            to_json(&SharedLink {
-                fragment: shared.to_fragment(),
-                replaced,
-                markdown: markdown::render(&shared),
-            })
+        Task::Share(included) => {
+            let (snapshot, replaced) = match included.everything {
+                true => (input, Vec::new()),
+                false => input.without_secrets_except(&included.items),
+            };
+            let (fragment, markdown) = (snapshot.to_fragment(), markdown::render(&snapshot));
+            to_json(&SharedLink { fragment, snapshot, included, replaced, markdown })
         }
     }
 }

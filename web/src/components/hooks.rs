@@ -43,7 +43,7 @@ where
     use_effect_with(request.clone(), move |request| {
         let sent = request.clone();
         let timeout = Timeout::new(delay_ms, move || {
-            engine::request(task, sent.1.clone(), move |response| {
+            engine::request(sent.0.clone(), sent.1.clone(), move |response| {
                 setter.set(Some((sent, Shared::new(response))))
             });
         });

@@ -16,6 +16,7 @@ mod option_menus;
 mod problems;
 mod session;
 mod share;
+mod share_preview;
 mod toolbar;
 mod unchecked;
 mod versions;

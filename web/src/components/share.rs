@@ -4,10 +4,10 @@ use kubeargs_core::Snapshot;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::changes::truncated_list;
 use super::hooks::use_worker;
-use super::widgets::{CopyButton, Dialog, count, prose};
-use crate::protocol::{SharedLink, Task};
+use super::share_preview::preview;
+use super::widgets::{CopyButton, Dialog, count};
+use crate::protocol::{Included, SharedLink, Task};
 use crate::shared::Shared;
 use crate::storage;
 
@@ -24,57 +24,81 @@ pub fn Share(ShareProps { input }: &ShareProps) -> Html {
         <>
             <button class="primary" onclick={move |_| open.set(true)}>{"Share"}</button>
             if *is_open {
-                <Dialog title="Share a link" on_close={move |()| close.set(false)}><Link {input} /></Dialog>
+                <Dialog title="Share a link" on_close={move |()| close.set(false)}><Review {input} /></Dialog>
             }
         </>
     }
 }
 
 #[function_component]
-fn Link(ShareProps { input }: &ShareProps) -> Html {
-    let keeps_secrets = use_state(|| false);
-    let response = use_worker::<SharedLink>(Task::Share { keeps_secrets: *keeps_secrets }, input.clone(), 0);
-    let response = if response.is_current { response.latest } else { None };
-    let redacted_fragment = match response.as_deref() {
-        Some(Ok(shared)) if !*keeps_secrets => shared.fragment.clone().ok(),
-        _ => None,
+fn Review(ShareProps { input }: &ShareProps) -> Html {
+    let included = use_state(Included::default);
+    let response = use_worker::<SharedLink>(Task::Share((*included).clone()), input.clone(), 0);
+    // The last preview stays until the next one is ready, so that it keeps its focus and its scroll position.
+    let shared = match response.latest.as_deref() {
+        None => return html!(<p class="muted">{"Creating the link…"}</p>),
+        Some(Err(error)) => return html!(<p class="banner error">{error.to_string()}</p>),
+        Some(Ok(shared)) => shared,
     };
-    use_address_bar(input.clone(), redacted_fragment);
-    let toggle = keeps_secrets.clone();
+    let (state, setter) = (included.clone(), included.setter());
+    let toggle = Callback::from(move |items: Vec<usize>| state.set(state.with_toggled(&items)));
+    let comments = shared.replaced.iter().enumerate().filter(|(_, item)| item.is_comment);
+    let comments: Vec<usize> = comments.map(|(index, _)| index).collect();
+    let has_comments = !comments.is_empty() && !included.everything;
+    let keeps_comments = included.has_all(&comments);
+    let other = Included { everything: !included.everything, ..(*included).clone() };
     html! {
         <>
-            {match response.as_deref() {
-                None => html!(<p class="muted">{"Creating the link…"}</p>),
-                Some(Err(error)) => html!(<p class="banner error">{error.to_string()}</p>),
-                Some(Ok(shared)) => details(shared, *keeps_secrets),
-            }}
-            <label class="check">
-                <input type="checkbox" checked={*keeps_secrets} onchange={move |_| toggle.set(!*toggle)} />
-                {"Include secrets"}
-            </label>
+            <p role="status">{summary(shared)}</p>
+            {preview(shared, &toggle)}
+            <p class="muted">{"Whatever is not marked stays: field names, flags, versions and paths, and also the names of clusters and hosts, URLs and IP addresses."}</p>
+            <div class="buttons choices">
+                if has_comments {
+                    <label class="check">
+                        <input type="checkbox" checked={keeps_comments} onchange={toggle.reform(move |_| comments.clone())} />
+                        {"Put back all comments"}
+                    </label>
+                }
+                <label class="check">
+                    <input type="checkbox" checked={included.everything} onchange={move |_| setter.set(other.clone())} />
+                    {"Include secrets"}
+                </label>
+            </div>
+            if included.everything {
+                <p class="banner error">{"Anyone who sees this link can read every secret in the config."}</p>
+            }
+            if response.is_current { {link(shared, input)} } else { <p class="muted">{"Creating the link…"}</p> }
         </>
     }
 }
 
-/// Only a redacted link may go into the address bar, because the browser keeps it in its history.
-#[hook]
-fn use_address_bar(input: Shared<Snapshot>, fragment: Option<String>) {
-    use_effect_with(fragment, move |fragment| {
-        if let Some(fragment) = fragment {
-            storage::show_in_address(fragment);
-            // Otherwise a reload would open the redacted link instead of the draft.
-            let _ = storage::save(&input);
-        }
-    });
+fn summary(shared: &SharedLink) -> String {
+    let (put_back, all) = (shared.included.items.len(), shared.replaced.len());
+    let rest = match put_back {
+        _ if shared.included.everything => "Nothing is left out.".to_owned(),
+        _ if all == 0 => "It has nothing that must be left out.".to_owned(),
+        0 => format!("{} left out, with a stand-in. Select a marked one to put it back.", count(all, "item")),
+        _ => format!("{} left out, and {put_back} put back.", count(all - put_back, "item")),
+    };
+    format!("The link contains this text. {rest}")
 }
 
-fn details(shared: &SharedLink, keeps_secrets: bool) -> Html {
+fn link(shared: &SharedLink, input: &Shared<Snapshot>) -> Html {
     let link = shared.fragment.as_ref().map(|fragment| storage::link_to(fragment));
     let markdown = shared.markdown.clone()
         + &link.as_ref().map(|link| format!("[Open in kubeargs](<{link}>)\n")).unwrap_or_default();
+    // The browser keeps the address in its history, so it never gets what was put back.
+    let for_address = shared.fragment.clone().ok().filter(|_| shared.included == Included::default());
+    let input = input.clone();
+    let on_copy = move |()| {
+        if let Some(fragment) = &for_address {
+            storage::show_in_address(fragment);
+            // Otherwise a reload would open the link instead of the draft.
+            let _ = storage::save(&input);
+        }
+    };
     html! {
         <>
-            <p class="muted">{"The config, the options and any comparison are stored in the link itself. Nothing is sent to a server."}</p>
             {match &link {
                 Ok(link) => html! {
                     <>
@@ -85,16 +109,10 @@ fn details(shared: &SharedLink, keeps_secrets: bool) -> Html {
                 Err(error) => html!(<p class="banner error">{format!("Couldn't create a link: {error}.")}</p>),
             }}
             <p class="buttons">
-                if let Ok(link) = link { <CopyButton label="Copy link" text={link} /> }
+                if let Ok(link) = link { <CopyButton label="Copy link" text={link} {on_copy} /> }
                 <CopyButton label="Copy as Markdown" text={markdown} />
+                <span class="muted">{"The text is stored in the link itself. Nothing is sent to a server."}</span>
             </p>
-            if keeps_secrets {
-                <p class="banner error">{"Anyone who sees this link can read every secret in the config."}</p>
-            } else {
-                <h3>{if shared.replaced.is_empty() { "No secrets found".to_owned() } else { format!("{} replaced with placeholders", count(shared.replaced.len(), "secret")) }}</h3>
-                <div class="replaced">{truncated_list(&shared.replaced, |secret| html!(<p>{prose(&secret.place)}{": "}{&secret.what}</p>))}</div>
-                <p class="muted">{"Secrets are detected by field name and by format. Hostnames and IP addresses are kept, so review the config before you share it."}</p>
-            }
         </>
     }
 }

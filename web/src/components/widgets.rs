@@ -150,14 +150,17 @@ pub struct CopyButtonProps {
     #[prop_or_default]
     pub name: Option<AttrValue>,
     pub text: AttrValue,
+    #[prop_or_default]
+    pub on_copy: Callback<()>,
 }
 
 #[function_component]
-pub fn CopyButton(CopyButtonProps { label, name, text }: &CopyButtonProps) -> Html {
+pub fn CopyButton(CopyButtonProps { label, name, text, on_copy }: &CopyButtonProps) -> Html {
     const SHOWN_MS: u32 = 2000;
     let outcome = use_state(|| "");
-    let (text, setter) = (text.clone(), outcome.setter());
+    let (text, on_copy, setter) = (text.clone(), on_copy.clone(), outcome.setter());
     let onclick = move |_| {
+        on_copy.emit(());
         let setter = setter.clone();
         let done = move |copied: bool| {
             setter.set(if copied { "Copied" } else { "The browser blocked copying" });
