@@ -181,3 +181,12 @@ fn an_item_that_is_put_back_is_the_only_change() {
     everything.options.variables.insert("UNUSED".into(), "pl4nted".into());
     assert_eq!(everything, sent);
 }
+
+#[test]
+fn short_values_that_differ_get_stand_ins_that_differ() {
+    let values =
+        (0..30).map(|index| format!("  - {{name: A, value: {}{index}}}\n", "x".repeat(5 + index % 3)));
+    let text = format!("kind: ClusterConfiguration\napiServer:\n  extraEnvs:\n{}", String::from_iter(values));
+    let shared = snapshot(&text, &Options::default()).without_secrets().0.text;
+    assert_eq!(BTreeSet::from_iter(shared.lines().filter(|line| line.contains("STANDIN"))).len(), 30);
+}

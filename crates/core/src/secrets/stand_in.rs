@@ -28,9 +28,11 @@ pub fn of(secret: &str, number: usize, continues: bool) -> String {
     } else if matches!(scalar::resolve(secret), Scalar::Int(_) | Scalar::Float(_)) {
         "9".repeat(secret.len().min(15))
     } else if is_base64 {
-        // Eight more digits keep the padding right.
-        let length = if digits.len() < MARK.len() && !continues { digits.len() + 8 } else { digits.len() };
-        format!("{MARK}{number}")
+        // The number must fit, and eight more digits keep the padding right.
+        let start = format!("{MARK}{number}");
+        let missing = if continues { 0 } else { start.len().saturating_sub(digits.len()) };
+        let length = digits.len() + missing.next_multiple_of(8);
+        start
             .chars()
             .chain(std::iter::repeat('A'))
             .take(length)
