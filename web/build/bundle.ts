@@ -4,6 +4,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { buildSync } from "esbuild";
+import { orderFunctions } from "./order";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 
@@ -34,6 +35,7 @@ function bundle(
 }
 
 const wasm = built(".wasm");
+if (process.env.TRUNK_PROFILE === "release") orderFunctions(join(site, wasm));
 const [worker, styles] = [bundle("web/ts/worker.ts"), bundle("web/styles/page.css")];
 const script = bundle("web/ts/main.ts", { WASM_FILE: wasm, WORKER_FILE: worker });
 bundle("web/ts/service-worker.ts", { FILES: [script, worker, styles, wasm], SCRIPT_FILE: script }, "[name]");
