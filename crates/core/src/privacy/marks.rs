@@ -52,8 +52,8 @@ impl Marks {
         for one in &kept {
             marks.secret_variables.extend(variables_in_secret_places(&one.text));
             let has_secret = |line: &str| !search(line, &known).is_empty();
-            if one.is_key || !one.text.lines().any(has_secret) {
-                if !one.is_key {
+            if one.is_local || !one.text.lines().any(has_secret) {
+                if !one.is_local {
                     marks.public.add(&one.text);
                     marks.kept_variables.extend(variables_in(&one.text));
                 }

@@ -1,0 +1,140 @@
+//! Goes into the files, documents and patches that a field holds.
+
+use super::Walk;
+use crate::base::limits;
+use crate::model::{Content, Kind, group_of, header, identify};
+use crate::pipeline::formats;
+use crate::privacy::field::Field;
+use crate::privacy::removal::Reason;
+use crate::privacy::scalar::Form;
+use crate::privacy::words;
+use crate::syntax::{Entry, Excerpt, Node, yaml};
+
+impl Walk<'_> {
+    /// A field that holds a file. `owner` has its path and its encoding.
+    pub(super) fn file(&mut self, node: &Node, field: Field, owner: &Node) {
+        let path = owner.get("path").text_or("");
+        let kind = kind_of_file(field.content, path, node.text_or(""));
+        if let Some(tree) = self.encoded.clone().get(&node.span) {
+            return self.document(tree, field, kind);
+        }
+        if node.text().is_none() {
+            return self.node(node, field.holding(Content::Private));
+        }
+        let is_encoded = owner.get("encoding").set_text().is_some()
+            || self.sources.text(node.span).starts_with("!!binary");
+        if !is_encoded && self.documents_in(&Excerpt::inside(node, self.sources), field, kind) {
+            return self.survey.mixed.push((node.span, Reason::Unread));
+        }
+        let is_in_template = field.is_in_template || owner.get("contentFormat").is("Template");
+        self.hide(node, Field { is_in_template, ..field }, Reason::File, Form::Whole);
+        if let Some(hidden) = self.survey.hidden.last_mut().filter(|_| is_encoded) {
+            hidden.encoded = Some((field.content, path.to_owned()));
+        }
+    }
+
+    /// Returns whether the text is of a known kind, even if it is broken.
+    pub(super) fn documents_in(
+        &mut self,
+        text: &Excerpt,
+        field: Field,
+        default: Option<&'static Kind>,
+    ) -> bool {
+        if field.depth >= limits::WRAPPERS
+            || default.is_none() && !text.text.contains("kind") && !text.text.contains("apiVersion")
+        {
+            return false;
+        }
+        let parsed = yaml::parse(text, &mut self.problems);
+        let is_known = |root: &Node| root.text().is_none() && (default.is_some() || kind_of(root).is_some());
+        if !parsed.documents.iter().any(is_known) {
+            return !parsed.whole && (default.is_some() || formats::has_own_header(&text.text));
+        }
+        parsed.documents.iter().for_each(|root| self.document(root, field, default));
+        true
+    }
+
+    pub(super) fn document(&mut self, root: &Node, field: Field, default: Option<&'static Kind>) {
+        let named = kind_of(root);
+        let is_default = |kind: &&Kind| {
+            header(root, "kind").text().is_none_or(|name| {
+                words::is_known_name(name) || !matches!(field.content, Content::File(_)) || name == kind.name
+            })
+        };
+        let field = field.inner(named.or(default.filter(is_default)));
+        match root.items().iter().any(|item| item.get("op").is_written()) {
+            true => self.patch(root, field),
+            false => self.node(root, field),
+        }
+    }
+
+    /// `target` is the root of the document that is patched.
+    pub(super) fn patch(&mut self, operations: &Node, target: Field) {
+        if operations.text().is_some() && target.depth <= limits::WRAPPERS {
+            self.survey.mixed.push((operations.span, Reason::Unread));
+            let parsed = yaml::parse(&Excerpt::inside(operations, self.sources), &mut self.problems);
+            return parsed
+                .documents
+                .iter()
+                .filter(|root| root.is_list())
+                .for_each(|root| self.patch(root, target));
+        }
+        for operation in operations.items() {
+            let path = operation.get("path").text_or("").replace("~1", "/");
+            let names =
+                path.split('/').filter(|name| !matches!(*name, "" | "-") && name.parse::<usize>().is_err());
+            let has_fields = operation.get("value").is_map();
+            let mut names = names.peekable();
+            let mut field = target;
+            while let Some(name) = names.next() {
+                field = self.child(field, name, has_fields || names.peek().is_some());
+            }
+            for entry in operation.entries() {
+                self.key(&entry.name, entry.node.key, target);
+                match &*entry.name {
+                    "op" | "path" | "from" => self.node(&entry.node, target.holding(Content::Harmless)),
+                    "value" => self.item(&entry.node, field),
+                    "valueFrom" => {
+                        entry.node.entries().iter().for_each(|source| self.value_source(source, field))
+                    }
+                    _ => self.node(&entry.node, target.holding(Content::Private)),
+                }
+            }
+        }
+    }
+
+    /// A variable or a Go template that gives a ClusterClass's patch the value for a field.
+    fn value_source(&mut self, source: &Entry, field: Field) {
+        self.key(&source.name, source.node.key, field.holding(Content::Fields));
+        let (node, field) = (&source.node, Field { is_in_template: true, ..field });
+        match (&*source.name, field.content) {
+            ("variable", _) => self.node(node, field.holding(Content::IfPlain)),
+            ("template", Content::Harmless | Content::File(_) | Content::Command) => self.node(node, field),
+            ("template", Content::Secret | Content::Variable | Content::Private) => self.node(node, field),
+            ("template", _) => {
+                let parsed = yaml::parse(&Excerpt::inside(node, self.sources), &mut self.problems);
+                let is_script = matches!(field.content, Content::Script);
+                self.survey.mixed.push((node.span, if is_script { Reason::Script } else { Reason::Field }));
+                parsed.documents.iter().for_each(|root| self.item(root, field));
+            }
+            _ => self.node(node, field.holding(Content::Private)),
+        }
+    }
+}
+
+/// Some files need no `kind`, such as an audit policy.
+fn kind_of(root: &Node) -> Option<&'static Kind> {
+    let group = header(root, "apiVersion").text().map(group_of).filter(|group| !group.is_empty());
+    match header(root, "kind").is_written() {
+        true => identify(root, formats::kinds()).map(|document| document.kind),
+        false => formats::kinds().find(|kind| Some(kind.group) == group),
+    }
+}
+
+pub(super) fn kind_of_file(content: Content, path: &str, text: &str) -> Option<&'static Kind> {
+    match content {
+        Content::File(by_name) => by_name(path, text),
+        Content::Document(kind) => Some(kind),
+        _ => None,
+    }
+}
