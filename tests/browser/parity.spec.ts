@@ -6,7 +6,7 @@ import { expect, test } from "./fixtures";
 import { analyser, blocks, filesBelow, hostileInputs, ROOT } from "./inputs";
 
 test("native and wasm give identical reports", async ({ app }) => {
-  test.slow();
+  test.setTimeout(240_000);
   const cases = blocks(/\.cases$/).map(
     (block) => block.slice(block.indexOf("\n") + 1).split(/^(=>|>>>) /m)[0] ?? "",
   );

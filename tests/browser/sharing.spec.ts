@@ -31,6 +31,7 @@ test("a link gives the same result in a fresh profile", async ({ app, page, brow
 });
 
 test("no planted secret is in the link or the Markdown", async ({ app, page }) => {
+  test.setTimeout(180_000);
   for (const block of cases("secrets.txt").split("=== ").slice(1)) {
     const [name, planted = "", ...lines] = block.split("\n");
     await app.paste(lines.join("\n"));

@@ -85,7 +85,6 @@ impl Field<'_> {
         let is_secret = || !has_fields && is_secret_name(name);
         let (name, content) = match self.content {
             Content::Flags => (name, flags::content_of(name)),
-            Content::Environment if name == "name" => (name, Content::IfPlain),
             Content::Environment if name == "valueFrom" => (name, Content::Fields),
             Content::Variable if is_secret() => (name, Content::Secret),
             Content::Variable

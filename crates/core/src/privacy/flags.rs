@@ -1,8 +1,10 @@
 //! Which flags are harmless.
 
+use std::collections::HashSet;
+
 use crate::catalog;
 use crate::diagnostic::wording::nearest;
-use crate::model::Content;
+use crate::model::{Content, Invocation};
 use crate::secrets::{is_secret_name, looks_plain};
 
 /// The flags of the components that take a credential. The URL of etcd's `discovery` ends in a token.
@@ -12,7 +14,7 @@ const NAMED_LIKE_SECRETS: [&str; 2] = ["auth-token", "initial-cluster-token"];
 /// An unknown flag whose name has one of these is treated as a secret.
 const SUSPECT_WORDS: [&str; 4] = ["cred", "pass", "pw", "secret"];
 /// Many harmless flags have these too, so they count only in the name's last word.
-const SUSPECT_LAST_WORDS: [&str; 5] = ["auth", "header", "key", "login", "token"];
+const SUSPECT_LAST_WORDS: [&str; 6] = ["auth", "header", "key", "login", "token", "user"];
 
 pub fn content_of(written: &str) -> Content {
     let name = written.trim().trim_start_matches('-').replace('_', "-");
@@ -44,4 +46,18 @@ pub fn is_spaced_pair(text: &str) -> bool {
 /// The name and the value in `--name=value`.
 pub fn split(word: &str) -> Option<(&str, &str)> {
     word.split_once('=').filter(|(name, _)| name.starts_with(['-', '–', '—']) && !name.contains(' '))
+}
+
+pub fn harmless_flags(invocations: &[Invocation]) -> impl Iterator<Item = &str> {
+    let args = invocations
+        .iter()
+        .flat_map(|one| one.args.iter().chain(one.dropped.iter().map(|dropped| &dropped.arg)));
+    let mut seen = HashSet::new();
+    let is_harmless = |name: &str, value: &str| match content_of(name) {
+        Content::Harmless => true,
+        Content::IfPlain => looks_plain(value),
+        _ => false,
+    };
+    args.filter(move |arg| seen.insert(&*arg.text) && is_harmless(arg.name(), arg.value()))
+        .map(|arg| &*arg.text)
 }

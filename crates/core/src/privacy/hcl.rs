@@ -3,15 +3,13 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::flags;
 use super::removal::Reason;
 use super::scalar;
 use super::sweep::Sweep;
 use super::unmarked;
 use super::words::{is_trivial, words};
 use crate::base::{Span, limits};
-use crate::model::Content;
-use crate::secrets::{find_in, looks_plain};
+use crate::secrets::{is_secret_name, looks_plain};
 
 /// A name by itself is a value only if it is one of these. Any other is a string without its quotes.
 const CONSTANTS: [&str; 8] = ["true", "false", "null", "string", "number", "bool", "any", "list"];
@@ -22,7 +20,10 @@ struct Reader<'s, 'a> {
     end: usize,
     /// The names so far. A string that repeats one is a key, as in `lookup(var.a, "name")`.
     names: HashSet<&'a str>,
-    is_in_variable: bool,
+    /// Why a string of the current block is left out, unless a mark says otherwise.
+    reason: Reason,
+    /// The end of a string that lacks its quotes. Its punctuation stays, and with it the syntax error.
+    hidden_until: usize,
     /// A `?` came last, so a string before a colon is no key.
     follows_condition: bool,
 }
@@ -31,8 +32,16 @@ pub fn sweep(sweep: &mut Sweep, range: Range<usize>) {
     let code = &sweep.text[range.clone()];
     let keys = code.lines().filter_map(|line| Some(line.split_once(" =")?.0.trim().trim_matches('"')));
     let names = keys.filter(|name| looks_plain(name)).collect();
-    Reader { sweep, at: range.start, end: range.end, names, is_in_variable: false, follows_condition: false }
-        .code(0);
+    Reader {
+        sweep,
+        at: range.start,
+        end: range.end,
+        names,
+        reason: Reason::Field,
+        hidden_until: 0,
+        follows_condition: false,
+    }
+    .code(0);
 }
 
 fn is_name_part(character: char) -> bool {
@@ -93,33 +102,38 @@ impl<'a> Reader<'_, 'a> {
         let (name, after) = rest.split_at(rest.find(|next| !is_name_part(next)).unwrap_or(rest.len()));
         let (before, range) = (self.line_before(), self.at..self.at + name.len());
         if before.is_empty() {
-            self.is_in_variable = matches!(name, "variable" | "locals");
+            self.reason = match name {
+                "variable" if after.split('"').nth(1).is_some_and(is_secret_name) => Reason::Secret,
+                "variable" | "locals" => Reason::Variable,
+                _ => Reason::Field,
+            };
         }
         let mark = self.sweep.marks_in(range.clone()).first();
-        let is_value = before.trim_end().ends_with('=') && !after.starts_with(['.', '(', '[', ' '])
-            || before.trim().is_empty() && after.starts_with(['\r', '\n']);
+        let is_value = is_bare_value(before, name, after);
         let is_kept = match mark {
+            _ if self.at < self.hidden_until => false,
             _ if CONSTANTS.contains(&name) => true,
             Some(mark) if mark.hidden.is_none() => true,
             _ if name.starts_with(|first: char| first.is_ascii_digit()) => {
                 let is_secret = mark.and_then(|mark| mark.hidden.as_ref()).is_some_and(|one| {
                     one.reason.is_secret() && mark.is_some_and(|mark| mark.range == range)
                 });
-                !is_secret
-                    && (is_trivial(name) || self.sweep.marks.public.has(name) || sets_harmless_flag(before))
+                !is_secret && (is_trivial(name) || self.sweep.marks.public.has(name))
             }
             _ => looks_plain(name) && (!is_value || self.names.contains(name)),
         };
         if is_kept {
             self.names.insert(name);
         } else {
-            self.sweep.remove(range.clone(), self.reason(), Span::new(range.start, range.end));
+            if self.at >= self.hidden_until {
+                self.hidden_until = self.at
+                    + rest
+                        .find(|next: char| next.is_whitespace() || ",()[]{}".contains(next))
+                        .unwrap_or(rest.len());
+            }
+            self.sweep.remove(range.clone(), self.reason, Span::new(self.hidden_until, self.hidden_until));
         }
         self.at = range.end;
-    }
-
-    fn reason(&self) -> Reason {
-        if self.is_in_variable { Reason::Variable } else { Reason::Field }
     }
 
     fn here_document(&mut self, depth: usize) {
@@ -162,7 +176,7 @@ impl<'a> Reader<'_, 'a> {
                 && is_name(before, self.rest());
             let is_kept =
                 marks.first().is_some_and(|mark| mark.hidden.is_none() && mark.range.start <= body.start + 1);
-            let reason = hidden.map_or(self.reason(), |one| one.reason);
+            let reason = hidden.map_or(self.reason, |one| one.reason);
             for (index, range) in texts.iter().enumerate() {
                 let text = &self.sweep.text[range.clone()];
                 let is_known = |word: &str| {
@@ -170,8 +184,7 @@ impl<'a> Reader<'_, 'a> {
                 };
                 let is_public = !reason.is_secret()
                     && !self.sweep.marks.is_secret(text.trim())
-                    && (words(text).all(is_known)
-                        || sets_harmless_flag(before) && opening == 1 && find_in(text).is_empty());
+                    && words(text).all(is_known);
                 if !(is_key || is_kept || is_public) {
                     self.sweep.remove_lines(range.clone(), reason, Span::new(whole.start, whole.end));
                 }
@@ -231,19 +244,22 @@ fn is_name(before: &str, after: &str) -> bool {
     is_key || !before.is_empty() && !before.contains(['=', '(', '[', ':']) && after.starts_with(['{', '"'])
 }
 
-/// Whether the last key on a line is a harmless flag. The literals of its expression can only end up in that flag.
-fn sets_harmless_flag(before: &str) -> bool {
-    let mut keys = before.rmatch_indices('=').filter(|(at, _)| {
-        !before[..*at].ends_with(['=', '!', '<', '>']) && !before[at + 1..].starts_with(['=', '>'])
-    });
-    keys.next().is_some_and(|(at, _)| {
-        let name = words(&before[..at]).last().unwrap_or_default();
-        // The password of a URL that is put together from parts.
-        name.contains('-')
-            && matches!(flags::content_of(name), Content::Harmless)
-            && !before[at..].contains('@')
-            && !before[at..].contains(":\"")
-    })
+/// Whether a name stands where only a string makes sense: its quotes are missing, or it is a shell variable's default.
+fn is_bare_value(before: &str, name: &str, after: &str) -> bool {
+    const ROOTS: [&str; 9] = ["count", "data", "each", "local", "module", "path", "self", "terraform", "var"];
+    // Resources have an underscore in their type, and a dynamic block has a key and a value.
+    let is_reference = ROOTS.contains(&name)
+        || name.contains('_')
+        || after.starts_with(".key")
+        || after.starts_with(".value");
+    let continues = match after.trim_start_matches(' ').as_bytes() {
+        [b'.', ..] => is_reference,
+        [b'#', ..] | [b'/', b'/' | b'*', ..] | [b'\r' | b'\n', ..] | [] => false,
+        _ => after.starts_with(['(', '[', ' ']),
+    };
+    before.trim_end().ends_with('=') && !continues
+        || before.trim().is_empty() && after.starts_with(['\r', '\n'])
+        || before.ends_with(':') && name.starts_with('-')
 }
 
 /// `None` if it is not closed soon.

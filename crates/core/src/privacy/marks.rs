@@ -4,17 +4,15 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::flags;
+use super::flags::{self, harmless_flags};
 use super::removal::Reason;
 use super::scalar::{self, Form};
+use super::search::{known_secrets, search, split_secrets, variables_in, variables_in_secret_places};
 use super::survey::{Hidden, Kept, Survey};
 use super::words::{Public, words};
 use crate::base::{Order, Span};
 use crate::model::{Content, Invocation};
-use crate::secrets::{Secret, SecretKind, find_in, looks_plain};
-
-/// Up to this many secrets are also searched for in the values that are kept.
-const MOST_KNOWN_SECRETS: usize = 200;
+use crate::secrets::{Secret, SecretKind};
 
 #[derive(Default)]
 pub struct Marks {
@@ -42,11 +40,7 @@ impl Marks {
             marks.secrets.insert(secret.part().into());
             marks.secret_variables.extend(variables_in(&secret.text));
         }
-        let is_distinctive =
-            |secret: &&str| secret.len() >= 8 && !secret.contains('$') && !looks_plain(secret);
-        let known =
-            hidden.iter().filter(|one| one.reason.is_secret()).map(Hidden::part).filter(is_distinctive);
-        let known: Vec<&str> = known.take(MOST_KNOWN_SECRETS).collect();
+        let known = known_secrets(&hidden, invocations);
 
         let mut all = Vec::new();
         for one in &kept {
@@ -66,17 +60,24 @@ impl Marks {
             }
         }
         marks.secret_variables.extend(harmless_flags(invocations).flat_map(variables_in_secret_places));
-        for flag in harmless_flags(invocations).filter(|flag| search(flag, &known).is_empty()) {
+        for flag in harmless_flags(invocations) {
+            let flag = &split_secrets(flag, &known).0;
             marks.public.add(flag);
             let is_known = flags::split(flag)
                 .is_some_and(|(name, _)| matches!(flags::content_of(name), Content::Harmless));
             marks.kept_variables.extend(variables_in(if is_known { flag } else { "" }));
         }
         for one in hidden {
-            let is_public = one.reason == Reason::Variable
-                && marks.public.has_all(&one.text)
-                && !marks.is_secret(&one.text);
-            if let Some(range) = place_of(text, one.span, &one.text) {
+            let may_stay = one.reason == Reason::Variable && !marks.is_secret(&one.text);
+            let is_public = may_stay && marks.public.has_all(&one.text);
+            let is_public_url = |rest: String| rest.contains("://") && marks.public.has_all(&rest);
+            if may_stay && !is_public && is_public_url(split_secrets(&one.text, &known).0) {
+                all.extend(around_secrets(
+                    text,
+                    &Kept { span: one.span, text: one.text, is_local: true },
+                    &known,
+                ));
+            } else if let Some(range) = place_of(text, one.span, &one.text) {
                 all.push(Mark { range, hidden: (!is_public).then_some(one) });
             }
         }
@@ -116,25 +117,8 @@ impl Marks {
     }
 }
 
-/// The search knows nothing of flags, so it gets only the value of one.
-fn search(line: &str, known: &[&str]) -> Vec<Secret> {
-    let value = flags::split(line).map_or(line, |(_, value)| value);
-    let start = line.len() - value.len();
-    let mut found = find_in(value);
-    let is_missed = |secret: &&str| {
-        value.match_indices(secret).any(|(at, _)| !found.iter().any(|one| one.range.contains(&at)))
-    };
-    if known.iter().any(is_missed) {
-        found = vec![Secret { range: 0..value.len(), kind: SecretKind::Value }];
-    }
-    found
-        .into_iter()
-        .map(|one| Secret { range: start + one.range.start..start + one.range.end, ..one })
-        .collect()
-}
-
 /// The marks of a kept value that has a secret in it. Only a URL on one line is kept in part.
-fn around_secrets(text: &str, kept: &Kept, known: &[&str]) -> Vec<Mark> {
+fn around_secrets(text: &str, kept: &Kept, known: &[String]) -> Vec<Mark> {
     let Some(range) = place_of(text, kept.span, &kept.text) else { return Vec::new() };
     let hide = |range, kind, form| {
         let reason = Reason::Found(kind);
@@ -162,47 +146,6 @@ fn around_secrets(text: &str, kept: &Kept, known: &[&str]) -> Vec<Mark> {
     }
     marks.push(Mark { range: done..body.end, hidden: None });
     marks
-}
-
-pub fn harmless_flags(invocations: &[Invocation]) -> impl Iterator<Item = &str> {
-    let args = invocations
-        .iter()
-        .flat_map(|one| one.args.iter().chain(one.dropped.iter().map(|dropped| &dropped.arg)));
-    let mut seen = HashSet::new();
-    let is_harmless = |name: &str, value: &str| match flags::content_of(name) {
-        Content::Harmless => true,
-        Content::IfPlain => looks_plain(value),
-        _ => false,
-    };
-    args.filter(move |arg| seen.insert(&*arg.text) && is_harmless(arg.name(), arg.value()))
-        .map(|arg| &*arg.text)
-}
-
-fn variables_in(text: &str) -> impl Iterator<Item = String> {
-    let names = text.split("${").skip(1).filter_map(|rest| {
-        rest.trim_start_matches(['#', ' ']).split(|next: char| !next.is_alphanumeric() && next != '_').next()
-    });
-    names.map(str::to_owned)
-}
-
-/// Those that stand where the search would find a value, such as the password of a URL.
-fn variables_in_secret_places(text: &str) -> impl Iterator<Item = String> {
-    const MOST: usize = 20;
-    const PROBE: &str = "Probe1234";
-    let is_secret = |(start, _): &(usize, &str)| {
-        let end = text[*start..].find('}').map_or(text.len(), |at| start + at + 1);
-        let probed = [&text[..*start], PROBE, &text[end..]].concat();
-        search(&probed, &[]).iter().any(|secret| secret.range.contains(start))
-    };
-    let secret: Vec<_> = text.match_indices("${").take(MOST).filter(is_secret).collect();
-    secret.into_iter().filter_map(|(start, _)| variables_in(&text[start..]).next())
-}
-
-/// A flag without the parts that the search finds.
-pub fn public_part(flag: &str) -> String {
-    let mut public = flag.to_owned();
-    search(flag, &[]).into_iter().rev().for_each(|secret| public.replace_range(secret.range, ""));
-    public
 }
 
 fn range_of(text: &str, span: Span) -> Option<Range<usize>> {

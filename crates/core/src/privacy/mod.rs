@@ -1,7 +1,7 @@
 //! Decides which parts of an input a link or a message may show: only what is known to be harmless.
 //!
 //! `survey` walks the trees, and says of each value whether it is kept. `marks` turns that into ranges of the text,
-//! and searches the kept ones for secrets. `sweep` goes through all text that has no mark, and keeps only its
+//! and has `search` look for secrets in the kept ones. `sweep` goes through all text that has no mark, and keeps only its
 //! punctuation and the words that it knows.
 
 mod field;
@@ -12,14 +12,16 @@ mod reading;
 mod removal;
 mod scalar;
 mod scrubber;
+mod search;
 mod survey;
 mod sweep;
 mod unmarked;
 mod words;
 
-pub use marks::{harmless_flags, public_part};
+pub use flags::harmless_flags;
 pub use removal::{Reason, Removal};
 pub use scrubber::Scrubber;
+pub use search::split_secrets;
 
 use crate::base::{Source, Span};
 use crate::model::{Content, Invocation, Options};
@@ -56,6 +58,11 @@ pub fn review_file(text: &str, content: Content, path: &str) -> Option<Vec<Remov
 }
 
 impl Review {
+    /// Whether a field that holds a credential has this value.
+    pub fn is_secret(&self, value: &str) -> bool {
+        self.marks.is_secret(value)
+    }
+
     /// Whether a value that the user gave for a variable feeds a kept value, and no secret.
     pub fn keeps_variable(&self, name: &str, value: &str) -> bool {
         let feeds_kept_value = self.marks.kept_variables.contains(name) || self.marks.public.has_all(value);

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::marks::harmless_flags;
+use super::flags::{self, harmless_flags};
 use super::reading;
 use super::survey::{Hidden, Survey};
 use super::words::{Public, is_known_name, is_trivial, words};
@@ -132,7 +132,7 @@ impl<'a> Scrubber<'a> {
             let kept = self.withheld().survey.kept.iter().map(|kept| &*kept.text);
             let mut public = Public::default();
             for text in kept.chain(harmless_flags(invocations)).collect::<HashSet<_>>() {
-                if find_in(super::flags::split(text).map_or(text, |(_, value)| value)).is_empty() {
+                if find_in(flags::split(text).map_or(text, |(_, value)| value)).is_empty() {
                     public.add(text);
                 }
             }
@@ -143,9 +143,8 @@ impl<'a> Scrubber<'a> {
 
 /// The name of a flag stays.
 fn masked(quoted: &str) -> String {
-    let name = super::flags::split(quoted)
-        .map(|(name, _)| name)
-        .filter(|name| name.starts_with("--") && looks_plain(name));
+    let name =
+        flags::split(quoted).map(|(name, _)| name).filter(|name| name.starts_with("--") && looks_plain(name));
     name.map_or("***".to_owned(), |name| format!("{name}=***"))
 }
 

@@ -86,7 +86,7 @@ fn url_parts(value: &str) -> Vec<Secret> {
         let parts =
             parts.into_iter().chain(query_values(rest, host).map(|range| (range, SecretKind::UrlQuery)));
         let is_open = |part: &str| {
-            matches!(part, "%s" | "%v") || placeholder::is_whole(part) && !part.contains(['=', ':'])
+            matches!(part, "%s" | "%v") || placeholder::is_whole(part) && !part.contains(['=', ':', '"'])
         };
         let written = parts.filter(|(range, _)| !range.is_empty() && !is_open(&rest[range.clone()]));
         found.extend(

@@ -71,7 +71,7 @@ impl Snapshot {
                 shared = redactor.text(text, &reviews[index].removals, index > 0, &rejected);
                 errors = new_errors(&shared);
             }
-            let excuses = same_view::excuses(&errors, &shared, &clean.options);
+            let excuses = same_view::excuses(&errors, (text, &self.options), (&shared, &clean.options));
             make_room(&mut redactor.replaced[first..], &excuses);
             *text = same_view::inserted(&shared, &excuses);
         }

@@ -16,7 +16,9 @@ const MOST_TRIALS: usize = 200;
 struct View {
     /// Each with its line.
     errors: Vec<(usize, Code)>,
+    /// Without the parts that are secret, such as the password of a URL.
     harmless_flags: HashSet<String>,
+    secret_parts: HashSet<String>,
 }
 
 impl View {
@@ -24,11 +26,12 @@ impl View {
         let sources = [Source::new("", text)];
         let analysis = pipeline::run(&sources, options);
         let errors = analysis.problems.iter().filter(|problem| problem.severity == Severity::Error);
+        let flags = privacy::harmless_flags(&analysis.invocations);
+        let (harmless_flags, secret_parts) = flags.map(|flag| privacy::split_secrets(flag, &[])).unzip();
         Self {
             errors: errors.map(|problem| (analysis.sources.line(problem.span), problem.code)).collect(),
-            harmless_flags: privacy::harmless_flags(&analysis.invocations)
-                .map(privacy::public_part)
-                .collect(),
+            harmless_flags,
+            secret_parts,
         }
     }
 }
@@ -46,13 +49,11 @@ pub fn keep_sources_of_flags(text: &str, options: &Options, review: &mut Review)
     for removal in &review.removals {
         let pieces: Vec<&str> = removal.pieces.iter().map(|piece| &text[piece.clone()]).collect();
         let is_candidate = match (removal.reason, &pieces[..]) {
-            (Reason::Variable | Reason::Field, _) if is_in_hcl(removal) => {
-                pieces.iter().all(|piece| find_in(piece).is_empty())
-            }
-            (Reason::Variable, [value]) => looks_plain(value) || value.parse::<f64>().is_ok(),
+            (Reason::Variable | Reason::Field, _) if is_in_hcl(removal) => true,
+            (Reason::Variable, [value]) => looks_plain(value) || is_number(value),
             _ => false,
         };
-        if is_candidate {
+        if is_candidate && pieces.iter().all(|piece| is_setting(piece) && !review.is_secret(piece)) {
             equals.entry(pieces).or_default().push(removal);
         }
     }
@@ -73,12 +74,23 @@ pub fn keep_sources_of_flags(text: &str, options: &Options, review: &mut Review)
             .any(|error| !own.errors.contains(error) && (error.1 == Code::Syntax || !is_in_hcl(removals[0])));
         match tried {
             _ if view.harmless_flags == own.harmless_flags => {}
-            [_] if is_rejected => {}
+            [_] if is_rejected || view.secret_parts != own.secret_parts => {}
             [_] => kept.extend(removals.iter().map(|removal| removal.pieces[0].start)),
             _ => suspects.extend(<[_; 2]>::from(tried.split_at(tried.len() / 2))),
         }
     }
     review.removals.retain(|removal| !kept.contains(&removal.pieces[0].start));
+}
+
+fn is_number(text: &str) -> bool {
+    text.parse::<f64>().is_ok()
+}
+
+fn is_setting(text: &str) -> bool {
+    let mut words = text.split(|next: char| !next.is_alphanumeric());
+    // Only its first half may be what a flag gets.
+    let is_login = text.split_once(':').is_some_and(|(_, rest)| rest.starts_with(char::is_alphabetic));
+    is_number(text) || words.all(looks_plain) && !is_login && find_in(text).is_empty()
 }
 
 /// The errors that only the recipient would see, each with its line.
@@ -93,7 +105,11 @@ pub fn new_errors(own: (&str, &Options), shared: (&str, &Options)) -> Vec<(usize
 
 /// The comments that silence these errors, each with its offset in `shared`.
 /// A value that a script replaces on the node is such an error once the script is left out.
-pub fn excuses(errors: &[(usize, Code)], shared: &str, options: &Options) -> Vec<(usize, String)> {
+pub fn excuses(
+    errors: &[(usize, Code)],
+    own: (&str, &Options),
+    (shared, options): (&str, &Options),
+) -> Vec<(usize, String)> {
     let mut new: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
     for (line, code) in errors.iter().filter(|(_, code)| code.can_be_ignored()) {
         let codes = new.entry(*line).or_default();
@@ -105,10 +121,14 @@ pub fn excuses(errors: &[(usize, Code)], shared: &str, options: &Options) -> Vec
         Some((end, format!(" # kubeargs: ignore {codes} -- the link leaves out what makes this valid")))
     });
     let comments: Vec<_> = comments.collect();
-    // Inside a string, a comment would be a part of the value.
     let is_harmless = || {
         let [seen, excused] = [shared, &inserted(shared, &comments)].map(|text| View::of(text, options));
-        excused.harmless_flags == seen.harmless_flags && excused.errors.len() < seen.errors.len()
+        // If the sender's errors are gone, silencing the new ones would say that all is well.
+        let has_own_errors = View::of(own.0, own.1).errors.is_empty() || !excused.errors.is_empty();
+        // Inside a string, a comment would be a part of the value.
+        has_own_errors
+            && excused.harmless_flags == seen.harmless_flags
+            && excused.errors.len() < seen.errors.len()
     };
     if comments.is_empty() || is_harmless() { comments } else { Vec::new() }
 }

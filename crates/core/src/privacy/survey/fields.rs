@@ -66,11 +66,15 @@ impl Walk<'_> {
                 _ => self.node(item, field),
             };
         };
+        // A second value belongs to a flag whose name is commented out.
+        let mut content = flags::content_of(name);
         for entry in item.entries() {
             self.key(&entry.name, entry.node.key, field);
             match entry.node.text().filter(|_| &*entry.name == "name") {
                 Some(name) => self.key(name, entry.node.span, field),
-                None => self.node(&entry.node, field.holding(flags::content_of(name))),
+                None => {
+                    self.node(&entry.node, field.holding(std::mem::replace(&mut content, Content::Private)))
+                }
             }
         }
     }
@@ -133,21 +137,21 @@ impl Walk<'_> {
 
 /// Whether a container is one next to a component's, such as a sidecar.
 fn runs_another_program(container: &Node) -> bool {
-    let (command, is_component) = (container.get("command"), |text: &str| Component::run_by(text).is_some());
-    let items =
-        [command, container.get("args")].into_iter().flat_map(|list| list.items().iter().chain([list]));
-    let names_component = items.filter_map(Node::text).flat_map(words::words).any(is_component);
-    let starts_component = match container.get("image").text() {
-        Some(image) => {
-            command.items().is_empty()
-                && image
-                    .rsplit('/')
-                    .next()
-                    .and_then(|name| name.split([':', '@']).next())
-                    .is_some_and(is_component)
+    const WRAPPERS: [&str; 8] = ["bash", "dumb-init", "env", "exec", "go-runner", "hyperkube", "sh", "tini"];
+    let is_component = |text: &str| Component::run_by(text).is_some();
+    let lists = [container.get("command"), container.get("args")];
+    let items = lists.into_iter().flat_map(|list| list.items().iter().chain([list]));
+    let mut all = items.filter_map(Node::text).flat_map(str::split_whitespace);
+    match (all.next(), container.get("image").text()) {
+        (Some(first), _) if is_component(first) => false,
+        (Some(first), _) if WRAPPERS.contains(&first.rsplit('/').next().unwrap_or_default()) => {
+            !all.any(is_component)
+        }
+        (Some(first), _) if first.starts_with(|next: char| next.is_alphanumeric() || next == '/') => true,
+        (_, Some(image)) => {
+            !image.rsplit('/').next().and_then(|name| name.split([':', '@']).next()).is_some_and(is_component)
         }
         // A patch finds its container by name.
-        None => container.get("name").text().is_none_or(is_component),
-    };
-    !names_component && !starts_component
+        (_, None) => !container.get("name").text().is_none_or(is_component),
+    }
 }

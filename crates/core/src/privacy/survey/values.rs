@@ -25,6 +25,9 @@ impl Walk<'_> {
             {
                 return self.hide(node, field, Reason::Environment, Form::After('='));
             }
+            Content::Environment if field.name == "name" && looks_plain(text) && !text.contains('=') => {
+                return self.keep_plain(node);
+            }
             Content::Environment => Reason::Environment,
             Content::Script => Reason::Script,
             Content::Secret => Reason::Secret,
