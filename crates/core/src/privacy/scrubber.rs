@@ -67,36 +67,27 @@ impl<'a> Scrubber<'a> {
         parts.collect::<Vec<_>>().join("`")
     }
 
-    pub fn contains_secret(&self, text: &str) -> bool {
-        self.hides(text, &[])
-    }
-
     /// Whether all of the text is in values that are kept.
     pub fn is_public(&self, text: &str) -> bool {
-        self.public().has_all(text) && !self.contains_secret(text)
+        self.public().has_all(text) && find_in(text).is_empty()
     }
 
     fn hides(&self, quoted: &str, places: &[Span]) -> bool {
-        let unknown: Vec<&str> =
-            words(quoted).filter(|word| !is_trivial(word) && !is_known_name(word)).collect();
-        if unknown.is_empty() {
+        let mut telling: Vec<&str> = words(quoted).filter(|word| !is_trivial(word)).collect();
+        if telling.is_empty() {
             return false;
         }
-        let withheld = self.withheld();
-        let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
-        let mut wholes = after_name
-            .chain([quoted])
-            .map(|part| part.trim_matches(['"', '\'']))
-            .chain(unknown.iter().copied());
-        let is_at_place = |hidden: &Hidden| {
-            let is_part = |word: &&str| word.len() >= SHORTEST_PART && hidden.part().contains(word);
-            unknown.iter().any(is_part) || words(hidden.part()).any(|word| unknown.contains(&word))
-        };
-        let is_withheld = wholes.any(|part| withheld.texts.contains(part))
-            || places.iter().flat_map(|place| withheld.at(*place)).any(is_at_place);
-        is_withheld && !unknown.iter().all(|word| self.public().has(word))
-            || !find_in(quoted).is_empty()
-            || self.search.finds(quoted) && !unknown.iter().all(|word| self.public().has(word))
+        if !find_in(quoted).is_empty() {
+            return true;
+        }
+        let is_suspect =
+            |words: &[&str]| self.withheld().has(quoted, words, places) || self.search.finds(quoted);
+        if !is_suspect(&telling) {
+            return false;
+        }
+        // This comes last, because it reads the schema of every kind.
+        telling.retain(|word| !is_known_name(word));
+        !telling.iter().all(|word| self.public().has(word)) && is_suspect(&telling)
     }
 
     fn withheld(&self) -> &Withheld {
@@ -149,6 +140,18 @@ fn masked(quoted: &str) -> String {
 }
 
 impl Withheld {
+    /// `telling` are the words of the quoted text that could give something away.
+    fn has(&self, quoted: &str, telling: &[&str], places: &[Span]) -> bool {
+        let after_name = quoted.match_indices(['=', ':', ' ']).map(|(at, _)| &quoted[at + 1..]);
+        let wholes = after_name.chain([quoted]).map(|part| part.trim_matches(['"', '\'']));
+        let is_in = |hidden: &Hidden| {
+            let is_part = |word: &&str| word.len() >= SHORTEST_PART && hidden.part().contains(word);
+            telling.iter().any(is_part) || words(hidden.part()).any(|word| telling.contains(&word))
+        };
+        wholes.chain(telling.iter().copied()).any(|part| self.texts.contains(part))
+            || places.iter().flat_map(|place| self.at(*place)).any(is_in)
+    }
+
     /// The values that overlap a place, or that follow it closely, as a value follows its key.
     fn at(&self, place: Span) -> impl Iterator<Item = &Hidden> {
         const FEW: usize = 8;
