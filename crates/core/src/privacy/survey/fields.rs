@@ -137,16 +137,19 @@ impl Walk<'_> {
 
 /// Whether a container is one next to a component's, such as a sidecar.
 fn runs_another_program(container: &Node) -> bool {
-    const WRAPPERS: [&str; 8] = ["bash", "dumb-init", "env", "exec", "go-runner", "hyperkube", "sh", "tini"];
+    const WRAPPERS: [&str; 6] = ["dumb-init", "env", "exec", "go-runner", "hyperkube", "tini"];
     let is_component = |text: &str| Component::run_by(text).is_some();
+    let is_one_of = |word: &str, names: &[&str]| names.contains(&word.rsplit('/').next().unwrap_or_default());
     let lists = [container.get("command"), container.get("args")];
     let items = lists.into_iter().flat_map(|list| list.items().iter().chain([list]));
     let mut all = items.filter_map(Node::text).flat_map(str::split_whitespace);
-    match (all.next(), container.get("image").text()) {
+    let mut program = all.next();
+    while program.is_some_and(|word| is_one_of(word, &WRAPPERS)) {
+        program = all.find(|word| !word.starts_with('-') && !word.contains('='));
+    }
+    match (program, container.get("image").text()) {
         (Some(first), _) if is_component(first) => false,
-        (Some(first), _) if WRAPPERS.contains(&first.rsplit('/').next().unwrap_or_default()) => {
-            !all.any(is_component)
-        }
+        (Some(first), _) if is_one_of(first, &["bash", "sh"]) => !all.any(is_component),
         (Some(first), _) if first.starts_with(|next: char| next.is_alphanumeric() || next == '/') => true,
         (_, Some(image)) => {
             !image.rsplit('/').next().and_then(|name| name.split([':', '@']).next()).is_some_and(is_component)
