@@ -146,8 +146,9 @@ pub enum DataFormat {
 
 #[derive(Args)]
 pub struct LinkArgs {
-    /// The config file, or `-` for standard input
-    pub path: PathBuf,
+    /// The config file, or `-` for standard input; several files are checked together
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
     /// Where the kubeargs page is hosted
     #[arg(long, value_name = "URL")]
     pub base_url: String,

@@ -1,6 +1,8 @@
 //! `kubeargs link`.
 
-use kubeargs_core::Snapshot;
+use std::path::PathBuf;
+
+use kubeargs_core::{Snapshot, Source};
 
 use crate::args::LinkArgs;
 use crate::error::Result;
@@ -8,7 +10,13 @@ use crate::{Status, input, output};
 
 pub fn run(args: &LinkArgs) -> Result<Status> {
     let mut snapshot = Snapshot::default();
-    snapshot.text = input::read(&args.path)?.text().trim_start_matches('\u{feff}').to_owned();
+    snapshot.other_files = read(&args.paths)?;
+    let first = snapshot.other_files.remove(0);
+    snapshot.text = first.text().to_owned();
+    // A link to one file stays as earlier releases made it.
+    if !snapshot.other_files.is_empty() {
+        snapshot.name = first.name().to_owned();
+    }
     snapshot.options = args.analysis.options();
     if !args.keep_secrets {
         let replaced;
@@ -22,4 +30,18 @@ pub fn run(args: &LinkArgs) -> Result<Status> {
     Snapshot::length_warning(link.len()).iter().for_each(|warning| output::print_note(warning));
     output::print(&format!("{}\n", output::escape_controls(&link)))?;
     Ok(Status::Clean)
+}
+
+/// Folders can have private names, so a link has only each file's own. Equal names get a number in front.
+fn read(paths: &[PathBuf]) -> Result<Vec<Source>> {
+    let mut files: Vec<Source> = Vec::new();
+    for (path, number) in paths.iter().zip(1..) {
+        let own = path.file_name().filter(|_| !input::is_stdin(path));
+        let mut name = own.map_or("stdin".into(), |name| name.to_string_lossy().into_owned());
+        if files.iter().any(|file| file.name() == name) {
+            name = format!("{number}/{name}");
+        }
+        files.push(Source::new(name, input::read(path)?.text().trim_start_matches('\u{feff}')));
+    }
+    Ok(files)
 }

@@ -51,8 +51,8 @@ pub use catalog::{Evidence, VersionSource};
 pub use diagnostic::{Code, Explanation, ParseCodeError, Severity, UncheckedKind};
 pub use features::assist::{Suggestion, Suggestions, suggest};
 pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
-pub use features::convert::{ConvertError, convert};
-pub use features::fix::{Fix, FixSummary, Fixed, fix_all, fixes, next_fix};
+pub use features::convert::{ConvertError, convert, convert_together};
+pub use features::fix::{Fix, FixSummary, Fixed, fix_all, fixes, fixes_together, next_fix};
 pub use features::share::{LinkError, Replaced, SecondSide, Snapshot};
 pub use model::{Chain, Conversion, ConvertTo, Effective, Encryption, Options, Origin, Provider, ReadAs};
 

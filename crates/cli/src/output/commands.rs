@@ -6,15 +6,12 @@ use super::{BOLD, DIM, RED, describe_release, escape_controls};
 
 pub fn render(commands: &[Command]) -> String {
     let mut text = String::new();
-    let same_node =
-        |a: &Command, b: &Command| (a.node, &a.group, &a.release) == (b.node, &b.group, &b.release);
+    let same_node = |a: &Command, b: &Command| (&a.node_title, &a.release) == (&b.node_title, &b.release);
     for node in commands.chunk_by(same_node) {
         let first = &node[0];
-        let group =
-            first.group.as_deref().map(|group| format!(" of {}", escape_controls(group))).unwrap_or_default();
         text += &format!(
-            "{BOLD}# {}{group}{BOLD:#}: {}, {}\n",
-            first.node,
+            "{BOLD}# {}{BOLD:#}: {}, {}\n",
+            escape_controls(&first.node_title),
             first.installer,
             describe_release(&first.release)
         );

@@ -1,6 +1,7 @@
 //! The public entry points, and the report that they return.
 
 mod explanations;
+mod node_titles;
 pub mod publish;
 mod releases;
 mod report;
@@ -21,6 +22,7 @@ pub fn analyze(sources: &[Source], options: &Options) -> Report {
 pub fn check(sources: &[Source], options: &Options) -> Report {
     let mut analysis = pipeline::run(sources, options);
     analysis.invocations.clear();
+    analysis.further_invocations.clear();
     analysis.encryption.clear();
     publish::report(analysis)
 }

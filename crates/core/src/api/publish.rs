@@ -1,6 +1,8 @@
 //! Turns a finished analysis into the public report.
 
-use super::{Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Unchecked, Variable};
+use super::{
+    Command, Diagnostic, Document, Dropped, Flag, Related, Release, Report, Unchecked, Variable, node_titles,
+};
 use crate::base::{Location, Order, Sources, Span};
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Gap, Problem};
@@ -8,7 +10,9 @@ use crate::model::{Arg, Checked, Invocation};
 use crate::pipeline::{Analysis, formats};
 use crate::privacy::Scrubber;
 
-pub fn report(analysis: Analysis) -> Report {
+pub fn report(mut analysis: Analysis) -> Report {
+    analysis.invocations.append(&mut analysis.further_invocations);
+    analysis.invocations.order_by_key(|one| one.entry.position);
     let sources = &analysis.sources;
     let scrubber = Scrubber::of(sources, &analysis.checked, &analysis.invocations);
     let documents = |mut found: Vec<(Span, String, bool)>| {
@@ -34,10 +38,14 @@ pub fn report(analysis: Analysis) -> Report {
     let diagnostics = diagnostics(analysis.problems, sources, &scrubber);
     let unchecked = analysis.gaps.into_iter().map(|gap| unchecked(gap, sources, &scrubber)).collect();
     let variables = variables(analysis.variables, sources, &scrubber);
+    let titles = node_titles::of(&analysis.invocations, sources, &scrubber);
+    let titled = analysis.invocations.into_iter().zip(titles);
     Report {
         is_unrelated,
         diagnostics,
-        commands: analysis.invocations.into_iter().map(|invocation| command(invocation, sources)).collect(),
+        commands: titled
+            .filter_map(|(invocation, title)| Some(command(invocation, title?, sources)))
+            .collect(),
         encryption: analysis.encryption,
         documents: documents(checked.collect()),
         skipped: documents(skipped.collect()),
@@ -92,7 +100,7 @@ fn variables(
     found.into_iter().map(variable).collect()
 }
 
-fn command(invocation: Invocation, sources: &Sources) -> Command {
+fn command(invocation: Invocation, node_title: String, sources: &Sources) -> Command {
     let args = invocation.args.iter().map(|arg| arg.text.clone()).collect();
     let flag = |arg: Arg| Flag {
         location: place(&arg, sources),
@@ -112,6 +120,7 @@ fn command(invocation: Invocation, sources: &Sources) -> Command {
         effective: invocation.effective,
         node: invocation.node,
         group: invocation.group,
+        node_title,
         installer: invocation.installer.to_string(),
         release: release(invocation.target, sources),
         ordering: invocation.ordering.to_owned(),

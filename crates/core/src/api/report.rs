@@ -37,7 +37,8 @@ impl Report {
     }
 
     /// Adds the results of a separate analysis.
-    pub fn append(&mut self, other: Self) {
+    pub fn append(&mut self, mut other: Self) {
+        super::node_titles::keep_apart(&self.commands, &mut other);
         self.diagnostics.extend(other.diagnostics);
         self.commands.extend(other.commands);
         self.encryption.extend(other.encryption);
@@ -121,6 +122,10 @@ pub struct Command {
     pub node: NodeRole,
     /// The name of the control plane or worker group, where it has one.
     pub group: Option<String>,
+    /// The node's roles, and its host or pool, such as "Worker · md-0". No two commands of a report have the same
+    /// title and component.
+    #[serde(default)]
+    pub node_title: String,
     /// The display name of what builds the command line.
     pub installer: String,
     pub release: Release,

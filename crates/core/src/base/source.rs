@@ -3,18 +3,21 @@
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
-/// A named input. The name is only for display: the content decides the format.
+/// A named input. The content decides the format, but the name can mark it as a whole file or as a kubeadm patch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     name: String,
     text: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_partial: bool,
+    /// How many of the sources after it are read before it. Only `with_first` sets this.
+    #[serde(skip)]
+    pub(crate) moved_past: usize,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), is_partial: false }
+        Self { name: name.into(), text: text.into(), is_partial: false, moved_past: 0 }
     }
 
     /// Marks the input as partial, like a kustomize patch, so that missing fields are not reported.
@@ -35,5 +38,28 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The last segment of its name.
+    pub(crate) fn base_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    pub(crate) fn with_text(&self, text: &str) -> Self {
+        Self { name: self.name.clone(), text: text.to_owned(), ..*self }
+    }
+
+    /// Moves a source to the front, so that its spans are offsets of its own text, as edits need. It is still read
+    /// in its old place, because the order can decide the version.
+    pub(crate) fn with_first(sources: &[Self], index: usize) -> Vec<Self> {
+        let mut moved = sources.to_vec();
+        let first = Self { moved_past: index, ..moved.remove(index) };
+        moved.insert(0, first);
+        moved
+    }
+
+    /// A copy of the sources, in which the first has this text.
+    pub(crate) fn with_first_text(sources: &[Self], text: &str) -> Vec<Self> {
+        [&[sources[0].with_text(text)], &sources[1..]].concat()
     }
 }

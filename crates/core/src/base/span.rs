@@ -59,8 +59,27 @@ impl<'a> Sources<'a> {
         &self.files
     }
 
+    /// In the order that the caller gave them.
+    pub fn reading_order(&self) -> Vec<&File<'a>> {
+        let mut files: Vec<&File> = self.files.iter().collect();
+        if let Some(first) = self.files.first().filter(|first| first.source.moved_past < files.len()) {
+            files.remove(0);
+            files.insert(first.source.moved_past, first);
+        }
+        files
+    }
+
+    /// All texts as one, in which every span is valid.
+    pub fn joined(&self) -> String {
+        self.files.iter().map(|file| file.source.text()).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn index_at(&self, offset: usize) -> usize {
+        self.files.partition_point(|file| file.start <= offset).saturating_sub(1)
+    }
+
     pub fn file_at(&self, offset: usize) -> Option<&File<'a>> {
-        self.files.get(self.files.partition_point(|file| file.start <= offset).checked_sub(1)?)
+        self.files.get(self.index_at(offset))
     }
 
     pub fn text(&self, span: Span) -> &'a str {
@@ -71,6 +90,16 @@ impl<'a> Sources<'a> {
 
     pub fn line(&self, span: Span) -> usize {
         self.file_at(span.start).map_or(1, |file| file.position(span.start).0)
+    }
+
+    /// Follows a line number in a message. It is empty unless there are several files.
+    pub fn of_file(&self, span: Span) -> String {
+        let index = self.index_at(span.start);
+        match self.files.get(index).filter(|_| self.files.len() > 1).map(|file| file.source.name()) {
+            None => String::new(),
+            Some("") => format!(" of file {}", index + 1),
+            Some(name) => format!(" of {name}"),
+        }
     }
 
     pub fn share_line(&self, one: Span, other: Span) -> bool {
@@ -90,6 +119,10 @@ impl<'a> Sources<'a> {
 }
 
 impl File<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.source.text().len()
+    }
+
     fn position(&self, offset: usize) -> (usize, usize) {
         let text = self.source.text();
         let offset = text.floor_char_boundary(offset - self.start);

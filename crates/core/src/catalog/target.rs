@@ -60,7 +60,9 @@ impl Target {
     pub fn reason(self, sources: &Sources) -> String {
         let why = match self.source {
             VersionSource::Option => "the version that you chose".to_owned(),
-            VersionSource::Input => format!("the version on line {}", sources.line(self.span)),
+            VersionSource::Input => {
+                format!("the version on line {}{}", sources.line(self.span), sources.of_file(self.span))
+            }
             VersionSource::Assumed => {
                 "the newest release with the fewest errors, because the input names no version".to_owned()
             }

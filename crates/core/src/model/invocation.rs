@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EtcdEnvironment, InstallerId, Setup};
+use super::{EtcdEnvironment, InstallerId, NodeEntry, Setup};
 use crate::base::go::text::{below, clean_path};
 use crate::base::{Component, NodeRole, Span, named_enum};
 use crate::catalog::{Program, Target};
@@ -18,6 +18,7 @@ pub struct Invocation {
     pub program: Program,
     pub node: NodeRole,
     pub group: Option<String>,
+    pub entry: NodeEntry,
     pub installer: InstallerId,
     /// What adds the default flags, which may be a tool that the installer runs.
     pub defaults_from: InstallerId,
@@ -70,6 +71,7 @@ impl Invocation {
             program: Program::new(component, target.minor()),
             node,
             group: None,
+            entry: NodeEntry::new(NodeEntry::roles_of(node), None, Span::NONE),
             installer,
             defaults_from: installer,
             target,

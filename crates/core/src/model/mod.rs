@@ -15,6 +15,7 @@ mod invocation;
 mod kind;
 mod migration;
 mod moved_field;
+mod node_entry;
 pub mod node_identity;
 mod node_setup;
 mod options;
@@ -37,6 +38,7 @@ pub use invocation::{Arg, DroppedArg, Effective, Invocation, KUBELET_UNIT_FLAGS,
 pub use kind::{Format, Kind, group_of};
 pub use migration::{Migration, Pass, new_document};
 pub use moved_field::{Destination, MovedField};
+pub use node_entry::NodeEntry;
 pub use node_setup::NodeSetup;
 pub use options::{Options, ReadAs};
 pub use plan::{Plan, Repeats, Volume};

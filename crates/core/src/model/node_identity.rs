@@ -67,3 +67,9 @@ pub fn mentions(text: &str, mark: &str) -> bool {
     text.match_indices(mark)
         .any(|(at, _)| !text[..at].ends_with(is_word) && !text[at + mark.len()..].starts_with(is_word))
 }
+
+/// A named pipe, or a path with a drive letter.
+pub fn is_windows_path(text: &str) -> bool {
+    text.starts_with("npipe:")
+        || matches!(text.as_bytes(), [drive, b':', b'\\' | b'/', ..] if drive.is_ascii_alphabetic())
+}

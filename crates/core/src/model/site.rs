@@ -17,11 +17,15 @@ pub struct Site<'a> {
 impl<'a> Site<'a> {
     /// Searches backwards, because an embedded file is checked after its document and is the closer match.
     pub fn at(checked: &'a [Checked], raw: &'a str, span: Span) -> Option<Self> {
+        // Edits reach only the first file.
+        if span.start > raw.len() {
+            return None;
+        }
         let mut documents = checked
             .iter()
             .rev()
             .map(|checked| &checked.document)
-            .filter(|document| !span.is_none() && !document.is_command_line && document.is_editable);
+            .filter(|document| !document.is_command_line && document.is_editable);
         let (document, path) =
             documents.find_map(|document| Some((document, path_to(&document.root, span)?)))?;
         Some(Self { checked, document, text: Text::new(raw, document.kind.is_hcl()), path })

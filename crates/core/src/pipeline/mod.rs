@@ -44,6 +44,8 @@ pub struct Analysis<'a> {
     pub checked: Vec<Checked>,
     pub skipped: Vec<(String, Span)>,
     pub invocations: Vec<Invocation>,
+    /// The commands of the nodes that would only repeat others in a comparison or a conversion.
+    pub further_invocations: Vec<Invocation>,
     pub encryption: Vec<Encryption>,
     pub loose_files: Vec<ServerFile>,
     /// Each variable's name, default and location.
@@ -106,12 +108,18 @@ fn run_with<'a>(
     let mut pass = assumed.map_or_else(|| assumed_release::choose(check), check);
 
     let gaps = gaps::all(&mut pass, &input.skipped);
-    let Pass { mut context, rendered: Rendered { checked, invocations, encryption, loose_files }, targets } =
-        pass;
+    let Pass {
+        mut context,
+        rendered: Rendered { checked, mut invocations, encryption, loose_files },
+        targets,
+    } = pass;
     if checked.is_empty() && !input.unreadable {
         nothing_recognised::report(&input.skipped, &mut context.problems);
     }
+    invocations.iter_mut().enumerate().for_each(|(position, one)| one.entry.position = position);
+    let (further_invocations, invocations) = invocations.into_iter().partition(|one| one.entry.is_further);
     Analysis {
+        further_invocations,
         sources: context.sources,
         problems: context.problems.into_distinct(),
         gaps,

@@ -37,7 +37,7 @@ pub fn read_all(context: &mut Context, variables: Variables) -> Input {
     let (terraform, commands, logs, setting) = Default::default();
     let mut reader =
         Reader { options, sources, problems, input, terraform, commands, logs, setting, unit: 0, claims: 0 };
-    for file in sources.files() {
+    for file in sources.reading_order() {
         reader.read_file(file.source, file.start);
     }
     let Reader { mut input, terraform, commands, logs, .. } = reader;
@@ -97,7 +97,7 @@ impl Reader<'_> {
     }
 
     fn read_file(&mut self, source: &Source, start: usize) {
-        let (name, text) = (source.name().rsplit(['/', '\\']).next().unwrap_or_default(), source.text());
+        let (name, text) = (source.base_name(), source.text());
         if self.sources.files().len() > 1
             && self.read_named(name, || Node::string(Span::new(start, start + text.len()), text))
         {

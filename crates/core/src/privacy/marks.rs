@@ -24,6 +24,8 @@ pub struct Marks {
     pub kept_variables: HashSet<String>,
     pub secret_variables: HashSet<String>,
     secrets: HashSet<Rc<str>>,
+    /// The secrets that are looked for inside other text.
+    known: Vec<String>,
 }
 
 pub struct Mark {
@@ -84,11 +86,16 @@ impl Marks {
         marks.mixed =
             mixed.into_iter().filter_map(|(span, reason)| Some((range_of(text, span)?, reason))).collect();
         marks.arrange(all);
+        marks.known = known;
         marks
     }
 
     pub fn is_secret(&self, text: &str) -> bool {
         self.secrets.contains(text)
+    }
+
+    pub fn has_secret_in(&self, text: &str) -> bool {
+        self.known.iter().any(|secret| secret.len() <= text.len() && text.contains(secret.as_str()))
     }
 
     /// An alias gives one scalar several marks, and a string can contain the marks of a document.

@@ -23,15 +23,17 @@ pub use removal::{Reason, Removal};
 pub use scrubber::Scrubber;
 pub use search::split_secrets;
 
-use crate::base::{Source, Span};
+use crate::base::{Source, Sources, Span};
 use crate::model::{Content, Invocation, Options};
 use crate::secrets::{find_in, is_secret_name};
 use marks::Marks;
 use survey::Survey;
 
-/// What to leave out of one text.
+/// What to leave out of a set of files. Its offsets are those of spans.
 pub struct Review {
-    /// In the order of the text.
+    /// The files, joined.
+    pub text: String,
+    /// In the order of the text. Each is within one file.
     pub removals: Vec<Removal>,
     /// The parts of the text that are Terraform.
     pub hcl: Vec<Span>,
@@ -39,10 +41,15 @@ pub struct Review {
 }
 
 /// The flags of `invocations` count as harmless wherever they come from, such as a variable.
-pub fn review(text: &str, options: &Options, invocations: &[Invocation]) -> Review {
-    let (survey, layout) = reading::survey(text, options);
-    let marks = Marks::new(text, survey, invocations);
-    Review { removals: sweep::removals(text, &marks, &layout), hcl: layout.hcl, marks }
+pub fn review(sources: &[Source], options: &Options, invocations: &[Invocation]) -> Review {
+    let (mut survey, layout) = reading::survey(sources, options);
+    let files = Sources::new(sources);
+    let text = files.joined();
+    if sources.len() > 1 {
+        search::add_unread_secrets(&files, &mut survey);
+    }
+    let marks = Marks::new(&text, survey, invocations);
+    Review { removals: sweep::removals(&text, &files, &marks, &layout), text, hcl: layout.hcl, marks }
 }
 
 /// For the decoded content of a file. `None` if it is of no known kind, so that all of it is left out.
@@ -51,10 +58,10 @@ pub fn review_file(text: &str, content: Content, path: &str) -> Option<Vec<Remov
     let (survey, layout) = match Survey::of_file(&sources, content, path) {
         Some(survey) => (survey, reading::Layout::default()),
         None => {
-            Some(reading::survey(text, &Options::default())).filter(|(_, layout)| layout.has_documents)?
+            Some(reading::survey(&sources, &Options::default())).filter(|(_, layout)| layout.has_documents)?
         }
     };
-    Some(sweep::removals(text, &Marks::new(text, survey, &[]), &layout))
+    Some(sweep::removals(text, &Sources::new(&sources), &Marks::new(text, survey, &[]), &layout))
 }
 
 impl Review {
@@ -78,7 +85,8 @@ impl Review {
 /// Replaces each character that is left out with an asterisk.
 pub fn mask(text: &str) -> String {
     let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
-    for piece in review(text, &Options::default(), &[]).removals.iter().flat_map(|removal| &removal.pieces) {
+    let review = review(&[Source::new("", text)], &Options::default(), &[]);
+    for piece in review.removals.iter().flat_map(|removal| &removal.pieces) {
         masked += &text[done..piece.start];
         masked.extend(text[piece.clone()].chars().map(|_| '*'));
         done = piece.end;

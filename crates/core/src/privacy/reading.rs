@@ -1,10 +1,11 @@
-//! Reads as much of a text as can be trusted, and surveys its trees.
+//! Reads as much of the sources as can be trusted, and surveys its trees.
 
 use super::survey::Survey;
 use crate::base::{Order, Source, Sources, Span};
 use crate::diagnostic::{Code, Problem};
 use crate::model::Options;
 use crate::pipeline;
+use crate::syntax::edit::{Edit, apply_to_all};
 
 /// The text before an error can have an error of its own, such as a bracket that is now left open.
 const TRIES: usize = 4;
@@ -18,52 +19,51 @@ pub struct Layout {
     pub has_documents: bool,
 }
 
-pub fn survey(text: &str, options: &Options) -> (Survey, Layout) {
-    let (mut readable, mut layout) = (text.to_owned(), Layout::default());
+pub fn survey(sources: &[Source], options: &Options) -> (Survey, Layout) {
+    let (mut readable, mut layout) = (sources.to_vec(), Layout::default());
     for tries_left in (0..TRIES).rev() {
-        let sources = [Source::new("", &readable)];
-        let (input, problems) = pipeline::read_everything(&sources, options);
+        let (input, problems) = pipeline::read_everything(&readable, options);
         if tries_left + 1 == TRIES {
             layout.hcl.clone_from(&input.hcl);
+            layout.hcl.order();
         }
-        let broken = broken_parts(&readable, &problems);
+        let files = Sources::new(&readable);
+        let broken = broken_parts(&files, &problems);
         if broken.is_empty() || tries_left == 0 {
             layout.broken.order();
             layout.has_documents = !input.documents.is_empty();
-            return (Survey::of(&Sources::new(&sources), &input.documents, &input.others), layout);
+            return (Survey::of(&files, &input.documents, &input.others), layout);
         }
-        readable = blanked(&readable, &broken);
+        let blanks: Vec<Edit> = broken.iter().map(|part| blank(&files, *part)).collect();
+        readable = apply_to_all(&readable, &blanks);
         layout.broken.extend(broken);
     }
     (Survey::default(), layout)
 }
 
 /// What follows an error is never read, because a missing line could put a secret under a harmless key.
-fn broken_parts(text: &str, problems: &[Problem]) -> Vec<Span> {
+fn broken_parts(sources: &Sources, problems: &[Problem]) -> Vec<Span> {
     let mut parts: Vec<Span> = Vec::new();
     for problem in problems.iter().filter(|problem| problem.code == Code::Syntax) {
-        let places = problem.related.iter().map(|(span, _)| span.start);
-        let at = text.floor_char_boundary(places.fold(problem.span.start, usize::min));
-        if parts.last().is_none_or(|last| last.end < at) {
+        let Some(file) = sources.file_at(problem.span.start) else { continue };
+        let places = problem.related.iter().map(|(span, _)| span.start).filter(|start| *start >= file.start);
+        let text = file.source.text();
+        let at = text.floor_char_boundary(places.fold(problem.span.start, usize::min) - file.start);
+        let done = parts.last().map(|last| last.end);
+        if done.is_none_or(|done| done < file.start + at) {
             let start = text[..at].trim_end_matches('\n').rfind('\n').map_or(0, |found| found + 1);
             let start = if text[..at].ends_with('\n') && at < text.len() { at } else { start };
-            let ends = text[at..].match_indices('\n').map(|(found, _)| at + found + 1);
+            let mut ends = text[at..].match_indices('\n').map(|(found, _)| at + found + 1);
             let is_boundary = |end: &usize| ["---", "```"].iter().any(|mark| text[*end..].starts_with(mark));
-            parts.push(Span::new(start, ends.into_iter().find(is_boundary).unwrap_or(text.len())));
+            let end = ends.find(is_boundary).unwrap_or(text.len());
+            parts.push(Span::new((file.start + start).max(done.unwrap_or(0)), file.start + end));
         }
     }
     parts
 }
 
 /// No offset moves.
-fn blanked(text: &str, parts: &[Span]) -> String {
-    let (mut blanked, mut done) = (String::with_capacity(text.len()), 0);
-    for part in parts {
-        blanked += &text[done..part.start.max(done)];
-        blanked.extend(
-            text[part.start.max(done)..part.end].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
-        );
-        done = part.end;
-    }
-    blanked + &text[done..]
+fn blank(sources: &Sources, part: Span) -> Edit {
+    let text = sources.text(part).bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    Edit { start: part.start, end: part.end, text }
 }

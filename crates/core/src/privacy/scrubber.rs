@@ -5,9 +5,10 @@ use std::collections::HashSet;
 
 use super::flags::{self, harmless_flags};
 use super::reading;
+use super::search::{known_secrets, search};
 use super::survey::{Hidden, Survey};
 use super::words::{Public, is_known_name, is_trivial, words};
-use crate::base::{Order, Sources, Span};
+use crate::base::{Order, Source, Sources, Span};
 use crate::model::{Checked, Invocation, Options};
 use crate::secrets::{QuoteSearch, find_in, looks_plain};
 
@@ -19,10 +20,11 @@ pub struct Scrubber<'a> {
     search: QuoteSearch<'a>,
     withheld: OnceCell<Withheld>,
     public: OnceCell<Public>,
+    known: OnceCell<Vec<String>>,
 }
 
 enum Input<'a> {
-    Texts(Vec<&'a str>),
+    Unread(Vec<&'a [Source]>),
     Analysed(&'a Sources<'a>, &'a [Checked], &'a [Invocation]),
 }
 
@@ -35,9 +37,10 @@ struct Withheld {
 }
 
 impl<'a> Scrubber<'a> {
-    pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
-        let texts: Vec<&str> = texts.collect();
-        Self::with(QuoteSearch::new(texts.iter().copied()), Input::Texts(texts))
+    /// Each input is a set of files that are read together.
+    pub fn new(inputs: &[&'a [Source]]) -> Self {
+        let texts = inputs.iter().copied().flatten().map(Source::text);
+        Self::with(QuoteSearch::new(texts), Input::Unread(inputs.to_vec()))
     }
 
     /// Saves reading the input again.
@@ -47,7 +50,7 @@ impl<'a> Scrubber<'a> {
     }
 
     fn with(search: QuoteSearch<'a>, input: Input<'a>) -> Self {
-        Self { input, search, withheld: OnceCell::new(), public: OnceCell::new() }
+        Self { input, search, withheld: OnceCell::new(), public: OnceCell::new(), known: OnceCell::new() }
     }
 
     pub fn scrub(&self, message: String) -> String {
@@ -70,6 +73,12 @@ impl<'a> Scrubber<'a> {
     /// Whether all of the text is in values that are kept.
     pub fn is_public(&self, text: &str) -> bool {
         self.public().has_all(text) && find_in(text).is_empty()
+    }
+
+    /// Whether a name is or contains a credential, although names are kept.
+    pub fn has_secret(&self, name: &str) -> bool {
+        !search(name, self.known.get_or_init(|| known_secrets(&self.withheld().survey.hidden, &[])))
+            .is_empty()
     }
 
     fn hides(&self, quoted: &str, places: &[Span]) -> bool {
@@ -97,8 +106,8 @@ impl<'a> Scrubber<'a> {
                 Input::Analysed(sources, checked, _) => {
                     Survey::of(sources, checked.iter().map(|one| &one.document), &[])
                 }
-                Input::Texts(texts) => texts.iter().fold(Survey::default(), |mut all, text| {
-                    let (survey, _) = reading::survey(text, &Options::default());
+                Input::Unread(inputs) => inputs.iter().fold(Survey::default(), |mut all, sources| {
+                    let (survey, _) = reading::survey(sources, &Options::default());
                     all.kept.extend(survey.kept);
                     all.hidden.extend(survey.hidden);
                     all

@@ -1,20 +1,56 @@
 //! The second net: looks for secrets in the values that are kept.
 
 use super::flags::{self, harmless_flags};
-use super::survey::Hidden;
+use super::removal::Reason;
+use super::scalar::Form;
+use super::survey::{Hidden, Survey};
+use crate::base::{Sources, Span};
 use crate::model::Invocation;
-use crate::secrets::{Secret, SecretKind, find_in, looks_plain};
+use crate::secrets::{self, Secret, SecretKind, find_in, looks_plain};
+
+/// How many secrets are looked for in other places.
+const MOST_KNOWN: usize = 200;
 
 /// The secrets from other places that are worth looking for.
 pub fn known_secrets(hidden: &[Hidden], invocations: &[Invocation]) -> Vec<String> {
-    const MOST: usize = 200;
-    let is_distinctive = |secret: &&str| secret.len() >= 8 && !secret.contains('$') && !looks_plain(secret);
-    let of_fields =
-        hidden.iter().filter(|one| one.reason.is_secret()).map(Hidden::part).filter(is_distinctive);
+    let of_fields = hidden
+        .iter()
+        .filter(|one| one.reason.is_secret())
+        .map(Hidden::part)
+        .filter(|secret| is_distinctive(secret));
     // A template can put a URL together from quoted strings, as with `printf`.
     let of_flags = harmless_flags(invocations).map(|flag| split_secrets(flag, &[]).1);
     let strings = of_flags.filter(|part| !part.is_empty()).map(|part| format!("\"{part}\""));
-    of_fields.map(str::to_owned).chain(strings).take(MOST).collect()
+    of_fields.map(str::to_owned).chain(strings).take(MOST_KNOWN).collect()
+}
+
+fn is_distinctive(secret: &str) -> bool {
+    secret.len() >= 8 && !secret.contains('$') && !looks_plain(secret)
+}
+
+/// Adds the secrets that no tree has, such as those of a `.env` or a `.tfvars` file, so that other files don't show them.
+pub fn add_unread_secrets(sources: &Sources, survey: &mut Survey) {
+    let mut left = MOST_KNOWN;
+    for file in sources.files() {
+        for Secret { range, kind } in secrets::find(file.source.text()) {
+            let place = Span::new(file.start + range.start, file.start + range.end);
+            let text = sources.text(place).trim_matches(['"', '\'']);
+            if left == 0 || !is_distinctive(text) {
+                continue;
+            }
+            left -= 1;
+            if !survey.kept.iter().any(|kept| kept.span.start < place.end && place.start < kept.span.end) {
+                survey.hidden.push(Hidden {
+                    span: Span::NONE,
+                    text: text.into(),
+                    reason: Reason::Found(kind),
+                    form: Form::Whole,
+                    group: Span::NONE,
+                    encoded: None,
+                });
+            }
+        }
+    }
 }
 
 /// The search knows nothing of flags, so it gets only the value of one.

@@ -11,7 +11,7 @@ use super::scalar::{self, Form};
 use super::survey::Hidden;
 use super::unmarked::{self, Setting};
 use super::words::{is_separator, words};
-use crate::base::Span;
+use crate::base::{Sources, Span};
 use crate::secrets::looks_plain;
 
 pub struct Sweep<'a> {
@@ -25,25 +25,30 @@ pub struct Sweep<'a> {
     group: Span,
 }
 
-pub fn removals(text: &str, marks: &Marks, layout: &Layout) -> Vec<Removal> {
-    let mut sweep = Sweep {
-        text,
-        marks,
-        delimiters: delimiters(text),
-        broken: &layout.broken,
-        removals: Vec::new(),
-        group: Span::NONE,
-    };
-    let mut done = 0;
-    for span in &layout.hcl {
-        if span.start >= done && text.get(span.start..span.end).is_some() {
-            sweep.over(done..span.start);
-            hcl::sweep(&mut sweep, span.start..span.end);
-            done = span.end;
+/// `text` is the sources, joined. Each has a sweep of its own, so that nothing runs on into the next.
+pub fn removals(text: &str, sources: &Sources, marks: &Marks, layout: &Layout) -> Vec<Removal> {
+    let (mut removals, mut hcl) = (Vec::new(), layout.hcl.iter().peekable());
+    for file in sources.files() {
+        let mut sweep = Sweep {
+            text: &text[..file.end()],
+            marks,
+            delimiters: delimiters(&text[file.start..file.end()]),
+            broken: &layout.broken,
+            removals: Vec::new(),
+            group: Span::NONE,
+        };
+        let mut done = file.start;
+        while let Some(span) = hcl.next_if(|span| span.start <= file.end()) {
+            if span.start >= done && sweep.text.get(span.start..span.end).is_some() {
+                sweep.over(done..span.start);
+                hcl::sweep(&mut sweep, span.start..span.end);
+                done = span.end;
+            }
         }
+        sweep.over(done..file.end());
+        removals.append(&mut sweep.removals);
     }
-    sweep.over(done..text.len());
-    sweep.removals
+    removals
 }
 
 fn delimiters(text: &str) -> HashSet<&str> {

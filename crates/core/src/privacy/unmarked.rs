@@ -55,13 +55,14 @@ pub fn sweep(sweep: &mut Sweep, range: Range<usize>, mut setting: Setting) {
                 if matches!(rest.as_bytes(), [b'\\', b'n' | b'r' | b't', ..]) { 2 } else { next.len_utf8() };
             continue;
         }
-        let end = at + harmless_flag(rest).or(rest.find(is_separator)).unwrap_or(rest.len());
+        let flag = harmless_flag(rest).filter(|length| !sweep.marks.has_secret_in(&rest[..*length]));
+        let end = at + flag.or(rest.find(is_separator)).unwrap_or(rest.len());
         let word = text[at..end].trim_start_matches(['-', '–', '—']);
         let start = end - word.len();
         let after = text[end..text.floor_char_boundary(end + NEARBY)].trim_start_matches(['"', '\'', '\\']);
         let context =
             Context { before: line_before(text, start), word, after, is_broken: sweep.is_broken_at(start) };
-        if !context.is_harmless(sweep, setting) {
+        if !context.is_harmless(sweep, setting) || sweep.marks.has_secret_in(word) {
             match &mut hidden {
                 Some(run) if text[run.end..start].trim_matches(' ').is_empty() => run.end = end,
                 _ => {

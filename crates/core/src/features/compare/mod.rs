@@ -133,7 +133,7 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
     }
     retain_new(&mut new.problems, &old.problems);
     on_the_way.report(&mut new.problems, &mut comparison);
-    comparison.tidy(&Scrubber::new(before.0.iter().chain(after.0).map(Source::text)));
+    comparison.tidy(&Scrubber::new(&[before.0, after.0]));
     old.problems.clear();
     let (old, new) = (publish::report(old), publish::report(new));
     (comparison.new_problems, comparison.unchecked) = (new.diagnostics, new.unchecked);

@@ -12,7 +12,8 @@ use crate::syntax::edit::{Departure, Edit, apply};
 const NAMED: usize = 3;
 
 pub struct Draft<'a> {
-    source: &'a Source,
+    /// The text, and then the files beside it.
+    sources: &'a [Source],
     original: Original<'a>,
     /// Their spans refer to the source.
     departures: Vec<Departure>,
@@ -20,9 +21,10 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(source: &'a Source) -> Self {
+    pub fn new(sources: &'a [Source]) -> Self {
+        let source = &sources[0];
         let conversion = Conversion { text: source.text().to_owned(), ..Conversion::default() };
-        Self { source, original: Original::new(source), departures: Vec::new(), conversion }
+        Self { sources, original: Original::new(source), departures: Vec::new(), conversion }
     }
 
     /// Edits the current text.
@@ -45,7 +47,7 @@ impl<'a> Draft<'a> {
 
     /// Refuses if a value would be lost, and notes each that is gone on purpose.
     pub fn finish(self, options: &Options) -> Result<Conversion, ConvertError> {
-        let (unedited, text) = (Original::new(self.source), self.source.text());
+        let (unedited, text) = (Original::new(&self.sources[0]), self.sources[0].text());
         let refuse = |refusal| match refusal {
             Refusal::Loses(spans) => {
                 let names = list(spans.iter().take(NAMED).map(|span| unedited.name(text, *span)), "and");
@@ -56,7 +58,7 @@ impl<'a> Draft<'a> {
         let Conversion { files, mut notes, .. } = self.conversion;
         let edits = self.original.history.edits().to_vec();
         let edited =
-            Guard::new(self.source, options).apply(edits, &self.departures, files).map_err(refuse)?;
+            Guard::new(self.sources, options).apply(edits, &self.departures, files).map_err(refuse)?;
         notes.extend(unedited.notes(text, &self.departures));
         Ok(Conversion { text: edited.text, files: edited.files, notes })
     }

@@ -8,8 +8,9 @@ use crate::model::{Conversion, Document, Migration, Options, Pass, header};
 use crate::pipeline;
 use crate::syntax::edit::Text;
 
-pub fn run(source: &Source, options: &Options, migration: &Migration) -> Result<Conversion, ConvertError> {
-    let mut draft = Draft::new(source);
+/// Converts the first of the files.
+pub fn run(files: &[Source], options: &Options, migration: &Migration) -> Result<Conversion, ConvertError> {
+    let mut draft = Draft::new(files);
     for (index, step) in migration.steps.iter().enumerate() {
         let conversion = &mut draft.conversion;
         let sources = [Source::new("", &conversion.text)];
@@ -34,8 +35,8 @@ pub fn run(source: &Source, options: &Options, migration: &Migration) -> Result<
         draft.edit(edits, departures)?;
     }
     let mut conversion = draft.finish(options)?;
-    let result = Source::new(source.name(), &conversion.text);
-    conversion.notes.extend(outcome::judge(source, &result, options, migration)?);
+    let result = Source::with_first_text(files, &conversion.text);
+    conversion.notes.extend(outcome::judge(files, &result, options, migration)?);
     Ok(conversion)
 }
 

@@ -1,7 +1,5 @@
 //! Compares the result of a migration with its input.
 
-use std::slice::from_ref;
-
 use super::ConvertError;
 use crate::api::Diagnostic;
 use crate::base::{Source, Span};
@@ -13,12 +11,12 @@ use crate::pipeline::{self, Analysis};
 
 /// Notes on the new errors and the changed flags. It refuses if a patch no longer works, or if a flag differs that must not.
 pub fn judge(
-    input: &Source,
-    result: &Source,
+    input: &[Source],
+    result: &[Source],
     options: &Options,
     migration: &Migration,
 ) -> Result<Vec<String>, ConvertError> {
-    let comparison = compare((from_ref(input), options), (from_ref(result), options));
+    let comparison = compare((input, options), (result, options));
     let errors: Vec<&Diagnostic> =
         comparison.new_problems.iter().filter(|problem| problem.severity == Severity::Error).collect();
     let changes: Vec<(&CommandChange, &Change)> = comparison
@@ -28,7 +26,7 @@ pub fn judge(
         .collect();
     let forbidden = changes.first().filter(|_| migration.keeps_flags);
     if forbidden.is_some() || !errors.is_empty() {
-        let [before, after] = [input, result].map(|source| Side::new(source, options, migration));
+        let [before, after] = [input, result].map(|sources| Side::new(sources, options, migration));
         if let Some((patch, error)) = broken_patch(&errors, &before, &after) {
             return Err(refusal(Some(patch), &format!("in the result, {}", error.message)));
         }
@@ -38,8 +36,10 @@ pub fn judge(
             return Err(refusal(patch, &describe(command, change, "would be")));
         }
     }
-    let errors =
-        errors.iter().map(|error| format!("line {} of the result: {}", error.location.line, error.message));
+    let errors = errors.iter().map(|Diagnostic { location, message, .. }| {
+        let file = if location.file == result[0].name() { "the result" } else { &location.file };
+        format!("line {} of {file}: {message}", location.line)
+    });
     Ok(errors.chain(changes.iter().map(|(command, change)| describe(command, change, "is"))).collect())
 }
 
@@ -76,11 +76,11 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(source: &'a Source, options: &'a Options, migration: &Migration) -> Self {
-        let (documents, _) = pipeline::readable_as_written(from_ref(source), options);
+    fn new(sources: &'a [Source], options: &'a Options, migration: &Migration) -> Self {
+        let (documents, _) = pipeline::readable_as_written(sources, options);
         let patches = documents.iter().flat_map(migration.patches);
         Self {
-            analysis: pipeline::run(from_ref(source), options),
+            analysis: pipeline::run(sources, options),
             patches: patches.map(|patch| (patch.get("name").text_or("").to_owned(), patch.span)).collect(),
         }
     }

@@ -60,7 +60,7 @@ pub fn fix_all(source: &Source, options: &Options, includes_unsafe: bool) -> Fix
         sources.extend(files);
     }
     run.uncovered.into_iter().for_each(|one| run.applied[one.fix].notes.push(one.note));
-    let scrubber = Scrubber::new([source.text()].into_iter());
+    let scrubber = Scrubber::new(&[std::slice::from_ref(source)]);
     let scrub = |summary: FixSummary| FixSummary {
         title: scrubber.scrub(summary.title),
         notes: summary.notes.into_iter().map(|note| scrubber.scrub(note)).collect(),

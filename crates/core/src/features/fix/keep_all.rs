@@ -5,7 +5,7 @@ use crate::base::{Order, Span};
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::{self, quote};
 use crate::installers;
-use crate::model::{Arg, CommandLine, Invocation, Origin, Repeats, Site};
+use crate::model::{Arg, CommandLine, FlagUse, Invocation, Origin, Repeats, Site};
 use crate::pipeline::Analysis;
 use crate::syntax::edit::{Departure, History};
 
@@ -103,9 +103,18 @@ impl ExpectedValues {
         let mut affected = before.invocations.iter().zip(&after.invocations).filter(is_affected).peekable();
         before.invocations.len() == after.invocations.len()
             && affected.peek().is_some()
-            && affected.all(|(_, new)| {
-                CommandLine::parse(new).all(&self.name).map(|one| one.value).collect::<Vec<_>>().join(",")
-                    == self.values.join(",")
-            })
+            && affected.all(|(old, new)| self.are_in(old, new))
+    }
+
+    /// What a patch already added may be among them.
+    fn are_in(&self, old: &Invocation, new: &Invocation) -> bool {
+        let is_from_old_patch =
+            |text: &str| old.args.iter().any(|arg| arg.origin == Origin::Patch && arg.text == text);
+        let line = CommandLine::parse(new);
+        let is_own = |one: &&FlagUse| {
+            self.values.iter().any(|value| value == one.value) || !is_from_old_patch(&one.arg.text)
+        };
+        line.all(&self.name).filter(is_own).map(|one| one.value).collect::<Vec<_>>().join(",")
+            == self.values.join(",")
     }
 }

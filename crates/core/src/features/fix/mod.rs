@@ -54,8 +54,14 @@ impl Fix {
 /// Returns the fixes for a source. Each applies to the unchanged source. The work is limited, so a large
 /// input with many problems gets only its first fixes.
 pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
+    fixes_together(std::slice::from_ref(source), options)
+}
+
+/// Like [`fixes`], for the problems that [`analyze`](crate::analyze) finds in these sources. Each fix edits only the
+/// source that its location names, and the file that it may bring has a base name that no source has.
+pub fn fixes_together(sources: &[Source], options: &Options) -> Vec<Fix> {
     let mut found = Vec::new();
-    single::search(source, options, limits::FIX_BYTES, |fix| {
+    single::search(sources, options, limits::FIX_BYTES, &mut |fix| {
         found.push(fix);
         found.len() < limits::FIXES
     });
@@ -65,7 +71,7 @@ pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
 /// Returns the first fix that `accepts` allows. To apply many, [`fix_all`] is much faster.
 pub fn next_fix(source: &Source, options: &Options, accepts: impl Fn(&Fix) -> bool) -> Option<Fix> {
     let mut found = None;
-    single::search(source, options, limits::FIX_BYTES * 16, |fix| {
+    single::search(std::slice::from_ref(source), options, limits::FIX_BYTES * 16, &mut |fix| {
         found = Some(fix).filter(&accepts);
         found.is_none()
     });
@@ -85,6 +91,9 @@ struct Attempt {
 
 /// `text` is the fixed text, which `original` leads to.
 fn uncovered_note(original: &Original, text: &str, error: &Problem) -> String {
+    if error.span.start > text.len() && !error.span.is_none() {
+        return format!("this uncovers an error in another file: {}", error.message);
+    }
     let line = original.sources.line(original.span(text, error.span));
     format!("this uncovers another error on line {line}: {}", error.message)
 }

@@ -13,29 +13,38 @@ use crate::privacy::Scrubber;
 const FOLLOW_UPS: usize = 3;
 
 /// Stops when `on_fix` returns false, or when `budget` bytes have been checked again.
-pub fn search(source: &Source, options: &Options, mut budget: usize, mut on_fix: impl FnMut(Fix) -> bool) {
-    let bench = Bench::new(std::slice::from_ref(source), options);
-    let scrubber = Scrubber::new([source.text()].into_iter());
-    for problem in bench.fixable() {
-        if budget < source.text().len() {
-            return;
+pub fn search(sources: &[Source], options: &Options, mut budget: usize, on_fix: &mut dyn FnMut(Fix) -> bool) {
+    let scrubber = Scrubber::new(&[sources]);
+    let mut has_remedy = vec![false; sources.len()];
+    for index in 0..sources.len() {
+        if index > 0 && !has_remedy[index] {
+            continue;
         }
-        let Some(mut fix) = fix_for(problem, &bench, source, options, &mut budget) else { continue };
-        fix.title = scrubber.scrub(fix.title);
-        fix.notes = fix.notes.into_iter().map(|note| scrubber.scrub(note)).collect();
-        if !on_fix(fix) {
-            return;
+        let sources = Source::with_first(sources, index);
+        let bench = Bench::new(&sources, options);
+        if index == 0 {
+            for problem in bench.before.problems.iter().filter(|problem| problem.remedy.is_some()) {
+                has_remedy[bench.before.sources.index_at(problem.span.start)] = true;
+            }
+        } else {
+            budget = budget.saturating_sub(bench.size());
+        }
+        for problem in bench.fixable() {
+            if budget < bench.size() {
+                return;
+            }
+            let Some(mut fix) = fix_for(problem, &bench, options, &mut budget) else { continue };
+            fix.title = scrubber.scrub(fix.title);
+            fix.notes = fix.notes.into_iter().map(|note| scrubber.scrub(note)).collect();
+            if !on_fix(fix) {
+                return;
+            }
         }
     }
 }
 
-fn fix_for(
-    problem: &Problem,
-    bench: &Bench,
-    source: &Source,
-    options: &Options,
-    budget: &mut usize,
-) -> Option<Fix> {
+fn fix_for(problem: &Problem, bench: &Bench, options: &Options, budget: &mut usize) -> Option<Fix> {
+    let source = &bench.sources[0];
     let (attempt, mut outcome) = first_that_works(problem, bench, budget)?;
     let mut original = Original::new(source);
     let mut notes = original.notes(source.text(), &attempt.departures);
@@ -45,8 +54,7 @@ fn fix_for(
 
     for _ in 0..FOLLOW_UPS {
         let Some(index) = uncovered.iter().position(|(error, _)| can_hide_errors(error)) else { break };
-        let sources =
-            [&[Source::new(source.name(), &outcome.edited.text)], &outcome.edited.files[..]].concat();
+        let sources = bench.sources_after(&outcome.edited);
         let bench = Bench::new(&sources, options);
         let is_it = |one: &&Problem| {
             (one.code, &one.message) == (uncovered[index].0.code, &uncovered[index].0.message)
@@ -83,7 +91,7 @@ fn first_that_works(problem: &Problem, bench: &Bench, budget: &mut usize) -> Opt
     let mut attempts = bench.attempts(problem);
     let (index, outcome) =
         candidates(problem, &attempts).into_iter().enumerate().find_map(|(index, one)| {
-            *budget = budget.checked_sub(bench.text().len())?;
+            *budget = budget.checked_sub(bench.size())?;
             Some((index, bench.run(&[one], &|_| 0).ok()?))
         })?;
     Some((attempts.swap_remove(index % attempts.len()), outcome))

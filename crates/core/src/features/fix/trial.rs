@@ -19,8 +19,8 @@ const NOWHERE: Group = usize::MAX;
 
 /// A text that is about to be fixed.
 pub struct Bench<'a> {
-    /// The text, and then the files that earlier fixes have added.
-    sources: &'a [Source],
+    /// The text, and then the files beside it, such as those that earlier fixes have added.
+    pub sources: &'a [Source],
     options: &'a Options,
     pub before: Analysis<'a>,
     guard: Guard<'a>,
@@ -69,12 +69,21 @@ impl<'a> Bench<'a> {
             sources,
             options,
             before: pipeline::run(sources, options),
-            guard: Guard::new(&sources[0], options),
+            guard: Guard::new(sources, options),
         }
     }
 
     pub fn text(&self) -> &'a str {
         self.sources[0].text()
+    }
+
+    /// How many bytes a trial checks.
+    pub fn size(&self) -> usize {
+        self.sources.iter().map(|source| source.text().len()).sum()
+    }
+
+    pub fn sources_after(&self, edited: &Edited) -> Vec<Source> {
+        [Source::with_first_text(self.sources, &edited.text), edited.files.clone()].concat()
     }
 
     /// Errors come first, because a value is validated only once its type is right.
@@ -91,7 +100,25 @@ impl<'a> Bench<'a> {
     pub fn attempts(&self, problem: &Problem) -> Vec<Attempt> {
         let attempts =
             problem.remedy.as_ref().and_then(|remedy| super::attempts(&self.before, self.text(), remedy));
-        attempts.unwrap_or_default()
+        let mut attempts = attempts.unwrap_or_default();
+        for attempt in &mut attempts {
+            attempt.file = attempt.file.take().and_then(|file| self.as_new_file(file));
+        }
+        attempts
+    }
+
+    /// Gives a patch a name that no other file has. `None` if it is there already, as after a fix was undone.
+    fn as_new_file(&self, file: Source) -> Option<Source> {
+        let (stem, ending) = file.name().split_at(file.name().rfind('+').unwrap_or(file.name().len()));
+        let mut named = file.clone();
+        for number in 2.. {
+            match self.sources.iter().find(|other| other.base_name() == named.base_name()) {
+                Some(other) if other.text() == file.text() => return None,
+                Some(_) => named = Source::new(format!("{stem}-{number}{ending}"), file.text()),
+                None => break,
+            }
+        }
+        Some(named)
     }
 
     /// `group_at` takes an offset of the text. The error has the groups that went wrong, as far as that is known.
@@ -109,9 +136,8 @@ impl<'a> Bench<'a> {
             Refusal::Overlap | Refusal::Unreadable => HashSet::new(),
         })?;
 
-        let text = Source::new(self.sources[0].name(), &edited.text);
-        let sources = [&[text], &self.sources[1..], &edited.files].concat();
-        if sources.iter().map(Source::name).collect::<HashSet<_>>().len() < sources.len() {
+        let sources = self.sources_after(&edited);
+        if edited.files.iter().map(Source::base_name).collect::<HashSet<_>>().len() < edited.files.len() {
             return Err(all.iter().filter(|one| one.attempt.file.is_some()).map(group_of).collect());
         }
         let after = pipeline::run_assuming(&sources, self.options, self.before.assumed_minor());

@@ -66,13 +66,18 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Inventory {
-    pub fn of(source: &Source, options: &Options) -> Self {
-        let (documents, is_whole) = pipeline::readable_as_written(std::slice::from_ref(source), options);
-        let mut inventory = Self { is_whole, ..Self::default() };
-        let sources = Sources::new(std::slice::from_ref(source));
+    /// Of the first source. The others can use its values, as Terraform's files do.
+    pub fn of(sources: &[Source], options: &Options) -> Self {
+        let input = pipeline::read_everything(sources, options).0;
+        let is_own = |span: Span| span.is_none() || span.start <= sources[0].text().len();
+        let has_hcl = input.hcl.iter().any(|span| is_own(*span));
+        let mut inventory = Self { is_whole: !input.unreadable, ..Self::default() };
+        let sources = Sources::new(sources);
         let within = Within { path: 0, is_shadowed: false, sources: Some(&sources) };
         let mut streams = HashSet::new();
-        for document in &documents {
+        for document in
+            input.documents.iter().filter(|one| is_own(one.root.span) || has_hcl && one.kind.is_hcl())
+        {
             inventory.is_hcl |= document.kind.is_hcl();
             // The whole stream, because an edit can also reach the documents that are not checked.
             match &document.stream {

@@ -14,7 +14,8 @@ use inventory::Inventory;
 
 /// Knows what a text contains, and holds edits of it against that.
 pub struct Guard<'a> {
-    source: &'a Source,
+    /// The text, and then the files beside it.
+    sources: &'a [Source],
     options: &'a Options,
     before: Inventory,
 }
@@ -36,8 +37,8 @@ pub enum Refusal {
 }
 
 impl<'a> Guard<'a> {
-    pub fn new(source: &'a Source, options: &'a Options) -> Self {
-        Self { source, options, before: Inventory::of(source, options) }
+    pub fn new(sources: &'a [Source], options: &'a Options) -> Self {
+        Self { sources, options, before: Inventory::of(sources, options) }
     }
 
     /// `files` are the files that the edits add. Values and comments may move into them.
@@ -47,15 +48,15 @@ impl<'a> Guard<'a> {
         departures: &[Departure],
         files: Vec<Source>,
     ) -> Result<Edited, Refusal> {
-        let text = apply(self.source.text(), &mut edits).ok_or(Refusal::Overlap)?;
+        let original = self.sources[0].text();
+        let text = apply(original, &mut edits).ok_or(Refusal::Overlap)?;
         let edited = Edited { text, history: History::of(edits), files };
-        let edited =
-            comments::carry(self.source.text(), &self.before, departures, edited).ok_or(Refusal::Overlap)?;
-        let after = Inventory::of(&Source::new(self.source.name(), &edited.text), self.options);
+        let edited = comments::carry(original, &self.before, departures, edited).ok_or(Refusal::Overlap)?;
+        let after = Inventory::of(&Source::with_first_text(self.sources, &edited.text), self.options);
         if self.before.is_whole && !after.is_whole {
             return Err(Refusal::Unreadable);
         }
-        let lost = self.before.lost(self.source.text(), &after, departures, &edited);
+        let lost = self.before.lost(original, &after, departures, &edited);
         if lost.is_empty() { Ok(edited) } else { Err(Refusal::Loses(lost)) }
     }
 }

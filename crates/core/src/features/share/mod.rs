@@ -10,19 +10,27 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use miniz_oxide::inflate::TINFLStatus;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Version, limits};
+use crate::base::{Source, Version, limits};
 use crate::model::Options;
 
 pub use redact::Replaced;
 
-const FORMAT: u32 = 1;
+/// The formats. A link has the older one if it can, so that older releases open it.
+const ONE_FILE: u32 = 1;
+const SEVERAL_FILES: u32 = 2;
 
 /// Everything that a link contains. Start from `Snapshot::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Snapshot {
+    /// The name of the file in `text`. Empty if it has none.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
     pub text: String,
+    /// The files that are checked together with `text`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<Source>,
     pub options: Options,
     pub comparison: Option<SecondSide>,
 }
@@ -46,14 +54,20 @@ pub enum LinkError {
 }
 
 impl Snapshot {
+    /// The first file, and then the others.
+    pub fn sources(&self) -> Vec<Source> {
+        [&[Source::new(&self.name, &self.text)], &self.other_files[..]].concat()
+    }
+
     /// Returns the part of a link after the `#`. It contains any secrets, unless `without_secrets` was called first.
     pub fn to_fragment(&self) -> Result<String, LinkError> {
         let json = serde_json::to_vec(self).map_err(|_| LinkError::Damaged)?;
         if json.len() > limits::INFLATED_BYTES {
             return Err(LinkError::TooLarge);
         }
+        let format = if self.other_files.is_empty() { ONE_FILE } else { SEVERAL_FILES };
         let fragment = format!(
-            "v{FORMAT}.{}",
+            "v{format}.{}",
             BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 9))
         );
         if fragment.len() > limits::LINK_BYTES { Err(LinkError::TooLarge) } else { Ok(fragment) }
@@ -68,9 +82,11 @@ impl Snapshot {
             .map(|rest| rest.split_once('.').unwrap_or((rest, "")))
             .ok_or(LinkError::Damaged)?;
         match format.parse::<u32>() {
-            Ok(FORMAT) if fragment.len() > limits::LINK_BYTES => return Err(LinkError::TooLarge),
-            Ok(FORMAT) => {}
-            Ok(format) if format > FORMAT => return Err(LinkError::Newer),
+            Ok(ONE_FILE | SEVERAL_FILES) if fragment.len() > limits::LINK_BYTES => {
+                return Err(LinkError::TooLarge);
+            }
+            Ok(ONE_FILE | SEVERAL_FILES) => {}
+            Ok(format) if format > SEVERAL_FILES => return Err(LinkError::Newer),
             _ => return Err(LinkError::Damaged),
         }
         // A truncated link still decodes up to its last whole base64 group, so it can be reported as cut off.

@@ -5,20 +5,22 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::Snapshot;
+use super::same_view::{self, Line};
 use super::stand_ins::StandIns;
-use super::{Snapshot, same_view};
 use crate::base::{Source, Sources, Span};
 use crate::diagnostic::wording::quote;
 use crate::model::Options;
 use crate::pipeline;
-use crate::privacy::{self, Reason, Removal, Review};
+use crate::privacy::{self, Reason, Review};
+use crate::syntax::edit::{Edit, History, apply_to_all};
 
 /// Describes something that a link leaves out, without containing it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Replaced {
-    /// Such as "line 12" or "variable `TOKEN`".
+    /// Such as "line 12", "line 3 of main.tf" if there are several files, or "variable `TOKEN`".
     pub place: String,
     /// Such as "private key".
     pub what: String,
@@ -27,7 +29,9 @@ pub struct Replaced {
     pub variable: Option<String>,
     /// It is in the second text of the comparison.
     pub is_in_comparison: bool,
-    /// The bytes of the returned text that stand for it, or that hold it if it was put back.
+    /// The index of its file in `Snapshot::sources`. It is 0 for a variable, and in the comparison.
+    pub file: usize,
+    /// The bytes of that returned text that stand for it, or that hold it if it was put back.
     pub ranges: Vec<Range<usize>>,
 }
 
@@ -46,56 +50,39 @@ impl Snapshot {
     /// Like `without_secrets`, but the items at these positions in its list stay as they are. The list is as long.
     pub fn without_secrets_except(&self, put_back: &[usize]) -> (Self, Vec<Replaced>) {
         let mut redactor = Redactor { put_back, stand_ins: StandIns::default(), replaced: Vec::new() };
-        let second = self.comparison.as_ref().map(|side| &side.text);
-        let texts: Vec<&String> = [&self.text].into_iter().chain(second).collect();
-        let reviews: Vec<Review> = texts.iter().map(|text| review(text, &self.options)).collect();
+        let files = self.sources();
+        let compared = self.comparison.as_ref().map(|side| [Source::new("", &side.text)]);
+        let mut reviews = vec![review(&files, &self.options)];
+        reviews.extend(compared.as_ref().map(|compared| review(compared, &self.options)));
 
         let mut clean = self.clone();
-        clean.options.variables.retain(|name, _| texts.iter().any(|text| text.contains(name.as_str())));
+        clean.options.variables.retain(|name, _| reviews.iter().any(|one| one.text.contains(name.as_str())));
         for (name, value) in &mut clean.options.variables {
-            let mut users = texts.iter().zip(&reviews).filter(|(text, _)| text.contains(name.as_str()));
-            if !value.is_empty() && !users.all(|(_, review)| review.keeps_variable(name, value)) {
+            let mut users = reviews.iter().filter(|review| review.text.contains(name.as_str()));
+            if !value.is_empty() && !users.all(|review| review.keeps_variable(name, value)) {
                 redactor.variable(name, value);
             }
         }
-        let second = clean.comparison.as_mut().map(|side| &mut side.text);
-        for (index, text) in [&mut clean.text].into_iter().chain(second).enumerate() {
+        clean.other_files = redactor.files((&files, &self.options), &reviews[0], &clean.options);
+        clean.text = clean.other_files.remove(0).text().to_owned();
+        if let (Some(side), Some(compared)) = (&mut clean.comparison, &compared) {
             let first = redactor.replaced.len();
-            let new_errors =
-                |shared: &str| same_view::new_errors((text, &self.options), (shared, &clean.options));
-            let mut shared = redactor.text(text, &reviews[index].removals, index > 0, &HashSet::new());
-            let mut errors = new_errors(&shared);
-            if !errors.is_empty() {
-                let rejected = errors.iter().map(|(line, _)| *line).collect();
-                redactor.replaced.truncate(first);
-                shared = redactor.text(text, &reviews[index].removals, index > 0, &rejected);
-                errors = new_errors(&shared);
+            side.text =
+                redactor.files((compared, &self.options), &reviews[1], &clean.options)[0].text().to_owned();
+            for one in &mut redactor.replaced[first..] {
+                one.place += " of the new config";
+                one.is_in_comparison = true;
             }
-            let excuses = same_view::excuses(&errors, (text, &self.options), (&shared, &clean.options));
-            make_room(&mut redactor.replaced[first..], &excuses);
-            *text = same_view::inserted(&shared, &excuses);
         }
         (clean, redactor.replaced)
     }
 }
 
-fn review(text: &str, options: &Options) -> Review {
-    let sources = [Source::new("", text)];
+fn review(sources: &[Source], options: &Options) -> Review {
     let mut review =
-        privacy::review(text, options, &pipeline::run_as_written(&sources, options, None).invocations);
-    same_view::keep_sources_of_flags(text, options, &mut review);
+        privacy::review(sources, options, &pipeline::run_as_written(sources, options, None).invocations);
+    same_view::keep_sources_of_flags(sources, options, &mut review);
     review
-}
-
-/// Moves the ranges past the text that is inserted before them.
-fn make_room(replaced: &mut [Replaced], insertions: &[(usize, String)]) {
-    let (mut insertions, mut added) = (insertions.iter().peekable(), 0);
-    for range in replaced.iter_mut().flat_map(|one| &mut one.ranges) {
-        while let Some((_, text)) = insertions.next_if(|(at, _)| *at <= range.start) {
-            added += text.len();
-        }
-        *range = range.start + added..range.end + added;
-    }
 }
 
 impl Redactor<'_> {
@@ -116,45 +103,63 @@ impl Redactor<'_> {
         });
     }
 
-    /// On the `rejected` lines, a stand-in of the value's shape causes an error, such as by missing a `pattern`.
-    fn text(
-        &mut self,
-        text: &str,
-        removals: &[Removal],
-        is_in_comparison: bool,
-        rejected: &HashSet<usize>,
-    ) -> String {
-        let file = [Source::new("", text)];
-        let sources = Sources::new(&file);
-        let (mut clean, mut done) = (String::with_capacity(text.len()), 0);
-        for removal in removals {
+    /// Returns the files as the recipient gets them, with `options`.
+    fn files(&mut self, own: (&[Source], &Options), review: &Review, options: &Options) -> Vec<Source> {
+        let first = self.replaced.len();
+        let mut shared = self.with_stand_ins(own.0, review, &HashSet::new());
+        let mut errors = same_view::new_errors(own, (&shared, options));
+        if !errors.is_empty() {
+            let rejected = errors.iter().map(|(line, _)| *line).collect();
+            self.replaced.truncate(first);
+            shared = self.with_stand_ins(own.0, review, &rejected);
+            errors = same_view::new_errors(own, (&shared, options));
+        }
+        let excuses = History::of(same_view::excuses(&errors, own, (&shared, options)));
+        let shared = apply_to_all(&shared, excuses.edits());
+        let sources = Sources::new(&shared);
+        for one in &mut self.replaced[first..] {
+            for range in &mut one.ranges {
+                let start = excuses.forward(range.start) - sources.files()[one.file].start;
+                *range = start..start + range.len();
+            }
+        }
+        shared
+    }
+
+    /// The ranges that it records are spans of the result. On the `rejected` lines, a stand-in of the value's shape
+    /// causes an error, such as by missing a `pattern`.
+    fn with_stand_ins(&mut self, files: &[Source], review: &Review, rejected: &HashSet<Line>) -> Vec<Source> {
+        let (sources, text) = (Sources::new(files), &review.text);
+        let (mut edits, mut added, mut removed) = (Vec::new(), 0, 0);
+        for removal in &review.removals {
             let ends = [removal.pieces[0].start, removal.pieces[removal.pieces.len() - 1].end - 1];
-            let [first, last] = ends.map(|at| sources.line(Span::new(at, at)));
+            let [start, end] = ends.map(|at| Span::new(at, at));
+            let (file, first, last) = (sources.index_at(start.start), sources.line(start), sources.line(end));
             let stand_ins = match &removal.pieces[..] {
-                [value] if rejected.contains(&first) && removal.reason.is_for_value() => {
+                [value] if rejected.contains(&(file, first)) && removal.reason.is_for_value() => {
                     vec![self.stand_ins.for_valid(&text[value.clone()])]
                 }
                 _ => self.stand_ins.for_removal(text, removal),
             };
             let mut ranges = Vec::new();
             for (piece, stand_in) in removal.pieces.iter().zip(stand_ins) {
-                clean += &text[done..piece.start];
-                let start = clean.len();
-                clean += if self.is_next_put_back() { &text[piece.clone()] } else { &stand_in };
-                ranges.push(start..clean.len());
-                done = piece.end;
+                let new = if self.is_next_put_back() { text[piece.clone()].to_owned() } else { stand_in };
+                let at = piece.start + added - removed;
+                ranges.push(at..at + new.len());
+                (added, removed) = (added + new.len(), removed + piece.len());
+                edits.push(Edit { start: piece.start, end: piece.end, text: new });
             }
             let lines =
                 if first == last { format!("line {first}") } else { format!("lines {first} to {last}") };
             self.replaced.push(Replaced {
-                place: lines + if is_in_comparison { " of the new config" } else { "" },
+                place: lines + &sources.of_file(start),
                 what: removal.reason.noun().to_owned(),
                 is_comment: removal.reason == Reason::Comment,
-                variable: None,
-                is_in_comparison,
+                file,
                 ranges,
+                ..Replaced::default()
             });
         }
-        clean + &text[done..]
+        apply_to_all(files, &edits)
     }
 }

@@ -3,33 +3,37 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::stand_ins::StandIns;
-use crate::base::{Order, Source, limits};
+use crate::base::{Order, Source, Sources, Span, limits};
 use crate::diagnostic::{Code, Severity};
 use crate::model::Options;
 use crate::pipeline;
 use crate::privacy::{self, Reason, Removal, Review};
 use crate::secrets::{find_in, looks_plain};
+use crate::syntax::edit::{Edit, apply_to_all};
 use crate::syntax::lines::lines;
 
 const MOST_TRIALS: usize = 200;
 
+/// The index of a file, and the number of a line in it.
+pub type Line = (usize, usize);
+
 struct View {
     /// Each with its line.
-    errors: Vec<(usize, Code)>,
+    errors: Vec<(Line, Code)>,
     /// Without the parts that are secret, such as the password of a URL.
     harmless_flags: HashSet<String>,
     secret_parts: HashSet<String>,
 }
 
 impl View {
-    fn of(text: &str, options: &Options) -> Self {
-        let sources = [Source::new("", text)];
-        let analysis = pipeline::run(&sources, options);
+    fn of(sources: &[Source], options: &Options) -> Self {
+        let analysis = pipeline::run(sources, options);
+        let line = |span: Span| (analysis.sources.index_at(span.start), analysis.sources.line(span));
         let errors = analysis.problems.iter().filter(|problem| problem.severity == Severity::Error);
         let flags = privacy::harmless_flags(&analysis.invocations);
         let (harmless_flags, secret_parts) = flags.map(|flag| privacy::split_secrets(flag, &[])).unzip();
         Self {
-            errors: errors.map(|problem| (analysis.sources.line(problem.span), problem.code)).collect(),
+            errors: errors.map(|problem| (line(problem.span), problem.code)).collect(),
             harmless_flags,
             secret_parts,
         }
@@ -37,7 +41,8 @@ impl View {
 }
 
 /// Keeps each value that reaches a harmless flag in another form, such as through `lower`, `format` or a condition.
-pub fn keep_sources_of_flags(text: &str, options: &Options, review: &mut Review) {
+pub fn keep_sources_of_flags(sources: &[Source], options: &Options, review: &mut Review) {
+    let text = &review.text;
     let is_in_hcl = |removal: &Removal| {
         review
             .hcl
@@ -60,13 +65,13 @@ pub fn keep_sources_of_flags(text: &str, options: &Options, review: &mut Review)
     if equals.is_empty() {
         return;
     }
-    let (own, groups): (_, Vec<_>) = (View::of(text, options), equals.into_values().collect());
+    let (own, groups): (_, Vec<_>) = (View::of(sources, options), equals.into_values().collect());
     let (mut suspects, mut kept) = (vec![&groups[..]], HashSet::new());
     for _ in 0..MOST_TRIALS.min(2 * limits::INPUT_BYTES / text.len()) {
         let Some(tried) = suspects.pop() else { break };
         let mut removals = tried.concat();
         removals.order_by_key(|removal| removal.pieces[0].start);
-        let view = View::of(&StandIns::default().replace(text, &removals), options);
+        let view = View::of(&apply_to_all(sources, &StandIns::default().edits(text, &removals)), options);
         // A stand-in that is rejected changes the flags too, though its value may feed none.
         let is_rejected = view
             .errors
@@ -94,35 +99,39 @@ fn is_setting(text: &str) -> bool {
 }
 
 /// The errors that only the recipient would see, each with its line.
-pub fn new_errors(own: (&str, &Options), shared: (&str, &Options)) -> Vec<(usize, Code)> {
+pub fn new_errors(own: (&[Source], &Options), shared: (&[Source], &Options)) -> Vec<(Line, Code)> {
     let mut errors = View::of(shared.0, shared.1).errors;
     if !errors.is_empty() {
-        let own: HashSet<(usize, Code)> = View::of(own.0, own.1).errors.into_iter().collect();
+        let own: HashSet<(Line, Code)> = View::of(own.0, own.1).errors.into_iter().collect();
         errors.retain(|error| !own.contains(error));
     }
     errors
 }
 
-/// The comments that silence these errors, each with its offset in `shared`.
+/// The edits of `shared` that add comments to silence these errors.
 /// A value that a script replaces on the node is such an error once the script is left out.
 pub fn excuses(
-    errors: &[(usize, Code)],
-    own: (&str, &Options),
-    (shared, options): (&str, &Options),
-) -> Vec<(usize, String)> {
-    let mut new: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    errors: &[(Line, Code)],
+    own: (&[Source], &Options),
+    (shared, options): (&[Source], &Options),
+) -> Vec<Edit> {
+    let mut new: BTreeMap<Line, Vec<&str>> = BTreeMap::new();
     for (line, code) in errors.iter().filter(|(_, code)| code.can_be_ignored()) {
         let codes = new.entry(*line).or_default();
         codes.extend((!codes.contains(&code.as_str())).then(|| code.as_str()));
     }
-    let comments = lines(shared).zip(1..).filter_map(|(line, number)| {
-        let codes = new.get(&number)?.join(", ");
-        let end = line.start + line.indent + line.content.len();
-        Some((end, format!(" # kubeargs: ignore {codes} -- the link leaves out what makes this valid")))
-    });
-    let comments: Vec<_> = comments.collect();
+    let mut comments = Vec::new();
+    for (index, file) in Sources::new(shared).files().iter().enumerate() {
+        for (line, number) in lines(file.source.text()).zip(1..) {
+            let Some(codes) = new.get(&(index, number)).map(|codes| codes.join(", ")) else { continue };
+            let end = file.start + line.start + line.indent + line.content.len();
+            let text = format!(" # kubeargs: ignore {codes} -- the link leaves out what makes this valid");
+            comments.push(Edit { start: end, end, text });
+        }
+    }
     let is_harmless = || {
-        let [seen, excused] = [shared, &inserted(shared, &comments)].map(|text| View::of(text, options));
+        let (seen, excused) =
+            (View::of(shared, options), View::of(&apply_to_all(shared, &comments), options));
         // If the sender's errors are gone, silencing the new ones would say that all is well.
         let has_own_errors = View::of(own.0, own.1).errors.is_empty() || !excused.errors.is_empty();
         // Inside a string, a comment would be a part of the value.
@@ -131,13 +140,4 @@ pub fn excuses(
             && excused.errors.len() < seen.errors.len()
     };
     if comments.is_empty() || is_harmless() { comments } else { Vec::new() }
-}
-
-pub fn inserted(text: &str, comments: &[(usize, String)]) -> String {
-    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
-    for (at, comment) in comments {
-        result.extend([&text[done..*at], comment]);
-        done = *at;
-    }
-    result + &text[done..]
 }

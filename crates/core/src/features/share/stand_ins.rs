@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::base::go::text::gzip;
 use crate::privacy::{self, Reason, Removal};
 use crate::secrets::{self, stand_in};
+use crate::syntax::edit::{Edit, apply};
 
 const COMMENT: &str = "(comment left out)";
 
@@ -67,7 +68,9 @@ impl StandIns {
         };
         self.depth += 1;
         let clean = match privacy::review_file(&file, *content, path).filter(|_| self.depth <= DEEPEST) {
-            Some(removals) => self.replace(&file, &Vec::from_iter(&removals)),
+            Some(removals) => {
+                apply(&file, &mut self.edits(&file, &Vec::from_iter(&removals))).unwrap_or_default()
+            }
             None => stand_in::of_text("", self.number(&file)),
         };
         self.depth -= 1;
@@ -77,14 +80,13 @@ impl StandIns {
         Some((0..pieces.len()).map(|index| encoded[cut(index)..cut(index + 1)].to_owned()).collect())
     }
 
-    pub fn replace(&mut self, text: &str, removals: &[&Removal]) -> String {
-        let (mut clean, mut done) = (String::new(), 0);
+    pub fn edits(&mut self, text: &str, removals: &[&Removal]) -> Vec<Edit> {
+        let mut edits = Vec::new();
         for removal in removals {
-            for (piece, stand_in) in removal.pieces.iter().zip(self.for_removal(text, removal)) {
-                clean.extend([&text[done..piece.start], &stand_in]);
-                done = piece.end;
+            for (piece, text) in removal.pieces.iter().zip(self.for_removal(text, removal)) {
+                edits.push(Edit { start: piece.start, end: piece.end, text });
             }
         }
-        clean + &text[done..]
+        edits
     }
 }

@@ -93,6 +93,7 @@ pub fn render(context: &mut Context, document: &Document, placement: &Placement,
     }
     let host_files: Rc<[_]> = files.iter().map(|file| (file.path.clone(), file.origin().clone())).collect();
     for invocation in &mut invocations {
+        invocation.entry.detail = document.root.at("metadata.namespace").set_text().map(str::to_owned);
         invocation.has_unseen_network = placement.cluster.is_none();
         invocation.setup.host_files = host_files.clone();
         if let Some(cluster) = placement.cluster {

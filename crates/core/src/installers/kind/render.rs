@@ -140,6 +140,7 @@ fn run_kubeadm(
     let mut invocations = kubeadm::render(context, &machine);
     for invocation in &mut invocations {
         invocation.defaults_from = ID;
+        invocation.entry.place = cluster.root.span;
         invocation.is_in_new_cluster = true;
         invocation.setup.host_files = mounts::sources(node.fields);
         let mut seen: HashSet<Span> =

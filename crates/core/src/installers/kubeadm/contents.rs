@@ -2,11 +2,13 @@
 
 use crate::base::Component;
 use crate::installers::static_pod::pod::POD;
-use crate::model::Content::{self, Environment, Flags, Harmless, Secret};
+use crate::model::Content::{self, Environment, File, Flags, Harmless, Secret};
 use crate::model::{Contents, Kind, OBJECT};
 use crate::rules::files::component_config::KUBELET;
 
 pub static CONTENTS: Contents = Contents::new(&[OBJECT, FIELDS]);
+
+pub static OF_PATCH_FILE: Contents = Contents::new(&[&[(File(target_of_patch), "content")]]);
 
 /// Cluster API has these too.
 pub const FIELDS: &[(Content, &str)] = &[
@@ -32,4 +34,9 @@ pub fn patched_kind(path: &str, text: &str) -> Option<&'static Kind> {
         && (path.contains("patch")
             || ["spec:", "spec\":", "/spec/", "metadata"].iter().any(|key| text.contains(key)));
     if name.starts_with("kubeletconfiguration") { Some(&KUBELET) } else { is_for_pod.then_some(&POD) }
+}
+
+/// For a file that is known to be a patch. The other targets have a Pod's fields in their template.
+fn target_of_patch(name: &str, _: &str) -> Option<&'static Kind> {
+    Some(if name.starts_with("kubeletconfiguration") { &KUBELET } else { &POD })
 }

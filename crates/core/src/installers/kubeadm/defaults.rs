@@ -204,7 +204,10 @@ impl<'a> Defaults<'a> {
         let mut args = Vec::new();
         if !gates::node_local_cri_socket(cluster, minor) {
             let field = self.machine.node.at("nodeRegistration.criSocket");
-            let socket = field.text_or("unix:///var/run/containerd/containerd.sock");
+            let socket = field.text_or(match self.machine.is_windows() {
+                true => "npipe:////./pipe/containerd-containerd",
+                false => "unix:///var/run/containerd/containerd.sock",
+            });
             let is_bare =
                 !field.is_unknown() && net::Url::parse(socket).is_none_or(|url| url.scheme.is_empty());
             let arg = Arg::derived(

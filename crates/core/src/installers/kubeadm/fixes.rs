@@ -1,6 +1,6 @@
 //! The edits that fixes make to a kubeadm configuration.
 
-use super::kinds::{INIT, JOIN, V1BETA3, V1BETA4};
+use super::kinds::{CLUSTER, INIT, JOIN, V1BETA3, V1BETA4};
 use super::migration::keeping_repeats;
 use crate::base::{Component, Source};
 use crate::model::{Document, Plan, Repeats, Site, Volume, header, new_document};
@@ -41,9 +41,15 @@ pub fn by_patch_file(repeats: &Repeats) -> Option<Plan> {
     let (patch, mut edits) = move_to_patch(repeats)?;
     let is_control_plane =
         |one: &&Document| one.is(&INIT) || one.is(&JOIN) && one.root.get("controlPlane").is_written();
-    let documents = site.checked.iter().map(|checked| &checked.document);
-    let nodes: Vec<_> = documents.filter(is_control_plane).filter(|one| one.unit == document.unit).collect();
-    for node in &nodes {
+    let documents = || site.checked.iter().map(|checked| &checked.document);
+    let is_only_cluster = documents().all(|one| !one.is(&CLUSTER) || one.unit == document.unit);
+    let nodes: Vec<_> = documents()
+        .filter(is_control_plane)
+        .filter(|one| is_only_cluster || one.unit == document.unit)
+        .collect();
+    for node in nodes.iter().filter(|node| node.root.at("patches.directory").set_text().is_none()) {
+        // A node in another file can't be edited, and would not get the patch.
+        Site::at(site.checked, site.text.raw, node.root.span)?;
         edits.extend(site.text.add(&node.root, &patch_folder_field())?);
     }
     if !nodes.iter().any(|node| node.is(&INIT)) {

@@ -1,6 +1,6 @@
 //! kubeadm's kinds, and where their flags are.
 
-use super::contents::CONTENTS;
+use super::contents::{CONTENTS, OF_PATCH_FILE};
 use crate::base::Component;
 use crate::model::{Format, Kind};
 use crate::schema::{ArgsField, ArgsForm, Schema};
@@ -26,6 +26,7 @@ pub static PATCH_FILE: Kind = Kind {
         has_type || name.contains('+') && Component::ALL.iter().any(|one| name.starts_with(one.as_str()))
     }),
     schema: None,
+    contents: &OF_PATCH_FILE,
     ..kind("kubeadm patch")
 };
 pub static ALL: &[&Kind] = &[&CLUSTER, &INIT, &JOIN, &RESET, &UPGRADE, &PATCH_FILE];

@@ -4,7 +4,8 @@ use crate::base::NodeRole;
 use crate::catalog::Target;
 use crate::installers::host_file::HostFile;
 use crate::installers::written::Written;
-use crate::model::{InstallerId, Options};
+use crate::model::node_identity::is_windows_path;
+use crate::model::{Arg, InstallerId, Options};
 use crate::syntax::Node;
 
 pub struct Machine<'a> {
@@ -38,6 +39,21 @@ pub struct Network {
     pub pod_subnet: Node,
     pub service_subnet: Node,
     pub dns_domain: Node,
+}
+
+impl Machine<'_> {
+    /// No field says so, but only a Windows node has a named pipe, a drive letter or the kubelet's `windows-` flags.
+    pub fn is_windows(&self) -> bool {
+        let is_windows_flag = |arg: &Arg| {
+            arg.name().starts_with("windows-")
+                || is_windows_path(arg.value())
+                || arg.value().contains("kubernetes.io/os=windows")
+        };
+        self.role == NodeRole::Worker
+            && (is_windows_path(self.node.at("nodeRegistration.criSocket").text_or(""))
+                || self.files.iter().any(|file| is_windows_path(&file.path))
+                || self.node.written("nodeRegistration.kubeletExtraArgs").args.iter().any(is_windows_flag))
+    }
 }
 
 impl<'a> Section<'a> {

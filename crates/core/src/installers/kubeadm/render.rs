@@ -7,7 +7,7 @@ use super::{Machine, mounts, patches, validate};
 use crate::base::{Component, NodeRole, Order, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
-use crate::model::{Arg, Context, EtcdEnvironment, Invocation, Setup, header};
+use crate::model::{Arg, Context, EtcdEnvironment, Invocation, NodeEntry, Setup, header};
 use crate::syntax::{Node, placeholder};
 
 const SECTIONS: [(Component, &str); 4] = [
@@ -56,7 +56,15 @@ pub fn render(context: &mut Context, machine: &Machine) -> Vec<Invocation> {
     kubelet.has_patched_config = patches.may_change_kubelet();
     kubelet.args = kubelet.args.into_iter().flat_map(split_into_words).collect();
     invocations.extend(context.within_budget(kubelet));
+    let entry = entry(machine);
+    invocations.iter_mut().for_each(|invocation| invocation.entry = entry.clone());
     invocations
+}
+
+fn entry(machine: &Machine) -> NodeEntry {
+    let role = if machine.is_windows() { NodeRole::WindowsWorker } else { machine.role };
+    let name = machine.group.or(machine.node.at("nodeRegistration.name").known_text());
+    NodeEntry::new(NodeEntry::roles_of(role), name, machine.node.root.span.or(machine.cluster.root.span))
 }
 
 /// Since the patch releases of February 2026, the user's flags follow the defaults in the order written.

@@ -1,8 +1,8 @@
-//! The hosts of a cluster, and the one that represents each node role.
+//! The hosts of a cluster, and the components that each runs.
 
 use super::Cluster;
 use crate::base::{Component, NodeRole};
-use crate::model::Options;
+use crate::model::{NodeEntry, Options};
 use crate::syntax::Node;
 
 #[derive(Clone)]
@@ -14,12 +14,17 @@ pub struct Host {
     pub is_control_plane: bool,
     pub is_etcd: bool,
     pub is_worker: bool,
+    pub is_windows: bool,
+    /// The input does not list it.
+    is_assumed: bool,
+    has_known_roles: bool,
 }
 
 pub struct Placement<'a> {
     pub host: &'a Host,
     pub role: NodeRole,
     pub components: Vec<Component>,
+    pub entry: NodeEntry,
 }
 
 /// If the input has no nodes, the options describe a single node with all roles.
@@ -38,53 +43,108 @@ pub fn hosts(cluster: &Cluster, options: &Options) -> Vec<Host> {
             is_control_plane: has("controlplane"),
             is_etcd: has("etcd"),
             is_worker: has("worker"),
+            is_windows: cluster.has_windows
+                && !has("controlplane")
+                && !has("etcd")
+                && looks_like_windows(node),
+            is_assumed: false,
+            has_known_roles: !roles.is_unknown() && !roles.items().iter().any(Node::is_unknown),
         }
     };
     let mut hosts: Vec<Host> = cluster.nodes().filter(|node| node.is_map()).map(host).collect();
     if !hosts.iter().any(|host| host.is_control_plane) {
         let is_etcd = !hosts.iter().any(|host| host.is_etcd);
-        let (address, name) = (options.ip().to_owned(), options.host_name());
-        hosts.push(Host {
-            address,
-            has_internal_address: false,
-            name,
-            is_control_plane: true,
-            is_etcd,
-            is_worker: true,
-        });
+        hosts.push(Host { is_control_plane: true, is_etcd, ..Host::assumed(options) });
+    }
+    // With one worker, the settings for Windows can only be meant for that one.
+    let workers = hosts.iter().filter(|host| host.is_only_worker()).count();
+    if cluster.has_windows && workers != 1 && !hosts.iter().any(|host| host.is_windows) {
+        hosts.push(Host { is_windows: true, ..Host::assumed(&Options::default()) });
     }
     hosts
 }
 
+/// RKE asks Docker which system a host has, so only a label or a name can tell.
+fn looks_like_windows(node: &Node) -> bool {
+    let has_label = node
+        .get("labels")
+        .entries()
+        .iter()
+        .any(|label| label.name.ends_with("/os") && label.node.is("windows"));
+    let name = node.get("hostname_override").or(node.get("address")).text_or("").to_lowercase();
+    has_label
+        || name.split(|next: char| !next.is_ascii_alphabetic()).any(|word| matches!(word, "win" | "windows"))
+}
+
+/// The first two control-plane hosts, an etcd host and a worker of each system show all that the config does.
 pub fn placements<'a>(cluster: &Cluster, hosts: &'a [Host]) -> Vec<Placement<'a>> {
     let has_own_etcd = cluster.service(Component::Etcd).get("external_urls").items().is_empty();
-    let place = |host: &'a Host, role| {
+    let place = |host: &'a Host, role, is_further| {
         let runs = |component: &Component| match component {
             Component::Kubelet | Component::Proxy => true,
-            _ if role >= NodeRole::Worker => false,
             Component::Etcd => host.is_etcd && has_own_etcd,
             _ => host.is_control_plane,
         };
-        Placement { host, role, components: Component::ALL.iter().copied().filter(runs).collect() }
+        let entry = NodeEntry { is_further, ..host.entry(cluster, role) };
+        Placement { host, role, components: Component::ALL.iter().copied().filter(runs).collect(), entry }
     };
-    let roles = [NodeRole::ControlPlane, NodeRole::ControlPlaneJoin];
-    let mut placements: Vec<_> = hosts
-        .iter()
-        .filter(|host| host.is_control_plane)
-        .zip(roles)
-        .map(|(host, role)| place(host, role))
-        .collect();
-    if !placements.iter().any(|placement| placement.host.is_etcd) {
-        placements
-            .extend(hosts.iter().find(|host| host.is_etcd).map(|host| place(host, NodeRole::ControlPlane)));
+    let mut placements: Vec<Placement> = Vec::new();
+    let control_planes = hosts.iter().filter(|host| host.is_control_plane);
+    for host in control_planes.chain(hosts.iter().filter(|host| host.is_etcd && !host.is_control_plane)) {
+        let is_first_etcd = host.is_etcd && !placements.iter().any(|earlier| earlier.host.is_etcd);
+        placements.push(match placements.len() {
+            1 if host.is_control_plane => place(host, NodeRole::ControlPlaneJoin, false),
+            count if count == 0 || is_first_etcd => place(host, NodeRole::ControlPlane, false),
+            _ => place(host, NodeRole::ControlPlaneJoin, true),
+        });
     }
-    let worker = hosts.iter().find(|host| host.is_worker && !host.is_control_plane && !host.is_etcd);
-    placements.extend(worker.map(|host| place(host, NodeRole::Worker)));
-    if cluster.has_windows {
-        let windows = worker.or(hosts.iter().find(|host| host.is_worker));
-        placements.extend(windows.map(|host| place(host, NodeRole::WindowsWorker)));
+    let workers = |is_windows: bool| {
+        hosts.iter().filter(move |host| host.is_only_worker() && host.is_windows == is_windows)
+    };
+    for (is_windows, role) in [(false, NodeRole::Worker), (true, NodeRole::WindowsWorker)] {
+        placements.extend(workers(is_windows).enumerate().map(|(index, host)| place(host, role, index > 0)));
+    }
+    if cluster.has_windows && workers(true).next().is_none() {
+        placements.extend(workers(false).map(|host| place(host, NodeRole::WindowsWorker, false)));
     }
     placements
+}
+
+impl Host {
+    fn assumed(options: &Options) -> Self {
+        Self {
+            address: options.ip().to_owned(),
+            has_internal_address: false,
+            name: options.host_name(),
+            is_control_plane: false,
+            is_etcd: false,
+            is_worker: true,
+            is_windows: false,
+            is_assumed: true,
+            has_known_roles: true,
+        }
+    }
+
+    fn is_only_worker(&self) -> bool {
+        self.is_worker && !self.is_control_plane && !self.is_etcd
+    }
+
+    fn entry(&self, cluster: &Cluster, role: NodeRole) -> NodeEntry {
+        let all =
+            [(self.is_control_plane, "Control plane"), (self.is_etcd, "etcd"), (self.is_worker, "worker")];
+        let roles: Vec<&str> = all.iter().filter(|(has, _)| *has).map(|(_, name)| *name).collect();
+        let roles = match role {
+            _ if !self.has_known_roles => "Node with unknown roles",
+            NodeRole::Worker | NodeRole::WindowsWorker => NodeEntry::roles_of(role),
+            _ => &roles.join(", "),
+        };
+        let name = match role {
+            _ if self.is_assumed => cluster.name,
+            NodeRole::WindowsWorker if !self.is_windows => Some(&*format!("if {} runs Windows", self.name)),
+            _ => Some(&*self.name),
+        };
+        NodeEntry::new(roles, name, cluster.root.span)
+    }
 }
 
 impl<'a> Cluster<'a> {

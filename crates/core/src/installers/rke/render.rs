@@ -92,6 +92,7 @@ fn one(cluster: &Cluster, placement: &Placement, component: Component, settings:
     }
     Invocation {
         group: cluster.name.map(str::to_owned),
+        entry: placement.entry.clone(),
         ordering: ORDERING,
         defaults_from: super::ID,
         environment: environment(service),

@@ -5,7 +5,8 @@ use super::{CONSUMER, ID};
 use crate::base::{Component, NodeRole, Span};
 use crate::catalog::EtcdRelease;
 use crate::model::{
-    Arg, Checked, Context, Document, EtcdEnvironment, InstallerId, Invocation, Mount, Origin, Rendered,
+    Arg, Checked, CommandLine, Context, Document, EtcdEnvironment, InstallerId, Invocation, Mount, NodeEntry,
+    Origin, Rendered, node_identity,
 };
 use crate::syntax::Node;
 
@@ -47,6 +48,7 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
             invocation.has_anonymous_probes =
                 probes.iter().any(|probe| probe.is_map() && probe.get("httpHeaders").is_null());
             invocation.place = container.get("command").key.or(container.key);
+            invocation.entry = entry(document, &invocation);
             rendered.checked.push(if document.is_command_line {
                 as_command_line(&mut invocation);
                 Checked { name: format!("{component} command line"), ..Checked::new(document, target) }
@@ -67,6 +69,27 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
         }
     }
     rendered
+}
+
+fn entry(document: &Document, invocation: &Invocation) -> NodeEntry {
+    let (root, component) = (&document.root, invocation.program.component);
+    let owners = root.at("metadata.ownerReferences").items();
+    // A DaemonSet names its Pods after itself.
+    let is_static = owners.iter().all(|owner| owner.get("kind").is("Node"))
+        && (component != Component::Proxy || !owners.is_empty());
+    let roles = match (document.is_command_line, is_static) {
+        (true, _) => "Command line",
+        (_, true) => "Static Pod",
+        _ => "Pod",
+    };
+    // The kubelet appends the node's name to a static Pod's own.
+    let suffix = document.name().and_then(|name| name.strip_prefix(component.as_str())?.strip_prefix('-'));
+    let name = root.at("spec.nodeName").set_text().or(suffix.filter(|_| is_static));
+    let flags = CommandLine::parse(invocation).values();
+    let host =
+        flags.get(node_identity::name_flag(Component::Kubelet)).and_then(|names| names.last().cloned());
+    let detail = host.or_else(|| node_identity::address(&flags).map(str::to_owned));
+    NodeEntry { detail, ..NodeEntry::new(roles, name, root.span.or(invocation.place)) }
 }
 
 /// `ps` truncates long lines, so a line counts as complete only if it has the flags that sort last.

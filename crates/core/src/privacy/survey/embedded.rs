@@ -2,7 +2,7 @@
 
 use super::Walk;
 use crate::base::limits;
-use crate::model::{Content, Kind, group_of, header, identify};
+use crate::model::{Content, Document, Kind, group_of, header, identify};
 use crate::pipeline::formats;
 use crate::privacy::field::Field;
 use crate::privacy::removal::Reason;
@@ -30,6 +30,23 @@ impl Walk<'_> {
         self.hide(node, Field { is_in_template, ..field }, Reason::File, Form::Whole);
         if let Some(hidden) = self.survey.hidden.last_mut().filter(|_| is_encoded) {
             hidden.encoded = Some((field.content, path.to_owned()));
+        }
+    }
+
+    /// A file that only its name identifies is one string. Its kind says what that holds, as the field `content`.
+    pub(super) fn named_file(&mut self, document: &Document) {
+        // One in cloud-init's user data is surveyed with that.
+        if self
+            .sources
+            .file_at(document.root.span.start)
+            .is_none_or(|file| file.start != document.root.span.start)
+        {
+            return;
+        }
+        let field = self.child(Field::root(Some(document.kind)), "content", false);
+        let kind = kind_of_file(field.content, document.label.as_deref().unwrap_or_default(), "");
+        if !self.documents_in(&Excerpt::inside(&document.root, self.sources), field, kind) {
+            self.survey.mixed.push((document.root.span, Reason::File));
         }
     }
 

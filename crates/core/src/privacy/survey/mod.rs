@@ -12,7 +12,7 @@ use super::removal::Reason;
 use super::scalar::Form;
 use crate::base::{Source, Sources, Span, limits};
 use crate::diagnostic::Problems;
-use crate::model::{Content, Document};
+use crate::model::{Content, Document, Format};
 use crate::syntax::{Excerpt, Node};
 use embedded::kind_of_file;
 
@@ -68,9 +68,10 @@ impl Survey {
         let mut walk = Walk::new(sources);
         for document in documents {
             walk.encoded = document.encoded.clone();
-            // A file that only its name identifies is one string.
-            if document.root.text().is_none() {
-                walk.node(&document.root, Field::root(Some(document.kind)));
+            match document.kind.format {
+                Format::NamedFile(_) => walk.named_file(document),
+                _ if document.root.text().is_some() => {}
+                _ => walk.node(&document.root, Field::root(Some(document.kind))),
             }
         }
         for root in others {

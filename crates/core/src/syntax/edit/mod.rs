@@ -17,7 +17,7 @@ pub use text::{Text, name_in, path_to, shifted};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::Order;
+use crate::base::{Order, Source, Sources};
 
 /// Replaces the bytes from `start` up to `end`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,4 +38,19 @@ pub fn apply(text: &str, edits: &mut Vec<Edit>) -> Option<String> {
         done = edit.end;
     }
     Some(edited + text.get(done..)?)
+}
+
+/// Like `apply`, for edits whose offsets are spans. They must be in order, and each within one source.
+pub fn apply_to_all(sources: &[Source], edits: &[Edit]) -> Vec<Source> {
+    let (mut edited, mut edits) = (Vec::new(), edits.iter().peekable());
+    for file in Sources::new(sources).files() {
+        let (old, mut text, mut done) = (file.source.text(), String::new(), 0);
+        while let Some(edit) = edits.next_if(|edit| edit.start <= file.end()) {
+            text += &old[done..edit.start - file.start];
+            text += &edit.text;
+            done = edit.end - file.start;
+        }
+        edited.push(file.source.with_text(&(text + &old[done..])));
+    }
+    edited
 }

@@ -50,21 +50,21 @@ pub struct Rewrite {
     pub notes: Vec<String>,
 }
 
-/// `before` is the analysis of `source`.
-pub fn plan(source: &Source, options: &Options, before: &Analysis) -> Refusable<Rewrite> {
+/// Rewrites the first of the sources. `before` is their analysis.
+pub fn plan(sources: &[Source], options: &Options, before: &Analysis) -> Refusable<Rewrite> {
     refuse_patches(before)?;
     let unfilled = with_variables_unfilled(options, before);
-    let written = pipeline::run_as_written(std::slice::from_ref(source), &unfilled, before.assumed_minor());
-    let servers = servers::all(source.text(), before, &written)?;
+    let written = pipeline::run_as_written(sources, &unfilled, before.assumed_minor());
+    let servers = servers::all(sources[0].text(), before, &written)?;
     let (mut rewrite, mut file_names) = (Rewrite::default(), HashMap::new());
     for server in &servers {
         let content = document::write(server, &written, &mut rewrite)?;
-        let path = format!("{FOLDER}/{}", file_name(server, &content, &mut file_names));
+        let path = format!("{FOLDER}/{}", file_name(server, &content, &mut file_names, sources));
         args::replace(server, &path, &mut rewrite)?;
         provide_file(server, &path, &content, &mut rewrite)?;
         rewrite.notes.extend(doubts(server).map(str::to_owned));
     }
-    verify::check(source, options, before, &mut rewrite)?;
+    verify::check(sources, options, before, &mut rewrite)?;
     Ok(rewrite)
 }
 
@@ -88,13 +88,26 @@ fn with_variables_unfilled(options: &Options, before: &Analysis) -> Options {
     Options { variables: variables.collect(), ..options.clone() }
 }
 
-/// Files that are written next to the config need a name of their own for each content.
-fn file_name(server: &Server, content: &str, numbers: &mut HashMap<String, usize>) -> String {
-    let next = numbers.len() + 1;
-    match if server.node_setup().is_some() { 1 } else { *numbers.entry(content.to_owned()).or_insert(next) } {
-        1 => format!("{FLAG}.yaml"),
-        number => format!("{FLAG}-{number}.yaml"),
+/// Files that are written next to the config need a name for each content, which no source has.
+fn file_name(
+    server: &Server,
+    content: &str,
+    names: &mut HashMap<String, String>,
+    sources: &[Source],
+) -> String {
+    let mut name = format!("{FLAG}.yaml");
+    if server.node_setup().is_some() {
+        return name;
     }
+    for number in 2.. {
+        if !names.values().any(|taken| *taken == name)
+            && sources[1..].iter().all(|source| source.base_name() != name)
+        {
+            break;
+        }
+        name = format!("{FLAG}-{number}.yaml");
+    }
+    names.entry(content.to_owned()).or_insert(name).clone()
 }
 
 fn provide_file(server: &Server, path: &str, content: &str, rewrite: &mut Rewrite) -> Refusable<()> {

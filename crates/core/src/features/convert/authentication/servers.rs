@@ -41,7 +41,7 @@ pub fn oidc_flags<'l, 'a>(line: &'l CommandLine<'a>) -> impl Iterator<Item = &'l
 
 pub fn all<'a>(text: &'a str, before: &'a Analysis, written: &'a Analysis) -> Refusable<Vec<Server<'a>>> {
     let mut oldest: HashMap<Vec<usize>, CommandLine> = HashMap::new();
-    for line in with_oidc(&before.invocations) {
+    for line in with_oidc(&before.invocations, text) {
         check(&line)?;
         let is_oldest =
             |other: &CommandLine| line.invocation.target.minor() < other.invocation.target.minor();
@@ -50,10 +50,11 @@ pub fn all<'a>(text: &'a str, before: &'a Analysis, written: &'a Analysis) -> Re
         }
     }
     if oldest.is_empty() {
-        return Err("no `--oidc-*` flag of the input reaches kube-apiserver".to_owned());
+        let input = if before.sources.files().len() > 1 { "this file" } else { "the input" };
+        return Err(format!("no `--oidc-*` flag of {input} reaches kube-apiserver"));
     }
     let mut servers = Vec::new();
-    for line in with_oidc(&written.invocations) {
+    for line in with_oidc(&written.invocations, text) {
         let Some(filled) = oldest.remove(&places(&line)) else { continue };
         let issuer = line.last("oidc-issuer-url").ok_or(UNSUPPORTED_LAYOUT)?;
         let site = site_at(&written.checked, text, issuer.arg.name_span)?;
@@ -62,9 +63,14 @@ pub fn all<'a>(text: &'a str, before: &'a Analysis, written: &'a Analysis) -> Re
     if oldest.is_empty() { Ok(servers) } else { Err(UNSUPPORTED_LAYOUT.to_owned()) }
 }
 
-fn with_oidc(invocations: &[Invocation]) -> impl Iterator<Item = CommandLine<'_>> {
+/// Whether the text that is converted, and not only another file, gives it `--oidc-*` flags.
+pub fn has_oidc_in(line: &CommandLine, text: &str) -> bool {
+    oidc_flags(line).any(|one| one.arg.name_span.is_none() || one.arg.name_span.start <= text.len())
+}
+
+fn with_oidc<'a>(invocations: &'a [Invocation], text: &str) -> impl Iterator<Item = CommandLine<'a>> {
     let servers = invocations.iter().filter(|one| one.program.component == Component::ApiServer);
-    servers.map(CommandLine::parse).filter(|line| oidc_flags(line).next().is_some())
+    servers.map(CommandLine::parse).filter(|line| has_oidc_in(line, text))
 }
 
 /// Identifies a set of flags, whatever their order and their variables.

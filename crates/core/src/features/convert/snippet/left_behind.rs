@@ -20,11 +20,10 @@ pub fn name(analysis: &Analysis, account: &mut Account) {
         let document = &checked.document;
         let title = match document.name().or(document.label.as_deref()) {
             Some(name) => format!("the {} {}", checked.name, quote(name)),
-            None => format!(
-                "the {} on line {}",
-                checked.name,
-                analysis.sources.line(document.root.span.or(document.place()))
-            ),
+            None => {
+                let (sources, place) = (&analysis.sources, document.root.span.or(document.place()));
+                format!("the {} on line {}{}", checked.name, sources.line(place), sources.of_file(place))
+            }
         };
         if document.is_command_line {
             continue;
@@ -167,8 +166,8 @@ fn other_lines(analysis: &Analysis) -> Vec<String> {
     }
     let skipped: BTreeSet<Span> = analysis.skipped.iter().map(|(_, span)| *span).gather();
     let mut roots: BTreeSet<Span> = documents().map(|one| one.root.span).gather();
-    let end = analysis.sources.files().last().map_or(0, |file| file.start + file.source.text().len());
-    roots.insert(Span::new(end, end));
+    // This covers the offset between two files, so that no gap is in both.
+    roots.extend(analysis.sources.files().iter().map(|file| Span::new(file.end(), file.end() + 1)));
     let (mut ranges, mut done) = (Vec::new(), 0);
     for root in roots {
         let gap = Span::new(done, root.start);
@@ -184,10 +183,11 @@ fn other_lines(analysis: &Analysis) -> Vec<String> {
         if let (Some(first), Some(last), false) = (offsets.first(), offsets.last(), starts_in(&skipped, gap))
         {
             let start = analysis.sources.line(gap);
-            ranges.push(match first == last {
+            let lines = match first == last {
                 true => format!("line {}", start + first),
                 false => format!("lines {} to {}", start + first, start + last),
-            });
+            };
+            ranges.push(lines + &analysis.sources.of_file(gap));
         }
     }
     ranges

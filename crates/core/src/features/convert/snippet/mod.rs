@@ -60,7 +60,7 @@ pub fn of_own_flags(
         let message = ["the input sets no flags of its own that all nodes can share".to_owned()]
             .into_iter()
             .chain(account.notes);
-        let scrubber = Scrubber::new(sources.iter().map(Source::text));
+        let scrubber = Scrubber::new(&[sources]);
         return Err(ConvertError(scrubber.scrub(message.collect::<Vec<_>>().join("; "))));
     }
     let mut snippet = write(&request)?;

@@ -231,6 +231,8 @@ fn install(
     let mut rendered = Rendered::from(checked);
     rendered.append(render(context, &patched, &placement, target));
     for invocation in &mut rendered.invocations {
+        // A deployment and a pool may have the same name.
+        invocation.entry.detail = (group.role == Role::MachinePool).then(|| "machine pool".to_owned());
         let arrived: HashSet<Span> = invocation
             .args
             .iter()

@@ -2,6 +2,7 @@
 
 use crate::base::NodeRole;
 use crate::model::CommandLine;
+use crate::model::node_identity::is_windows_path;
 use crate::rules::settings::Settings;
 
 const PATHS: [&str; 9] = [
@@ -25,10 +26,4 @@ pub fn is_certain(settings: &Settings) -> bool {
 
 fn is_windows_line(line: &CommandLine) -> bool {
     line.invocation.node == NodeRole::WindowsWorker || line.uses.iter().any(|one| is_windows_path(one.value))
-}
-
-/// A named pipe, or a path with a drive letter.
-fn is_windows_path(text: &str) -> bool {
-    text.starts_with("npipe:")
-        || matches!(text.as_bytes(), [drive, b':', b'\\' | b'/', ..] if drive.is_ascii_alphabetic())
 }
