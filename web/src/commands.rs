@@ -1,33 +1,51 @@
 //! Finds commands in a report, by node and by the lines that their flags come from.
 
 use kubeargs_core::{Command, Component, Location, Origin, Report};
+use serde::{Deserialize, Serialize};
 
-/// Identifies one command of a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Identifies a command in a way that still holds after an edit, or on another version.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Selection {
-    /// An index into `by_node`.
-    pub node: usize,
+    /// The node's title.
+    pub node: String,
     pub component: Component,
 }
 
+/// The line that the cursor is on.
+#[derive(Clone, Default, PartialEq)]
+pub struct Cursor {
+    pub file: String,
+    pub line: usize,
+}
+
 impl Selection {
-    /// Falls back to the node's first command, if the node doesn't run this component.
-    pub fn command(self, report: &Report) -> Option<&Command> {
-        let commands = by_node(report).nth(self.node)?;
-        commands.iter().find(|command| command.component == self.component).or(commands.first())
+    pub fn of(command: &Command) -> Self {
+        Self { node: command.node_title.clone(), component: command.component }
     }
 }
 
-/// The commands of each kind of node.
-pub fn by_node(report: &Report) -> impl Iterator<Item = &[Command]> {
-    report.commands.chunk_by(|a, b| (a.node, &a.group) == (b.node, &b.group) && a.component < b.component)
+impl Cursor {
+    pub fn is_in(&self, location: &Location) -> bool {
+        (location.line..=location.end_line).contains(&self.line) && location.file == self.file
+    }
 }
 
-pub fn find(report: &Report, matches: impl Fn(&Command) -> bool) -> Option<Selection> {
-    by_node(report).enumerate().find_map(|(node, commands)| {
-        let command = commands.iter().find(|command| matches(command))?;
-        Some(Selection { node, component: command.component })
-    })
+/// Of the commands that match, the one most like the selection: on its node, or else of its component.
+pub fn nearest<'a>(
+    report: &'a Report,
+    selection: Option<&Selection>,
+    matches: &dyn Fn(&Command) -> bool,
+) -> Option<&'a Command> {
+    let distance = |command: &&Command| {
+        selection.map(|own| (command.node_title != own.node, command.component != own.component))
+    };
+    report.commands.iter().filter(|command| matches(command)).min_by_key(distance)
+}
+
+/// Each node's title, once.
+pub fn nodes(report: &Report) -> Vec<&str> {
+    let mut seen = std::collections::HashSet::new();
+    report.commands.iter().map(|command| &*command.node_title).filter(|title| seen.insert(*title)).collect()
 }
 
 pub fn uses_installer(report: &Report, installer: &str) -> bool {
@@ -46,6 +64,6 @@ pub fn user_locations(command: &Command) -> impl Iterator<Item = &Location> {
         .chain(command.dropped.iter().map(|dropped| &dropped.location))
 }
 
-pub fn contains_line(location: &Location, line: usize) -> bool {
-    (location.line..=location.end_line).contains(&line)
+pub fn has_user_flags(command: &Command) -> bool {
+    user_locations(command).next().is_some()
 }

@@ -77,9 +77,12 @@ pub fn request_json(
 ) {
     let request = Request { task, input, reply: Box::new(reply) };
     ENGINE.with_borrow_mut(|engine| {
-        engine.waiting.retain(|waiting| discriminant(&waiting.task) != discriminant(&request.task));
+        engine.waiting.retain(|waiting| {
+            waiting.task.is_awaited() || discriminant(&waiting.task) != discriminant(&request.task)
+        });
         if request.task == Task::Analyze {
-            if engine.running.as_ref().is_some_and(|(running, _)| running.input != request.input) {
+            let is_stale = |running: &Request| running.input != request.input && !running.task.is_awaited();
+            if engine.running.as_ref().is_some_and(|(running, _)| is_stale(running)) {
                 engine.stale_timeout.get_or_insert_with(|| {
                     Timeout::new(STALE_TIMEOUT_MS, || finish(Err(WorkerError::TimedOut)))
                 });

@@ -1,11 +1,14 @@
 //! The configs in the Examples menu. Each shows one real mistake.
 
-use kubeargs_core::{SecondSide, Snapshot};
+use kubeargs_core::{SecondSide, Snapshot, Source};
 
 pub struct Example {
     pub title: &'static str,
     pub description: &'static str,
+    path: &'static str,
     text: &'static str,
+    /// The name and the text of a second file.
+    beside: Option<(&'static str, &'static str)>,
     version: &'static str,
     /// The text and the version to compare with.
     compare_with: Option<(&'static str, &'static str)>,
@@ -16,7 +19,9 @@ macro_rules! example {
         Example {
             title: $title,
             description: $description,
+            path: $file,
             text: include_str!(concat!("../examples/", $file)),
+            beside: None,
             version: "",
             compare_with: None,
         }
@@ -50,6 +55,14 @@ pub const EXAMPLES: &[Example] = &[
         "kubeadm: the wrong issuer signs",
         "Many releases sort repeated flags by value. Compare with the latest 1.34 patch."
     ),
+    Example {
+        beside: Some(("kube-apiserver0+json.yaml", include_str!("../examples/patched-twice.patch.yaml"))),
+        ..example!(
+            "patched-twice.yaml",
+            "kubeadm: a patch that overrides a flag",
+            "The patch in the second tab adds the flag again, and the last value wins."
+        )
+    },
     example!(
         "misplaced-args.yaml",
         "kubeadm: wrong indentation",
@@ -110,9 +123,19 @@ pub const EXAMPLES: &[Example] = &[
 ];
 
 impl Example {
+    /// Whether this is the name of the file that the example opens with.
+    pub fn is_main_file(&self, name: &str) -> bool {
+        name == self.file_name()
+    }
+
+    fn file_name(&self) -> &'static str {
+        if self.path.ends_with(".tf") { "example.tf" } else { "example.yaml" }
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        snapshot.text = self.text.to_owned();
+        (snapshot.name, snapshot.text) = (self.file_name().to_owned(), self.text.to_owned());
+        snapshot.other_files.extend(self.beside.map(|(name, text)| Source::new(name, text)));
         snapshot.options.kubernetes_version = self.version.parse().ok();
         if let Some((text, version)) = self.compare_with {
             let side = snapshot.comparison.get_or_insert_with(SecondSide::default);

@@ -1,48 +1,40 @@
-//! Reads the files that the user opens or drops, and joins them into the editor's text.
+//! Reads the files that the user opens or drops.
 
-use gloo::file::futures::read_as_text;
-use gloo::file::{Blob, File};
-use kubeargs_core::Source;
+use gloo::file::futures::{read_as_bytes, read_as_text};
 
-/// Reading stops here. That is enough for the core to report a file over its size limit, even in UTF-16.
-const MAX_BYTES: u64 = 21 << 20;
+use crate::workspace::{File, MAX_BYTES, Opened};
 
-/// Skips what can't be read, such as a folder.
-pub async fn read(files: &[File]) -> Vec<Source> {
-    let mut sources = Vec::new();
-    for file in files {
-        // The browser decodes by the byte order mark, like `Source::from_bytes`, whose tables the page is spared.
-        if let Ok(text) = read_as_text(&Blob::slice(file, 0, MAX_BYTES)).await {
-            sources.push(Source::new(file.name(), text));
+pub async fn read(chosen: &[gloo::file::File]) -> Opened {
+    let (mut opened, mut bytes) = (Opened::default(), 0);
+    for file in chosen {
+        match read_one(file, bytes).await {
+            Ok(file) => {
+                bytes += file.text.len();
+                opened.files.push(file);
+            }
+            Err(reason) => opened.refuse(&file.name(), &reason),
         }
     }
-    sources
+    opened
 }
 
-/// A mix of YAML and HCL files is wrapped in Markdown code fences, as no separator works for both.
-pub fn join(sources: &[Source]) -> String {
-    if let [source] = sources {
-        return source.text().to_owned();
+async fn read_one(file: &gloo::file::File, bytes_so_far: usize) -> Result<File, String> {
+    let too_large = |what| format!("{what} larger than {} MiB", MAX_BYTES >> 20);
+    // In UTF-16, a file is twice as large as its text.
+    if file.size() > 2 * MAX_BYTES as u64 + 2 {
+        return Err(too_large("it is"));
     }
-    let (before, after) = match sources.iter().filter(|source| source.name().ends_with(".tf")).count() {
-        0 => ("---\n", ""),
-        terraform_files if terraform_files == sources.len() => ("", "\n"),
-        _ => ("````\n", "````\n"),
+    // The browser decodes by the byte order mark, like `Source::from_bytes`, whose tables the page is spared.
+    let (Ok(text), Ok(bytes)) = (read_as_text(file).await, read_as_bytes(file).await) else {
+        return Err("it can't be read. If it is a folder, drop the files in it instead".into());
     };
-    let section = |source: &Source| {
-        let name = source.name().replace(char::is_control, " ");
-        format!("{before}# {name}\n{}\n{after}", source.text().trim_end())
-    };
-    sources.iter().map(section).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_name_cannot_add_a_line() {
-        let sources = [Source::new("a\nkind: Pod", "a: 1"), Source::new("b.yaml", "b: 2\n")];
-        assert_eq!(join(&sources), "---\n# a kind: Pod\na: 1\n---\n# b.yaml\nb: 2\n");
+    if text.contains('\0') {
+        Err("it is not a text file. If it is UTF-16, save it as UTF-8".into())
+    } else if text.len() > MAX_BYTES {
+        Err(too_large("it is"))
+    } else if bytes_so_far + text.len() > MAX_BYTES {
+        Err(too_large("the files together would be"))
+    } else {
+        Ok(File { bytes: Some(bytes.into()), ..File::new(&file.name(), &text) })
     }
 }

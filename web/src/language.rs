@@ -1,4 +1,4 @@
-//! The language of the config, for highlighting, downloads and Markdown.
+//! The language of a file, for highlighting, downloads and Markdown.
 
 use kubeargs_core::Report;
 
@@ -13,8 +13,11 @@ pub enum Language {
 }
 
 impl Language {
-    pub fn of(report: &Report) -> Self {
-        if report.documents.iter().any(|document| document.kind == HCL_KIND) { Self::Hcl } else { Self::Yaml }
+    pub fn of(file: &str, report: Option<&Report>) -> Self {
+        let mut documents = report.iter().flat_map(|report| &report.documents);
+        let is_hcl = [".tf", ".tfvars"].iter().any(|extension| file.ends_with(extension))
+            || documents.any(|document| document.kind == HCL_KIND && document.location.file == file);
+        if is_hcl { Self::Hcl } else { Self::Yaml }
     }
 
     pub fn name(self) -> &'static str {
@@ -24,10 +27,10 @@ impl Language {
         }
     }
 
-    pub fn default_file_name(self) -> &'static str {
+    pub fn extension(self) -> &'static str {
         match self {
-            Self::Yaml => "config.yaml",
-            Self::Hcl => "cluster.tf",
+            Self::Yaml => "yaml",
+            Self::Hcl => "tf",
         }
     }
 }

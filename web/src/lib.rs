@@ -1,5 +1,6 @@
 //! The kubeargs page. One wasm module serves both the page and its worker.
 
+mod address;
 mod commands;
 mod components;
 mod engine;
@@ -8,10 +9,12 @@ mod files;
 mod host;
 mod language;
 mod markdown;
+mod place;
 mod protocol;
 mod shared;
 mod state;
 mod storage;
+mod workspace;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -1,14 +1,22 @@
 //! A snapshot and its problems as Markdown, to paste into a bug report.
 
-use kubeargs_core::{Snapshot, Source, Unchecked, analyze};
+use kubeargs_core::{Snapshot, Unchecked, analyze};
 
 use crate::language::Language;
+use crate::place;
 
 const MAX_PROBLEMS: usize = 30;
 
 pub fn render(snapshot: &Snapshot) -> String {
-    let report = analyze(&[Source::new("", &snapshot.text)], &snapshot.options);
-    let mut markdown = fenced(Language::of(&report).name(), &snapshot.text);
+    let sources = snapshot.sources();
+    let (report, names_files) = (analyze(&sources, &snapshot.options), sources.len() > 1);
+    let mut markdown = String::new();
+    for source in &sources {
+        if names_files {
+            markdown += &format!("`{}`:\n\n", source.name().replace(['`', '\n', '\r'], " "));
+        }
+        markdown += &fenced(Language::of(source.name(), Some(&report)).name(), source.text());
+    }
     if let Some(side) = snapshot.comparison.as_ref().filter(|side| !side.text.trim().is_empty()) {
         markdown += &format!("Compared with:\n\n{}", fenced("yaml", &side.text));
     }
@@ -20,10 +28,8 @@ pub fn render(snapshot: &Snapshot) -> String {
     let problems = report.diagnostics.iter().take(MAX_PROBLEMS);
     let mut lines: String = problems
         .map(|problem| {
-            format!(
-                "line {}: {}[{}]: {}\n",
-                problem.location.line, problem.severity, problem.code, problem.message
-            )
+            let place = place::describe(&problem.location, names_files);
+            format!("{place}: {}[{}]: {}\n", problem.severity, problem.code, problem.message)
         })
         .collect();
     if report.diagnostics.len() > MAX_PROBLEMS {
@@ -33,7 +39,7 @@ pub fn render(snapshot: &Snapshot) -> String {
         lines += "no problems found\n";
     }
     for Unchecked { location, what, .. } in report.unchecked.iter().take(MAX_PROBLEMS) {
-        lines += &format!("line {}: not checked: {what}\n", location.line);
+        lines += &format!("{}: not checked: {what}\n", place::describe(location, names_files));
     }
     markdown + &format!("kubeargs{release}:\n\n{}", fenced("text", &lines))
 }

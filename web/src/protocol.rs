@@ -1,11 +1,17 @@
 //! The requests that the page sends to its worker, and how the worker handles them.
 
 use kubeargs_core::{
-    ConvertTo, LinkError, Replaced, Snapshot, Source, analyze, compare, convert, fixes, suggest,
+    Code, Comparison, ConvertTo, LinkError, Options, ReleaseResult, Replaced, Report, Severity, Snapshot,
+    Source, Version, analyze, check, compare, convert_together, fixes_together, releases, suggest,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::markdown;
+use crate::shared::Shared;
+use crate::workspace::UNTITLED;
+
+/// The name of the comparison's second text. No file can have it.
+pub const SECOND_SIDE: &str = "/new config";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Task {
@@ -15,12 +21,38 @@ pub enum Task {
     Suggest(usize, usize),
     /// Returns a list of `Fix`.
     Fixes,
-    /// Returns a `Conversion` or a `ConvertError`.
-    Convert(ConvertTo),
-    /// Returns a `Comparison`.
+    /// Returns a `Conversion` or a `ConvertError`, for the file at this position.
+    Convert(ConvertTo, usize),
+    /// Returns a list of `Verdict`, or why there is none.
+    Releases,
+    /// Returns a `Compared`.
     Compare,
     /// Returns a `SharedLink`.
     Share(Included),
+}
+
+impl Task {
+    /// The editor waits for each of its requests, so none may be dropped.
+    pub fn is_awaited(&self) -> bool {
+        matches!(self, Self::Suggest(..))
+    }
+}
+
+/// How the input fares on one release.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub version: Version,
+    pub is_current: bool,
+    pub errors: usize,
+    /// The first error, or else what the data for this release is too thin to judge.
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Compared {
+    pub comparison: Comparison,
+    /// The second text's own problems, if there is one.
+    pub second_side: Option<Shared<Report>>,
 }
 
 /// What a link contains besides what is known to be harmless.
@@ -56,31 +88,65 @@ pub struct SharedLink {
 }
 
 pub fn respond((task, input): (Task, Snapshot)) -> String {
-    let (source, options) = (Source::new("config", &input.text), &input.options);
+    let (sources, options) = (input.sources(), &input.options);
     match task {
-        Task::Analyze => to_json(&analyze(&[source], options)),
-        Task::Suggest(line, column) => to_json(&suggest(&source, options, line, column)),
-        Task::Fixes => to_json(&fixes(&source, options)),
-        Task::Convert(to) => to_json(&convert(&source, options, to)),
-        Task::Compare => {
-            let (side, mut other) = (input.comparison.clone().unwrap_or_default(), options.clone());
-            other.kubernetes_version = side.kubernetes_version.or(options.kubernetes_version);
-            let second = if side.text.trim().is_empty() {
-                source.clone()
-            } else {
-                Source::new("new config", side.text)
-            };
-            to_json(&compare((&[source], options), (&[second], &other)))
-        }
-        Task::Share(included) => {
-            let (snapshot, replaced) = match included.everything {
-                true => (input, Vec::new()),
-                false => input.without_secrets_except(&included.items),
-            };
-            let (fragment, markdown) = (snapshot.to_fragment(), markdown::render(&snapshot));
-            to_json(&SharedLink { fragment, snapshot, included, replaced, markdown })
-        }
+        Task::Analyze => to_json(&analyze(&sources, options)),
+        Task::Suggest(line, column) => to_json(&suggest(&sources[0], options, line, column)),
+        Task::Fixes => to_json(&fixes_together(&sources, options)),
+        Task::Convert(to, file) => to_json(&convert_together(&sources, file, options, to)),
+        Task::Releases => to_json(&verdicts(&sources, options)),
+        Task::Compare => to_json(&compared(&sources, &input)),
+        Task::Share(included) => to_json(&shared_link(input, included)),
     }
+}
+
+fn verdicts(sources: &[Source], options: &Options) -> Result<Vec<Verdict>, &'static str> {
+    /// More would keep the worker from the user's next request for seconds.
+    const MAX_BYTES: usize = 200_000;
+    if sources.iter().map(|source| source.text().len()).sum::<usize>() > MAX_BYTES {
+        return Err("This is too large to check on every release at once. Choose a version above.");
+    }
+    let results = releases(sources, options);
+    let is_unreadable =
+        |result: &ReleaseResult| result.diagnostics.iter().any(|one| one.code == Code::Syntax);
+    if results.len() == 1 || results.iter().all(is_unreadable) {
+        return Err("Other releases are checked once there is a config that can be read.");
+    }
+    Ok(results.iter().map(verdict).collect())
+}
+
+fn verdict(result: &ReleaseResult) -> Verdict {
+    let errors = || result.diagnostics.iter().filter(|one| one.severity == Severity::Error);
+    let doubt = || result.diagnostics.iter().find(|one| one.code == Code::Unverified);
+    Verdict {
+        version: result.version,
+        is_current: result.is_current,
+        errors: errors().count(),
+        reason: errors().next().or_else(doubt).map(|one| one.message.clone()),
+    }
+}
+
+fn compared(sources: &[Source], input: &Snapshot) -> Compared {
+    let (side, mut options) = (input.comparison.clone().unwrap_or_default(), input.options.clone());
+    options.kubernetes_version = side.kubernetes_version.or(options.kubernetes_version);
+    let second = (!side.text.trim().is_empty()).then(|| [Source::new(SECOND_SIDE, side.text)]);
+    let after = second.as_ref().map_or(sources, |second| second);
+    Compared {
+        comparison: compare((sources, &input.options), (after, &options)),
+        second_side: second.map(|second| Shared::new(check(&second, &options))),
+    }
+}
+
+fn shared_link(mut input: Snapshot, included: Included) -> SharedLink {
+    if input.name == UNTITLED && input.other_files.is_empty() {
+        input.name.clear();
+    }
+    let (snapshot, replaced) = match included.everything {
+        true => (input, Vec::new()),
+        false => input.without_secrets_except(&included.items),
+    };
+    let (fragment, markdown) = (snapshot.to_fragment(), markdown::render(&snapshot));
+    SharedLink { fragment, snapshot, included, replaced, markdown }
 }
 
 pub fn to_json(value: &impl Serialize) -> String {

@@ -1,54 +1,59 @@
-//! What survives a reload: this tab's draft, and the link in the address bar.
+//! What survives a reload: the draft, and the workspaces of the tab's other history entries.
 //!
-//! The draft may contain secrets, so it goes into the tab's session storage and nowhere else.
+//! They may contain secrets, so they go into the tab's session storage and nowhere else.
 
 use gloo::utils::window;
-use kubeargs_core::Snapshot;
-use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
+use web_sys::Storage;
 
 use crate::protocol::to_json;
+use crate::shared::Shared;
+use crate::workspace::{Draft, Workspace};
 
-/// `docs/links.md` describes the format. Later releases must still read it.
-const KEY: &str = "kubeargs.draft.v1";
+/// `docs/links.md` describes these. Later releases must still read them.
+const ONE_TEXT: &str = "kubeargs.draft.v1";
+const SEVERAL_FILES: &str = "kubeargs.draft.v2";
+const EARLIER: &str = "kubeargs.earlier.v2";
 
-#[derive(Serialize, Deserialize)]
-pub struct Draft<T> {
-    pub snapshot: T,
-    /// The URL fragment when the draft was saved. If it hasn't changed, the draft is newer than the link.
-    pub fragment: String,
+/// Oldest first, so the draft comes last.
+pub fn load() -> Vec<Workspace> {
+    let Some(storage) = storage() else { return Vec::new() };
+    let mut workspaces = Vec::new();
+    for key in [EARLIER, SEVERAL_FILES, ONE_TEXT] {
+        let stored = storage.get_item(key).ok().flatten().unwrap_or_default();
+        let drafts = serde_json::Deserializer::from_str(&stored).into_iter::<Draft>();
+        workspaces.extend(drafts.map_while(Result::ok).map(Workspace::from));
+    }
+    workspaces
 }
 
-pub fn load() -> Option<Draft<Snapshot>> {
-    serde_json::from_str(&window().session_storage().ok()??.get_item(KEY).ok()??).ok()
+/// Returns whether it fits. If not, there is no draft, so that a reload doesn't bring back outdated text.
+pub fn save_draft(workspace: &Workspace) -> bool {
+    let Some(storage) = storage() else { return false };
+    let _ = (storage.remove_item(ONE_TEXT), storage.remove_item(SEVERAL_FILES));
+    let key = if workspace.files.len() > 1 { SEVERAL_FILES } else { ONE_TEXT };
+    storage.set_item(key, &to_json(&Draft::from(workspace))).is_ok()
 }
 
-/// Session storage is full or disabled.
-pub struct SaveError;
-
-/// On failure it deletes the older draft, so that a reload doesn't bring back outdated text.
-pub fn save(snapshot: &Snapshot) -> Result<(), SaveError> {
-    let Ok(Some(storage)) = window().session_storage() else { return Err(SaveError) };
-    storage.set_item(KEY, &to_json(&Draft { snapshot, fragment: fragment() })).map_err(|_| {
-        let _ = storage.remove_item(KEY);
-        SaveError
-    })
+/// Saves the draft first, and then the newest of the earlier workspaces that still fit.
+/// Returns whether all of the user's own text is stored.
+pub fn save_all(workspace: &Workspace, earlier: &[Shared<Workspace>]) -> bool {
+    let Some(storage) = storage() else { return false };
+    let _ = storage.remove_item(EARLIER);
+    let has_draft = save_draft(workspace);
+    let lines: Vec<String> = earlier.iter().map(|one| to_json(&Draft::from(&**one)) + "\n").collect();
+    if storage.set_item(EARLIER, &lines.concat()).is_ok() {
+        return has_draft;
+    }
+    let mut kept = String::new();
+    for line in lines.iter().rev() {
+        let longer = [line, &*kept].concat();
+        if storage.set_item(EARLIER, &longer).is_ok() {
+            kept = longer;
+        }
+    }
+    false
 }
 
-pub fn fragment() -> String {
-    window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
-}
-
-pub fn link_to(fragment: &str) -> String {
-    format!(
-        "{}#{fragment}",
-        window().location().href().unwrap_or_default().split('#').next().unwrap_or_default()
-    )
-}
-
-pub fn show_in_address(fragment: &str) {
-    // The dialog shows the link too, so it is fine if the browser rejects this.
-    let _ = window().history().and_then(|history| {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(&format!("#{fragment}")))
-    });
+fn storage() -> Option<Storage> {
+    window().session_storage().ok()?
 }

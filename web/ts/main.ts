@@ -3,6 +3,7 @@
 import init, { start } from "kubeargs-wasm";
 import { download } from "./download";
 import { Editor } from "./editor";
+import { scrollToCurrentFlag, scrollToCurrentTab } from "./scrolling";
 import { enableSplitters } from "./splitters";
 
 declare const WASM_FILE: string;
@@ -34,16 +35,8 @@ async function main(): Promise<void> {
         () => done(false),
       );
     },
-    scrollToCurrentFlag(): void {
-      const row =
-        document.querySelector<HTMLElement>(".flag.current") ?? document.querySelector(".flag.mine");
-      const list = row?.closest(".flag-list");
-      if (!row || !list) return;
-      const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
-      if (inner.top < outer.top || inner.bottom > outer.bottom) {
-        list.scrollTop += inner.top - outer.top - outer.height / 2;
-      }
-    },
+    scrollToCurrentFlag,
+    scrollToCurrentTab,
   };
   Object.assign(globalThis, { kubeargsHost });
   await init({ module_or_path: module });

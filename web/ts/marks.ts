@@ -29,19 +29,19 @@ export function tooltip(title: string, details: (string | null)[]): HTMLElement 
   return box;
 }
 
-export function toMarks(diagnostics: Diagnostic[], doc: Text): Mark[] {
+export function toMarks(diagnostics: Diagnostic[], file: string, doc: Text): Mark[] {
   const positions = new Positions(doc);
+  const mark = (place: Location, rest: Omit<Mark, "from" | "to">): Mark[] =>
+    place.file === file ? [{ ...positions.range(place), ...rest }] : [];
   return diagnostics.flatMap(({ message, label, notes, help, related, ...place }): Mark[] => [
-    {
-      ...positions.range(place),
+    ...mark(place, {
       severity: place.severity === "note" ? "info" : place.severity,
       message,
       source: place.code,
       renderMessage: () => tooltip(message, [label, ...notes, help]),
-    },
-    ...related.map(
-      (other): Mark => ({
-        ...positions.range(other.location),
+    }),
+    ...related.flatMap((other) =>
+      mark(other.location, {
         severity: "hint",
         message: other.label,
         renderMessage: () => tooltip(other.label, [message]),

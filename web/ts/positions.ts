@@ -3,6 +3,7 @@
 import type { Text } from "@codemirror/state";
 
 export interface Location {
+  file: string;
   line: number;
   column: number;
   end_line: number;

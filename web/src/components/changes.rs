@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::widgets::{CopyButton, prose};
 use crate::host;
+use crate::workspace::base_name;
 
 /// Longer lists are truncated, with a count of the rest.
 const MAX_ITEMS: usize = 200;
@@ -56,7 +57,7 @@ fn change(change: &Change) -> Html {
 
 pub fn file(file: &Source) -> Html {
     let saved = file.clone();
-    let download = move |_| host::download(saved.name().rsplit('/').next().unwrap_or_default(), saved.text());
+    let download = move |_| host::download(base_name(saved.name()), saved.text().as_bytes());
     html! {
         <div class="change">
             <p>{if file.name().starts_with("./") { "The config" } else { "Each control-plane node" }}{" also needs this file at "}<code>{file.name()}</code>{". "}<button class="link" onclick={download}>{"Download it"}</button></p>

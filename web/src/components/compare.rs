@@ -1,77 +1,91 @@
 //! The pane that compares the config with another version or another config.
 
-use kubeargs_core::{Comparison, Diagnostic, Evidence, Release, SecondSide, Snapshot};
-use web_sys::HtmlTextAreaElement;
+use std::collections::HashSet;
+
+use kubeargs_core::{Comparison, Diagnostic, Evidence, Options, Release, Report, SecondSide, Snapshot};
 use yew::prelude::*;
 
 use super::changes::{self, truncated_list};
+use super::editor::Editor;
 use super::hooks::use_worker;
+use super::links::Links;
+use super::problem::{count_badges, problem, unchecked_item};
 use super::versions::version_options;
 use super::widgets::{Select, prose, value_or_empty};
-use crate::protocol::Task;
+use crate::protocol::{Compared, SECOND_SIDE, Task};
 use crate::shared::Shared;
+use crate::state::Action;
+use crate::workspace::File;
 
 const DELAY_MS: u32 = 100;
 
 #[derive(PartialEq, Properties)]
 pub struct CompareProps {
     pub input: Shared<Snapshot>,
-    /// Gets `None` when the user closes the comparison.
-    pub on_change: Callback<Option<SecondSide>>,
+    /// See `State::generation`.
+    pub generation: u32,
+    pub links: Links,
 }
 
 #[function_component]
-pub fn Compare(CompareProps { input, on_change }: &CompareProps) -> Html {
-    let side = input.comparison.clone().unwrap_or_default();
-    let response = use_worker::<Comparison>(Task::Compare, input.clone(), DELAY_MS);
-    let on_version =
-        change_side(&side, on_change, |side, value: String| side.kubernetes_version = value.parse().ok());
-    let oninput = change_side(&side, on_change, |side, event: InputEvent| {
-        side.text = event.target_unchecked_into::<HtmlTextAreaElement>().value()
+pub fn Compare(CompareProps { input, generation, links }: &CompareProps) -> Html {
+    let (side, dispatch) = (input.comparison.clone().unwrap_or_default(), &links.dispatch);
+    let response = use_worker::<Compared>(Task::Compare, input.clone(), DELAY_MS);
+    let compared = response.latest.as_deref().and_then(|compared| compared.as_ref().ok());
+    let report = compared.and_then(|compared| compared.second_side.clone());
+    let focus = use_state(|| None);
+    let setter = focus.setter();
+    // What the second editor does, and the links into it, must not reach the files on the left.
+    let second = use_callback(dispatch.clone(), move |action, dispatch| match action {
+        Action::Edit(typed) => dispatch.emit(Action::EditSecondSide(typed.text)),
+        Action::GoTo(location) => setter.set(Some(Shared::new(Some(location)))),
+        _ => {}
     });
+    let mut options = Options::default();
+    let release = compared.and_then(|compared| compared.comparison.after.as_ref());
+    options.kubernetes_version = release.map(|release| release.version);
+
     let body = match response.latest.as_deref() {
         _ if side == SecondSide::default() => {
             html!(<p class="empty">{"Choose a version to see what an upgrade would break, or paste another config above."}</p>)
         }
         None => html!(<p class="empty">{"Comparing…"}</p>),
         Some(Err(error)) => html!(<p class="banner error">{error.to_string()}</p>),
-        Some(Ok(comparison)) => result(comparison),
+        Some(Ok(Compared { comparison, second_side: None })) => result(comparison, None, links),
+        Some(Ok(Compared { comparison, second_side: Some(report) })) => {
+            result(comparison, Some(report), &Links { names_files: false, dispatch: second.clone() })
+        }
     };
     html! {
         <section class="pane compare" aria-labelledby="compare-title">
             <div class="pane-head">
                 <h2 id="compare-title">{"Comparison"}</h2>
-                <Select name="Version to compare with" value={value_or_empty(side.kubernetes_version)} on_change={on_version}>
+                <Select name="Version to compare with" value={value_or_empty(side.kubernetes_version)} on_change={dispatch.reform(|value: String| Action::CompareWithVersion(value.parse().ok()))}>
                     <option value="">{"Same version"}</option>
                     {version_options(side.kubernetes_version)}
                 </Select>
                 <span class="spacer" />
-                <button class="quiet" onclick={on_change.reform(|_| None)}>{"Back to flags"}</button>
+                <button class="quiet" onclick={dispatch.reform(|_| Action::ToggleComparison)}>{"Back to flags"}</button>
             </div>
-            <textarea
-                aria-label="Config to compare with"
-                spellcheck="false"
-                wrap="off"
+            <Editor
+                label="Config to compare with"
                 placeholder="Paste the new config, the running manifest or ps output.\nLeave this empty to check the same config on another version."
-                value={side.text.clone()}
-                {oninput}
+                file={File { id: 0, name: SECOND_SIDE.into(), text: side.text.into(), bytes: None }}
+                {generation}
+                report={report.clone()}
+                {options}
+                focus={(*focus).clone()}
+                dispatch={second}
             />
-            <div class="scrollable padded" tabindex="0" role="group" aria-label="What changes">{body}</div>
+            if let Some(report) = &report {
+                <div class="pane-status" role="group" aria-label="New config">
+                    <span class="muted">{if links.names_files { "New config, in place of all files:" } else { "New config:" }}</span>
+                    {count_badges(report)}
+                </div>
+            }
+            <div class="scrollable padded" tabindex="0" role="group" aria-label="What changes" aria-busy={(!response.is_current).to_string()}>{body}</div>
         </section>
     }
-}
-
-fn change_side<E>(
-    side: &SecondSide,
-    on_change: &Callback<Option<SecondSide>>,
-    change: impl Fn(&mut SecondSide, E) + 'static,
-) -> Callback<E> {
-    let side = side.clone();
-    on_change.reform(move |event| {
-        let mut side = side.clone();
-        change(&mut side, event);
-        Some(side)
-    })
 }
 
 fn describe(release: &Release) -> String {
@@ -92,19 +106,27 @@ fn section(title: &'static str, items: &[String]) -> Html {
     }
 }
 
-fn result(comparison: &Comparison) -> Html {
+fn problems(title: &'static str, problems: &[&Diagnostic], links: &Links) -> Html {
+    html! {
+        if !problems.is_empty() {
+            <h3>{title}</h3>
+            <ul>{truncated_list(problems, |one| problem(one, Html::default(), links))}</ul>
+        }
+    }
+}
+
+/// `second_side` is the report on the second text, and `links` lead to the new config.
+fn result(comparison: &Comparison, second_side: Option<&Report>, links: &Links) -> Html {
     let releases = comparison.before.as_ref().zip(comparison.after.as_ref());
     let is_same =
         comparison.commands.is_empty() && comparison.risks.is_empty() && comparison.new_problems.is_empty();
-    let problem = |problem: &Diagnostic| {
-        html! {
-            <p class={format!("banner {}", problem.severity)}>
-                <strong>{format!("{} on line {}: ", problem.severity, problem.location.line)}</strong>{prose(&problem.message)}
-                {problem.label.as_ref().map(|label| prose(&format!(" ({label})"))).unwrap_or_default()}
-                {for problem.notes.iter().map(|note| prose(&format!("; {note}")))}
-            </p>
-        }
-    };
+    let new = Vec::from_iter(&comparison.new_problems);
+    let places: HashSet<_> =
+        new.iter().map(|one| (one.code, one.location.line, one.location.column)).collect();
+    let own = second_side.iter().flat_map(|report| &report.diagnostics);
+    let old = Vec::from_iter(
+        own.filter(|one| !places.contains(&(one.code, one.location.line, one.location.column))),
+    );
     html! {
         <>
             if let Some((before, after)) = releases {
@@ -113,17 +135,17 @@ fn result(comparison: &Comparison) -> Html {
             if is_same { <p class="banner ok">{"No flag changes, new problems or risks were found."}</p> }
             if !comparison.risks.is_empty() { <h3>{"Risks"}</h3> }
             {truncated_list(&comparison.risks, |risk| html!(<p class={format!("banner {}", risk.severity)}><strong>{format!("{}: ", risk.severity)}</strong>{prose(&risk.message)}</p>))}
-            if !comparison.new_problems.is_empty() { <h3>{"New problems"}</h3> }
-            {truncated_list(&comparison.new_problems, problem)}
+            {problems("New problems", &new, links)}
             {changes::flags(&comparison.commands)}
             if let Some(edits) = &comparison.hand_edits {
                 <h3>{"The next upgrade will overwrite these manual edits. To keep them, add:"}</h3>
                 {changes::conversion(edits)}
             }
+            {problems("Problems that both configs have", &old, links)}
             {section("Compared", &comparison.compared)}
             {section("Not compared", &comparison.not_compared)}
             if !comparison.unchecked.is_empty() { <h3>{"Not checked in the new config"}</h3> }
-            {truncated_list(&comparison.unchecked, |one| html!(<p class="muted">{format!("line {}: ", one.location.line)}{prose(&one.what)}</p>))}
+            <ul class="muted">{truncated_list(&comparison.unchecked, |one| unchecked_item(one, links))}</ul>
         </>
     }
 }

@@ -3,16 +3,16 @@
 use kubeargs_core::{Conversion, ConvertError, ConvertTo, Snapshot, Source};
 use yew::prelude::*;
 
-use super::changes;
 use super::hooks::use_worker;
-use super::widgets::{Dialog, Menu, prose};
+use super::widgets::{Dialog, Menu, menu_item, prose};
+use super::{Dispatch, changes};
 use crate::protocol::Task;
 use crate::shared::Shared;
-use crate::state::Replacement;
+use crate::state::{Action, Rewrite};
 
 const TARGETS: [(ConvertTo, &str, &str); 7] = [
-    (ConvertTo::V1beta4, "To kubeadm v1beta4", "Converts the whole config from v1beta3"),
-    (ConvertTo::V1beta2, "To Cluster API v1beta2", "Converts the whole config from v1beta1"),
+    (ConvertTo::V1beta4, "To kubeadm v1beta4", "Converts the open file from v1beta3"),
+    (ConvertTo::V1beta2, "To Cluster API v1beta2", "Converts the open file from v1beta1"),
     (ConvertTo::AuthenticationConfig, "To an authentication config", "Replaces the OIDC flags with a file"),
     (ConvertTo::Kubeadm, "My flags for kubeadm", "Gives a snippet to copy"),
     (ConvertTo::ClusterApi, "My flags for Cluster API", "Gives a snippet to copy"),
@@ -23,22 +23,24 @@ const TARGETS: [(ConvertTo, &str, &str); 7] = [
 #[derive(PartialEq, Properties)]
 pub struct ConvertMenuProps {
     pub input: Shared<Snapshot>,
-    pub on_apply: Callback<Replacement>,
+    /// The position of the file that is converted in place.
+    pub file: usize,
+    pub dispatch: Dispatch,
 }
 
 #[function_component]
-pub fn ConvertMenu(ConvertMenuProps { input, on_apply }: &ConvertMenuProps) -> Html {
+pub fn ConvertMenu(ConvertMenuProps { input, file, dispatch }: &ConvertMenuProps) -> Html {
     let chosen = use_state(|| None);
     let item = |(to, title, detail): (ConvertTo, &'static str, &'static str)| {
         let setter = chosen.setter();
-        html!(<button class="menu-item" onclick={move |_| setter.set(Some((to, title)))}><strong>{title}</strong><span class="muted">{detail}</span></button>)
+        menu_item(title, detail, Callback::from(move |_| setter.set(Some((to, title)))))
     };
     let setter = chosen.setter();
     html! {
         <>
             <Menu label="Convert">{for TARGETS.map(item)}</Menu>
             if let Some((to, title)) = *chosen {
-                <Preview {input} {to} {title} {on_apply} on_close={move |()| setter.set(None)} />
+                <Preview {input} {to} {title} {file} {dispatch} on_close={move |()| setter.set(None)} />
             }
         </>
     }
@@ -49,27 +51,32 @@ struct PreviewProps {
     input: Shared<Snapshot>,
     to: ConvertTo,
     title: &'static str,
-    on_apply: Callback<Replacement>,
+    file: usize,
+    dispatch: Dispatch,
     on_close: Callback<()>,
 }
 
 #[function_component]
-fn Preview(PreviewProps { input, to, title, on_apply, on_close }: &PreviewProps) -> Html {
-    let response = use_worker::<Result<Conversion, ConvertError>>(Task::Convert(*to), input.clone(), 0);
-    let body = match response.latest.as_deref() {
+fn Preview(PreviewProps { input, to, title, file, dispatch, on_close }: &PreviewProps) -> Html {
+    let response =
+        use_worker::<Result<Conversion, ConvertError>>(Task::Convert(*to, *file), input.clone(), 0);
+    let body = match response.latest.as_deref().filter(|_| response.is_current) {
         None => html!(<p class="muted">{"Converting…"}</p>),
         Some(Err(error)) => html!(<p class="banner error">{error.to_string()}</p>),
         Some(Ok(Err(error))) => {
             html!(<p class="banner error">{prose(&format!("Can't convert this config: {error}."))}</p>)
         }
         Some(Ok(Ok(conversion))) => {
-            let (text, on_apply, on_close) = (conversion.text.clone(), on_apply.clone(), on_close.clone());
-            let reminder =
-                |file: &Source| format!(" It also needs `{}`, which isn't in the editor.", file.name());
-            let notice = format!("Converted.{}", conversion.files.iter().map(reminder).collect::<String>());
+            let name = input.sources().get(*file).map(|source| source.name().to_owned()).unwrap_or_default();
+            let rewrite = Rewrite {
+                note: format!("Converted `{name}`."),
+                file: Source::new(name, &conversion.text),
+                new_files: conversion.files.clone(),
+            };
+            let (dispatch, on_close) = (dispatch.clone(), on_close.clone());
             let apply = move |_| {
                 on_close.emit(());
-                on_apply.emit(Replacement::text_only(text.clone(), notice.clone()));
+                dispatch.emit(Action::Rewrite(rewrite.clone()));
             };
             html! {
                 <>

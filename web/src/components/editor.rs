@@ -1,150 +1,113 @@
-//! The pane with the config editor.
+//! A CodeMirror editor with marks, completion and hover.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use js_sys::Function;
-use kubeargs_core::{Document, Options, ReadAs, Report, Snapshot, Version};
+use kubeargs_core::{Location, Options, Report, Snapshot, Suggestions};
 use wasm_bindgen::prelude::{Closure, JsValue};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::widgets::{Select, value_or_empty};
-use crate::engine;
-use crate::host::Editor;
+use super::Dispatch;
 use crate::language::Language;
 use crate::protocol::{Task, to_json};
 use crate::shared::Shared;
-use crate::state::OptionChange;
+use crate::state::{Action, Typed};
+use crate::workspace::File;
+use crate::{engine, host};
 
 /// More marks than this only slow the editor down.
 const MAX_MARKS: usize = 1000;
-const MAX_LISTED_KINDS: usize = 20;
 
-#[derive(PartialEq, Properties)]
-pub struct EditorPaneProps {
-    /// Its text is only the initial content. After that the editor owns the text.
-    pub input: Shared<Snapshot>,
+#[derive(Clone, PartialEq, Properties)]
+pub struct EditorProps {
+    pub label: &'static str,
+    pub placeholder: &'static str,
+    /// The editor owns the text. It takes this one only for another file, or for a new `generation`.
+    pub file: File,
+    pub generation: u32,
     pub report: Option<Shared<Report>>,
-    pub language: Language,
-    /// The Kubernetes version to complete flags for.
-    pub version: Option<Version>,
-    pub on_ready: Callback<Editor>,
-    pub on_edit: Callback<String>,
-    pub on_cursor: Callback<usize>,
-    pub on_option: Callback<OptionChange>,
-    /// Buttons for the pane's header.
-    pub children: Html,
+    /// The releases to complete for.
+    pub options: Options,
+    /// See `State::focus`.
+    pub focus: Option<Shared<Option<Location>>>,
+    pub dispatch: Dispatch,
 }
 
-#[function_component]
-pub fn EditorPane(props: &EditorPaneProps) -> Html {
-    let EditorPaneProps { input, report, language, on_option, children, .. } = props;
-    let (parent, editor) = use_editor(props);
-    use_effect_with((editor.clone(), *language), |(editor, language)| {
-        if let Some(editor) = editor {
-            editor.set_language(language.name());
-        }
-    });
-    let is_blank = input.text.trim().is_empty();
-    use_effect_with((editor, report.clone()), move |(editor, report)| {
-        if let (Some(editor), Some(report)) = (editor, report) {
-            let marks = if is_blank { 0 } else { report.diagnostics.len().min(MAX_MARKS) };
-            editor.set_diagnostics(&to_json(&&report.diagnostics[..marks]));
-        }
-    });
+pub struct Editor {
+    parent: NodeRef,
+    editor: Option<host::Editor>,
+    /// What the editor was last given. Its callbacks read this too.
+    shown: Rc<RefCell<EditorProps>>,
+}
 
-    let read_as = input.options.read_as;
-    html! {
-        <div class="pane editor-pane">
-            <div class="pane-head">
-                <h2>{"Configuration"}</h2>
-                if let Some(report) = report { {document_summary(report)} }
-                <span class="spacer" />
-                if read_as.is_some() || report.as_deref().is_some_and(may_be_fragment) {
-                    {format_picker(read_as, on_option)}
-                }
-                {children.clone()}
-            </div>
-            <div class="editor" ref={parent} />
-        </div>
+impl Component for Editor {
+    type Message = ();
+    type Properties = EditorProps;
+
+    fn create(context: &Context<Self>) -> Self {
+        Self { parent: NodeRef::default(), editor: None, shown: Rc::new(context.props().clone().into()) }
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        html!(<div class="editor" ref={self.parent.clone()} />)
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
+        let (Some(parent), new) = (self.parent.cast::<Element>(), context.props()) else { return };
+        let editor = self.editor.get_or_insert_with(|| start(&parent, &self.shown));
+        let (old, file) = (self.shown.replace(new.clone()), &new.file);
+
+        let has_new_text = is_first || (old.file.id, old.generation) != (file.id, new.generation);
+        if has_new_text {
+            editor.show(file.id, &file.text);
+        }
+        if has_new_text || old.report != new.report {
+            editor.set_language(Language::of(&file.name, new.report.as_deref()).name());
+            let all = new.report.iter().flat_map(|report| &report.diagnostics);
+            let marks = Vec::from_iter(all.take(if file.is_blank() { 0 } else { MAX_MARKS }));
+            editor.set_diagnostics(&to_json(&marks), &file.name);
+        }
+        if let Some(location) = new.focus.as_ref().filter(|_| old.focus != new.focus) {
+            editor.focus(&to_json(&**location));
+        }
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.editor.iter().for_each(host::Editor::destroy);
     }
 }
 
-/// Creates the editor once, inside the element that gets the returned reference.
-#[hook]
-fn use_editor(props: &EditorPaneProps) -> (NodeRef, Option<Editor>) {
-    let (parent, editor) = (use_node_ref(), use_state(|| None));
-    // The editor outlives this render, so it reads the latest options from a cell.
-    let options = use_mut_ref(Options::default);
-    options.borrow_mut().kubernetes_version = props.version;
-    options.borrow_mut().installer_versions.clone_from(&props.input.options.installer_versions);
-    let (input, setter) = (props.input.clone(), editor.setter());
-    let (on_ready, on_edit, on_cursor) =
-        (props.on_ready.clone(), props.on_edit.clone(), props.on_cursor.clone());
-    use_effect_with(parent.clone(), move |parent| {
-        let Some(parent) = parent.cast::<Element>() else { return };
-        let on_edit = Closure::<dyn Fn(String)>::new(move |text| on_edit.emit(text));
-        let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| on_cursor.emit(line));
-        let suggest =
-            Closure::<dyn Fn(String, usize, usize, Function)>::new(move |text, line, column, reply| {
-                suggest(text, options.borrow().clone(), line, column, reply);
-            });
-        let editor = Editor::new(
-            &parent,
-            &input.text,
-            on_edit.into_js_value(),
-            on_cursor.into_js_value(),
-            suggest.into_js_value(),
-        );
-        setter.set(Some(editor.clone()));
-        on_ready.emit(editor);
+fn start(parent: &Element, shown: &Rc<RefCell<EditorProps>>) -> host::Editor {
+    let EditorProps { label, placeholder, dispatch, .. } = shown.borrow().clone();
+    let (edits, moves, shown) = (dispatch.clone(), dispatch.clone(), shown.clone());
+    let on_edit = Closure::<dyn Fn(u32, String, bool)>::new(move |file_id, text, replaces_all| {
+        edits.emit(Action::Edit(Typed { file_id, text, replaces_all }))
     });
-    (parent, (*editor).clone())
+    let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| moves.emit(Action::MoveCursor(line)));
+    let on_undo = Closure::<dyn Fn()>::new(move || dispatch.emit(Action::UndoIfJustReplaced));
+    let suggest = Closure::<dyn Fn(String, usize, usize, Function)>::new(move |text, line, column, reply| {
+        let mut input = Snapshot::default();
+        (input.name, input.text) = (shown.borrow().file.name.clone(), text);
+        input.options = shown.borrow().options.clone();
+        request_suggestions(input, line, column, reply);
+    });
+    host::Editor::new(
+        parent,
+        label,
+        placeholder,
+        on_edit.into_js_value(),
+        on_cursor.into_js_value(),
+        on_undo.into_js_value(),
+        suggest.into_js_value(),
+    )
 }
 
-fn suggest(text: String, options: Options, line: usize, column: usize, reply: Function) {
-    let mut input = Snapshot::default();
-    input.text = text;
-    input.options = options;
+fn request_suggestions(input: Snapshot, line: usize, column: usize, reply: Function) {
     engine::request_json(Task::Suggest(line, column), Shared::new(input), move |response| {
         // If the worker failed, there are just no suggestions.
-        let _ = response.map(|json| reply.call1(&JsValue::NULL, &json.into()));
+        let json = response.unwrap_or_else(|_| to_json(&Suggestions::default()));
+        let _ = reply.call1(&JsValue::NULL, &json.into());
     });
-}
-
-/// Whether the format was guessed, so that the user may need to correct it.
-fn may_be_fragment(report: &Report) -> bool {
-    report.documents.iter().any(|document| document.is_fragment)
-        || report.documents.is_empty() && !report.skipped.is_empty()
-}
-
-fn format_picker(chosen: Option<ReadAs>, on_option: &Callback<OptionChange>) -> Html {
-    let on_change = on_option.reform(|value: String| {
-        OptionChange::ReadAs(ReadAs::ALL.iter().copied().find(|format| format.as_str() == value))
-    });
-    let option =
-        |format: &ReadAs| html!(<option value={format.as_str()}>{format!("Read as {format}")}</option>);
-    html! {
-        <Select name="Read as" value={value_or_empty(chosen.map(ReadAs::as_str))} {on_change}>
-            <option value="">{"Detect format"}</option>
-            {for ReadAs::ALL.iter().map(option)}
-        </Select>
-    }
-}
-
-/// The kinds that were checked, and how many documents were skipped.
-fn document_summary(report: &Report) -> Html {
-    let kinds = |documents: &[Document]| {
-        let kinds: BTreeSet<&str> = documents.iter().map(|document| &*document.kind).collect();
-        kinds.into_iter().take(MAX_LISTED_KINDS).collect::<Vec<_>>().join(", ")
-    };
-    let checked = kinds(&report.documents);
-    html! {
-        <>
-            <span class="muted clipped" title={checked.clone()}>{checked}</span>
-            if !report.skipped.is_empty() {
-                <span class="badge" title={kinds(&report.skipped)}>{format!("{} skipped", report.skipped.len())}</span>
-            }
-        </>
-    }
 }

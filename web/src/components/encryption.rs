@@ -1,23 +1,24 @@
 //! Shows how each resource is encrypted.
 
-use kubeargs_core::{Chain, Location, Provider};
+use kubeargs_core::{Chain, Provider};
 use yew::prelude::*;
 
 use super::hooks::use_paging;
-use super::widgets::{go_to, typed_value};
-use crate::state::EncryptionResult;
+use super::links::Links;
+use super::widgets::typed_value;
+use crate::state::Shown;
 
 /// Any further keys in a chain are only counted.
 const MAX_PROVIDERS: usize = 50;
 
 #[derive(PartialEq, Properties)]
 pub struct ChainsProps {
-    pub encryption: EncryptionResult,
-    pub on_go_to: Callback<Location>,
+    pub encryption: Shown,
+    pub links: Links,
 }
 
 #[function_component]
-pub fn Chains(ChainsProps { encryption, on_go_to }: &ChainsProps) -> Html {
+pub fn Chains(ChainsProps { encryption, links }: &ChainsProps) -> Html {
     let query = use_state(String::new);
     let (files, is_stale) = (&encryption.report.encryption, encryption.is_stale);
     let valid_files = files.iter().filter(|file| file.loads);
@@ -42,20 +43,20 @@ pub fn Chains(ChainsProps { encryption, on_go_to }: &ChainsProps) -> Html {
                 <input placeholder="deployments.apps" value={(*query).clone()} oninput={move |event| setter.set(typed_value(&event))} />
             </label>
             <div class={classes!("scrollable", is_stale.then_some("hatched"))} tabindex="0" role="group" aria-label="Encryption by resource">
-                {for chains.iter().take(limit).map(|chain| chain_details(chain, is_stale, on_go_to))}
+                {for chains.iter().take(limit).map(|chain| chain_details(chain, is_stale, links))}
                 {more}
             </div>
         </>
     }
 }
 
-fn chain_details(chain: &Chain, is_stale: bool, on_go_to: &Callback<Location>) -> Html {
+fn chain_details(chain: &Chain, is_stale: bool, links: &Links) -> Html {
     // The line numbers of a stale result refer to an older text, so it has no links.
     let key = |provider: &Provider| {
         if is_stale {
             html!(<code class="key">{provider.to_string()}</code>)
         } else {
-            html!(<button class="key" onclick={go_to(&provider.location, on_go_to)}><code>{provider.to_string()}</code></button>)
+            html!(<button class="key" onclick={links.go_to(&provider.location)}><code>{provider.to_string()}</code></button>)
         }
     };
     let keys: Vec<&Provider> =

@@ -2,31 +2,31 @@
 
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::file::FileList;
-use kubeargs_core::Snapshot;
+use kubeargs_core::Report;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::widgets::count;
+use super::Dispatch;
 use crate::language::Language;
 use crate::shared::Shared;
-use crate::state::Replacement;
+use crate::state::Action;
+use crate::workspace::File;
 use crate::{files, host};
 
 #[derive(PartialEq, Properties)]
 pub struct FileButtonsProps {
-    pub input: Shared<Snapshot>,
-    pub language: Language,
-    pub on_open: Callback<Replacement>,
-    pub on_error: Callback<String>,
+    pub files: Vec<File>,
+    pub shown: usize,
+    pub report: Option<Shared<Report>>,
+    pub dispatch: Dispatch,
 }
 
 #[function_component]
-pub fn FileButtons(FileButtonsProps { input, language, on_open, on_error }: &FileButtonsProps) -> Html {
-    let on_files = use_callback((on_open.clone(), on_error.clone()), |files, (on_open, on_error)| {
-        spawn_local(open(files, on_open.clone(), on_error.clone()));
-    });
+pub fn FileButtons(FileButtonsProps { files, shown, report, dispatch }: &FileButtonsProps) -> Html {
+    let on_files =
+        use_callback(dispatch.clone(), |files, dispatch| spawn_local(open(files, dispatch.clone())));
     use_file_drop(on_files.clone());
 
     let picker = use_node_ref();
@@ -42,14 +42,26 @@ pub fn FileButtons(FileButtonsProps { input, language, on_open, on_error }: &Fil
         // Otherwise choosing the same file again would fire no event.
         picker.set_value("");
     };
-    let (input, file_name) = (input.clone(), language.default_file_name());
+    let save = |files: &[File]| {
+        let (files, report) = (files.to_vec(), report.clone());
+        move |_| files.iter().for_each(|file| download(file, report.as_deref()))
+    };
     html! {
         <>
             <input ref={picker} type="file" multiple=true hidden=true {onchange} />
             <button class="quiet" onclick={show_picker}>{"Open"}</button>
-            <button class="quiet" onclick={move |_| host::download(file_name, &input.text)}>{"Download"}</button>
+            <button class="quiet" title={format!("Download {}", files[*shown].name)} onclick={save(&files[*shown..=*shown])}>{"Download"}</button>
+            if files.len() > 1 { <button class="quiet" aria-label="Download all" onclick={save(files)}><span class="wide-only">{"Download "}</span>{"all"}</button> }
         </>
     }
+}
+
+fn download(file: &File, report: Option<&Report>) {
+    let name = match file.is_untitled() {
+        true => &format!("{}.{}", file.name, Language::of(&file.name, report).extension()),
+        false => &file.name,
+    };
+    host::download(name, file.content());
 }
 
 /// Accepts files that are dropped anywhere on the page.
@@ -76,20 +88,8 @@ fn use_file_drop(on_files: Callback<FileList>) {
     });
 }
 
-async fn open(chosen: FileList, on_open: Callback<Replacement>, on_error: Callback<String>) {
-    if chosen.is_empty() {
-        return;
+async fn open(chosen: FileList, dispatch: Dispatch) {
+    if !chosen.is_empty() {
+        dispatch.emit(Action::OpenFiles(files::read(&chosen).await));
     }
-    let sources = files::read(&chosen).await;
-    if sources.is_empty() {
-        return on_error
-            .emit("Nothing could be read. If you dropped a folder, drop the files in it instead.".into());
-    }
-    let mut notice = format!("Opened {}.", count(sources.len(), "file"));
-    if sources.len() < chosen.len() {
-        notice += &format!(" Skipped {} that couldn't be read.", chosen.len() - sources.len());
-    }
-    let mut input = Snapshot::default();
-    input.text = files::join(&sources);
-    on_open.emit(Replacement::all(input, notice));
 }

@@ -1,12 +1,13 @@
 //! A problem's Fix button, and its preview dialog.
 
-use kubeargs_core::{Edit, Fix, Snapshot};
+use kubeargs_core::{Edit, Fix, Snapshot, Source};
 use yew::prelude::*;
 
+use super::Dispatch;
 use super::changes::{self, diff_line};
 use super::widgets::{Dialog, prose};
 use crate::shared::Shared;
-use crate::state::Replacement;
+use crate::state::{Action, Rewrite};
 
 #[derive(PartialEq, Properties)]
 pub struct FixButtonProps {
@@ -14,51 +15,53 @@ pub struct FixButtonProps {
     pub input: Shared<Snapshot>,
     /// Whether the fix was computed for this input.
     pub is_current: bool,
-    pub on_apply: Callback<Replacement>,
+    pub dispatch: Dispatch,
 }
 
 #[function_component]
-pub fn FixButton(FixButtonProps { fix, input, is_current, on_apply }: &FixButtonProps) -> Html {
+pub fn FixButton(FixButtonProps { fix, input, is_current, dispatch }: &FixButtonProps) -> Html {
     let is_open = use_state(|| false);
     let [open, close] = [true, false].map(|value| {
         let setter = is_open.setter();
         Callback::from(move |()| setter.set(value))
     });
-    let apply = {
-        let (fix, input, on_apply, close) = (fix.clone(), input.clone(), on_apply.clone(), close.clone());
-        move |_| {
-            close.emit(());
-            let reminder = fix.file.as_ref().map(|file| {
-                format!(
-                    " The nodes also need `{}`. It isn't in the editor, so the flags here don't reflect it.",
-                    file.name()
-                )
-            });
-            let notice = format!("Applied: {}.{}", fix.title, reminder.unwrap_or_default());
-            if let Some(text) = fix.apply(&input.text) {
-                on_apply.emit(Replacement::text_only(text, notice));
-            }
-        }
-    };
     html! {
         <div class="fix">
             <button disabled={!is_current} onclick={open.reform(drop)}><strong>{"Fix: "}</strong>{prose(&fix.title)}</button>
-            if *is_open && *is_current {
-                <Dialog title={fix.title.clone()} on_close={close}>
-                    <h3>{"Changes to the config"}</h3>
-                    {hunks(&input.text, &fix.edits)}
-                    {fix.file.as_ref().map(changes::file).unwrap_or_default()}
-                    {for fix.notes.iter().map(|note| html! { <p class="banner warning">{prose(&format!("Note: {note}."))}</p> })}
-                    if fix.is_safe {
-                        <p class="banner ok">{"The flags stay the same."}</p>
-                    } else {
-                        <p class="banner warning">{if fix.changes.is_empty() { "This changes how the cluster runs: its encryption, the order of its flags, or which mounts are writable." } else { "This changes the flags." }}</p>
-                        {changes::flags(&fix.changes)}
-                    }
-                    <p class="actions"><button class="primary" onclick={apply}>{"Apply"}</button></p>
-                </Dialog>
-            }
+            if *is_open && *is_current { {preview(fix, input, dispatch, close)} }
         </div>
+    }
+}
+
+fn preview(fix: &Fix, input: &Snapshot, dispatch: &Dispatch, on_close: Callback<()>) -> Html {
+    let source = input.sources().into_iter().find(|source| source.name() == fix.location.file);
+    let Some((text, source)) = source.and_then(|source| Some((fix.apply(source.text())?, source))) else {
+        return Html::default();
+    };
+    let rewrite = Rewrite {
+        file: Source::new(source.name(), text),
+        new_files: Vec::from_iter(fix.file.clone()),
+        note: format!("Applied: {}.", fix.title),
+    };
+    let (dispatch, close) = (dispatch.clone(), on_close.clone());
+    let apply = move |_| {
+        close.emit(());
+        dispatch.emit(Action::Rewrite(rewrite.clone()));
+    };
+    html! {
+        <Dialog title={fix.title.clone()} {on_close}>
+            <h3>{"Changes to "}{source.name()}</h3>
+            {hunks(source.text(), &fix.edits)}
+            {fix.file.as_ref().map(changes::file).unwrap_or_default()}
+            {for fix.notes.iter().map(|note| html! { <p class="banner warning">{prose(&format!("Note: {note}."))}</p> })}
+            if fix.is_safe {
+                <p class="banner ok">{"The flags stay the same."}</p>
+            } else {
+                <p class="banner warning">{if fix.changes.is_empty() { "This changes how the cluster runs: its encryption, the order of its flags, or which mounts are writable." } else { "This changes the flags." }}</p>
+                {changes::flags(&fix.changes)}
+            }
+            <p class="actions"><button class="primary" onclick={apply}>{"Apply"}</button></p>
+        </Dialog>
     }
 }
 

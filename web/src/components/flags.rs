@@ -1,15 +1,19 @@
 //! The pane with each component's flags, or with the encryption.
 
-use kubeargs_core::{Command, Effective, Location, NodeRole, Report};
+use kubeargs_core::{Command, Effective, Report};
 use yew::prelude::*;
 
+use super::Dispatch;
 use super::encryption::Chains;
-use super::flag_list::FlagList;
+use super::flag_list::{FlagList, rows};
+use super::help::FORMATS;
+use super::hooks::use_paging;
+use super::links::Links;
 use super::widgets::{CopyButton, Select, prose};
-use crate::commands::{self, Selection, is_set_by_user};
+use crate::commands::{self, Cursor, Selection};
+use crate::host;
 use crate::protocol::to_json;
-use crate::shared::Shared;
-use crate::state::EncryptionResult;
+use crate::state::{Action, Shown};
 
 /// A select with more entries than this is unusable, and slow to draw.
 const MAX_NODES: usize = 300;
@@ -17,93 +21,93 @@ const MAX_NODES: usize = 300;
 /// The input is not among these, so a keystroke redraws the pane only when its result arrives.
 #[derive(PartialEq, Properties)]
 pub struct FlagsProps {
-    pub report: Option<Shared<Report>>,
+    pub shown: Option<Shown>,
     pub selection: Option<Selection>,
-    pub encryption: Option<EncryptionResult>,
+    pub encryption: Option<Shown>,
     pub shows_encryption: bool,
     pub is_loading: bool,
-    pub is_stale: bool,
-    pub hides_defaults: bool,
-    pub cursor_line: usize,
-    pub on_select_command: Callback<Selection>,
-    pub on_select_encryption: Callback<()>,
-    pub on_toggle_defaults: Callback<()>,
-    pub on_go_to: Callback<Location>,
+    pub unfolds_defaults: bool,
+    pub cursor: Cursor,
+    pub links: Links,
 }
 
 #[function_component]
 pub fn Flags(props: &FlagsProps) -> Html {
-    let FlagsProps { report, encryption, on_select_command, on_go_to, .. } = props;
-    let FlagsProps { selection, shows_encryption, is_stale, hides_defaults, cursor_line, .. } = *props;
-    let nodes: Vec<&[Command]> = report.iter().flat_map(|report| commands::by_node(report)).collect();
-    let command = selection.and_then(|selection| selection.command(report.as_ref()?));
+    let FlagsProps { shown, selection, encryption, cursor, links, .. } = props;
+    let FlagsProps { shows_encryption, unfolds_defaults, .. } = *props;
+    let (report, dispatch) = (shown.as_ref().map(|shown| &*shown.report), &links.dispatch);
+    let is_stale = shown.as_ref().is_some_and(|shown| shown.is_stale);
+    let command = report.and_then(|report| commands::nearest(report, selection.as_ref(), &|_| true));
+    let rows = command.map(rows).unwrap_or_default();
+    let (limit, more) = use_paging(rows.len());
+    use_effect_with((selection.clone(), cursor.clone()), |_| host::scroll_to_current_flag());
     html! {
         <section class={classes!("pane", "flags", is_stale.then_some("stale"))} aria-labelledby="flags-title">
             <div class="pane-head">
                 <h2 id="flags-title">{"Flags"}</h2>
-                if let Some(selection) = selection {
-                    {node_picker(&nodes, selection, on_select_command)}
+                if let Some((report, command)) = report.zip(command) {
+                    {node_picker(report, command, dispatch)}
                     <label class="toggle">
-                        <input type="checkbox" checked={hides_defaults} onchange={props.on_toggle_defaults.reform(drop)} />
-                        {"Hide defaults"}
+                        <input type="checkbox" checked={!unfolds_defaults} onchange={dispatch.reform(|_| Action::ToggleDefaults)} />
+                        {"Fold defaults"}
                     </label>
                 } else if shows_encryption {
                     <span class="muted clipped">{"None in this config. Showing encryption instead."}</span>
                 }
             </div>
-            if is_stale && !shows_encryption {
-                <p class="banner warning"><strong>{"Out of date. "}</strong>{"The config can't be read, so this is the last valid result."}</p>
+            if is_stale && command.is_some() {
+                <p class="banner warning"><strong>{"Out of date. "}</strong>{"The config can't be read, so these flags are from your last readable text."}</p>
+            } else if command.is_some() && report.is_some_and(|report| report.unreadable) {
+                <p class="banner warning"><strong>{"Incomplete. "}</strong>{"Part of the text can't be read, so flags may be missing."}</p>
             }
-            if let Some(Selection { node, component }) = selection {
+            if let Some((report, command)) = report.zip(command) {
                 <div class="tabs" role="group" aria-label="Component">
-                    {for nodes[node].iter().map(|command| tab(node, command, command.component == component && !shows_encryption, on_select_command))}
+                    {tabs(report, command, shows_encryption, dispatch)}
                     if encryption.is_some() {
-                        <button aria-pressed={shows_encryption.to_string()} onclick={props.on_select_encryption.reform(drop)}>{"encryption"}</button>
+                        <button aria-pressed={shows_encryption.to_string()} onclick={dispatch.reform(|_| Action::SelectEncryption)}>{"encryption"}</button>
                     }
                 </div>
             }
             if let (true, Some(encryption)) = (shows_encryption, encryption) {
-                <Chains encryption={encryption.clone()} {on_go_to} />
+                <Chains encryption={encryption.clone()} {links} />
             } else if let Some(command) = command {
-                <p class="ordering">{prose(&command.ordering)}</p>
-                <FlagList command={command.clone()} {hides_defaults} {is_stale} {cursor_line} {on_go_to} />
+                <div class="scrollable flag-list" tabindex="0" role="group" aria-label="Command line">
+                    {FlagList { command, folds_defaults: !unfolds_defaults, cursor, links: (!is_stale).then_some(links) }.draw(&rows[..limit.min(rows.len())])}
+                    if rows.is_empty() { <p class="empty">{"This component gets no flags."}</p> }
+                    {more}
+                    <p class="ordering">{prose(&command.ordering)}</p>
+                </div>
                 {effective(command)}
-                {copy_bar(command)}
+                {copy_bar(command, is_stale)}
             } else {
-                {placeholder(report.as_deref(), props.is_loading)}
+                {placeholder(report, props.is_loading)}
             }
         </section>
     }
 }
 
-fn node_picker(nodes: &[&[Command]], selection: Selection, on_select: &Callback<Selection>) -> Html {
-    let selected = selection.node;
-    let option = |(index, commands): (usize, &&[Command])| {
-        let role = match commands[0].node {
-            NodeRole::ControlPlane => "First control-plane node",
-            NodeRole::ControlPlaneJoin => "Joining control-plane node",
-            NodeRole::WindowsWorker => "Windows worker",
-            _ => "Worker",
-        };
-        let label = commands[0].group.as_ref().map_or(role.to_owned(), |group| format!("{role} · {group}"));
-        html!(<option value={index.to_string()}>{label}</option>)
-    };
-    let listed = nodes.iter().enumerate().filter(|(index, _)| index.abs_diff(selected) < MAX_NODES);
-    let on_change =
-        on_select.reform(move |value: String| Selection { node: value.parse().unwrap_or(0), ..selection });
-    html!(<Select name="Node" value={selected.to_string()} {on_change}>{for listed.map(option)}</Select>)
+fn node_picker(report: &Report, shown: &Command, dispatch: &Dispatch) -> Html {
+    let nodes = commands::nodes(report);
+    let selected = nodes.iter().position(|title| *title == shown.node_title).unwrap_or(0);
+    let listed = nodes.iter().skip(selected.saturating_sub(MAX_NODES)).take(2 * MAX_NODES);
+    let option = |title: &&str| html!(<option value={title.to_string()}>{*title}</option>);
+    let component = shown.component;
+    let on_change = dispatch.reform(move |node| Action::SelectCommand(Selection { node, component }));
+    html!(<Select name="Node" value={shown.node_title.clone()} {on_change}>{for listed.map(option)}</Select>)
 }
 
-fn tab(node: usize, command: &Command, is_selected: bool, on_select: &Callback<Selection>) -> Html {
-    let component = command.component;
-    let has_user_flags =
-        !command.dropped.is_empty() || command.flags.iter().any(|flag| is_set_by_user(flag.origin));
-    html! {
-        <button aria-pressed={is_selected.to_string()} onclick={on_select.reform(move |_| Selection { node, component })}>
-            {component.as_str().trim_start_matches("kube-")}{" "}
-            <span class={classes!("count", has_user_flags.then_some("own"))}>{command.args.len()}</span>
-        </button>
-    }
+fn tabs(report: &Report, shown: &Command, shows_encryption: bool, dispatch: &Dispatch) -> Html {
+    let tab = |command: &Command| {
+        let (selection, is_pressed) =
+            (Selection::of(command), command.component == shown.component && !shows_encryption);
+        html! {
+            <button aria-pressed={is_pressed.to_string()} onclick={dispatch.reform(move |_| Action::SelectCommand(selection.clone()))}>
+                {command.component.as_str().trim_start_matches("kube-")}{" "}
+                <span class={classes!("count", commands::has_user_flags(command).then_some("own"))}>{command.args.len()}</span>
+            </button>
+        }
+    };
+    report.commands.iter().filter(|command| command.node_title == shown.node_title).map(tab).collect()
 }
 
 fn effective(command: &Command) -> Html {
@@ -129,13 +133,15 @@ fn effective(command: &Command) -> Html {
     }
 }
 
-fn copy_bar(command: &Command) -> Html {
+fn copy_bar(command: &Command, is_stale: bool) -> Html {
     let formats =
         [("lines", command.args.join("\n")), ("shell", command.to_shell()), ("JSON", to_json(&command.args))];
+    let caveat = if is_stale { ", out of date" } else { "" };
     html! {
         <div class="pane-foot">
+            if is_stale { <span class="badge warning">{"Out of date"}</span> }
             <span class="muted">{"Copy all as"}</span>
-            {for formats.map(|(label, text)| html!(<CopyButton {label} name={format!("Copy as {label}")} {text} />))}
+            {for formats.map(|(label, text)| html!(<CopyButton {label} name={format!("Copy as {label}{caveat}")} {text} />))}
         </div>
     }
 }
@@ -143,10 +149,10 @@ fn copy_bar(command: &Command) -> Html {
 fn placeholder(report: Option<&Report>, is_loading: bool) -> Html {
     let text = match report {
         None if is_loading => "Checking…",
+        None => "There is no result for this text.",
+        Some(report) if report.unreadable => "The text can't be read, so there are no flags to show.",
         Some(report) if !report.documents.is_empty() => "This config doesn't set flags for any component.",
-        _ => {
-            "Paste a kubeadm or kind config, Cluster API objects, an RKE cluster.yml, a rancher2_cluster, an EncryptionConfiguration, a static Pod or ps output. Part of a file works too. Nothing leaves your browser."
-        }
+        _ => &format!("Paste a {FORMATS}. Part of a file works too. Nothing leaves your browser."),
     };
-    html!(<p class="empty">{text}</p>)
+    html!(<p class="empty">{prose(text)}</p>)
 }

@@ -4,34 +4,37 @@ use kubeargs_core::Snapshot;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::Dispatch;
 use super::hooks::use_worker;
 use super::share_preview::preview;
 use super::widgets::{CopyButton, Dialog, count};
+use crate::address;
 use crate::protocol::{Included, SharedLink, Task};
 use crate::shared::Shared;
-use crate::storage;
+use crate::state::Action;
 
 #[derive(PartialEq, Properties)]
 pub struct ShareProps {
     pub input: Shared<Snapshot>,
+    pub dispatch: Dispatch,
 }
 
 #[function_component]
-pub fn Share(ShareProps { input }: &ShareProps) -> Html {
+pub fn Share(ShareProps { input, dispatch }: &ShareProps) -> Html {
     let is_open = use_state(|| false);
     let (open, close) = (is_open.setter(), is_open.setter());
     html! {
         <>
             <button class="primary" onclick={move |_| open.set(true)}>{"Share"}</button>
             if *is_open {
-                <Dialog title="Share a link" on_close={move |()| close.set(false)}><Review {input} /></Dialog>
+                <Dialog title="Share a link" on_close={move |()| close.set(false)}><Review {input} {dispatch} /></Dialog>
             }
         </>
     }
 }
 
 #[function_component]
-fn Review(ShareProps { input }: &ShareProps) -> Html {
+fn Review(ShareProps { input, dispatch }: &ShareProps) -> Html {
     let included = use_state(Included::default);
     let response = use_worker::<SharedLink>(Task::Share((*included).clone()), input.clone(), 0);
     // The last preview stays until the next one is ready, so that it keeps its focus and its scroll position.
@@ -51,7 +54,7 @@ fn Review(ShareProps { input }: &ShareProps) -> Html {
         <>
             <p role="status">{summary(shared)}</p>
             {preview(shared, &toggle)}
-            <p class="muted">{"Whatever is not marked stays: field names, flags, versions and paths, and also the names of clusters and hosts, URLs and IP addresses."}</p>
+            <p class="muted">{"Whatever is not marked stays: file names, field names, flags, versions and paths, and also the names of clusters and hosts, URLs and IP addresses."}</p>
             <div class="buttons choices">
                 if has_comments {
                     <label class="check">
@@ -67,7 +70,7 @@ fn Review(ShareProps { input }: &ShareProps) -> Html {
             if included.everything {
                 <p class="banner error">{"Anyone who sees this link can read every secret in the config."}</p>
             }
-            if response.is_current { {link(shared, input)} } else { <p class="muted">{"Creating the link…"}</p> }
+            if response.is_current { {link(shared, dispatch)} } else { <p class="muted">{"Creating the link…"}</p> }
         </>
     }
 }
@@ -83,20 +86,15 @@ fn summary(shared: &SharedLink) -> String {
     format!("The link contains this text. {rest}")
 }
 
-fn link(shared: &SharedLink, input: &Shared<Snapshot>) -> Html {
-    let link = shared.fragment.as_ref().map(|fragment| storage::link_to(fragment));
+fn link(shared: &SharedLink, dispatch: &Dispatch) -> Html {
+    let link = shared.fragment.as_ref().map(|fragment| address::link_to(fragment));
     let markdown = shared.markdown.clone()
         + &link.as_ref().map(|link| format!("[Open in kubeargs](<{link}>)\n")).unwrap_or_default();
     // The browser keeps the address in its history, so it never gets what was put back.
     let for_address = shared.fragment.clone().ok().filter(|_| shared.included == Included::default());
-    let input = input.clone();
-    let on_copy = move |()| {
-        if let Some(fragment) = &for_address {
-            storage::show_in_address(fragment);
-            // Otherwise a reload would open the link instead of the draft.
-            let _ = storage::save(&input);
-        }
-    };
+    let dispatch = dispatch.clone();
+    let on_copy =
+        move |()| for_address.iter().for_each(|own| dispatch.emit(Action::ShowInAddress(own.clone())));
     html! {
         <>
             {match &link {

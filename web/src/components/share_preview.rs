@@ -1,6 +1,6 @@
 //! Shows all that a link contains, with a mark on each item that is left out or put back.
 
-use kubeargs_core::Replaced;
+use kubeargs_core::{Replaced, Source};
 use yew::prelude::*;
 
 use crate::protocol::SharedLink;
@@ -17,10 +17,18 @@ pub fn preview(shared: &SharedLink, toggle: &Callback<Vec<usize>>) -> Html {
     let (preview, snapshot) = (Preview { shared, toggle }, &shared.snapshot);
     let second = snapshot.comparison.as_ref().map(|side| &side.text).filter(|text| !text.trim().is_empty());
     let settings = preview.settings();
+    let file = |(position, source): (usize, &Source)| {
+        html! {
+            <>
+                if !source.name().is_empty() { <h3>{source.name()}</h3> }
+                <pre>{for preview.text(source.text(), Some(position))}</pre>
+            </>
+        }
+    };
     html! {
         <div class="preview" role="group" aria-label="Text in the link" tabindex="0">
-            <pre>{for preview.text(&snapshot.text, false)}</pre>
-            if let Some(text) = second { <h3>{"New config"}</h3><pre>{for preview.text(text, true)}</pre> }
+            {for snapshot.sources().iter().enumerate().map(file)}
+            if let Some(text) = second { <h3>{"New config"}</h3><pre>{for preview.text(text, None)}</pre> }
             if !settings.is_empty() { <h3>{"Options"}</h3><pre>{for settings}</pre> }
         </div>
     }
@@ -31,8 +39,9 @@ impl Preview<'_> {
         self.shared.replaced.iter().enumerate()
     }
 
-    fn text(&self, text: &str, is_in_comparison: bool) -> Vec<Html> {
-        let items = self.items().filter(|(_, item)| item.is_in_comparison == is_in_comparison);
+    /// `file` is the position of a file, or `None` for the comparison's second text.
+    fn text(&self, text: &str, file: Option<usize>) -> Vec<Html> {
+        let items = self.items().filter(|(_, item)| (!item.is_in_comparison).then_some(item.file) == file);
         let pieces = items.flat_map(|(index, item)| {
             item.ranges.iter().enumerate().map(move |(nth, range)| (index, nth == 0, range))
         });

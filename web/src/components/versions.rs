@@ -3,59 +3,57 @@
 use kubeargs_core::{Evidence, InstallerVersion, Release, Version, VersionSource};
 use yew::prelude::*;
 
+use super::Dispatch;
 use super::widgets::{Select, value_or_empty};
+use crate::place;
+use crate::state::Action;
+use crate::workspace::OptionChange;
 
-#[derive(PartialEq, Properties)]
-pub struct KubernetesVersionPickerProps {
-    pub chosen: Option<Version>,
-    /// The release that the results are for.
-    pub release: Option<Release>,
-    pub on_change: Callback<Option<Version>>,
-}
-
-#[function_component]
-pub fn KubernetesVersionPicker(props: &KubernetesVersionPickerProps) -> Html {
-    let KubernetesVersionPickerProps { chosen, release, on_change } = props;
-    let automatic = match release.as_ref().filter(|_| chosen.is_none()) {
-        Some(Release { version, source: VersionSource::Assumed, .. }) => {
-            format!("{version} (no version in the input)")
-        }
+/// `release` is the one that the results are for.
+pub fn kubernetes_version_picker(
+    chosen: Option<Version>,
+    release: Option<&Release>,
+    names_files: bool,
+    dispatch: &Dispatch,
+) -> Html {
+    let automatic = match release.filter(|_| chosen.is_none()) {
+        Some(Release { version, source: VersionSource::Assumed, .. }) => format!("{version} (assumed)"),
         Some(Release { version, location: Some(location), .. }) => {
-            format!("{version} (from line {})", location.line)
+            format!("{version} (from {})", place::describe(location, names_files))
         }
         _ => "Detect from the input".to_owned(),
     };
+    let on_change = dispatch
+        .reform(|value: String| Action::ChangeOption(OptionChange::KubernetesVersion(value.parse().ok())));
     html! {
         <div class="version">
             <label for="version">{"Kubernetes"}</label>
-            <Select id="version" value={value_or_empty(*chosen)} on_change={on_change.reform(|value: String| value.parse().ok())}>
+            <Select id="version" value={value_or_empty(chosen)} {on_change}>
                 <option value="">{automatic}</option>
-                {version_options(*chosen)}
+                {version_options(chosen)}
             </Select>
             if let Some(release) = release { {evidence_badge(release.evidence)} }
         </div>
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct InstallerVersionPickerProps {
-    pub installer: &'static str,
-    /// The first one is the default.
-    pub known: &'static [InstallerVersion],
-    pub chosen: Option<InstallerVersion>,
-    pub on_change: Callback<Option<InstallerVersion>>,
-}
-
-#[function_component]
-pub fn InstallerVersionPicker(props: &InstallerVersionPickerProps) -> Html {
-    let InstallerVersionPickerProps { installer, known, chosen, on_change } = props;
+/// The first of the `known` versions is the default.
+pub fn installer_version_picker(
+    installer: &'static str,
+    known: &[InstallerVersion],
+    chosen: Option<InstallerVersion>,
+    dispatch: &Dispatch,
+) -> Html {
     let id = format!("{installer}-version");
     // A link can bring a version that isn't in the list.
     let versions = known.iter().copied().chain(chosen.filter(|chosen| !known.contains(chosen)));
+    let on_change = dispatch.reform(move |value: String| {
+        Action::ChangeOption(OptionChange::InstallerVersion(installer, value.parse().ok()))
+    });
     html! {
         <div class="version">
             <label for={id.clone()}>{format!("{installer} version")}</label>
-            <Select {id} value={value_or_empty(*chosen)} on_change={on_change.reform(|value: String| value.parse().ok())}>
+            <Select {id} value={value_or_empty(chosen)} {on_change}>
                 if let Some(newest) = known.first() { <option value="">{format!("{newest} (default)")}</option> }
                 {for versions.map(|version| html!(<option value={version.to_string()}>{version.to_string()}</option>))}
             </Select>

@@ -2,7 +2,6 @@
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use kubeargs_core::Location;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::Closure;
 use web_sys::{
@@ -22,12 +21,6 @@ pub fn prose(text: &str) -> Html {
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A click handler that moves the editor's cursor to the location.
-pub fn go_to(location: &Location, on_go_to: &Callback<Location>) -> Callback<MouseEvent> {
-    let location = location.clone();
-    on_go_to.reform(move |_| location.clone())
 }
 
 pub fn typed_value(event: &InputEvent) -> String {
@@ -102,10 +95,14 @@ pub fn Menu(MenuProps { label, children }: &MenuProps) -> Html {
     };
     html! {
         <details class="menu" ref={details} {onkeydown}>
-            <summary>{label}</summary>
+            <summary><span class="clipped">{label}</span></summary>
             <div class="menu-body">{children.clone()}</div>
         </details>
     }
+}
+
+pub fn menu_item(title: &str, detail: &str, onclick: Callback<MouseEvent>) -> Html {
+    html!(<button class="menu-item" {onclick}><strong>{title}</strong><span class="muted">{prose(detail)}</span></button>)
 }
 
 fn close(details: &HtmlDetailsElement) {

@@ -1,0 +1,84 @@
+//! The latest report, and the earlier one that stands in for it while the text is broken.
+
+use kubeargs_core::{Report, Snapshot};
+
+use crate::engine::WorkerError;
+use crate::shared::Shared;
+
+#[derive(Clone, Default)]
+pub struct Results {
+    /// The input that `latest` or `error` is for. It is an earlier one while the worker is busy.
+    pub input: Option<Shared<Snapshot>>,
+    pub latest: Option<Shared<Report>>,
+    pub error: Option<WorkerError>,
+    /// The reports to take the flags and the EncryptionConfigurations from.
+    pub flags: Option<Shown>,
+    pub encryption: Option<Shown>,
+    last_readable: Option<Checked>,
+    /// The latest one whose EncryptionConfiguration kube-apiserver would load.
+    last_valid_encryption: Option<Checked>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Shown {
+    pub report: Shared<Report>,
+    /// It is for an earlier text, because the current one is broken.
+    pub is_stale: bool,
+}
+
+#[derive(Clone)]
+struct Checked {
+    input: Shared<Snapshot>,
+    report: Shared<Report>,
+}
+
+impl Results {
+    pub fn receive(&mut self, input: Shared<Snapshot>, result: Result<Report, WorkerError>) {
+        self.error = result.as_ref().err().copied();
+        self.latest = result.ok().map(Shared::new);
+        let checked = self.latest.clone().map(|report| Checked { input: input.clone(), report });
+        let current = self.latest.clone().map(|report| Shown { report, is_stale: false });
+        let readable = self.latest.as_deref().filter(|report| !report.unreadable);
+        // A misspelt kind leaves no document, but is still meant as one.
+        let is_rejected = readable.is_none_or(|report| {
+            report.encryption.iter().any(|file| !file.loads)
+                || report.documents.is_empty() && !report.is_unrelated
+        });
+
+        if readable.is_some() {
+            self.last_readable = checked.clone().filter(|checked| !checked.report.documents.is_empty());
+        }
+        if !is_rejected {
+            self.last_valid_encryption = checked.filter(|checked| !checked.report.encryption.is_empty());
+        }
+        let stand_in = |earlier: &Option<Checked>, is_needed: bool| {
+            let earlier =
+                earlier.as_ref().filter(|earlier| is_needed && earlier.input.options == input.options)?;
+            (readable.is_some() || earlier.is_of_same_kind(&input))
+                .then(|| Shown { report: earlier.report.clone(), is_stale: true })
+        };
+        self.flags = stand_in(&self.last_readable, readable.is_none()).or(current);
+        self.encryption = stand_in(&self.last_valid_encryption, is_rejected)
+            .or(self.flags.clone())
+            .filter(|shown| !shown.report.encryption.is_empty());
+        self.input = Some(input);
+    }
+}
+
+impl Checked {
+    /// Broken text has no tree, so this goes by the kinds that it names.
+    fn is_of_same_kind(&self, broken: &Snapshot) -> bool {
+        let mut kinds: Vec<&str> = self.report.documents.iter().map(|document| &*document.kind).collect();
+        kinds.dedup();
+        kinds.truncate(20);
+        kinds.retain(|kind| mentions(&self.input, kind));
+        if kinds.is_empty() {
+            return mentions(&self.input, "apiVersion:") == mentions(broken, "apiVersion:");
+        }
+        kinds.iter().any(|kind| mentions(broken, kind))
+    }
+}
+
+fn mentions(input: &Snapshot, word: &str) -> bool {
+    input.text.contains(word) || input.other_files.iter().any(|file| file.text().contains(word))
+}
