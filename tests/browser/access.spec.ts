@@ -1,4 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
+import type { Locator } from "@playwright/test";
 import { expect, test } from "./fixtures";
 
 for (const colorScheme of ["light", "dark"] as const) {
@@ -10,7 +11,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       const found = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       return found.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
     };
-    for (const opener of [/^Fix: /, /^Share$/]) {
+    for (const opener of [/^Fix: /, /^Share$/, /^Help$/]) {
       await expect(app.button(opener).first()).toBeEnabled();
       expect(await serious()).toEqual([]);
       await app.button(opener).first().click();
@@ -20,6 +21,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     for (const [example, shown] of [
       [/plain text/, ".chain"],
       [/manual edit/, ".result"],
+      [/overrides a flag/, ".effective"],
     ] as const) {
       await app.choose("Examples", example);
       await expect(page.locator(shown)).toBeVisible();
@@ -52,4 +54,33 @@ test("the keyboard reaches past the editor, and moves a splitter", async ({ app,
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expect(page.locator(".cm-activeLine")).toContainText("service-account-issuer");
+});
+
+test("the keyboard alone adds, renames, switches, removes and restores files", async ({ app, page }) => {
+  const { keyboard } = page;
+  const reach = async (target: Locator, key = "Tab") => {
+    for (let presses = 0; !(await target.evaluate((own) => own === document.activeElement)); presses++) {
+      expect(presses).toBeLessThan(40);
+      await keyboard.press(key);
+    }
+  };
+  await reach(app.button("New file"));
+  await keyboard.press("Enter");
+  await expect(app.editor).toBeFocused();
+  await keyboard.insertText("kube-proxy --v=3");
+  await reach(app.tab("untitled"), "Shift+Tab");
+  await keyboard.press("F2");
+  await expect(page.getByLabel("File name")).toBeFocused();
+  await keyboard.type("ps.txt");
+  await keyboard.press("Enter");
+  await expect(app.tab("ps.txt")).toBeFocused();
+  await keyboard.press("ArrowLeft");
+  await expect(app.tab("example.yaml")).toBeFocused();
+  await keyboard.press("ArrowRight");
+  await expect(app.tab("ps.txt")).toBeFocused();
+  await keyboard.press("Delete");
+  await expect(app.tabs).toHaveText(["example.yaml"]);
+  await expect(app.editor).toBeFocused();
+  await keyboard.press("ControlOrMeta+z");
+  await app.expectText("kube-proxy --v=3");
 });

@@ -50,7 +50,26 @@ for (const [kind, first, second, words] of [
   test(`comparing with ${kind}`, async ({ app, page }) => {
     await app.paste(first);
     await app.button("Compare").click();
-    await page.getByLabel("Config to compare with").fill(second);
+    await app.paste(second, app.secondEditor);
     await expect(page.getByRole("group", { name: "What changes" })).toContainText(words);
   });
 }
+
+test("the second side is an editor with its own problems, and closing keeps it", async ({ app, page }) => {
+  const second = kubeadm("clustername: a\noops: 1\n");
+  await app.paste(kubeadm("clustername: a\n"));
+  await app.button("Compare").click();
+  await app.paste(second, app.secondEditor);
+  await expect(page.getByRole("group", { name: "New config" })).toContainText("2 errors");
+  await expect(app.secondEditor.locator(".cm-lintRange-error")).toHaveText(["clustername", "oops"]);
+  const changes = page.getByRole("group", { name: "What changes" });
+  await expect(changes).toContainText(/New problems.*oops.*both configs have.*clustername/s);
+  await changes.getByRole("button", { name: /oops/ }).click();
+  await expect(app.secondEditor).toBeFocused();
+  await expect(app.secondEditor.locator(".cm-activeLine")).toHaveText("oops: 1");
+
+  await app.button("Back to flags").click();
+  await page.reload();
+  await app.button("Compare").click();
+  await app.expectText(second, app.secondEditor);
+});

@@ -1,4 +1,6 @@
-import { test as base, expect, type Page } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
+import { test as base, type Download, expect, type Page } from "@playwright/test";
 import { type Site, serve } from "./site";
 
 export class Playground {
@@ -27,21 +29,85 @@ export class Playground {
 
   async open(url: string) {
     await this.page.goto(url);
-    await expect(this.problems.locator(".badge").first()).toBeVisible();
+    await this.checked();
   }
 
-  async paste(text: string) {
-    await this.editor.focus();
+  get secondEditor() {
+    return this.page.getByRole("textbox", { name: "Config to compare with" });
+  }
+
+  get tabs() {
+    return this.page.getByRole("tab");
+  }
+
+  get notices() {
+    return this.page.locator(".notice");
+  }
+
+  get version() {
+    return this.page.getByLabel("Kubernetes", { exact: true });
+  }
+
+  get node() {
+    return this.page.getByRole("combobox", { name: "Node" });
+  }
+
+  /** The component whose tab is pressed. */
+  get component() {
+    return this.page.getByRole("group", { name: "Component" }).getByRole("button", { pressed: true });
+  }
+
+  tab(name: string) {
+    return this.page.getByRole("tab", { name, exact: true });
+  }
+
+  /** Waits until the flags and the problems are for the current text and options. */
+  async checked() {
+    await expect(this.page.locator(".checking")).toHaveAttribute("hidden");
+  }
+
+  async openFiles(files: Record<string, string | Buffer>) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button("Open").click();
+    await (await chooser).setFiles(
+      Object.entries(files).map(([name, content]) => ({
+        name,
+        mimeType: "application/octet-stream",
+        buffer: typeof content === "string" ? Buffer.from(content) : content,
+      })),
+    );
+    await expect(this.notices.first()).toContainText(/opened/i);
+  }
+
+  async download(button = "Download", count = 1) {
+    const files: Record<string, Buffer> = {};
+    const save = async (download: Download) => {
+      files[download.suggestedFilename()] = readFileSync(await download.path());
+    };
+    this.page.on("download", save);
+    await this.button(button).click();
+    await expect.poll(() => Object.keys(files)).toHaveLength(count);
+    this.page.off("download", save);
+    return files;
+  }
+
+  async paste(text: string, editor = this.editor) {
+    await editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
-    await this.editor.evaluate((element, pasted) => {
+    await editor.evaluate((element, pasted) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", pasted);
       element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
     }, text);
   }
 
-  async text() {
-    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  async text(editor = this.editor) {
+    if (await editor.locator(".cm-placeholder").count()) return "";
+    return (await editor.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  async expectText(text: string, editor = this.editor) {
+    await expect.poll(() => this.text(editor)).toBe(text);
   }
 
   get link() {
@@ -56,9 +122,13 @@ export class Playground {
     return link;
   }
 
+  menu(label: string) {
+    return this.page.locator(".menu > summary", { hasText: label });
+  }
+
   async choose(menu: string, item: RegExp) {
-    await this.page.locator("summary", { hasText: menu }).click();
-    await this.page.getByRole("button", { name: item }).click();
+    await this.menu(menu).click();
+    await this.page.locator(".menu[open]").getByRole("button", { name: item }).click();
   }
 
   clipboard() {
@@ -82,6 +152,20 @@ export const test = base.extend<{ site: Site; app: Playground }>({
 
 export function kubeadm(body: string, apiVersion = "v1beta4") {
   return `apiVersion: kubeadm.k8s.io/${apiVersion}\nkind: ClusterConfiguration\nkubernetesVersion: v1.34.3\n${body}`;
+}
+
+export const INIT_WITH_PATCHES = `apiVersion: kubeadm.k8s.io/v1beta4
+kind: InitConfiguration
+patches: {directory: /etc/kubernetes/patches}
+`;
+
+export function patch(arg: string) {
+  return `- op: add\n  path: /spec/containers/0/command/-\n  value: ${arg}\n`;
+}
+
+/** A link of the first format. */
+export function linkTo(site: Site, text: string) {
+  return `${site.url}#v1.${deflateSync(JSON.stringify({ text })).toString("base64url")}`;
 }
 
 export function encryption(keys: string[]) {

@@ -20,9 +20,7 @@ test("native and wasm give identical reports", async ({ app }) => {
       input: text,
       encoding: "utf8",
     });
-    expect(JSON.parse(await analyse(text))).toEqual(
-      JSON.parse(native.stdout.replaceAll('"<stdin>"', '"config"')),
-    );
+    expect(JSON.parse(await analyse(text))).toEqual(JSON.parse(native.stdout.replaceAll('"<stdin>"', '""')));
   }
 });
 

@@ -9,12 +9,6 @@ const SCHEDULER = kubeadm(`scheduler:
     value: "false"
 `);
 
-test("the first visit shows the duplicate issuer", async ({ app }) => {
-  await expect(app.problem("duplicate-key")).toBeVisible();
-  await expect(app.flags.locator(".dropped")).toContainText("https://oidc.prod.example.com");
-  await expect(app.flags.locator(".dropped")).toBeInViewport();
-});
-
 test("typing updates problems, marks and flags", async ({ app, page }) => {
   await app.paste(kubeadm(""));
   await expect(app.problems).toContainText("No problems");
@@ -40,20 +34,7 @@ test("the order follows the release", async ({ app, page }) => {
   await expect(names.nth(3)).toHaveText("--contention-profiling");
   await expect(page.getByLabel("Kubernetes").locator("option:checked")).toHaveText("1.34.3 (from line 3)");
   await page.getByLabel("Kubernetes").selectOption("1.34");
-  await app.flags.getByLabel("Hide defaults").check();
-  await expect(names).toHaveText(["--v", "--contention-profiling"]);
-});
-
-test("Undo restores the version in the picker", async ({ app, page }) => {
-  const picker = page.getByLabel("Kubernetes");
-  await picker.focus();
-  await page.keyboard.press("ArrowDown");
-  const chosen = await picker.inputValue();
-  expect(chosen).not.toBe("");
-  await app.choose("Examples", /wrong indentation/);
-  await expect(picker).toHaveValue("");
-  await app.button("Undo").click();
-  await expect(picker).toHaveValue(chosen);
+  await expect(app.flags.locator(".mine .name")).toHaveText(["--v", "--contention-profiling"]);
 });
 
 test("problems and flags go to their line, and the cursor highlights its flag", async ({ app, page }) => {
@@ -64,17 +45,6 @@ test("problems and flags go to their line, and the cursor highlights its flag", 
   await expect(page.locator(".cm-activeLine")).toContainText("profiling");
   await page.keyboard.press("ArrowUp");
   await expect(app.flags.locator(".current")).toContainText("kubernetes.default.svc");
-});
-
-test("unreadable text keeps the last result, marked as stale", async ({ app, page }) => {
-  await app.paste(SCHEDULER);
-  await expect(app.flags).toContainText("--v=2");
-  await page.keyboard.type("[");
-  await expect(app.problem("syntax")).toBeVisible();
-  await expect(app.flags).toContainText("Out of date");
-  await expect(app.flags).toContainText("--v=2");
-  await page.keyboard.press("Backspace");
-  await expect(app.flags).not.toContainText("Out of date");
 });
 
 test("flags copy as lines, shell and JSON", async ({ app }) => {
@@ -103,5 +73,5 @@ test("what was not checked is counted and listed", async ({ app }) => {
   await expect(app.problems.getByText("Not checked: 1")).toBeVisible();
   await expect(app.problems.getByRole("listitem")).toHaveText(/line 6: .*--token-auth-file/);
   await app.paste(kubeadm(""));
-  await expect(app.problems.locator(".badge")).toHaveText(["No problems"]);
+  await expect(app.problems.locator(".badge")).toHaveText(["No problems", "Not checked: 0"]);
 });

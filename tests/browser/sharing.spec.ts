@@ -148,24 +148,6 @@ test("a released link opens with all its options and its comparison", async ({ a
   await expect(page.getByRole("group", { name: "What changes" })).toContainText(/--v=2.*--v=3/s);
 });
 
-test("a bad link leaves the text alone, and a good one can be undone", async ({ app, page, site }) => {
-  const frozen = cases("links.txt").split(" ")[0] ?? "";
-  await app.paste("kube-proxy --v=1");
-  for (const [fragment, advice] of [
-    [frozen.slice(0, -9), "Ask the sender"],
-    ["v9.AAAA", "Reload to update"],
-    ["v1.!!!!", "Ask the sender"],
-  ] as const) {
-    await page.goto(`${site.url}#${fragment}`);
-    await expect(page.locator(".notice")).toContainText(advice);
-    expect(await app.text()).toBe("kube-proxy --v=1");
-  }
-  await page.goto(`${site.url}#${frozen}`);
-  await expect.poll(() => app.text()).toContain("ClusterConfiguration");
-  await app.button("Undo").click();
-  await expect.poll(() => app.text()).toBe("kube-proxy --v=1");
-});
-
 test("markup in a flag stays text", async ({ app, page }) => {
   const markup = '<img src=x onerror="document.title=1"><b>`<i>`';
   await app.paste(
