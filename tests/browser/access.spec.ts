@@ -56,7 +56,10 @@ test("the keyboard reaches past the editor, and moves a splitter", async ({ app,
   await expect(page.locator(".cm-activeLine")).toContainText("service-account-issuer");
 });
 
-test("the keyboard alone adds, renames, switches, removes and restores files", async ({ app, page }) => {
+test("the keyboard alone adds, renames, switches, removes and restores files @firefox", async ({
+  app,
+  page,
+}) => {
   const { keyboard } = page;
   const reach = async (target: Locator, key = "Tab") => {
     for (let presses = 0; !(await target.evaluate((own) => own === document.activeElement)); presses++) {

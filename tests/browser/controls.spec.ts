@@ -13,7 +13,7 @@ services:
 `;
 const SCHEDULER = kubeadm('scheduler:\n  extraArgs:\n  - {name: v, value: "2"}\n');
 
-test("the node picker names each node, and follows the flags that are shown", async ({ app }) => {
+test("the node picker names each node, and follows the flags that are shown @firefox", async ({ app }) => {
   await app.paste(RKE);
   await expect(app.node.locator("option")).toHaveText([
     /^Control plane.*\.10$/,
@@ -73,7 +73,7 @@ test("a node IP that is no address is marked, and not used", async ({ app, page 
   await expect(app.flags).toContainText("--advertise-address=2001:db8::7");
 });
 
-test("a stale result is marked, also on Copy, and never stands under another version", async ({
+test("a stale result is marked, also on Copy, and never stands under another version @firefox", async ({
   app,
   page,
 }) => {

@@ -55,7 +55,10 @@ for (const [kind, first, second, words] of [
   });
 }
 
-test("the second side is an editor with its own problems, and closing keeps it", async ({ app, page }) => {
+test("the second side is an editor with its own problems, and closing keeps it @firefox", async ({
+  app,
+  page,
+}) => {
   const second = kubeadm("clustername: a\noops: 1\n");
   await app.paste(kubeadm("clustername: a\n"));
   await app.button("Compare").click();

@@ -7,7 +7,7 @@ import { ROOT } from "./inputs";
 const PATCH = "kube-apiserver0+json.yaml";
 const CONFIG = `${INIT_WITH_PATCHES}---\n${kubeadm("")}`;
 
-test("files together give the CLI's result", async ({ app }, info) => {
+test("files together give the CLI's result @firefox", async ({ app }, info) => {
   const files = {
     "kubeadm.yaml": CONFIG,
     [PATCH]: patch("--event-ttl=7d"),
@@ -31,7 +31,9 @@ test("files together give the CLI's result", async ({ app }, info) => {
   await expect(app.flags.locator(".flag:not(.dropped) .arg")).toHaveText(commands[0].args);
 });
 
-test("a problem and a flag lead to their file and line, and marks stay in their file", async ({ app }) => {
+test("a problem and a flag lead to their file and line, and marks stay in their file @firefox", async ({
+  app,
+}) => {
   await app.openFiles({ "kubeadm.yaml": `${CONFIG}oops: 1\n`, [PATCH]: patch("--event-ttl=7d") });
   const marks = app.editor.locator(".cm-lintRange-error");
   await expect(marks).toHaveText(["oops"]);
@@ -69,7 +71,7 @@ test("a new tab becomes a patch by its name, and each tab has its own undo", asy
   await app.expectText(CONFIG);
 });
 
-test("a fix that needs a patch file makes its tab, and Undo takes it away", async ({ app }) => {
+test("a fix that needs a patch file makes its tab, and Undo takes it away @firefox", async ({ app }) => {
   await app.choose("Examples", /the wrong issuer signs/);
   await app.button(/^Fix: /).click();
   await app.button("Apply").click();
@@ -91,7 +93,7 @@ test("a fix applies to its own file, whichever is shown", async ({ app }) => {
   expect(String((await app.download())["b.yaml"])).toBe(kubeadm("clusterName: a\n").replaceAll("\n", "\r\n"));
 });
 
-test("each file comes back under its name, byte for byte", async ({ app, page }) => {
+test("each file comes back under its name, byte for byte @firefox", async ({ app, page }) => {
   const files = {
     "init.yaml": Buffer.from(`\ufeff${INIT_WITH_PATCHES}localAPIEndpoint: {bindPort: 7443}\r\n`, "utf16le"),
     "cluster.yml": Buffer.from(`# caf\xe9\r\n${kubeadm("networking: {dnsDomain: corp}")}`, "latin1"),
@@ -99,7 +101,9 @@ test("each file comes back under its name, byte for byte", async ({ app, page })
     kubelet: Buffer.from("kubelet --v=2"),
   };
   await app.openFiles(files);
-  await expect(app.flags).toContainText(/--secure-port=7443/);
+  await app.node.selectOption("First control-plane node");
+  await app.button(/^apiserver/).click();
+  await expect(app.flags).toContainText("--secure-port=7443");
   await expect(app.flags).toContainText("kubernetes.default.svc.corp");
   expect(await app.download("Download all", 4)).toEqual(files);
 
@@ -144,7 +148,7 @@ test("a file that is too large or is not text is refused by name", async ({ app 
   await expect(app.tabs).toHaveText(["untitled", "fine.yaml"]);
 });
 
-test("several files make a link and a draft of format 2, and one text of format 1", async ({
+test("several files make a link and a draft of format 2, and one text of format 1 @firefox", async ({
   app,
   page,
   browser,

@@ -1,6 +1,6 @@
 import { expect, test } from "./fixtures";
 
-test("the first screen says what the page is, and shows both issuers", async ({ app, page }) => {
+test("the first screen says what the page is, and shows both issuers @firefox", async ({ app, page }) => {
   await page.setViewportSize({ width: 1440, height: 860 });
   const issuers = [app.flags.locator(".dropped"), app.flags.locator(".flag", { hasText: "signs tokens" })];
   const words = [
@@ -35,9 +35,9 @@ test("the row of releases shows where the config breaks, and chooses one", async
   await expect(releases.getByRole("button", { pressed: true })).toHaveAccessibleName(
     /^1\.3\d\.\d+: no errors/,
   );
-  await releases.getByRole("button", { name: "1.36: 1 error" }).click();
+  await releases.getByRole("button", { name: "1.36: 2 errors" }).click();
   await expect(app.version).toHaveValue("1.36");
-  await expect(app.problems).toContainText("1 error");
+  await expect(app.problems).toContainText("2 errors");
   await expect(releases.getByRole("button", { pressed: true })).toHaveText(/1\.36/);
 });
 

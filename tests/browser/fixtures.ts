@@ -97,7 +97,10 @@ export class Playground {
     await editor.evaluate((element, pasted) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", pasted);
-      element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+      // Firefox empties the data of a ClipboardEvent that a script makes.
+      element.dispatchEvent(
+        Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }),
+      );
     }, text);
   }
 

@@ -3,7 +3,7 @@ import { expect, kubeadm, linkTo, test } from "./fixtures";
 
 const [MINE, THEIRS] = ["kube-proxy --v=1", "kube-scheduler --v=2"];
 
-test("Back and Forward bring back each entry's own text", async ({ app, page, site }) => {
+test("Back and Forward bring back each entry's own text @firefox", async ({ app, page, site }) => {
   await app.paste(MINE);
   await page.goto(linkTo(site, THEIRS));
   await app.expectText(THEIRS);
@@ -83,7 +83,7 @@ test("what Undo or Back left behind can be restored", async ({ app, page, site }
   await app.expectText(MINE);
 });
 
-test("the address bar has a link only while the page shows it", async ({ app, page, site }) => {
+test("the address bar has a link only while the page shows it @firefox", async ({ app, page, site }) => {
   const link = linkTo(site, THEIRS);
   for (const change of [
     () => app.paste(MINE),
@@ -100,7 +100,7 @@ test("the address bar has a link only while the page shows it", async ({ app, pa
   }
 });
 
-test("a link that fails says so after a reload too, and never shows the example", async ({
+test("a link that fails says so after a reload too, and never shows the example @firefox", async ({
   app,
   page,
   site,

@@ -9,7 +9,7 @@ const SCHEDULER = kubeadm(`scheduler:
     value: "false"
 `);
 
-test("typing updates problems, marks and flags", async ({ app, page }) => {
+test("typing updates problems, marks and flags @firefox", async ({ app, page }) => {
   await app.paste(kubeadm(""));
   await expect(app.problems).toContainText("No problems");
   await page.keyboard.type("clustername: prod");

@@ -218,7 +218,7 @@ async function reachableText({ app }: Walk) {
     text += await app.text(app.secondEditor);
   };
   await read();
-  const items = app.page.locator(".menu", { has: app.menu("Earlier") }).locator(".menu-item");
+  const items = app.page.locator(".menu", { hasText: /^Earlier/ }).locator(".menu-item");
   await app.choose("Examples", /Terraform/);
   for (let index = await items.count(); index > 0; index--) {
     // Restoring the oldest makes it the newest.

@@ -123,9 +123,8 @@ pub const EXAMPLES: &[Example] = &[
 ];
 
 impl Example {
-    /// Whether this is the name of the file that the example opens with.
-    pub fn is_main_file(&self, name: &str) -> bool {
-        name == self.file_name()
+    pub fn has_file(&self, name: &str) -> bool {
+        name == self.file_name() || self.beside.is_some_and(|(beside, _)| name == beside)
     }
 
     fn file_name(&self) -> &'static str {

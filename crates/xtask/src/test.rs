@@ -28,6 +28,7 @@ pub fn run() -> Result<()> {
     step("browser tests");
     command("npx", &["playwright", "test", "--config", "tests/browser"])
         .envs(chromium.map(|path| ("KUBEARGS_CHROMIUM", path)))
+        .envs(tools::firefox().map(|path| ("KUBEARGS_FIREFOX", path)))
         .run()
 }
 

@@ -88,6 +88,17 @@ pub fn chromium() -> Result<Option<PathBuf>> {
     Ok(found)
 }
 
+/// The main paths are tested in Firefox too, where it is installed.
+pub fn firefox() -> Option<PathBuf> {
+    let found = std::env::var_os("KUBEARGS_FIREFOX")
+        .map(PathBuf::from)
+        .or_else(|| ["firefox-esr", "firefox"].into_iter().find_map(on_path));
+    if found.is_none() {
+        eprintln!("Firefox is not installed, so only Chromium is tested");
+    }
+    found
+}
+
 fn install_wasm_target() -> Result<()> {
     log_install(&format!("Rust's {WASM_TARGET} target"));
     if command("rustup", &["target", "add", WASM_TARGET]).capture().is_ok_and(|(ok, _)| ok) {

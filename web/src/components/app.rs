@@ -43,9 +43,10 @@ pub fn App() -> Html {
                 {splitter("vertical", "Editor width", 50)}
                 <div class="output">
                     {settings(&state, dispatch)}
-                    <ReleaseStrip {input} {dispatch} />
+                    // Their keys drop the results of the previous workspace.
+                    <><ReleaseStrip key={state.generation} {input} {dispatch} /></>
                     if workspace.is_comparing {
-                        <Compare {input} generation={state.generation} {links} />
+                        <Compare key={state.generation} {input} {links} />
                     } else {
                         <Flags
                             shown={results.flags.clone()}
@@ -58,8 +59,8 @@ pub fn App() -> Html {
                             {links}
                         />
                     }
-                    <p class="checking" hidden={!state.is_checking()}>{"Checking… What you see is out of date."}</p>
                 </div>
+                <p class="checking" hidden={!state.is_checking()}>{"Checking… What you see is out of date."}</p>
             </main>
         </>
     }

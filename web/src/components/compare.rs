@@ -22,13 +22,11 @@ const DELAY_MS: u32 = 100;
 #[derive(PartialEq, Properties)]
 pub struct CompareProps {
     pub input: Shared<Snapshot>,
-    /// See `State::generation`.
-    pub generation: u32,
     pub links: Links,
 }
 
 #[function_component]
-pub fn Compare(CompareProps { input, generation, links }: &CompareProps) -> Html {
+pub fn Compare(CompareProps { input, links }: &CompareProps) -> Html {
     let (side, dispatch) = (input.comparison.clone().unwrap_or_default(), &links.dispatch);
     let response = use_worker::<Compared>(Task::Compare, input.clone(), DELAY_MS);
     let compared = response.latest.as_deref().and_then(|compared| compared.as_ref().ok());
@@ -71,7 +69,7 @@ pub fn Compare(CompareProps { input, generation, links }: &CompareProps) -> Html
                 label="Config to compare with"
                 placeholder="Paste the new config, the running manifest or ps output.\nLeave this empty to check the same config on another version."
                 file={File { id: 0, name: SECOND_SIDE.into(), text: side.text.into(), bytes: None }}
-                {generation}
+                generation=0
                 report={report.clone()}
                 {options}
                 focus={(*focus).clone()}

@@ -21,6 +21,7 @@ pub fn file_pane(state: &State, dispatch: &Dispatch) -> Html {
     options.kubernetes_version = state.release().map(|release| release.version);
     options.installer_versions.clone_from(&workspace.options.installer_versions);
     let read_as = workspace.options.read_as;
+    let example = workspace.example().filter(|example| example.has_file(&workspace.shown_file().name));
     html! {
         <div class="pane editor-pane">
             <div class="pane-head files">
@@ -28,7 +29,7 @@ pub fn file_pane(state: &State, dispatch: &Dispatch) -> Html {
                 <FileTabs tabs={tabs_of(workspace, report.as_deref())} shown={workspace.view.file} {dispatch} />
                 <FileButtons files={workspace.files.clone()} shown={workspace.view.file} report={report.clone()} {dispatch} />
             </div>
-            if let Some(example) = workspace.example() { {example_banner(example, workspace.entry.is_edited, dispatch)} }
+            if let Some(example) = example { {example_banner(example, workspace.entry.is_edited, dispatch)} }
             <Editor
                 label="Configuration"
                 placeholder="Paste a config here, or drop files."

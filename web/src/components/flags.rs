@@ -56,7 +56,7 @@ pub fn Flags(props: &FlagsProps) -> Html {
                 }
             </div>
             if is_stale && command.is_some() {
-                <p class="banner warning"><strong>{"Out of date. "}</strong>{"The config can't be read, so these flags are from your last readable text."}</p>
+                <p class="banner warning"><strong>{"Out of date. "}</strong>{"These flags are from an earlier text, because the current one can't be read."}</p>
             } else if command.is_some() && report.is_some_and(|report| report.unreadable) {
                 <p class="banner warning"><strong>{"Incomplete. "}</strong>{"Part of the text can't be read, so flags may be missing."}</p>
             }

@@ -32,14 +32,14 @@ pub struct WorkerResponse<T> {
     pub is_current: bool,
 }
 
-/// Runs the task in the worker whenever the input has been unchanged for `delay_ms`.
+/// Runs the task in the worker at once, and then whenever the input has been unchanged for `delay_ms`.
 #[hook]
 pub fn use_worker<T>(task: Task, input: Shared<Snapshot>, delay_ms: u32) -> WorkerResponse<T>
 where
     T: DeserializeOwned + 'static,
 {
     let (request, latest) = ((task, input), use_state(|| None));
-    let setter = latest.setter();
+    let (setter, delay_ms) = (latest.setter(), if latest.is_some() { delay_ms } else { 0 });
     use_effect_with(request.clone(), move |request| {
         let sent = request.clone();
         let timeout = Timeout::new(delay_ms, move || {

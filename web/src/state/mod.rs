@@ -158,9 +158,7 @@ impl State {
 
     fn edit(&mut self, Typed { file_id, text, replaces_all }: Typed) {
         let Some(position) = self.workspace.files.iter().position(|file| file.id == file_id) else { return };
-        let example = self.workspace.example().filter(|_| replaces_all);
-        let leaves_example =
-            example.is_some_and(|example| example.is_main_file(&self.workspace.files[position].name));
+        let leaves_example = replaces_all && position == 0 && self.workspace.example().is_some();
         if leaves_example && (self.workspace.has_own_text() || !self.workspace.options.variables.is_empty()) {
             self.step((*self.workspace).clone());
         }

@@ -1,6 +1,6 @@
 //! The latest report, and the earlier one that stands in for it while the text is broken.
 
-use kubeargs_core::{Report, Snapshot};
+use kubeargs_core::{Code, Report, Snapshot};
 
 use crate::engine::WorkerError;
 use crate::shared::Shared;
@@ -39,11 +39,7 @@ impl Results {
         let checked = self.latest.clone().map(|report| Checked { input: input.clone(), report });
         let current = self.latest.clone().map(|report| Shown { report, is_stale: false });
         let readable = self.latest.as_deref().filter(|report| !report.unreadable);
-        // A misspelt kind leaves no document, but is still meant as one.
-        let is_rejected = readable.is_none_or(|report| {
-            report.encryption.iter().any(|file| !file.loads)
-                || report.documents.is_empty() && !report.is_unrelated
-        });
+        let is_rejected = self.latest.as_deref().is_none_or(rejects_encryption);
 
         if readable.is_some() {
             self.last_readable = checked.clone().filter(|checked| !checked.report.documents.is_empty());
@@ -57,12 +53,24 @@ impl Results {
             (readable.is_some() || earlier.is_of_same_kind(&input))
                 .then(|| Shown { report: earlier.report.clone(), is_stale: true })
         };
-        self.flags = stand_in(&self.last_readable, readable.is_none()).or(current);
+        self.flags = stand_in(&self.last_readable, readable.is_none()).or(current.clone());
         self.encryption = stand_in(&self.last_valid_encryption, is_rejected)
-            .or(self.flags.clone())
+            .or(current)
             .filter(|shown| !shown.report.encryption.is_empty());
         self.input = Some(input);
     }
+}
+
+/// Whether kube-apiserver would reject what may be an EncryptionConfiguration.
+fn rejects_encryption(report: &Report) -> bool {
+    if report.encryption.is_empty() {
+        // A misspelt kind leaves no document, but is still meant as one.
+        return report.unreadable || report.documents.is_empty() && !report.is_unrelated;
+    }
+    let has_syntax_error = |file: &str| {
+        report.diagnostics.iter().any(|one| one.code == Code::Syntax && one.location.file == file)
+    };
+    report.encryption.iter().any(|file| !file.loads || has_syntax_error(&file.location.file))
 }
 
 impl Checked {

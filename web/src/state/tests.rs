@@ -102,6 +102,22 @@ fn the_last_valid_encryption_stays_only_while_the_text_is_meant_as_one() {
 }
 
 #[test]
+fn a_syntax_error_in_another_file_leaves_the_encryption_current() {
+    let page = Page::new().paste(ENCRYPTION).then(Action::AddFile).paste(&format!("{FLAGS}["));
+    assert!(!page.results.encryption.as_ref().unwrap().is_stale);
+}
+
+#[test]
+fn removing_an_example_keeps_only_the_user_s_own_files() {
+    for example in EXAMPLES {
+        let page = Page::new().then(Action::LoadExample(example)).then(Action::AddFile).paste("own");
+        let page = page.then(Action::ShowFile(0)).then(Action::RemoveFile);
+        assert_eq!((page.workspace.files.len(), page.text()), (1, "own"));
+        assert!(page.workspace.example().is_none() && page.input.options == Default::default());
+    }
+}
+
+#[test]
 fn a_report_for_an_older_text_is_dropped() {
     let page = Page::new();
     let older = page.input.clone();

@@ -134,10 +134,12 @@ impl Workspace {
 
     /// Removing the last file leaves an empty one.
     pub fn remove_shown_file(&mut self) {
+        if self.view.file == 0 {
+            self.leave_example();
+        }
         self.files.remove(self.view.file);
         if self.files.is_empty() {
             self.add(File::new(UNTITLED, ""));
-            self.leave_example();
         }
         self.view.file = self.view.file.min(self.files.len() - 1);
     }
