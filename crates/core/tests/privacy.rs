@@ -5,7 +5,7 @@ mod support;
 use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kubeargs_core::{Code, Options, Report, SecondSide, Severity, Snapshot, Source, analyze};
+use kubeargs_core::{Code, Options, Replaced, Report, SecondSide, Severity, Snapshot, Source, analyze};
 use support::planting::{self, Planted};
 
 fn snapshot(text: &str, options: &Options) -> Snapshot {
@@ -14,13 +14,32 @@ fn snapshot(text: &str, options: &Options) -> Snapshot {
     snapshot
 }
 
-fn report(snapshot: &Snapshot) -> Report {
-    analyze(&[Source::new("", &snapshot.text)], &snapshot.options)
+fn of_files(files: &[Source], options: &Options) -> Snapshot {
+    let mut snapshot = snapshot(files[0].text(), options);
+    (snapshot.name, snapshot.other_files) = (files[0].name().to_owned(), files[1..].to_vec());
+    snapshot
 }
 
-fn errors(report: &Report) -> Vec<(Code, usize)> {
+/// Each document as a file of its own, between two files that are no config.
+fn split(text: &str, options: &Options) -> Snapshot {
+    let documents =
+        text.split("\n---\n").zip(1..).map(|(text, number)| Source::new(format!("part-{number}"), text));
+    let (notes, script) =
+        (Source::new("README.md", "# Notes\r\n\r\nAsk José first"), Source::new("run.sh", "set -e\n"));
+    of_files(&Vec::from_iter([notes].into_iter().chain(documents).chain([script])), options)
+}
+
+fn all_text(snapshot: &Snapshot) -> String {
+    snapshot.sources().iter().flat_map(|source| [source.text(), "\n"]).collect()
+}
+
+fn report(snapshot: &Snapshot) -> Report {
+    analyze(&snapshot.sources(), &snapshot.options)
+}
+
+fn errors(report: &Report) -> Vec<(Code, &str, usize)> {
     let errors = report.diagnostics.iter().filter(|one| one.severity == Severity::Error);
-    errors.map(|one| (one.code, one.location.line)).collect()
+    errors.map(|one| (one.code, &*one.location.file, one.location.line)).collect()
 }
 
 /// All that `check` prints of the input.
@@ -46,7 +65,7 @@ fn with_decoded(text: &str) -> String {
 fn difference(sent: &Snapshot) -> Option<String> {
     let received = sent.without_secrets().0;
     let (before, after) = (report(sent), report(&received));
-    if sent.text.lines().count() != received.text.lines().count() {
+    if all_text(sent).lines().count() != all_text(&received).lines().count() {
         return Some("the number of lines changed".into());
     }
     if errors(&before) != errors(&after) {
@@ -73,10 +92,13 @@ fn no_secret_of_the_cases_is_in_a_link_or_a_message() {
     for block in files.iter().flat_map(|file| file.split("=== ").skip(1)) {
         let (name, rest) = block.split_once("\n!! ").unwrap();
         let (planted, text) = rest.split_once('\n').unwrap();
-        for text in [text.to_owned(), text.replace('\n', "\r\n")] {
-            let sent = snapshot(&text, &Options::default());
+        let options = &Options::default();
+        for sent in
+            [snapshot(text, options), snapshot(&text.replace('\n', "\r\n"), options), split(text, options)]
+        {
+            let text = all_text(&sent);
             let (link, messages) =
-                (with_decoded(&sent.without_secrets().0.text), messages(&sent, &report(&sent)));
+                (with_decoded(&all_text(&sent.without_secrets().0)), messages(&sent, &report(&sent)));
             for secret in planted.split(" !! ") {
                 assert!(with_decoded(&text).contains(secret), "{name}: {secret} is not planted");
                 failures.extend(link.contains(secret).then(|| format!("{name}: {secret} is in the link")));
@@ -98,15 +120,62 @@ fn the_recipient_of_any_input_sees_the_same_errors_and_flags() {
     assert!(failures.is_empty(), "{} differ:\n{}", failures.len(), failures.join("\n"));
 }
 
+#[test]
+fn the_recipient_of_any_set_of_files_sees_the_same_errors_and_flags() {
+    let differs = |(source, options): (Source, Options)| {
+        Some(format!("{}: {}", source.name(), difference(&split(source.text(), &options))?))
+    };
+    let failures: Vec<String> = support::inputs().into_iter().filter_map(differs).collect();
+    assert!(failures.is_empty(), "{} differ:\n{}", failures.len(), failures.join("\n"));
+}
+
+#[test]
+fn no_secret_of_one_file_is_in_another() {
+    for block in include_str!("../../../tests/cases/secrets-in-files.txt").split("=== ").skip(1) {
+        let mut parts = block.split("\n>>> ");
+        let (head, files) = (parts.next().unwrap(), parts.map(|part| part.split_once('\n').unwrap()));
+        let mut files: Vec<Source> = files.map(|(name, text)| Source::new(name, text)).collect();
+        for _ in 0..files.len() {
+            files.rotate_left(1);
+            let sent = of_files(&files, &Options::default());
+            let (received, replaced) = sent.without_secrets();
+            let link = all_text(&received);
+            for line in head.lines().skip(1) {
+                let (mark, text) = line.split_once(' ').unwrap();
+                assert!(all_text(&sent).contains(text), "{text} is not planted");
+                assert_eq!(link.contains(text), mark == "++", "{line}\n{link}");
+            }
+            assert_eq!(difference(&sent), None, "{link}");
+            assert_eq!(sent.without_secrets_except(&Vec::from_iter(0..replaced.len())).0, sent);
+        }
+    }
+}
+
+#[test]
+fn each_item_names_its_file_and_its_place_there() {
+    let files = [Source::new("a.yaml", "kind: ClusterConfiguration # one"), Source::new("b.yaml", "# two\n")];
+    let sent = of_files(&files, &Options::default());
+    let (received, replaced) = sent.without_secrets_except(&[1]);
+    let texts = received.sources();
+    let item = |one: &Replaced| (one.place.clone(), texts[one.file].text()[one.ranges[0].clone()].to_owned());
+    let expected = [("line 1 of a.yaml", "(comment left out)"), ("line 1 of b.yaml", "two")];
+    assert_eq!(
+        Vec::from_iter(replaced.iter().map(item)),
+        expected.map(|(place, text)| (place.into(), text.into()))
+    );
+}
+
 /// The markers read like names, so no search can find them: only their place decides.
 fn assert_only_kept_markers_travel(plant: fn(&str) -> Option<Planted>, fewest: usize) {
     let kept: BTreeSet<&str> = planting::kept_fields().collect();
     let (mut failures, mut count) = (BTreeMap::new(), 0);
-    for (source, options) in support::inputs() {
+    let inputs = support::inputs();
+    let forms = [snapshot, split].into_iter().flat_map(|form| inputs.iter().map(move |input| (form, input)));
+    for (form, (source, options)) in forms {
         let Some(Planted { text, places }) = plant(source.text()) else { continue };
-        let sent = snapshot(&text, &options);
+        let sent = form(&text, options);
         let report = report(&sent);
-        let shown = sent.without_secrets().0.text + &messages(&sent, &report);
+        let shown = all_text(&sent.without_secrets().0) + &messages(&sent, &report);
         // An anchor or a variable can bring any value into a flag.
         let flags = report.commands.into_iter().flat_map(|one| one.args);
         let flags: String = flags.filter(|flag| !planting::takes_credential(flag)).collect();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indoc::indoc;
 
 use super::{Checker, Field};
-use crate::base::Span;
+use crate::base::{Component, Span};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Explanation, Remedy};
 use crate::syntax::{Entry, EntryForm, Node};
@@ -65,6 +65,9 @@ impl Checker<'_> {
         }
         let component = self.args_field(0).map(|args| args.component);
         let is_issuer = component.is_some() && &*later.name == "service-account-issuer";
+        // A list is RKE's array, whose issuers follow another.
+        let will_sign =
+            is_issuer && component == Some(Component::ApiServer) && later.node.set_text().is_some();
         let message = match component {
             Some(component) if is_issuer => format!("{component} will get only one of these two issuers"),
             Some(component) => format!("{component} will get only one of these two values of {name}"),
@@ -75,7 +78,7 @@ impl Checker<'_> {
         };
         let problem = self.problems.add(Code::DuplicateKey, place, message);
         problem.related(earlier.node.key, "this one is dropped").note(outcome).label(
-            match (later_wins, is_issuer) {
+            match (later_wins, will_sign) {
                 (true, true) => "this one is kept, and will sign tokens",
                 (true, false) => "this one is kept",
                 (false, _) => "this one is dropped too",

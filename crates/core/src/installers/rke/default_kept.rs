@@ -1,11 +1,15 @@
 //! An issuer in `extra_args_array`. People expect the array to replace the default, but it only appends.
 
+use std::collections::HashSet;
+
 use indoc::indoc;
 
 use crate::base::Component;
+use crate::base::go::net::Url;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Explanation, Problems, Remedy};
 use crate::model::{CommandLine, Invocation, Origin};
+use crate::syntax::placeholder;
 
 pub fn check(invocation: &Invocation, problems: &mut Problems) {
     if invocation.program.component != Component::ApiServer {
@@ -18,9 +22,18 @@ pub fn check(invocation: &Invocation, problems: &mut Problems) {
         && written.arg.origin == Origin::Written
         && signer.value != written.value
     {
+        // With an issuer that is invalid or repeated, kube-apiserver does not start, so nothing signs.
+        let is_issuer = |text: &str| {
+            !text.is_empty()
+                && (!text.contains(':') || placeholder::is_in(text) || Url::parse(text).is_some())
+        };
+        let mut seen = HashSet::new();
+        let starts =
+            line.all("service-account-issuer").all(|one| is_issuer(one.value) && seen.insert(one.value));
         let message = format!(
-            "this issuer will not sign tokens: the default {} comes first, so it still signs them",
-            quote(signer.value)
+            "this issuer will not sign tokens: the default {} comes first{}",
+            quote(signer.value),
+            if starts { ", so it still signs them" } else { "" }
         );
         problems
             .add(Code::DefaultKept, written.arg.name_span, message)

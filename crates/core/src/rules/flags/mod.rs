@@ -58,6 +58,7 @@ pub fn check_all(mut invocations: Vec<Invocation>, context: &mut Context) -> Vec
     let needs_checking =
         |arg: &Arg| arg.is_reportable || arg.origin == Origin::Setting && arg.name() == "advertise-address";
     for invocation in &mut invocations {
+        repeats::note_default_issuer(invocation);
         if context.problems.is_full()
             || invocation.overridden.is_empty() && !invocation.args.iter().any(needs_checking)
         {
@@ -68,10 +69,10 @@ pub fn check_all(mut invocations: Vec<Invocation>, context: &mut Context) -> Vec
         let mut rules =
             RuleContext { line: &line, problems: &mut context.problems, sources: &context.sources };
         RULES.iter().for_each(|rule| rule(&mut rules));
+        let (effective, notes) = repeats::effects(&line, &context.problems.all[first..]);
         if invocation.has_unseen_patches {
             unseen_patches::check(invocation, first, context);
         }
-        let (effective, notes) = repeats::effects(&line);
         invocation.effective = effective;
         for (index, note) in notes {
             invocation.args[index].notes.insert(0, note.to_owned());

@@ -1,15 +1,17 @@
 //! How a component interprets a repeated flag.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::context::RuleContext;
 use super::{overridden, reordered};
-use crate::base::{Gather, Order};
+use crate::base::{Component, Gather, Order, Span};
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::{list, quote};
-use crate::model::{CommandLine, Effective, FlagUse};
+use crate::diagnostic::{Code, Problem, Severity};
+use crate::model::{CommandLine, Effective, FlagUse, Invocation};
 
 pub const ISSUER: &str = "service-account-issuer";
+const SIGNS: &str = "signs tokens";
 
 /// Groups the uses by flag, for each flag that the user set at least once.
 fn by_name<'a>(line: &'a CommandLine<'a>) -> Vec<Vec<&'a FlagUse<'a>>> {
@@ -37,18 +39,25 @@ pub fn check(context: &mut RuleContext) {
     }
 }
 
-/// Returns a summary of each repeated flag, and notes for individual args by index.
-pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)>) {
+/// Returns a summary of each repeated flag, and notes for individual args by index. `problems` are those of this line.
+pub fn effects(line: &CommandLine, problems: &[Problem]) -> (Vec<Effective>, Vec<(usize, &'static str)>) {
+    let rejections =
+        problems.iter().filter(|one| one.code == Code::InvalidFlagValue && one.severity == Severity::Error);
+    let rejected: HashSet<(Span, Span)> = rejections.map(|problem| (problem.span, problem.cause)).collect();
     let (mut effective, mut notes) = (Vec::new(), Vec::new());
     for uses in by_name(line) {
         let (first, last) = (uses[0], uses[uses.len() - 1]);
-        if first.name == ISSUER {
-            notes.extend(uses.iter().map(|one| {
-                (
-                    one.index,
-                    if one.index == first.index { "signs tokens" } else { "accepted, but does not sign" },
-                )
-            }));
+        let is_rejected = |one: &&&FlagUse| {
+            one.arg.is_reportable && rejected.contains(&(one.arg.name_span, one.value_span))
+        };
+        let stops = uses.iter().any(|one| is_rejected(&one));
+        if stops && (uses.len() > 1 || first.name == ISSUER) {
+            notes.extend(
+                uses.iter().filter(is_rejected).map(|one| (one.index, "stops the component from starting")),
+            );
+        } else if first.name == ISSUER {
+            notes.push((first.index, SIGNS));
+            notes.extend(uses[1..].iter().map(|one| (one.index, "accepted, but does not sign")));
         }
         if uses.len() < 2 {
             continue;
@@ -59,6 +68,13 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
                 .collect::<Vec<_>>()
         };
         let (values, summary) = match first.facts.repeat() {
+            Repeat::Rejected => {
+                (Vec::new(), "the component will not start if this flag is repeated".to_owned())
+            }
+            _ if stops => {
+                let values = uses.iter().map(|one| one.value.to_owned()).collect();
+                (values, format!("{} will not start with these values", line.program.component))
+            }
             _ if first.name == ISSUER => {
                 let accepted = list(uses[1..].iter().take(10).map(|one| quote(one.value)), "and");
                 (
@@ -78,9 +94,6 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
             Repeat::Merges => {
                 (merged(&uses), "the maps are merged, and the last value of each key wins".to_owned())
             }
-            Repeat::Rejected => {
-                (Vec::new(), "the component will not start if this flag is repeated".to_owned())
-            }
             _ if first.facts.order_matters() => {
                 (items(), "the values accumulate, and their order matters".to_owned())
             }
@@ -89,6 +102,17 @@ pub fn effects(line: &CommandLine) -> (Vec<Effective>, Vec<(usize, &'static str)
         effective.push(Effective { flag: first.name.to_string(), summary, values });
     }
     (effective, notes)
+}
+
+/// An installer's default signs if it is the only issuer. No rule looks at a flag that the user did not set.
+pub fn note_default_issuer(invocation: &mut Invocation) {
+    let mut issuers = invocation.args.iter_mut().filter(|arg| arg.name() == ISSUER);
+    if let (Some(only), None) = (issuers.next(), issuers.next())
+        && !only.is_reportable
+        && invocation.program.component == Component::ApiServer
+    {
+        only.notes.insert(0, SIGNS.to_owned());
+    }
 }
 
 fn merged(uses: &[&FlagUse]) -> Vec<String> {

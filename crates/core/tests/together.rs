@@ -1,0 +1,250 @@
+//! Fixes and conversions of a file that is checked together with others.
+
+mod support;
+
+use indoc::indoc;
+use kubeargs_core::{
+    Code, Component, ConvertTo, Options, Severity, Source, analyze, convert, convert_together, fixes,
+    fixes_together,
+};
+
+const REPEATS: &str = indoc! {"
+    apiVersion: kubeadm.k8s.io/v1beta3
+    kind: ClusterConfiguration
+    kubernetesVersion: v1.30.2
+    apiServer:
+      extraArgs:
+        service-account-issuer: https://new.example
+        service-account-issuer: https://earlier.example
+"};
+const ISSUER_PATCH: &str = "kube-apiserver-service-account-issuer+json.yaml";
+const INIT: &str = indoc! {"
+    apiVersion: kubeadm.k8s.io/v1beta3
+    kind: InitConfiguration
+    patches: {directory: /etc/patches}
+"};
+const NOTES: &str = "# Notes\r\n\r\nNothing to see here, é.\r\n";
+
+fn files(all: &[(&str, &str)]) -> Vec<Source> {
+    all.iter().map(|(name, text)| Source::new(*name, *text)).collect()
+}
+
+fn appending(flag: &str) -> String {
+    format!("- {{op: add, path: /spec/containers/0/command/-, value: {flag}}}\n")
+}
+
+/// Applies the first fix until none is left, and adds each new file under its base name, as the page does.
+fn fixed(mut sources: Vec<Source>) -> Vec<Source> {
+    for _ in 0..10 {
+        let Some(fix) = fixes_together(&sources, &Options::default()).into_iter().next() else {
+            return sources;
+        };
+        let diagnostics = analyze(&sources, &Options::default()).diagnostics;
+        assert!(diagnostics.iter().any(|one| (one.code, &one.location) == (fix.code, &fix.location)));
+        let edited = sources.iter_mut().find(|source| source.name() == fix.location.file).unwrap();
+        *edited = Source::new(edited.name(), fix.apply(edited.text()).unwrap());
+        if let Some(file) = fix.file {
+            let name = file.name().rsplit('/').next().unwrap();
+            assert!(sources.iter().all(|source| source.name() != name), "{name}");
+            sources.push(Source::new(name, file.text()));
+        }
+    }
+    panic!("the fixes never settle")
+}
+
+/// The values that the one API server gets, in an input without errors.
+fn values(sources: &[Source], flag: &str) -> Vec<String> {
+    let report = analyze(sources, &Options::default());
+    assert_eq!(report.count(Severity::Error), 0, "{:#?}", report.diagnostics);
+    let servers: Vec<_> =
+        report.commands.iter().filter(|one| one.component == Component::ApiServer).collect();
+    assert_eq!(servers.len(), 1);
+    servers[0]
+        .args
+        .iter()
+        .filter_map(|arg| arg.strip_prefix(&format!("--{flag}=")))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn issuers(sources: &[Source]) -> Vec<String> {
+    values(sources, "service-account-issuer")
+}
+
+#[test]
+fn an_unrelated_file_changes_no_fix_and_no_conversion() {
+    let mut count = 0;
+    for (source, options) in support::core_inputs() {
+        let sources = [Source::new("README.md", NOTES), Source::new("case", source.text())];
+        let alone = fixes(&sources[1], &options);
+        assert_eq!(fixes_together(&sources, &options), alone, "{}", source.name());
+        count += alone.len();
+        for to in [ConvertTo::V1beta4, ConvertTo::V1beta2, ConvertTo::AuthenticationConfig] {
+            let together = convert_together(&sources, 1, &options, to).ok();
+            assert_eq!(together, convert(&sources[1], &options, to).ok(), "{}", source.name());
+        }
+    }
+    assert!(count > 100, "{count}");
+}
+
+#[test]
+fn two_repeated_flags_get_a_patch_each() {
+    let keys = "    service-account-key-file: /etc/kubernetes/pki/sa.pub\n    \
+        service-account-key-file: /etc/kubernetes/pki/old.pub\n";
+    let sources = fixed(files(&[("README.md", NOTES), ("kubeadm.yaml", &format!("{REPEATS}{keys}"))]));
+    assert_eq!(sources.len(), 4);
+    assert_eq!(issuers(&sources), ["https://new.example", "https://earlier.example"]);
+    assert_eq!(
+        values(&sources, "service-account-key-file"),
+        ["/etc/kubernetes/pki/sa.pub", "/etc/kubernetes/pki/old.pub"]
+    );
+}
+
+#[test]
+fn a_new_patch_gets_the_next_free_name() {
+    let second = ISSUER_PATCH.replace('+', "-2+");
+    let sources = fixed(files(&[
+        (ISSUER_PATCH, &appending("--service-account-issuer=https://third.example")),
+        (&second, &appending("--v=2")),
+        ("kubeadm.yaml", &format!("{REPEATS}---\n{INIT}")),
+    ]));
+    assert_eq!(sources[3].name(), ISSUER_PATCH.replace('+', "-3+"));
+    assert_eq!(
+        issuers(&sources),
+        ["https://new.example", "https://third.example", "https://earlier.example"]
+    );
+    assert_eq!(values(&sources, "v"), ["2"]);
+}
+
+#[test]
+fn a_fix_that_was_undone_uses_the_patch_that_is_still_open() {
+    let mut sources = fixed(files(&[("kubeadm.yaml", REPEATS)]));
+    sources[0] = Source::new("kubeadm.yaml", REPEATS);
+    let sources = fixed(sources);
+    assert_eq!(sources.len(), 2);
+    assert_eq!(issuers(&sources), ["https://new.example", "https://earlier.example"]);
+}
+
+#[test]
+fn the_patch_directory_can_be_set_in_another_file() {
+    let sources = fixed(files(&[("init.yaml", INIT), ("cluster.yaml", REPEATS)]));
+    assert_eq!(sources[0].text(), INIT);
+    assert_eq!(issuers(&sources), ["https://new.example", "https://earlier.example"]);
+}
+
+#[test]
+fn a_fix_goes_by_the_first_version_of_all_files() {
+    let cluster = |version: &str| {
+        format!(
+            "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nkubernetesVersion: {version}\n"
+        )
+    };
+    let pod = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - name: a\n    command:\n    \
+        - kube-apiserver\n    - --cloud-provider=external\n";
+    for (first, second, is_removed) in [("v1.33.1", "v1.32.1", true), ("v1.32.1", "v1.33.1", false)] {
+        let sources =
+            files(&[("a.yaml", &cluster(first)), ("b.yaml", &format!("{}---\n{pod}", cluster(second)))]);
+        let found = fixes_together(&sources, &Options::default());
+        assert_eq!(found.iter().any(|fix| fix.code == Code::UnknownFlag), is_removed);
+    }
+}
+
+const RESOURCE: &str = indoc! {r#"
+    resource "rancher2_cluster" "main" {
+      name = "main"
+      rke_config {
+        kubernetes_version = var.release
+        services {
+          kube_api {
+            extra_args = local.flags
+          }
+        }
+      }
+    }
+"#};
+const VARIABLES: &str = indoc! {r#"
+    variable "release" {
+      default = "v1.31.6-rancher1-1"
+    }
+
+    locals {
+      flags = {
+        audit-log-maxag = "30" # a month
+      }
+    }
+"#};
+
+#[test]
+fn a_local_is_fixed_in_the_file_that_has_it() {
+    for order in [[0, 1], [1, 0]] {
+        let all = [("main.tf", RESOURCE), ("variables.tf", VARIABLES)];
+        let sources = fixed(files(&order.map(|index| all[index])));
+        assert_eq!(sources[order[1]].text(), VARIABLES.replace("maxag ", "maxage "));
+        assert_eq!(values(&sources, "audit-log-maxage"), ["30"]);
+    }
+}
+
+#[test]
+fn a_snippet_has_the_flags_of_all_files() {
+    let cluster = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nscheduler:\n  extraArgs: [{name: v, value: '3'}]\n";
+    let init = INIT.replace("v1beta3", "v1beta4");
+    let patch = appending("--event-ttl=2h");
+    let sources = files(&[
+        ("init.yaml", &init),
+        ("kube-apiserver0+json.yaml", &patch),
+        ("cluster.yaml", cluster),
+        ("README.md", NOTES),
+    ]);
+    for index in 0..sources.len() {
+        let snippet = convert_together(&sources, index, &Options::default(), ConvertTo::Rke).unwrap();
+        assert!(
+            snippet.text.contains("event-ttl: 2h") && snippet.text.contains("v: \"3\""),
+            "{}",
+            snippet.text
+        );
+        let around = snippet.notes.iter().find(|note| note.contains("the text around")).unwrap();
+        assert!(around.ends_with(": line 3 of README.md"), "{around}");
+    }
+    assert!(convert_together(&sources, sources.len(), &Options::default(), ConvertTo::Rke).is_err());
+}
+
+const OIDC: &str = indoc! {"
+    apiVersion: kubeadm.k8s.io/v1beta3
+    kind: ClusterConfiguration
+    apiServer:
+      extraArgs:
+        oidc-issuer-url: https://id.example
+        oidc-client-id: kubernetes
+"};
+
+#[test]
+fn a_conversion_in_place_takes_the_version_from_another_file_and_leaves_that_alone() {
+    let other = format!("{OIDC}kubernetesVersion: v1.29.3\n");
+    let sources =
+        files(&[("other.yaml", &other), ("authentication-config.yaml", ""), ("kubeadm.yaml", OIDC)]);
+    let done = convert_together(&sources, 2, &Options::default(), ConvertTo::AuthenticationConfig).unwrap();
+    assert!(
+        done.text.contains("/authentication-config-2.yaml") && !done.text.contains("oidc-"),
+        "{}",
+        done.text
+    );
+    assert!(done.files[0].name().ends_with("/authentication-config-2.yaml"));
+    assert!(done.files[0].text().contains("v1alpha1"), "{}", done.files[0].text());
+}
+
+#[test]
+fn a_broken_file_stops_only_what_depends_on_it() {
+    let sources = files(&[("broken.yaml", "kind: InitConfiguration\na: [\n"), ("kubeadm.yaml", REPEATS)]);
+    let options = Options::default();
+    assert!(fixes_together(&sources, &options).iter().any(|fix| fix.code == Code::DuplicateKey));
+    let sources = files(&[("broken.yaml", sources[0].text()), ("kubeadm.yaml", OIDC)]);
+    let done = convert_together(&sources, 1, &options, ConvertTo::V1beta4).unwrap();
+    assert!(
+        done.text.contains("v1beta4")
+            && done.notes.iter().any(|note| note.contains("another file can't be read"))
+    );
+    for (index, to) in [(0, ConvertTo::V1beta4), (1, ConvertTo::Rke)] {
+        let refusal = convert_together(&sources, index, &options, to).unwrap_err().to_string();
+        assert!(refusal.starts_with("`broken.yaml` can't be read"), "{refusal}");
+    }
+}
