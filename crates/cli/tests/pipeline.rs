@@ -155,6 +155,25 @@ fn a_closed_pipe_ends_it_quietly() {
 }
 
 #[test]
+fn a_link_to_several_files_has_their_names_and_no_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["a/kubeadm.yaml", "b/kubeadm.yaml", "a/etcd+json.yaml"].map(|name| folder.path().join(name));
+    for path in &paths {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, "kind: InitConfiguration # pl4nted\n").unwrap();
+    }
+    let paths = paths.each_ref().map(|path| path.to_str().unwrap());
+    let link = kubeargs(&[&["link", "--base-url", "x"], &paths[..]].concat(), "");
+    assert!(link.stdout.starts_with("x#v2.") && link.stderr.contains("line 1 of etcd+json.yaml: comment"));
+    let files = kubeargs_core::Snapshot::from_fragment(&link.stdout[1..]).unwrap().sources();
+    assert_eq!(
+        Vec::from_iter(files.iter().map(|file| file.name())),
+        ["kubeadm.yaml", "2/kubeadm.yaml", "etcd+json.yaml"]
+    );
+    assert!(files.iter().all(|file| !file.text().contains("pl4nted")));
+}
+
+#[test]
 fn completions_explain_and_link_work() {
     assert!(kubeargs(&["completions", "bash"], "").stdout.contains("--deny-warnings"));
     assert!(kubeargs(&["explain", "flag-reordered"], "").stdout.contains("Good:"));

@@ -5,7 +5,7 @@ mod support;
 use std::collections::HashSet;
 
 use indoc::{formatdoc, indoc};
-use kubeargs_core::{Component, Options, Report, Source, analyze};
+use kubeargs_core::{Component, Options, Report, Severity, Source, analyze, compare};
 
 fn report(text: &str) -> Report {
     analyze(&[Source::new("", text)], &Options::default())
@@ -74,6 +74,26 @@ fn rke_lists_each_host_with_its_roles() {
     assert_eq!(Vec::from_iter(on_etcd), [Component::Etcd, Component::Kubelet, Component::Proxy]);
     assert!(has_flag(&report, expected[3], Component::Etcd, "--name=etcd-10.0.0.5"));
     assert!(has_flag(&report, expected[6], Component::Kubelet, "--hostname-override=10.0.0.8"));
+}
+
+#[test]
+fn a_large_rke_cluster_says_which_hosts_it_leaves_out_and_compares_as_a_small_one() {
+    let cluster = |workers: usize, level: u8| {
+        let hosts = String::from_iter(
+            (0..workers).map(|number| format!("- {{address: w{number}, user: u, role: [worker]}}\n")),
+        );
+        format!(
+            "services: {{kubelet: {{extra_args: {{v: '{level}'}}}}}}\nnodes:\n- {{address: a, user: u, role: [controlplane, etcd]}}\n{hosts}"
+        )
+    };
+    let large = report(&cluster(251, 3));
+    assert_eq!((titles(&large).len(), large.count(Severity::Error)), (202, 0));
+    assert!(large.unchecked.iter().any(|one| one.what.starts_with("the commands of 50 more hosts")));
+    let changes = |workers| {
+        let [old, new] = [3, 4].map(|level| [Source::new("", cluster(workers, level))]);
+        compare((&old, &Options::default()), (&new, &Options::default())).commands
+    };
+    assert_eq!((changes(5).len(), changes(5)), (2, changes(1)));
 }
 
 #[test]

@@ -238,6 +238,18 @@ fn variables_and_the_compared_config_follow_the_same_rule() {
 }
 
 #[test]
+fn a_secret_of_one_side_of_a_comparison_is_not_in_the_other() {
+    let secret = "kind: JoinConfiguration\ndiscovery: {tlsBootstrapToken: Zq7madeUp9Lm2}\n";
+    let flag = "kube-apiserver --v=2 --api-audiences=Zq7madeUp9Lm2\n";
+    for (old, new) in [(secret, flag), (flag, secret)] {
+        let mut sent = snapshot(old, &Options::default());
+        sent.comparison.get_or_insert_with(SecondSide::default).text = new.into();
+        let link = serde_json::to_string(&sent.without_secrets().0).unwrap();
+        assert!(link.contains("--v=2") && !link.contains("Zq7madeUp9Lm2"), "{link}");
+    }
+}
+
+#[test]
 fn an_item_that_is_put_back_is_the_only_change() {
     let sent = with_variables_and_a_comparison();
     let (clean, replaced) = sent.without_secrets();

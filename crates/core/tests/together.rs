@@ -33,12 +33,15 @@ fn appending(flag: &str) -> String {
     format!("- {{op: add, path: /spec/containers/0/command/-, value: {flag}}}\n")
 }
 
+fn fixed(sources: Vec<Source>) -> Vec<Source> {
+    fixed_where(sources, |code| code != Code::DefaultReplaced)
+}
+
 /// Applies the first fix until none is left, and adds each new file under its base name, as the page does.
-fn fixed(mut sources: Vec<Source>) -> Vec<Source> {
+fn fixed_where(mut sources: Vec<Source>, is_wanted: fn(Code) -> bool) -> Vec<Source> {
     for _ in 0..10 {
-        let Some(fix) = fixes_together(&sources, &Options::default()).into_iter().next() else {
-            return sources;
-        };
+        let found = fixes_together(&sources, &Options::default());
+        let Some(fix) = found.into_iter().find(|fix| is_wanted(fix.code)) else { return sources };
         let diagnostics = analyze(&sources, &Options::default()).diagnostics;
         assert!(diagnostics.iter().any(|one| (one.code, &one.location) == (fix.code, &fix.location)));
         let edited = sources.iter_mut().find(|source| source.name() == fix.location.file).unwrap();
@@ -114,6 +117,13 @@ fn a_new_patch_gets_the_next_free_name() {
         ["https://new.example", "https://third.example", "https://earlier.example"]
     );
     assert_eq!(values(&sources, "v"), ["2"]);
+}
+
+#[test]
+fn a_second_fix_of_one_flag_adds_its_value_last() {
+    let sources = fixed_where(files(&[("kubeadm.yaml", REPEATS)]), |_| true);
+    let default = "https://kubernetes.default.svc.cluster.local";
+    assert_eq!(issuers(&sources), ["https://new.example", "https://earlier.example", default]);
 }
 
 #[test]
@@ -193,17 +203,21 @@ fn a_snippet_has_the_flags_of_all_files() {
         ("init.yaml", &init),
         ("kube-apiserver0+json.yaml", &patch),
         ("cluster.yaml", cluster),
-        ("README.md", NOTES),
+        ("run.sh", "#!/bin/sh\nsudo kubeadm init --config init.yaml\n"),
     ]);
     for index in 0..sources.len() {
         let snippet = convert_together(&sources, index, &Options::default(), ConvertTo::Rke).unwrap();
         assert!(
-            snippet.text.contains("event-ttl: 2h") && snippet.text.contains("v: \"3\""),
+            snippet.text.contains("event-ttl: \"2h\"") && snippet.text.contains("v: \"3\""),
             "{}",
             snippet.text
         );
-        let around = snippet.notes.iter().find(|note| note.contains("the text around")).unwrap();
-        assert!(around.ends_with(": line 3 of README.md"), "{around}");
+        for note in [
+            "only the flags of kube-apiserver0+json.yaml are kept",
+            "the text around the config is left out: line 2 of run.sh",
+        ] {
+            assert!(snippet.notes.iter().any(|own| own == note), "{:#?}", snippet.notes);
+        }
     }
     assert!(convert_together(&sources, sources.len(), &Options::default(), ConvertTo::Rke).is_err());
 }
@@ -247,4 +261,54 @@ fn a_broken_file_stops_only_what_depends_on_it() {
         let refusal = convert_together(&sources, index, &options, to).unwrap_err().to_string();
         assert!(refusal.starts_with("`broken.yaml` can't be read"), "{refusal}");
     }
+}
+
+#[test]
+fn templates_are_not_converted_if_that_breaks_a_patch_in_another_file() {
+    let template = indoc! {"
+        apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+        kind: KubeadmControlPlaneTemplate
+        metadata: {name: a}
+        spec:
+          template:
+            spec:
+              kubeadmConfigSpec:
+                clusterConfiguration:
+                  apiServer:
+                    extraArgs:
+                      v: '2'
+    "};
+    let class = indoc! {"
+        apiVersion: cluster.x-k8s.io/v1beta1
+        kind: ClusterClass
+        metadata: {name: standard}
+        spec:
+          infrastructure: {ref: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: DockerClusterTemplate, name: a}}
+          controlPlane: {ref: {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: KubeadmControlPlaneTemplate, name: a}}
+          patches:
+          - name: events
+            definitions:
+            - selector:
+                apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+                kind: KubeadmControlPlaneTemplate
+                matchResources: {controlPlane: true}
+              jsonPatches:
+              - {op: add, path: /spec/template/spec/kubeadmConfigSpec/clusterConfiguration/apiServer/extraArgs/event-ttl, value: 2h}
+    "};
+    let options = Options::default();
+    assert!(convert(&Source::new("", template), &options, ConvertTo::V1beta2).is_ok());
+    let sources = files(&[("class.yaml", class), ("template.yaml", template)]);
+    for index in 0..2 {
+        let result = convert_together(&sources, index, &options, ConvertTo::V1beta2);
+        assert!(result.is_err(), "{index}: {result:?}");
+    }
+}
+
+#[test]
+fn a_conversion_adds_no_node_that_another_file_describes() {
+    let cluster = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\napiServer:\n  timeoutForControlPlane: 5m\n";
+    let sources = files(&[("init.yaml", INIT), ("cluster.yaml", cluster)]);
+    let refusal =
+        convert_together(&sources, 1, &Options::default(), ConvertTo::V1beta4).unwrap_err().to_string();
+    assert!(refusal.contains("InitConfiguration"), "{refusal}");
 }

@@ -33,6 +33,8 @@ pub const SCRIPT_EDITS: usize = 200;
 pub const SCRIPT_FILES: usize = 16;
 /// Each comma in a value counts as another flag.
 pub const FLAGS: usize = 200_000;
+/// The hosts of an RKE cluster that get commands, besides the first of each role.
+pub const FURTHER_HOSTS: usize = 200;
 /// How many commands are kept once `FLAGS` is exceeded. Checking the rest would only delay the error.
 pub const COMMANDS_AFTER_TRUNCATION: usize = 1000;
 /// An input without a version is tried on each release only if it uses at most one part in this many of each limit.

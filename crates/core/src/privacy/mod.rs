@@ -27,7 +27,7 @@ use crate::base::{Source, Sources, Span};
 use crate::model::{Content, Invocation, Options};
 use crate::secrets::{find_in, is_secret_name};
 use marks::Marks;
-use survey::Survey;
+use survey::{Hidden, Survey};
 
 /// What to leave out of a set of files. Its offsets are those of spans.
 pub struct Review {
@@ -40,13 +40,25 @@ pub struct Review {
     marks: Marks,
 }
 
-/// The flags of `invocations` count as harmless wherever they come from, such as a variable.
-pub fn review(sources: &[Source], options: &Options, invocations: &[Invocation]) -> Review {
+/// The flags of `invocations` count as harmless wherever they come from, such as a variable. The secrets of the
+/// `compared` files are left out here too.
+pub fn review(
+    sources: &[Source],
+    options: &Options,
+    invocations: &[Invocation],
+    compared: &[Source],
+) -> Review {
     let (mut survey, layout) = reading::survey(sources, options);
     let files = Sources::new(sources);
     let text = files.joined();
     if sources.len() > 1 {
         search::add_unread_secrets(&files, &mut survey);
+    }
+    if !compared.is_empty() {
+        let mut other = reading::survey(compared, options).0;
+        search::add_unread_secrets(&Sources::new(compared), &mut other);
+        other.hidden.retain(|one| one.reason.is_secret() && search::is_distinctive(one.part()));
+        survey.hidden.extend(other.hidden.into_iter().map(|one| Hidden { span: Span::NONE, ..one }));
     }
     let marks = Marks::new(&text, survey, invocations);
     Review { removals: sweep::removals(&text, &files, &marks, &layout), text, hcl: layout.hcl, marks }
@@ -85,7 +97,7 @@ impl Review {
 /// Replaces each character that is left out with an asterisk.
 pub fn mask(text: &str) -> String {
     let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
-    let review = review(&[Source::new("", text)], &Options::default(), &[]);
+    let review = review(&[Source::new("", text)], &Options::default(), &[], &[]);
     for piece in review.removals.iter().flat_map(|removal| &removal.pieces) {
         masked += &text[done..piece.start];
         masked.extend(text[piece.clone()].chars().map(|_| '*'));

@@ -77,8 +77,9 @@ impl<'a> Scrubber<'a> {
 
     /// Whether a name is or contains a credential, although names are kept.
     pub fn has_secret(&self, name: &str) -> bool {
-        !search(name, self.known.get_or_init(|| known_secrets(&self.withheld().survey.hidden, &[])))
-            .is_empty()
+        // Most names are plain, which saves the survey.
+        let known = || self.known.get_or_init(|| known_secrets(&self.withheld().survey.hidden, &[]));
+        !search(name, if looks_plain(name) { &[] } else { known() }).is_empty()
     }
 
     fn hides(&self, quoted: &str, places: &[Span]) -> bool {

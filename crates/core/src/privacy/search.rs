@@ -24,7 +24,7 @@ pub fn known_secrets(hidden: &[Hidden], invocations: &[Invocation]) -> Vec<Strin
     of_fields.map(str::to_owned).chain(strings).take(MOST_KNOWN).collect()
 }
 
-fn is_distinctive(secret: &str) -> bool {
+pub fn is_distinctive(secret: &str) -> bool {
     secret.len() >= 8 && !secret.contains('$') && !looks_plain(secret)
 }
 

@@ -4,8 +4,8 @@ use super::draft::{Draft, unsupported_layout};
 use super::{ConvertError, outcome};
 use crate::base::{Source, Sources};
 use crate::diagnostic::wording::one_of;
-use crate::model::{Conversion, Document, Migration, Options, Pass, header};
-use crate::pipeline;
+use crate::model::{Checked, Conversion, Document, Migration, Options, Pass, header};
+use crate::pipeline::{self, Analysis};
 use crate::syntax::edit::Text;
 
 /// Converts the first of the files.
@@ -36,8 +36,28 @@ pub fn run(files: &[Source], options: &Options, migration: &Migration) -> Result
     }
     let mut conversion = draft.finish(options)?;
     let result = Source::with_first_text(files, &conversion.text);
+    if files.len() > 1 {
+        refuse_second_node(files, &result, options)?;
+    }
     conversion.notes.extend(outcome::judge(files, &result, options, migration)?);
     Ok(conversion)
+}
+
+/// A migration may add a document to hold a field that has moved. It must not if another file has that document.
+fn refuse_second_node(input: &[Source], result: &[Source], options: &Options) -> Result<(), ConvertError> {
+    let [before, after] = [input, result].map(|sources| pipeline::run(sources, options));
+    let count = |side: &Analysis, kind| side.checked.iter().filter(|one| one.document.is(kind)).count();
+    let mut elsewhere =
+        before.checked.iter().filter(|one| one.document.place().start > input[0].text().len());
+    let is_doubled = |one: &&Checked| count(&after, one.document.kind) > count(&before, one.document.kind);
+    match elsewhere.find(|one| after.invocations.len() > before.invocations.len() && is_doubled(one)) {
+        Some(Checked { document, .. }) => Err(ConvertError(format!(
+            "a field has to move to the {}{}; put both documents in one file",
+            document.kind.name,
+            before.sources.of_file(document.place())
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// A fragment has no `apiVersion`, so it is converted if its API group matches.

@@ -57,7 +57,7 @@ pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
     fixes_together(std::slice::from_ref(source), options)
 }
 
-/// Like [`fixes`], for the problems that [`analyze`](crate::analyze) finds in these sources. Each fix edits only the
+/// Like [`fixes`], for the problems that `analyze` finds in these sources. Each fix edits only the
 /// source that its location names, and the file that it may bring has a base name that no source has.
 pub fn fixes_together(sources: &[Source], options: &Options) -> Vec<Fix> {
     let mut found = Vec::new();

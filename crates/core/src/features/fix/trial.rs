@@ -102,23 +102,24 @@ impl<'a> Bench<'a> {
             problem.remedy.as_ref().and_then(|remedy| super::attempts(&self.before, self.text(), remedy));
         let mut attempts = attempts.unwrap_or_default();
         for attempt in &mut attempts {
-            attempt.file = attempt.file.take().and_then(|file| self.as_new_file(file));
+            attempt.file = attempt.file.take().map(|file| self.with_free_name(&file));
         }
         attempts
     }
 
-    /// Gives a patch a name that no other file has. `None` if it is there already, as after a fix was undone.
-    fn as_new_file(&self, file: Source) -> Option<Source> {
+    /// Gives a patch a name that no file with another text has.
+    fn with_free_name(&self, file: &Source) -> Source {
         let (stem, ending) = file.name().split_at(file.name().rfind('+').unwrap_or(file.name().len()));
-        let mut named = file.clone();
-        for number in 2.. {
-            match self.sources.iter().find(|other| other.base_name() == named.base_name()) {
-                Some(other) if other.text() == file.text() => return None,
-                Some(_) => named = Source::new(format!("{stem}-{number}{ending}"), file.text()),
-                None => break,
-            }
+        let (mut named, mut number) = (file.clone(), 1);
+        while self.namesake(&named).is_some_and(|other| other.text() != file.text()) {
+            number += 1;
+            named = Source::new(format!("{stem}-{number}{ending}"), file.text());
         }
-        Some(named)
+        named
+    }
+
+    fn namesake(&self, file: &Source) -> Option<&Source> {
+        self.sources.iter().find(|other| other.base_name() == file.base_name())
     }
 
     /// `group_at` takes an offset of the text. The error has the groups that went wrong, as far as that is known.
@@ -131,13 +132,17 @@ impl<'a> Bench<'a> {
         let edits = all.iter().flat_map(|one| one.attempt.edits.clone()).collect();
         let departures: Vec<_> = all.iter().flat_map(|one| one.attempt.departures.clone()).collect();
         let files = all.iter().filter_map(|one| one.attempt.file.clone()).collect();
-        let edited = self.guard.apply(edits, &departures, files).map_err(|refusal| match refusal {
+        let mut edited = self.guard.apply(edits, &departures, files).map_err(|refusal| match refusal {
             Refusal::Loses(spans) => spans.iter().map(|span| group_at(span.start)).collect(),
             Refusal::Overlap | Refusal::Unreadable => HashSet::new(),
         })?;
 
+        // The file is there already if this fix was undone.
+        edited.files.retain(|file| self.namesake(file).is_none_or(|other| other.text() != file.text()));
         let sources = self.sources_after(&edited);
-        if edited.files.iter().map(Source::base_name).collect::<HashSet<_>>().len() < edited.files.len() {
+        let is_new =
+            |file: &Source| sources.iter().filter(|other| other.base_name() == file.base_name()).count() == 1;
+        if !edited.files.iter().all(is_new) {
             return Err(all.iter().filter(|one| one.attempt.file.is_some()).map(group_of).collect());
         }
         let after = pipeline::run_assuming(&sources, self.options, self.before.assumed_minor());

@@ -51,9 +51,11 @@ impl Snapshot {
     pub fn without_secrets_except(&self, put_back: &[usize]) -> (Self, Vec<Replaced>) {
         let mut redactor = Redactor { put_back, stand_ins: StandIns::default(), replaced: Vec::new() };
         let files = self.sources();
-        let compared = self.comparison.as_ref().map(|side| [Source::new("", &side.text)]);
-        let mut reviews = vec![review(&files, &self.options)];
-        reviews.extend(compared.as_ref().map(|compared| review(compared, &self.options)));
+        let compared = Vec::from_iter(self.comparison.as_ref().map(|side| Source::new("", &side.text)));
+        let mut reviews = vec![review(&files, &self.options, &compared)];
+        if !compared.is_empty() {
+            reviews.push(review(&compared, &self.options, &files));
+        }
 
         let mut clean = self.clone();
         clean.options.variables.retain(|name, _| reviews.iter().any(|one| one.text.contains(name.as_str())));
@@ -65,10 +67,10 @@ impl Snapshot {
         }
         clean.other_files = redactor.files((&files, &self.options), &reviews[0], &clean.options);
         clean.text = clean.other_files.remove(0).text().to_owned();
-        if let (Some(side), Some(compared)) = (&mut clean.comparison, &compared) {
+        if let Some(side) = &mut clean.comparison {
             let first = redactor.replaced.len();
             side.text =
-                redactor.files((compared, &self.options), &reviews[1], &clean.options)[0].text().to_owned();
+                redactor.files((&compared, &self.options), &reviews[1], &clean.options)[0].text().to_owned();
             for one in &mut redactor.replaced[first..] {
                 one.place += " of the new config";
                 one.is_in_comparison = true;
@@ -78,9 +80,9 @@ impl Snapshot {
     }
 }
 
-fn review(sources: &[Source], options: &Options) -> Review {
-    let mut review =
-        privacy::review(sources, options, &pipeline::run_as_written(sources, options, None).invocations);
+fn review(sources: &[Source], options: &Options, compared: &[Source]) -> Review {
+    let invocations = pipeline::run_as_written(sources, options, None).invocations;
+    let mut review = privacy::review(sources, options, &invocations, compared);
     same_view::keep_sources_of_flags(sources, options, &mut review);
     review
 }

@@ -89,9 +89,10 @@ pub fn placements<'a>(cluster: &Cluster, hosts: &'a [Host]) -> Vec<Placement<'a>
         Placement { host, role, components: Component::ALL.iter().copied().filter(runs).collect(), entry }
     };
     let mut placements: Vec<Placement> = Vec::new();
+    let mut has_etcd = false;
     let control_planes = hosts.iter().filter(|host| host.is_control_plane);
     for host in control_planes.chain(hosts.iter().filter(|host| host.is_etcd && !host.is_control_plane)) {
-        let is_first_etcd = host.is_etcd && !placements.iter().any(|earlier| earlier.host.is_etcd);
+        let is_first_etcd = host.is_etcd && !std::mem::replace(&mut has_etcd, true);
         placements.push(match placements.len() {
             1 if host.is_control_plane => place(host, NodeRole::ControlPlaneJoin, false),
             count if count == 0 || is_first_etcd => place(host, NodeRole::ControlPlane, false),

@@ -3,8 +3,9 @@
 use super::Cluster;
 use super::nodes::{self, Placement};
 use super::settings::{self, Settings};
-use crate::base::{Component, NodeRole, Order, Span};
+use crate::base::{Component, Cost, NodeRole, Order, Span, limits};
 use crate::catalog::EtcdRelease;
+use crate::diagnostic::UncheckedKind;
 use crate::model::{Arg, Context, EtcdEnvironment, Invocation, Mount, Origin};
 use crate::syntax::edit::pair;
 use crate::syntax::{Entry, Node, interpolation, placeholder};
@@ -15,11 +16,25 @@ const ORDERING: &str = "RKE orders different flags differently on each run, so t
 pub fn all(cluster: &Cluster, context: &mut Context) -> Vec<Invocation> {
     let mut invocations = Vec::new();
     let hosts = nodes::hosts(cluster, context.options);
+    let mut further = 0;
     for placement in nodes::placements(cluster, &hosts) {
+        further += usize::from(placement.entry.is_further);
+        if placement.entry.is_further
+            && (further > limits::FURTHER_HOSTS || context.problems.budget.is_over(Cost::Flags))
+        {
+            continue;
+        }
         for &component in &placement.components {
             let settings = Settings::new(cluster, &hosts, &placement, component);
             invocations.extend(context.within_budget(one(cluster, &placement, component, settings)));
         }
+    }
+    if further > limits::FURTHER_HOSTS {
+        let what = format!(
+            "the commands of {} more hosts, which have the same settings",
+            further - limits::FURTHER_HOSTS
+        );
+        context.problems.not_checked(UncheckedKind::Document, cluster.root.get("nodes").key, what);
     }
     invocations
 }

@@ -45,7 +45,7 @@ pub fn name(analysis: &Analysis, account: &mut Account) {
     if !kinds.is_empty() {
         account.notes.push(format!("documents of these kinds are left out: {}", list(kinds, "and")));
     }
-    let lines = other_lines(analysis);
+    let lines = other_lines(analysis, account);
     if !lines.is_empty() {
         account.notes.push(format!("the text around the config is left out: {}", list(lines, "and")));
     }
@@ -158,7 +158,7 @@ fn starts_in(spans: &BTreeSet<Span>, outer: Span) -> bool {
 }
 
 /// The lines that belong to no document, such as the rest of a script or of cloud-init's user data.
-fn other_lines(analysis: &Analysis) -> Vec<String> {
+fn other_lines(analysis: &Analysis, account: &mut Account) -> Vec<String> {
     let documents = || analysis.checked.iter().map(|one| &one.document);
     // These have lines of their own that are outside the tree.
     if documents().any(|one: &Document| one.kind.is_hcl() || one.is_command_line || one.root.span.is_none()) {
@@ -172,6 +172,13 @@ fn other_lines(analysis: &Analysis) -> Vec<String> {
     for root in roots {
         let gap = Span::new(done, root.start);
         done = done.max(root.end);
+        // Such a file is a kubeadm patch.
+        if analysis.sources.files().iter().any(|file| gap == Span::new(file.start, file.end()))
+            && starts_in(&account.settled, gap)
+        {
+            account.notes.push(format!("only the flags{} are kept", analysis.sources.of_file(gap)));
+            continue;
+        }
         let is_content = |line: &str| {
             let line = line
                 .trim_start_matches(|next: char| next.is_whitespace() || "-.`{}[],\u{feff}".contains(next));
