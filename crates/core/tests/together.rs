@@ -203,7 +203,10 @@ fn a_snippet_has_the_flags_of_all_files() {
         ("init.yaml", &init),
         ("kube-apiserver0+json.yaml", &patch),
         ("cluster.yaml", cluster),
-        ("run.sh", "#!/bin/sh\nsudo kubeadm init --config init.yaml\n"),
+        (
+            "README.md",
+            "Our settings:\n```\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n```\n",
+        ),
     ]);
     for index in 0..sources.len() {
         let snippet = convert_together(&sources, index, &Options::default(), ConvertTo::Rke).unwrap();
@@ -214,7 +217,7 @@ fn a_snippet_has_the_flags_of_all_files() {
         );
         for note in [
             "only the flags of kube-apiserver0+json.yaml are kept",
-            "the text around the config is left out: line 2 of run.sh",
+            "the text around the config is left out: line 1 of README.md",
         ] {
             assert!(snippet.notes.iter().any(|own| own == note), "{:#?}", snippet.notes);
         }

@@ -3,7 +3,8 @@
 #![allow(dead_code, reason = "each fuzz target uses its own part")]
 
 use kubeargs_core::{
-    ConvertTo, Location, Options, Severity, Snapshot, Source, analyze, compare, convert, fixes, suggest,
+    ConvertTo, Location, Options, Severity, Snapshot, Source, analyze, compare, convert, convert_together,
+    fixes, fixes_together, suggest,
 };
 
 pub fn analysis(text: &str, options: &Options) {
@@ -32,6 +33,12 @@ pub fn analysis(text: &str, options: &Options) {
     );
 }
 
+/// The text as two files, cut wherever its middle is.
+fn halves(text: &str) -> [Source; 2] {
+    let (first, second) = text.split_at(text.floor_char_boundary(text.len() / 2));
+    [Source::new("a", first), Source::new("b", second)]
+}
+
 pub fn edits(text: &str) {
     let (source, options) = (Source::new("", text), Options::default());
     let errors = |sources: &[Source]| analyze(sources, &options).count(Severity::Error);
@@ -55,6 +62,15 @@ pub fn edits(text: &str) {
             );
         }
     }
+    let files = halves(text);
+    for fix in fixes_together(&files, &options) {
+        assert!(
+            fix.apply(files[usize::from(fix.location.file == "b")].text()).is_some(),
+            "{}: {text:?}",
+            fix.title
+        );
+    }
+    let _ = convert_together(&files, 1, &options, ConvertTo::ALL[text.len() % ConvertTo::ALL.len()]);
     suggest(&source, &options, 1 + text.len() % 13, 1 + text.len() % 29);
 }
 
@@ -64,5 +80,12 @@ pub fn links(text: &str) {
     snapshot.text = text.to_owned();
     let clean = snapshot.without_secrets().0;
     assert_eq!(Snapshot::from_fragment(&clean.to_fragment().expect("a small text fits a link")), Ok(clean));
+    let [first, second] = halves(text);
+    (snapshot.text, snapshot.other_files) = (first.text().to_owned(), vec![second]);
+    let (clean, replaced) = snapshot.without_secrets();
+    let files = clean.sources();
+    for one in replaced {
+        assert!(one.ranges.into_iter().all(|range| files[one.file].text().get(range).is_some()), "{text:?}");
+    }
     assert_eq!(Source::new("", text).masked().text().chars().count(), text.chars().count());
 }

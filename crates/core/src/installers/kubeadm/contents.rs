@@ -1,5 +1,6 @@
 //! Which of kubeadm's fields a link may keep.
 
+use super::patches::ADD_ONS;
 use crate::base::Component;
 use crate::installers::static_pod::pod::POD;
 use crate::model::Content::{self, Environment, File, Flags, Harmless, Secret};
@@ -36,7 +37,13 @@ pub fn patched_kind(path: &str, text: &str) -> Option<&'static Kind> {
     if name.starts_with("kubeletconfiguration") { Some(&KUBELET) } else { is_for_pod.then_some(&POD) }
 }
 
-/// For a file that is known to be a patch. The other targets have a Pod's fields in their template.
+/// For a file that is named like a patch. kubeadm ignores one without a target, so that can hold anything.
 fn target_of_patch(name: &str, _: &str) -> Option<&'static Kind> {
-    Some(if name.starts_with("kubeletconfiguration") { &KUBELET } else { &POD })
+    // The add-ons have a Pod's fields in their template.
+    let mut of_pods = Component::ALL.iter().map(|one| one.as_str()).chain(ADD_ONS);
+    if name.starts_with("kubeletconfiguration") {
+        Some(&KUBELET)
+    } else {
+        of_pods.any(|target| name.starts_with(target)).then_some(&POD)
+    }
 }
