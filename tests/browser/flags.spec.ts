@@ -13,15 +13,3 @@ test("a code explains itself with samples", async ({ app }) => {
   await app.problems.getByText("About invalid-flag-value").click();
   await expect(app.problems.locator("pre").last()).toContainText("24h");
 });
-
-test("flag names complete, and describe themselves on hover", async ({ app, page }) => {
-  await app.paste(kubeadm(`${ARGS}  - name: `));
-  await page.keyboard.type("event-t");
-  await page.getByRole("option", { name: /^event-ttl/ }).click();
-  await expect(app.flags).toContainText("--event-ttl=");
-  await page.keyboard.insertText("\n    value: 2h");
-  await expect(app.problems).toContainText("No problems");
-  const line = app.editor.locator(".cm-line", { hasText: "event-ttl" });
-  await line.hover({ position: { x: 110, y: 10 } });
-  await expect(page.locator(".cm-tooltip-hover")).toContainText("default 1h0m0s");
-});

@@ -1,14 +1,32 @@
 // Completion and hover. The core decides what is valid at each position.
 
-import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import type { EditorState, Extension } from "@codemirror/state";
-import { hoverTooltip } from "@codemirror/view";
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+  moveCompletionSelection,
+  type Completion as Option,
+  selectedCompletion,
+  startCompletion,
+} from "@codemirror/autocomplete";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
+import { type Command, type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { tooltip } from "./marks";
+import { newline } from "./newline";
+
+interface Completion {
+  column: number;
+  end_column: number;
+  text: string;
+  cursor: number;
+}
 
 interface Suggestion {
   label: string;
   facts: string[];
   link: string | null;
+  completion: Completion | null;
 }
 
 interface Suggestions {
@@ -18,6 +36,11 @@ interface Suggestions {
 }
 
 export type Suggest = (text: string, line: number, column: number, reply: (json: string) => void) => void;
+
+/** The core counts characters, and CodeMirror counts UTF-16 units. */
+function units(text: string, characters: number): number {
+  return [...text].slice(0, characters).join("").length;
+}
 
 async function fetchSuggestions(
   suggest: Suggest,
@@ -30,7 +53,7 @@ async function fetchSuggestions(
     suggest(state.doc.toString(), line.number, before.length + 1, reply),
   );
   const found: Suggestions = JSON.parse(json);
-  return { ...found, from: line.from + before.slice(0, found.column - 1).join("").length };
+  return { ...found, from: line.from + units(line.text, found.column - 1) };
 }
 
 function describe({ label, facts, link }: Suggestion): HTMLElement {
@@ -42,21 +65,57 @@ function describe({ label, facts, link }: Suggestion): HTMLElement {
   return box;
 }
 
+/** `line` is the cursor's line as the core saw it. Since then, only the word at the cursor can have changed. */
+function apply(view: EditorView, line: string, { column, end_column, text, cursor }: Completion): void {
+  const now = view.state.doc.lineAt(view.state.selection.main.head);
+  const from = now.from + units(line, column - 1);
+  const to = now.to - (line.length - units(line, end_column - 1));
+  const typed = text.slice(0, units(text, cursor));
+  view.dispatch({
+    changes: { from, to, insert: text },
+    selection: { anchor: from + typed.length },
+    scrollIntoView: true,
+    userEvent: "input.complete",
+  });
+  // The cursor is where a value starts, so offer that next.
+  if (/[\s="[{]$/.test(typed)) startCompletion(view);
+}
+
+const acceptFirst: Command = (view) => {
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+};
+
 export function assist(suggest: Suggest): Extension {
-  async function complete(context: CompletionContext): Promise<CompletionResult | null> {
-    if (!context.explicit && !context.matchBefore(/\w[\w-]*$/)) return null;
-    const { items, from } = await fetchSuggestions(suggest, context.state, context.pos);
-    const options = items.map((item) => ({
-      label: item.label,
-      detail: item.facts[0] ?? "",
-      ...(item.facts.length > 1 && { info: () => describe(item) }),
-    }));
-    return { from, options, validFor: /^[\w./-]*$/ };
+  async function complete({ explicit, state, pos }: CompletionContext): Promise<CompletionResult | null> {
+    const line = state.doc.lineAt(pos);
+    if (!explicit && !/(\w[\w./-]*|--|\w[=,])$/.test(line.text.slice(0, pos - line.from).slice(-100)))
+      return null;
+    const { items, from } = await fetchSuggestions(suggest, state, pos);
+    const options = items.flatMap((item): Option | [] => {
+      const { label, facts, completion } = item;
+      if (!completion) return [];
+      return {
+        label,
+        detail: facts[0] ?? "",
+        apply: (view) => apply(view, line.text, completion),
+        ...(facts.length > 1 && { info: () => describe(item) }),
+      };
+    });
+    // Deleting what the core has seen, or typing a flag's dashes, changes what has to be written.
+    const seen = state.sliceDoc(from, pos);
+    return { from, options, validFor: (typed) => typed.startsWith(seen) && /^(\w[\w./-]*)?$/.test(typed) };
   }
 
   return [
-    // Nothing is preselected, so Enter after a finished word still starts a new line.
-    autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
+    // Nothing is preselected, so Enter accepts only what the user has selected.
+    autocompletion({ override: [complete], icons: false, selectOnOpen: false, interactionDelay: 0 }),
+    Prec.high(
+      keymap.of([
+        { key: "Tab", run: acceptFirst },
+        { key: "Enter", run: newline },
+      ]),
+    ),
     hoverTooltip(async (view, at) => {
       const { items, word, from } = await fetchSuggestions(suggest, view.state, at);
       const item = items.find(({ label, facts }) => label === word && facts.length > 0);

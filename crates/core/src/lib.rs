@@ -49,7 +49,7 @@ pub use base::{
 };
 pub use catalog::{Evidence, VersionSource};
 pub use diagnostic::{Code, Explanation, ParseCodeError, Severity, UncheckedKind};
-pub use features::assist::{Suggestion, Suggestions, suggest};
+pub use features::assist::{Completion, Suggestion, Suggestions, suggest};
 pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
 pub use features::convert::{ConvertError, convert};
 pub use features::fix::{Fix, FixSummary, Fixed, fix_all, fixes, next_fix};

@@ -1,19 +1,40 @@
-use kubeargs_core::{Options, Source, Suggestions, suggest};
+#[path = "support/completion.rs"]
+mod completion;
+
+use kubeargs_core::{Options, Suggestions};
 
 const CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
+const OLD_CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n";
+const KIND: &str = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";
+const ARGS: &str = "apiServer:\n  extraArgs:\n";
 
 /// `^` marks the cursor.
 fn at(text: &str, version: &str) -> Suggestions {
-    let before = text.split('^').next().unwrap();
     let mut options = Options::default();
     options.kubernetes_version = version.parse().ok();
-    let (line, column) =
-        (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
-    suggest(&Source::new("", text.replace('^', "")), &options, line, column)
+    completion::suggest_at(&text.replace('^', ""), text.find('^').unwrap(), &options)
 }
 
 fn offers(text: &str, version: &str, label: &str) -> bool {
-    at(text, version).items.iter().any(|item| item.label == label)
+    at(text, version).items.iter().any(|item| item.label == label && item.completion.is_some())
+}
+
+fn labels(text: &str) -> Vec<String> {
+    at(text, "").items.into_iter().filter(|item| item.completion.is_some()).map(|item| item.label).collect()
+}
+
+/// Each case is the text after `start`, the label to accept, and what that text becomes.
+#[track_caller]
+fn check(start: &str, cases: &[(&str, &str, &str)]) {
+    for (typed, label, expected) in cases {
+        let text = format!("{start}{typed}");
+        let item = at(&text, "").items.into_iter().find(|item| item.label == *label);
+        let found =
+            item.and_then(|item| item.completion).unwrap_or_else(|| panic!("no `{label}` in\n{text}"));
+        let (mut result, cursor) = completion::apply(&text.replace('^', ""), text.find('^').unwrap(), &found);
+        result.insert(cursor, '^');
+        assert_eq!(result, format!("{start}{expected}"));
+    }
 }
 
 #[test]
@@ -70,4 +91,322 @@ fn a_kind_cluster_and_its_patches_have_their_own_suggestions() {
     assert!(offers(&format!("{patch}  ---\n  kind: KubeletConfiguration\n  max^"), "", "maxPods"));
     assert!(!offers(&format!("{patch}  featureGates:\n    Ima^"), "", "ImageVolume"));
     assert!(offers(&format!("{patch}networking:\n  ip^"), "", "ipFamily"));
+}
+
+#[test]
+fn a_map_of_flags_gets_keys_and_strings() {
+    check(
+        &format!("{OLD_CLUSTER}{ARGS}    "),
+        &[
+            ("audit-log-max^age: \"1\"", "audit-log-maxsize", "audit-log-maxsize^: \"1\""),
+            ("'prof^': x", "profiling", "'profiling'^: x"),
+            ("prof^", "profiling", "profiling: \"^\""),
+            ("--prof^ # why", "profiling", "profiling: \"^\" # why"),
+            ("prof^\n    v: \"2\"", "profiling", "profiling: \"^\"\n    v: \"2\""),
+            ("profiling: f^", "false", "profiling: \"false\"^"),
+            ("profiling:^", "false", "profiling: \"false\"^"),
+            ("profiling: ^# why", "false", "profiling: \"false\"^ # why"),
+            ("profiling: 't^rue'", "false", "profiling: 'false^'"),
+            ("profiling: \"f^", "false", "profiling: \"false^\""),
+            ("authorization-mode: Node,R^", "RBAC", "authorization-mode: Node,RBAC^"),
+            ("feature-gates: Ima^", "ImageVolume", "feature-gates: ImageVolume=^"),
+            ("feature-gates: KMS^v1=true,A=false", "ImageVolume", "feature-gates: ImageVolume^=true,A=false"),
+            ("feature-gates: \"KMSv1=^\"", "true", "feature-gates: \"KMSv1=true^\""),
+        ],
+    );
+    let etcd = format!("{OLD_CLUSTER}kubernetesVersion: v1.30.0\netcd:\n  local:\n    extraArgs:\n      ");
+    check(&etcd, &[("proxy: o^", "off", "proxy: \"off\"^")]);
+}
+
+#[test]
+fn a_list_of_flags_gets_pairs() {
+    check(
+        &format!("{CLUSTER}{ARGS}"),
+        &[
+            ("    prof^", "profiling", "    - name: profiling\n      value: \"^\""),
+            ("  - prof^", "profiling", "  - name: profiling\n    value: \"^\""),
+            ("  -^", "profiling", "  - name: profiling\n    value: \"^\""),
+            ("  - na^", "name", "  - name: ^"),
+            ("  - name: prof^ # why\n", "profiling", "  - name: profiling # why\n    value: \"^\"\n"),
+            ("  - name: prof^\r\n", "profiling", "  - name: profiling\r\n    value: \"^\"\r\n"),
+            ("  - value: x\n    name: prof^", "profiling", "  - value: x\n    name: profiling^"),
+            (
+                "  - value: ^\n    name: profiling # why",
+                "true",
+                "  - value: \"true\"^\n    name: profiling # why",
+            ),
+            ("  - name: v\n    ^", "value", "  - name: v\n    value: \"^\""),
+            ("    ^\n  - {name: v}", "profiling", "  - name: profiling\n    value: \"^\"\n  - {name: v}"),
+            (
+                "  - name: v\n    value: a\n    prof^",
+                "profiling",
+                "  - name: v\n    value: a\n  - name: profiling\n    value: \"^\"",
+            ),
+            (
+                "    - {name: v}\n    # why\n    prof^",
+                "profiling",
+                "    - {name: v}\n    # why\n    - name: profiling\n      value: \"^\"",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn flow_style_and_json_keep_their_syntax() {
+    check(
+        &format!("{CLUSTER}apiServer: "),
+        &[
+            ("{extraA^}", "extraArgs", "{extraArgs: [^]}"),
+            ("{extraArgs: [^]}", "v", "{extraArgs: [{name: v, value: \"^\"}]}"),
+            ("{extraArgs: [{name: ^}]}", "v", "{extraArgs: [{name: v, value: \"^\"}]}"),
+            (
+                "{extraArgs: [{name: \"pro^}]}",
+                "profiling",
+                "{extraArgs: [{name: \"profiling\", value: \"^\"}]}",
+            ),
+            (
+                "{certSANs: [\"é #😀\"], extraArgs: [{value: ^, name: profiling}]}",
+                "true",
+                "{certSANs: [\"é #😀\"], extraArgs: [{value: \"true\"^, name: profiling}]}",
+            ),
+            (
+                "{extraArgs: [{name: feature-gates, value: K^}]}",
+                "KMSv1",
+                "{extraArgs: [{name: feature-gates, value: \"KMSv1=^\"}]}",
+            ),
+        ],
+    );
+    check(
+        "{\n  \"kind\": \"KubeletConfiguration\",\n  ",
+        &[
+            ("^\n  \"port\": 1\n}", "maxPods", "\"maxPods\": 0^,\n  \"port\": 1\n}"),
+            ("\"fail^\"\n}", "failSwapOn", "\"failSwapOn\": ^false\n}"),
+        ],
+    );
+}
+
+#[test]
+fn fields_get_their_colon_and_their_dash() {
+    check(
+        CLUSTER,
+        &[
+            ("net^", "networking", "networking:^"),
+            ("net^\n  podSubnet: a", "networking", "networking:^\n  podSubnet: a"),
+            (
+                "networking: # why\n  # which\n  pod^",
+                "podSubnet",
+                "networking: # why\n  # which\n  podSubnet: ^",
+            ),
+            (
+                "scheduler:\n  extraVolumes:\n    ho^",
+                "hostPath",
+                "scheduler:\n  extraVolumes:\n    - hostPath: ^",
+            ),
+            (
+                "scheduler:\n  extraVolumes:\n  - readOnly: \"^\"",
+                "true",
+                "scheduler:\n  extraVolumes:\n  - readOnly: true^",
+            ),
+            ("featureGates:\n  Root^", "RootlessControlPlane", "featureGates:\n  RootlessControlPlane: ^"),
+            (
+                "featureGates: {RootlessControlPlane: ^}",
+                "true",
+                "featureGates: {RootlessControlPlane: true^}",
+            ),
+        ],
+    );
+    check(
+        "\u{feff}kind: EncryptionConfiguration # why\nresources:\n- providers:\n  - ",
+        &[("aes^", "aescbc", "aescbc:^")],
+    );
+    let plugin =
+        "kind: AdmissionConfiguration\nplugins:\n- configuration:\n    kind: PodSecurityConfiguration\n    ";
+    check(plugin, &[("ex^", "exemptions", "exemptions:^")]);
+    let profile = "kind: KubeSchedulerConfiguration\nprofiles:\n- pluginConfig:\n  - name: NodeResourcesFit\n    args:\n      ";
+    check(profile, &[("sc^", "scoringStrategy", "scoringStrategy:^")]);
+}
+
+#[test]
+fn a_header_can_be_written_from_nothing() {
+    check(
+        "",
+        &[
+            ("^", "apiVersion", "apiVersion: ^"),
+            ("# why\nClu^\n", "ClusterConfiguration", &format!("# why\n{}^\n", CLUSTER.trim_end())),
+            ("apiVersion: v1\nk^", "kind", "apiVersion: v1\nkind: ^"),
+            (
+                "apiVersion: kubeadm.k8s.io/v1^",
+                "kubeadm.k8s.io/v1beta4",
+                "apiVersion: kubeadm.k8s.io/v1beta4^",
+            ),
+        ],
+    );
+    assert_eq!(labels("apiVersion: audit.k8s.io/v1\nkind: ^"), ["Policy"]);
+    assert_eq!(
+        labels("apiVersion: ^\nkind: ClusterConfiguration\nkubernetesVersion: v1.30.1"),
+        ["kubeadm.k8s.io/v1beta3"]
+    );
+    assert_eq!(
+        labels(&format!("apiVersion: ^\nkind: ClusterConfiguration\n{ARGS}  - name: v")),
+        ["kubeadm.k8s.io/v1beta4"]
+    );
+    assert_eq!(labels(&format!("{KIND}kubeadmConfigPatches:\n- |\n  kind: ^")).len(), 5);
+}
+
+#[test]
+fn each_installer_gets_its_own_form_of_flags() {
+    let cluster_api = |version| {
+        format!(
+            "apiVersion: bootstrap.cluster.x-k8s.io/{version}\nkind: KubeadmConfig\nspec:\n  joinConfiguration:\n    nodeRegistration:\n      kubeletExtraArgs:\n        "
+        )
+    };
+    check(&cluster_api("v1beta1"), &[("^", "v", "v: \"^\"")]);
+    check(&cluster_api("v1beta2"), &[("^", "v", "- name: v\n          value: \"^\"")]);
+    let patch = |image| {
+        format!(
+            "{KIND}nodes:\n- image: kindest/node:{image}\nkubeadmConfigPatches:\n- |\n  kind: ClusterConfiguration\n  scheduler:\n    extraArgs:\n      "
+        )
+    };
+    check(&patch("v1.33.0"), &[("^", "v", "v: \"^\"")]);
+    check(
+        &patch("v1.36.0"),
+        &[
+            ("^", "v", "- name: v\n        value: \"^\""),
+            ("profiling: a\n      ^", "v", "profiling: a\n      v: \"^\""),
+        ],
+    );
+    check(
+        "services:\n  kube-api:\n    ",
+        &[
+            ("extra_args:\n      ^", "v", "extra_args:\n      v: \"^\""),
+            ("extra_args_array:\n      ^", "api-audiences", "extra_args_array:\n      api-audiences:^"),
+            (
+                "extra_args_array:\n      authorization-mode: [^]",
+                "Node",
+                "extra_args_array:\n      authorization-mode: [Node^]",
+            ),
+            (
+                "secrets_encryption_config:\n      custom_config:\n        r^",
+                "resources",
+                "secrets_encryption_config:\n      custom_config:\n        resources:^",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn terraform_gets_blocks_and_attributes() {
+    check(
+        "resource \"rancher2_cluster\" \"a\" { // why\n rke_config {\n  services {\n   kube_api {\n    ",
+        &[
+            ("audit^\n", "audit_log", "audit_log {\n      ^\n    }\n"),
+            ("extra^\n", "extra_args", "extra_args = {\n      ^\n    }\n"),
+            ("always^\n", "always_pull_images", "always_pull_images = ^false\n"),
+            (
+                "extra_args = { v = \"#\", pro^ }",
+                "profiling",
+                "extra_args = { v = \"#\", profiling = \"^\" }",
+            ),
+            (
+                "extra_args = merge(var.a, { \"profiling\" = ^ })",
+                "true",
+                "extra_args = merge(var.a, { \"profiling\" = \"true\"^ })",
+            ),
+            (
+                "extra_args_array {\nname = \"api^\"",
+                "api-audiences",
+                "extra_args_array {\nname = \"api-audiences\"^",
+            ),
+            (
+                "extra_args_array {\nvalue = [^]\nname = \"authorization-mode\"",
+                "Node",
+                "extra_args_array {\nvalue = [\"Node\"^]\nname = \"authorization-mode\"",
+            ),
+            (
+                "secrets_encryption_config {\ncustom_config = <<EOF\nr^\nEOF\n",
+                "resources",
+                "secrets_encryption_config {\ncustom_config = <<EOF\nresources:^\nEOF\n",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_command_line_gets_dashes_and_no_quotes() {
+    check(
+        "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - command:\n    - kube-apiserver\n    ",
+        &[
+            ("- ^", "event-ttl", "- --event-ttl=^"),
+            ("- --audit-log-max^age=1", "audit-log-maxsize", "- --audit-log-maxsize^=1"),
+            ("- --profiling=^", "false", "- --profiling=false^"),
+            ("args: [\"--feature-gates=KMSv1=^\"]", "true", "args: [\"--feature-gates=KMSv1=true^\"]"),
+        ],
+    );
+    check(
+        "root 1 0 10:00 ? 00:01:02 /usr/bin/kube-apiserver --v=2 ",
+        &[
+            ("--eve^", "event-ttl", "--event-ttl=^"),
+            ("\\\n  --prof^ \\\n  --a", "profiling", "\\\n  --profiling^ \\\n  --a"),
+            ("--authorization-mode Node,^", "RBAC", "--authorization-mode Node,RBAC^"),
+        ],
+    );
+    check("KUBELET_EXTRA_ARGS=\"", &[("--node-i^\"", "node-ip", "--node-ip=^\"")]);
+}
+
+#[test]
+fn what_is_already_there_is_not_offered_again() {
+    assert!(!offers(&format!("{CLUSTER}net^\nnetworking: {{}}"), "", "networking"));
+    assert!(!offers(&format!("{OLD_CLUSTER}{ARGS}    ^\n    v: a"), "", "v"));
+    assert!(!offers("kube-apiserver --^ --v=2", "", "v"));
+    assert!(!offers("kube-apiserver --authorization-mode=^,Node", "", "Node"));
+    let pairs = format!("{CLUSTER}{ARGS}  - {{name: v}}\n  - {{name: service-account-issuer}}\n  - ^");
+    assert!(!offers(&pairs, "", "v") && offers(&pairs, "", "service-account-issuer"));
+}
+
+#[test]
+fn nothing_is_offered_where_nothing_would_be_valid() {
+    for typed in [
+        "# net^",
+        "networking: ^",
+        "networking:\n^\n  podSubnet: a",
+        "clusterName: a\n  ^",
+        "apiServer:\n  extraArgs:\n    prof^: a",
+        "apiServer:\n  extraArgs: [{name: v} ^]",
+        "clusterName: etcd ^",
+    ] {
+        assert_eq!(labels(&format!("{CLUSTER}{typed}")), [""; 0], "{typed}");
+    }
+    assert_eq!(labels(&format!("{CLUSTER}net^working:\n  podSubnet: a")), ["networking"]);
+    assert_eq!(
+        labels("kubernetesVersion: v1.30.0\napiServer:\n  extraArgs:\n    feature-gates: KMSv2=^"),
+        ["true"]
+    );
+}
+
+#[test]
+fn the_release_is_the_one_that_the_text_is_checked_against() {
+    let flag = format!("{CLUSTER}{ARGS}  - name: clo^\n");
+    assert!(!offers(&flag, "", "cloud-provider"));
+    assert!(offers(&format!("{flag}kubernetesVersion: v1.32.0"), "", "cloud-provider"));
+    assert!(offers(&format!("{flag}kubernetesVersion: ${{VERSION:=v1.32.0}}"), "", "cloud-provider"));
+    assert!(!offers(&format!("{flag}kubernetesVersion: v1.32.0"), "1.33", "cloud-provider"));
+    assert!(offers(
+        &format!("{flag}    value: a\n  - {{name: cloud-config, value: a}}"),
+        "",
+        "cloud-provider"
+    ));
+    assert!(offers("services:\n  kube-api:\n    extra_args: {clo^", "", "cloud-provider"));
+}
+
+#[test]
+fn a_word_that_is_not_offered_is_still_described() {
+    for (typed, fact) in [
+        ("  - {name: cloud-pro^vider, value: a}", "not in kube-apiserver 1.33"),
+        ("    event^-ttl: 2h", "duration"),
+        ("  - name: v\n  - name: ^v", "Level"),
+    ] {
+        let found = at(&format!("{CLUSTER}{ARGS}{typed}"), "1.33");
+        let item = found.items.iter().find(|item| item.label == found.word).expect(typed);
+        assert!(item.completion.is_none() && item.facts.iter().any(|own| own == fact), "{item:?}");
+    }
 }

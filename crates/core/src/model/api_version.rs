@@ -67,7 +67,7 @@ pub fn resolve(
     None
 }
 
-fn is_readable(kind: &Kind, version: &Field, minor: u16) -> bool {
+pub fn is_readable(kind: &Kind, version: &Field, minor: u16) -> bool {
     (kind.is_served)(version.name, minor).unwrap_or_else(|| {
         version.releases.covers(minor)
             || minor > catalog::newest_measured() && version.releases.first() <= minor

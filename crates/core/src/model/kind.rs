@@ -1,6 +1,9 @@
 //! A kind of document: how to recognise it, and what its fields are.
 
-use super::{Contents, Document, NodeSetup};
+use std::ops::RangeInclusive;
+
+use super::{Contents, Document, NodeSetup, Options};
+use crate::catalog;
 use crate::diagnostic::wording::nearest;
 use crate::schema::{ArgsAt, Schema};
 use crate::syntax::{Node, hcl};
@@ -31,6 +34,31 @@ pub struct Kind {
     pub inner_values: fn(&Node) -> usize,
     /// What a node that such a document configures does before kubeadm starts.
     pub node_setup: fn(&Document) -> Option<NodeSetup>,
+    pub hints: Hints,
+}
+
+/// What completion has to know about a kind, because half-typed text can't always be rendered.
+pub struct Hints {
+    /// The keys of a `featureGates` that is not for a component, and the minor releases that have each.
+    pub own_gates: &'static [(&'static str, RangeInclusive<u16>)],
+    /// A field that names the Kubernetes version for this document alone.
+    pub version_field: fn(&Node) -> &Node,
+    /// The newest minor release that is assumed if nothing names one.
+    pub newest_assumed: u16,
+    /// The kinds of document that a field can hold in a minor release.
+    pub inner_kinds: fn(&str, u16, &Options) -> Vec<VersionedKind>,
+}
+
+/// A kind, and one `apiVersion` of it.
+pub type VersionedKind = (&'static Kind, &'static str);
+
+impl Hints {
+    pub const NONE: Self = Self {
+        own_gates: &[],
+        version_field: |_| Node::MISSING,
+        newest_assumed: catalog::NEWEST_DOCUMENTED,
+        inner_kinds: |_, _, _| Vec::new(),
+    };
 }
 
 pub enum Format {
@@ -66,6 +94,7 @@ impl Kind {
             config_map_key: None,
             inner_values: |_| 0,
             node_setup: |_| None,
+            hints: Hints::NONE,
         }
     }
 

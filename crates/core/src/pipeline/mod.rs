@@ -6,7 +6,7 @@ mod commands;
 mod config_map;
 mod downgrade;
 pub mod formats;
-mod fragment;
+pub mod fragment;
 mod gaps;
 mod ignore;
 pub mod misspelt_kind;

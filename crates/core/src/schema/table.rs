@@ -145,6 +145,7 @@ fn index(text: &'static str) -> HashMap<&'static str, Object> {
 
 impl Type {
     pub const ANY: &Self = &Self { shape: Shape::Any, limits: Vec::new() };
+    pub const TEXT: &Self = &Self { shape: Shape::String, limits: Vec::new() };
 
     fn parse(columns: &mut impl Iterator<Item = &'static str>) -> Self {
         let mut words = columns.next().unwrap_or("any").split(' ');
@@ -204,6 +205,10 @@ impl Type {
 
     pub fn has_minimum(&self) -> bool {
         self.limits.iter().any(|limit| matches!(limit, Limit::Min(1..)))
+    }
+
+    pub fn has_unique_items(&self) -> bool {
+        self.limits.iter().any(|limit| matches!(limit, Limit::Unique(_)))
     }
 
     pub fn is_required(&self) -> bool {

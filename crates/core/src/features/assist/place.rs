@@ -1,129 +1,180 @@
-//! Where the cursor is, going by indentation alone, because half-typed text rarely parses.
+//! The way from the root of a document to the cursor, with the type that the schema expects at each step.
 
-use crate::base::Component;
+use super::cursor::Cursor;
+use super::offer::Item;
+use super::outline::{CURSOR, INNER, Layout, Role, Slot};
+use super::release::Release;
+use super::scope::Scope;
+use crate::model::{Document, Options, VersionedKind};
+use crate::schema::{Shape, Type};
+use crate::syntax::{EntryForm, Node};
 
-#[derive(Default)]
 pub struct Place<'a> {
-    pub kind: &'a str,
-    pub api_version: &'a str,
-    /// The keys above, from the root.
-    pub path: Vec<&'a str>,
-    /// The key whose value the cursor is in.
-    pub key: Option<&'a str>,
-    /// Whether the line belongs to a list item, and that item's `name`.
-    pub is_in_item: bool,
-    pub name_beside: Option<&'a str>,
-    /// In a `--flag`: the component, and the flag whose value the cursor is in.
-    pub command_line: Option<(Component, Option<&'a str>)>,
-    pub word: &'a str,
-    pub word_column: usize,
+    pub cursor: &'a Cursor<'a>,
+    pub slot: &'a Slot,
+    pub release: &'a Release<'a>,
+    /// From the root of the innermost document. The last is the cursor's value, or the value of its key.
+    pub steps: Vec<Step<'a>>,
+    /// `None` if that document is of no known kind.
+    pub scope: Option<Scope>,
+    /// The kinds that the document can have. Empty if it can have any.
+    pub expected: Vec<VersionedKind>,
+    /// The document is in a field that can hold other things too.
+    pub is_in_free_field: bool,
 }
 
-struct Row<'a> {
-    /// Of the key, so a dash counts as indentation.
-    indent: usize,
-    starts_item: bool,
-    key: &'a str,
-    value: Option<&'a str>,
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    /// Empty for a list item. The root goes by its kind.
+    pub name: &'a str,
+    pub form: EntryForm,
+    pub node: &'a Node,
+    /// `None` if the schema allows nothing here.
+    pub of: Option<&'static Type>,
 }
 
-impl<'a> Row<'a> {
-    fn of(line: &'a str) -> Self {
-        let content = line.trim_start_matches([' ', '\t']);
-        let bare = content.strip_prefix("- ").map_or(content, str::trim_start);
-        let (key, value) =
-            bare.split_once([':', '=', '{']).map_or((bare, None), |(key, value)| (key, Some(value)));
-        let unquoted = |text: &'a str| text.trim_matches([' ', '"', '\'', '\r']);
-        Self {
-            indent: line.len() - bare.len(),
-            starts_item: bare.len() < content.len(),
-            key: unquoted(key),
-            value: value.map(unquoted),
-        }
+pub fn has_cursor(node: &Node) -> bool {
+    node.span == CURSOR || node.children().any(has_cursor)
+}
+
+/// Adds the steps from `node` to the cursor, last first.
+fn trace<'a>(name: &'a str, form: EntryForm, node: &'a Node, steps: &mut Vec<Step<'a>>) -> bool {
+    let is_found = node.span == CURSOR
+        || node.entries().iter().any(|entry| trace(&entry.name, entry.form, &entry.node, steps))
+        || node.items().iter().any(|item| trace("", EntryForm::Key, item, steps));
+    if is_found {
+        steps.push(Step { name, form, node, of: None });
     }
+    is_found
 }
 
 impl<'a> Place<'a> {
-    pub fn find(text: &'a str, line: usize, column: usize) -> Option<Self> {
-        let lines: Vec<&str> = text.split('\n').collect();
-        let (above, below) = lines.split_at_checked(line.checked_sub(1)?)?;
-        let own = *below.first()?;
-        let at = own.char_indices().nth(column.checked_sub(1)?).map_or(own.len(), |(at, _)| at);
-        let is_word = |letter: char| letter.is_ascii_alphanumeric() || "-_./".contains(letter);
-        let word_start = own[..at].trim_end_matches(is_word).len();
-        let start = at - own[word_start..at].trim_start_matches('-').len();
-        let end = own.len() - own[at..].trim_start_matches(is_word).len();
-        if own[..start].contains('#') {
-            return None;
-        }
-        let (above, below, margin) = inner_document(above, below, &own[..start]).unwrap_or((above, below, 0));
-        let is_marker = |line: &&str| line.get(margin..).is_some_and(|line| line.starts_with("---"));
-        let above = above.rsplit(is_marker).next()?;
-        let document = above.iter().chain(below.split(is_marker).next()?);
-        let header = |name| {
-            document
-                .clone()
-                .map(|line| Row::of(line))
-                .find(|row| row.indent == margin && row.key == name)?
-                .value
-        };
-        let row = Row::of(&own[..start]);
-        let mut place = Self {
-            kind: header("kind").unwrap_or_default(),
-            api_version: header("apiVersion").unwrap_or_default(),
-            key: row.value.map(|_| row.key),
-            is_in_item: row.starts_item,
-            command_line: command_line(above, &own[..start]),
-            word: &own[start..end],
-            word_column: own[..start].chars().count() + 1,
-            ..Self::default()
-        };
-        place.climb(above, row.indent);
-        Some(place)
-    }
-
-    fn climb(&mut self, above: &[&'a str], mut indent: usize) {
-        let rows = above.iter().rev().map(|line| Row::of(line));
-        for row in rows.filter(|row| !row.key.is_empty() && !row.key.starts_with('#')) {
-            if row.indent < indent {
-                self.path.insert(0, row.key);
-                indent = row.indent;
-            } else if row.indent == indent && self.path.is_empty() && !self.is_in_item {
-                self.name_beside = self.name_beside.or(row.value.filter(|_| row.key == "name"));
-                self.is_in_item = row.starts_item;
+    pub fn find(
+        cursor: &'a Cursor<'a>,
+        slot: &'a Slot,
+        root: &'a Node,
+        document: Option<&'a Document>,
+        release: &'a Release,
+        options: &Options,
+    ) -> Self {
+        let mut left = Vec::new();
+        trace("", EntryForm::Key, document.map_or(root, |document| &document.root), &mut left);
+        let (steps, expected) = (Vec::new(), Vec::new());
+        let mut place = Self { cursor, slot, release, steps, scope: None, expected, is_in_free_field: false };
+        while let Some(mut step) = left.pop() {
+            if place.steps.is_empty() {
+                place.enter(step, document.and_then(|one| Scope::of(one.kind, &one.root, release.minor)));
+                continue;
+            }
+            step.of = place.type_of(step.name);
+            let is_own_key = left.is_empty() && slot.is_key();
+            if step.node.span == INNER {
+                place.descend(step.name, left.pop().unwrap_or(step), options);
+            } else if !is_own_key && place.holds_document(&step) {
+                place.descend(step.name, step, options);
+            } else {
+                place.steps.push(step);
             }
         }
+        place
     }
-}
 
-/// The lines above and below the cursor within a `|` string that is a document with a `kind`, and its indentation.
-fn inner_document<'l, 'a>(
-    above: &'l [&'a str],
-    below: &'l [&'a str],
-    before: &str,
-) -> Option<(&'l [&'a str], &'l [&'a str], usize)> {
-    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    let mut margin = indent(before);
-    let opener = above.iter().rposition(|line| {
-        let opens = indent(line) < margin && line.trim_end().trim_end_matches(['-', '+']).ends_with(" |");
-        if !opens && !line.trim().is_empty() {
-            margin = margin.min(indent(line));
+    fn enter(&mut self, root: Step<'a>, scope: Option<Scope>) {
+        let (name, of) = scope.map_or(("", Type::ANY), |scope| (scope.kind.name, &scope.version.of));
+        (self.steps, self.scope) = (vec![Step { name, of: Some(of), ..root }], scope);
+    }
+
+    /// Whether this is a document that is embedded as a map, encoded by Terraform, or an item of a `List`.
+    fn holds_document(&self, step: &Step) -> bool {
+        match (step.of.map(|of| &of.shape), &self.steps[..]) {
+            (Some(Shape::Embedded), _) => step.node.is_map() || self.slot.role == Role::Open,
+            (Some(Shape::String), _) => step.node.is_map() && self.slot.layout == Layout::HclExpression,
+            (_, [root, items]) => {
+                items.name == "items" && root.node.get("kind").text_or("").ends_with("List")
+            }
+            _ => false,
         }
-        opens
-    })?;
-    let end =
-        below.iter().skip(1).take_while(|line| line.trim().is_empty() || indent(line) >= margin).count();
-    let (above, below) = (&above[opener + 1..], &below[..=end]);
-    above
-        .iter()
-        .chain(below)
-        .any(|line| line.get(margin..).is_some_and(|line| line.starts_with("kind:")))
-        .then_some((above, below, margin))
-}
+    }
 
-fn command_line<'a>(above: &[&str], before: &'a str) -> Option<(Component, Option<&'a str>)> {
-    let flag = before.rsplit(' ').next()?.trim_start_matches(['"', '\'']).strip_prefix("--")?;
-    let words = above.iter().chain([&before]).rev().flat_map(|line| line.rsplit([' ', '"', ',', '[']));
-    let component = words.into_iter().find_map(|word| Component::run_by(word.trim()))?;
-    Some((component, flag.split_once('=').map(|(name, _)| name)))
+    fn descend(&mut self, name: &str, root: Step<'a>, options: &Options) {
+        let field = if name.is_empty() { self.step(0).name } else { name };
+        let minor = self.release.minor;
+        self.expected =
+            self.scope.map_or(Vec::new(), |scope| (scope.kind.hints.inner_kinds)(field, minor, options));
+        self.is_in_free_field = self.expected.is_empty();
+        self.enter(root, Scope::of_inner(root.node, &self.expected, minor));
+    }
+
+    /// The type of a child of the last step.
+    fn type_of(&self, name: &str) -> Option<&'static Type> {
+        let parent = self.step(0);
+        match &parent.of?.shape {
+            Shape::Any => Some(Type::ANY),
+            Shape::List(item) if parent.node.is_list() => Some(item),
+            Shape::List(_) if self.is_converted_map(self.step(1), parent) => Some(Type::TEXT),
+            Shape::Map(value) if parent.node.is_map() => Some(value),
+            Shape::Object(object) => {
+                let of = &self.scope?.field(object, name)?.of;
+                self.plugin_args(parent.node, of).or(Some(of))
+            }
+            _ => None,
+        }
+    }
+
+    /// A scheduler plugin's `args` have the kind NAME + `Args`.
+    fn plugin_args(&self, plugin: &Node, of: &Type) -> Option<&'static Type> {
+        let scope = self.scope.filter(|_| matches!(of.shape, Shape::Embedded))?;
+        scope.schema.root(&[plugin.get("name").text()?, "Args"].concat(), scope.version.name)
+    }
+
+    fn is_converted_map(&self, parent: Step, step: Step) -> bool {
+        self.scope.is_some_and(|scope| {
+            scope.converts_maps && (scope.kind.args_at)(parent.name, step.name).is_some()
+        })
+    }
+
+    /// The step that is `levels_up` above the last.
+    pub fn step(&self, levels_up: usize) -> Step<'a> {
+        let missing = Step { name: "", form: EntryForm::Key, node: Node::MISSING, of: None };
+        self.steps.len().checked_sub(levels_up + 1).map_or(missing, |index| self.steps[index])
+    }
+
+    /// The map that a key at the cursor would be in, and whether that map is a new list item.
+    pub fn map(&self) -> Option<(Step<'a>, Item)> {
+        if self.slot.is_key() {
+            return Some((self.step(1), Item::No));
+        }
+        (self.slot.role == Role::Open).then(|| self.open_value())
+    }
+
+    /// What a value at the cursor would be. If a list is expected there, that is its first item.
+    pub fn open_value(&self) -> (Step<'a>, Item) {
+        let own = self.step(0);
+        match own.of.map(|of| &of.shape) {
+            _ if self.step(1).node.is_list() => (own, Item::This),
+            Some(Shape::List(item)) if self.slot.role == Role::Open => {
+                (Step { of: Some(item), ..own }, Item::First)
+            }
+            _ => (own, Item::No),
+        }
+    }
+
+    /// Whether a map has this key, other than at the cursor.
+    pub fn has_key(map: &Node, name: &str) -> bool {
+        map.all(name).any(|node| node.span != CURSOR)
+    }
+
+    /// Whether the cursor can become this key of a map whose values all have one type.
+    pub fn takes_key(&self, map: Step, name: &str) -> bool {
+        let own = self.step(0);
+        let takes_lines_below = self.slot.role == Role::BareKey
+            && !own.node.is_null()
+            && !(own.node.is_list() && own.of.is_some_and(|of| matches!(of.shape, Shape::List(_))));
+        !takes_lines_below && !Self::has_key(map.node, name)
+    }
+
+    /// False if the document's version is not known, so that nothing can be said to be valid.
+    pub fn is_certain(&self) -> bool {
+        self.scope.is_none_or(|scope| scope.is_certain)
+    }
 }

@@ -1,7 +1,7 @@
 //! Cluster API's kinds.
 
 use super::contents::CONTENTS;
-use crate::installers::kubeadm::kinds::{args_at, has_newer_form};
+use crate::installers::kubeadm::kinds::{HINTS, args_at, has_newer_form};
 use crate::model::{Clues, Confidence, Document, Kind, ReadAs, group_of};
 use crate::schema::Schema;
 use crate::syntax::Node;
@@ -90,6 +90,7 @@ const fn kind(name: &'static str, group: &'static str) -> Kind {
         args_at,
         is_free_text,
         node_setup: super::node_files::setup,
+        hints: HINTS,
         ..Kind::new(name, group, &SCHEMA, &CONTENTS)
     }
 }

@@ -7,7 +7,7 @@ use crate::base::{InstallerVersion, NodeRole};
 use crate::catalog::Target;
 use crate::diagnostic::Code;
 use crate::installers::kubeadm::kinds::{V1BETA3, V1BETA4};
-use crate::model::{Context, Document};
+use crate::model::{Context, Document, Options};
 use crate::syntax::Node;
 use crate::syntax::edit::spell::string;
 
@@ -35,10 +35,25 @@ pub enum IpFamily {
     Dual,
 }
 
+/// The release of the newest kind's default node image.
+pub const DEFAULT_IMAGE_MINOR: u16 = 36;
+
+pub fn chosen_version(options: &Options) -> InstallerVersion {
+    options.installer_versions.get(ID.0).copied().unwrap_or(V0_32)
+}
+
+pub fn kubeadm_api_version(minor: u16, kind_version: InstallerVersion) -> &'static str {
+    match minor {
+        ..23 => "kubeadm.k8s.io/v1beta2",
+        36.. if kind_version >= V0_32 => V1BETA4,
+        _ => V1BETA3,
+    }
+}
+
 impl<'a> Cluster<'a> {
     pub fn new(document: &'a Document, context: &mut Context) -> Self {
         let root = &document.root;
-        let kind_version = context.options.installer_versions.get(ID.0).copied().unwrap_or(V0_32);
+        let kind_version = chosen_version(context.options);
         if !KNOWN_VERSIONS.contains(&kind_version) {
             let message = format!(
                 "kubeargs knows only kind 0.31 and 0.32, so the results for kind {kind_version} may be wrong"
@@ -53,7 +68,7 @@ impl<'a> Cluster<'a> {
             Some("dual") => IpFamily::Dual,
             _ => IpFamily::V4,
         };
-        let default_image_minor = if kind_version >= V0_32 { 36 } else { 35 };
+        let default_image_minor = if kind_version >= V0_32 { DEFAULT_IMAGE_MINOR } else { 35 };
         let target = context.target_up_to(document.version_field(), default_image_minor);
         Self { root, is_partial: document.partial, target, kind_version, family, nodes: nodes(root) }
     }
@@ -63,11 +78,7 @@ impl<'a> Cluster<'a> {
     }
 
     pub fn kubeadm_api_version(&self) -> &'static str {
-        match self.target.minor() {
-            ..23 => "kubeadm.k8s.io/v1beta2",
-            36.. if self.kind_version >= V0_32 => V1BETA4,
-            _ => V1BETA3,
-        }
+        kubeadm_api_version(self.target.minor(), self.kind_version)
     }
 
     pub fn pod_subnet(&self) -> Node {

@@ -1,12 +1,12 @@
 //! The documents that kind generates for a node, before any patch. What the user didn't write has no span.
 
-use super::cluster::{Cluster, ClusterNode, IpFamily, text_or};
+use super::cluster::{Cluster, ClusterNode, IpFamily, chosen_version, kubeadm_api_version, text_or};
 use super::settings;
 use crate::base::NodeRole;
 use crate::base::go::net;
 use crate::installers::kubeadm::Host;
 use crate::installers::kubeadm::kinds::{CLUSTER, INIT, JOIN, V1BETA4};
-use crate::model::{Document, Kind, Options};
+use crate::model::{Document, Kind, Options, VersionedKind};
 use crate::rules::files::component_config::{KUBELET, PROXY};
 use crate::syntax::Node;
 use crate::syntax::edit::pair;
@@ -47,10 +47,23 @@ pub fn documents(cluster: &Cluster, node: &ClusterNode, options: &Options) -> Ve
 }
 
 pub fn api_version(cluster: &Cluster, kind: &Kind) -> &'static str {
+    api_version_beside(cluster.kubeadm_api_version(), kind)
+}
+
+/// The documents that a patch in this field can be for.
+pub fn patch_targets(field: &str, minor: u16, options: &Options) -> Vec<VersionedKind> {
+    if field != "kubeadmConfigPatches" {
+        return Vec::new();
+    }
+    let of_kubeadm = kubeadm_api_version(minor, chosen_version(options));
+    PATCHABLE.map(|kind| (kind, api_version_beside(of_kubeadm, kind))).into()
+}
+
+fn api_version_beside(of_kubeadm: &'static str, kind: &Kind) -> &'static str {
     match kind {
         _ if *kind == KUBELET => "kubelet.config.k8s.io/v1beta1",
         _ if *kind == PROXY => "kubeproxy.config.k8s.io/v1alpha1",
-        _ => cluster.kubeadm_api_version(),
+        _ => of_kubeadm,
     }
 }
 

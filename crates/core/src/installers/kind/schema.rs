@@ -3,9 +3,10 @@
 use super::contents::CONTENTS;
 use std::rc::Rc;
 
-use super::generated::PATCHABLE;
+use super::cluster::DEFAULT_IMAGE_MINOR;
+use super::generated::{PATCHABLE, patch_targets};
 use crate::base::Component;
-use crate::model::{Confidence, Fragment, Kind, Match, group_of};
+use crate::model::{Confidence, Fragment, Hints, Kind, Match, group_of};
 use crate::schema::{ArgsField, ArgsForm, Schema, Shape, Type};
 use crate::syntax::scalar::{self, Scalar};
 use crate::syntax::{Entry, Node, Style, Value};
@@ -25,6 +26,7 @@ pub static CLUSTER: Kind = Kind {
         ((parent, field) == ("Cluster", "featureGates"))
             .then_some(ArgsField { component: Component::ApiServer, form: ArgsForm::Gates })
     },
+    hints: Hints { newest_assumed: DEFAULT_IMAGE_MINOR, inner_kinds: patch_targets, ..Hints::NONE },
     ..Kind::new("Cluster", "kind.x-k8s.io", &SCHEMA, &CONTENTS)
 };
 

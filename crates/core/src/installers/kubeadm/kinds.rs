@@ -1,8 +1,9 @@
 //! kubeadm's kinds, and where their flags are.
 
 use super::contents::CONTENTS;
+use super::gates::GATES;
 use crate::base::Component;
-use crate::model::{Format, Kind};
+use crate::model::{Format, Hints, Kind};
 use crate::schema::{ArgsField, ArgsForm, Schema};
 use crate::syntax::Node;
 
@@ -39,8 +40,16 @@ pub const ARGS_PATHS: [(Component, &str); 5] = [
     (Component::Kubelet, "nodeRegistration.kubeletExtraArgs"),
 ];
 
+pub const HINTS: Hints = Hints { own_gates: &GATES, ..Hints::NONE };
+
 const fn kind(name: &'static str) -> Kind {
-    Kind { is_served, has_newer_form, args_at, ..Kind::new(name, "kubeadm.k8s.io", &SCHEMA, &CONTENTS) }
+    Kind {
+        is_served,
+        has_newer_form,
+        args_at,
+        hints: HINTS,
+        ..Kind::new(name, "kubeadm.k8s.io", &SCHEMA, &CONTENTS)
+    }
 }
 
 /// `None` for kube-proxy, which kubeadm gives no flags.

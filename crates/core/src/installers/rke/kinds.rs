@@ -1,8 +1,10 @@
 //! `cluster.yml`: how it is recognised, and where its flags are.
 
+use super::cluster::RELEASES;
 use super::contents::CONTENTS;
 use crate::base::Component;
-use crate::model::{Clues, Confidence, Format, Fragment, Kind, Match, ReadAs};
+use crate::model::{Clues, Confidence, Format, Fragment, Hints, Kind, Match, ReadAs};
+use crate::rules::files::kinds::{AUDIT_POLICY, ENCRYPTION};
 use crate::schema::{ArgsField, ArgsForm, Schema};
 use crate::syntax::{Entry, Node};
 
@@ -12,7 +14,18 @@ pub static CLUSTER_YML: Kind = Kind {
     format: Format::Bare,
     version_field: |root| root.get("kubernetes_version"),
     args_at,
+    hints: HINTS,
     ..Kind::new("cluster.yml", "", &SCHEMA, &CONTENTS)
+};
+
+pub const HINTS: Hints = Hints {
+    newest_assumed: *RELEASES.end(),
+    inner_kinds: |field, _, _| match field {
+        "custom_config" => vec![(&ENCRYPTION, "apiserver.config.k8s.io/v1")],
+        "policy" => vec![(&AUDIT_POLICY, "audit.k8s.io/v1")],
+        _ => Vec::new(),
+    },
+    ..Hints::NONE
 };
 
 /// Each component's key in `cluster.yml`, and in Terraform.

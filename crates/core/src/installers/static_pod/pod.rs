@@ -3,7 +3,7 @@
 use super::contents::CONTENTS;
 use crate::base::{Component, Span, limits};
 use crate::installers::kubeadm::recognise::with_args_key;
-use crate::model::{Clues, Confidence, Fragment, Kind, Match, ReadAs};
+use crate::model::{Clues, Confidence, Fragment, Hints, Kind, Match, ReadAs};
 use crate::schema::Schema;
 use crate::syntax::{Entry, Excerpt, Node, shell};
 
@@ -12,6 +12,7 @@ static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/pod.tsv"
 pub static POD: Kind = Kind {
     claims: |_, _, root| components(root).next().is_some(),
     inner_values: words,
+    hints: Hints { version_field: versioned_image, ..Hints::NONE },
     ..Kind::new("Pod", "", &SCHEMA, &CONTENTS)
 };
 
@@ -77,6 +78,12 @@ fn with_image(container: &Node, component: Component) -> Node {
     };
     let entries = container.entries().iter().map(as_args).chain([image]).collect();
     Node { key: container.key, ..Node::of_entries(container.span, entries) }
+}
+
+/// The first image whose tag is a Kubernetes version.
+fn versioned_image(pod: &Node) -> &Node {
+    let container = components(pod).find(|(_, component, _)| *component != Component::Etcd);
+    container.map_or(Node::MISSING, |(container, ..)| container.get("image"))
 }
 
 /// An upper bound on the number of words in the Pod's scripts.

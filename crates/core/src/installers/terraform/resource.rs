@@ -3,9 +3,9 @@
 use super::{CONSUMER, ID, array_blocks};
 use crate::diagnostic::wording::nearest;
 use crate::installers::rke::contents::CONTENTS;
-use crate::installers::rke::kinds::{ARGS_KEYS, args_at};
+use crate::installers::rke::kinds::{ARGS_KEYS, HINTS, args_at};
 use crate::installers::rke::{Cluster, SERVICES, target_of, validate};
-use crate::model::{Confidence, Context, Document, Format, Fragment, Kind, Match, Rendered};
+use crate::model::{Confidence, Context, Document, Format, Fragment, Hints, Kind, Match, Rendered};
 use crate::schema::{Scalars, Schema};
 use crate::syntax::hcl::Item;
 
@@ -14,6 +14,7 @@ static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/terrafor
 pub static RESOURCE: Kind = Kind {
     format: Format::Resource(|body| body.iter().any(configures_rke)),
     args_at,
+    hints: Hints { version_field: |root| root.at("rke_config.kubernetes_version"), ..HINTS },
     ..Kind::new("rancher2_cluster", "", &SCHEMA, &CONTENTS)
 };
 

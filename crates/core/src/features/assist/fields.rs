@@ -1,0 +1,108 @@
+//! Offers from the schema: fields, enums and booleans.
+
+use super::offer::{Blank, Form, Item, Offer};
+use super::outline::Role;
+use super::place::{Place, Step};
+use super::scope::Scope;
+use crate::catalog;
+use crate::schema::{Field, Shape};
+use crate::syntax::EntryForm;
+
+pub fn offers(place: &Place) -> Option<Vec<Offer>> {
+    let scope = place.scope?;
+    let mut offers = Vec::new();
+    if let Some((map, item)) = place.map() {
+        match map.of?.shape {
+            Shape::Object(object) => offers = keys(place, &scope, object, map, item),
+            Shape::Map(_) if map.name == "featureGates" => offers = own_gates(place, &scope, map),
+            _ => {}
+        }
+    }
+    if !place.slot.is_key() {
+        let (value, item) = place.open_value();
+        if matches!(value.of?.shape, Shape::Bool) {
+            offers = booleans(None);
+        }
+        for choice in value.of?.choices().into_iter().filter(|choice| !choice.is_empty()) {
+            let is_listed =
+                item == Item::This && place.step(1).node.items().iter().any(|other| other.is(choice));
+            let is_valid = scope.is_certain && (!is_listed || value.node.is(choice));
+            offers.push(Offer::new(choice, is_valid.then_some(Form::Text(item))));
+        }
+    }
+    (!offers.is_empty()).then_some(offers)
+}
+
+/// `lock` is the only value that a locked feature gate takes.
+pub fn booleans(lock: Option<bool>) -> Vec<Offer> {
+    let offer = |label, value: bool| Offer::new(label, (lock != Some(!value)).then_some(Form::Boolean));
+    vec![offer("true", true), offer("false", false)]
+}
+
+pub fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    for field in scope.schema.fields(object) {
+        // A field whose type has changed has a row for each.
+        if scope.field(object, field.name).is_some_and(|chosen| std::ptr::eq(chosen, field)) {
+            let form = Form::Key { blank: blank_of(field, map), item };
+            let offer = Offer::new(field.name, is_valid(place, scope, field, map).then_some(form));
+            offers.push(Offer { facts: facts(field), ..offer });
+        }
+    }
+    offers
+}
+
+fn blank_of(field: &Field, map: Step) -> Blank {
+    let is_flag_value = field.name == "value" && Place::has_key(map.node, "name");
+    match Blank::of(&field.of) {
+        Blank::Text if is_flag_value => Blank::Quoted,
+        blank => blank,
+    }
+}
+
+fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
+    let is_taken = field.of.block() != Some(true) && Place::has_key(map.node, field.name);
+    if is_taken || !scope.is_certain || !field.releases.covers(scope.minor) {
+        return false;
+    }
+    // A key that is renamed keeps its value.
+    let own = place.step(0);
+    match place.slot.role {
+        Role::Key if field.of.block().is_some() != (own.form == EntryForm::Block) => false,
+        Role::Key if own.name == field.name => true,
+        Role::Key | Role::BareKey => scope.fits(map.name, field.name, own.node, &field.of),
+        Role::Value | Role::Open => true,
+    }
+}
+
+fn facts(field: &Field) -> Vec<String> {
+    let mut facts = vec![field.of.shape.noun().replace('`', "")];
+    if field.of.is_required() {
+        facts.push("required".to_owned());
+    }
+    let (first, last) = (field.releases.first(), field.releases.last());
+    if first > catalog::oldest_measured() {
+        facts.push(format!("from 1.{first}"));
+    }
+    if last < catalog::newest_measured() {
+        facts.push(format!("up to 1.{last}"));
+    }
+    facts
+}
+
+fn own_gates(place: &Place, scope: &Scope, map: Step) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    for (name, releases) in scope.kind.hints.own_gates {
+        let is_valid = scope.is_certain && releases.contains(&scope.minor) && place.takes_key(map, name);
+        let mut facts = vec!["kubeadm's own feature gate".to_owned()];
+        if *releases.start() > catalog::oldest_measured() {
+            facts.push(format!("from 1.{}", releases.start()));
+        }
+        if *releases.end() < catalog::NEWEST_DOCUMENTED {
+            facts.push(format!("up to 1.{}", releases.end()));
+        }
+        let form = Form::Key { blank: Blank::Boolean, item: Item::No };
+        offers.push(Offer { facts, ..Offer::new(name, is_valid.then_some(form)) });
+    }
+    offers
+}

@@ -1,0 +1,157 @@
+//! Offers within a field of flags or feature gates, which is a map, a list of pairs, or HCL blocks.
+
+use super::fields;
+use super::names::{self, FlagValue};
+use super::offer::{Blank, Form, Item, Offer};
+use super::outline::{CURSOR, Layout, Role};
+use super::place::{Place, Step};
+use crate::catalog::{FlagFacts, NameKind, Program};
+use crate::model::Kind;
+use crate::pipeline::formats;
+use crate::schema::{ArgsField, ArgsForm, Shape};
+use crate::syntax::{EntryForm, Node};
+
+pub fn offers(place: &Place) -> Option<Vec<Offer>> {
+    // The field's own key is not inside it.
+    let nearest = usize::from(place.slot.is_key());
+    let (depth, args) = (nearest..3).find_map(|depth| Some((depth, args_at(place, depth)?)))?;
+    let flags = Flags { place, program: place.release.program(args.component), field: place.step(depth) };
+    let is_block = flags.field.form == EntryForm::Block;
+    let has_pairs = flags.field.node.is_list()
+        || depth == 0 && flags.is(flags.field, |shape| matches!(shape, Shape::List(_)));
+    let mut offers = match args.form {
+        ArgsForm::Gates => flags.in_gates(depth)?,
+        _ if is_block => flags.in_pair(depth, flags.field.node)?,
+        _ if has_pairs => flags.in_pairs(depth)?,
+        _ => flags.in_map(depth, args.form)?,
+    };
+    // The flags of a map that should be a list, or the reverse, are only described.
+    if place.step(0).of.is_none() && depth == 1 && !is_block
+        || flags.field.of.is_none()
+        || !place.is_certain()
+    {
+        offers.iter_mut().for_each(|offer| offer.form = None);
+    }
+    Some(offers)
+}
+
+fn args_at(place: &Place, depth: usize) -> Option<ArgsField> {
+    let of_kind = |kind: &Kind| (kind.args_at)(place.step(depth + 1).name, place.step(depth).name);
+    // Other projects embed these sections too. `featureGates` means something different in each kind.
+    let elsewhere = || formats::kinds().filter_map(of_kind).find(|args| args.form != ArgsForm::Gates);
+    place.scope.and_then(|scope| of_kind(scope.kind)).or_else(elsewhere)
+}
+
+struct Flags<'a> {
+    place: &'a Place<'a>,
+    program: Program,
+    field: Step<'a>,
+}
+
+/// `depth` is how many steps the cursor is below the field.
+impl Flags<'_> {
+    fn is(&self, step: Step, test: fn(&Shape) -> bool) -> bool {
+        step.of.is_some_and(|of| test(&of.shape))
+    }
+
+    fn in_gates(&self, depth: usize) -> Option<Vec<Offer>> {
+        let place = self.place;
+        if depth == 1 && !place.slot.is_key() {
+            return Some(fields::booleans(names::lock(self.program, place.step(0).name)));
+        }
+        let (map, _) = place.map().filter(|_| depth == usize::from(place.slot.is_key()))?;
+        let value = place.step(0).node.boolean().filter(|_| place.slot.is_key());
+        let form = |name: &str| {
+            let is_locked = value.is_some_and(|on| names::lock(self.program, name) == Some(!on));
+            (place.takes_key(map, name) && !is_locked)
+                .then_some(Form::Key { blank: Blank::Boolean, item: Item::No })
+        };
+        Some(names::of_kind(self.program, NameKind::Gate, place.cursor.word(), &form))
+    }
+
+    fn in_map(&self, depth: usize, form: ArgsForm) -> Option<Vec<Offer>> {
+        let place = self.place;
+        if depth > usize::from(place.slot.is_key()) {
+            return self.values(place.step(depth - 1).name);
+        }
+        let (map, _) = place
+            .map()
+            .filter(|(map, _)| map.node.is_map() || self.is(*map, |shape| matches!(shape, Shape::Map(_))))?;
+        let blank = if form == ArgsForm::MapOfLists { Blank::List } else { Blank::Quoted };
+        Some(
+            self.names(&|flag| {
+                place.takes_key(map, flag.name).then_some(Form::Key { blank, item: Item::No })
+            }),
+        )
+    }
+
+    fn in_pairs(&self, depth: usize) -> Option<Vec<Offer>> {
+        let place = self.place;
+        let pair = place.step(1).node;
+        let item = match (depth, place.slot.role) {
+            (0, Role::Open) => Item::First,
+            (1, Role::Open) => Item::This,
+            (2, Role::BareKey) if self.is_after_pair(pair) => Item::Next,
+            (2, Role::Value | Role::Open) => return self.in_pair(1, pair),
+            _ => return None,
+        };
+        let mut offers = self.names(&|flag| self.may_add(flag).then_some(Form::Pair(item)));
+        if item != Item::Next {
+            offers.extend(fields::offers(place).unwrap_or_default());
+        }
+        Some(offers)
+    }
+
+    /// Whether the cursor is on a line of its own below a whole pair, where Enter leaves it.
+    fn is_after_pair(&self, pair: &Node) -> bool {
+        self.place.slot.layout == Layout::Block
+            && self.place.step(0).node.is_null()
+            && pair.entries().last().is_some_and(|entry| entry.node.span == CURSOR)
+            && Place::has_key(pair, "name")
+            && Place::has_key(pair, "value")
+    }
+
+    /// Here `depth` counts from the pair.
+    fn in_pair(&self, depth: usize, pair: &Node) -> Option<Vec<Offer>> {
+        let place = self.place;
+        match place.step(depth.checked_sub(1)?).name {
+            _ if place.slot.is_key() => None,
+            "value" => self.values(pair.get("name").text()?),
+            "name" if depth == 1 => {
+                let lacks_value = !Place::has_key(pair, "value") && place.slot.role == Role::Value;
+                let form = if lacks_value { Form::PairName } else { Form::Text(Item::No) };
+                Some(self.names(&|flag| self.may_add(flag).then_some(form)))
+            }
+            _ => None,
+        }
+    }
+
+    fn may_add(&self, flag: &FlagFacts) -> bool {
+        let is_unique = self.field.of.is_some_and(|of| of.has_unique_items());
+        let is_other = |item: &Node| item.get("name").span != CURSOR && item.get("name").is(flag.name);
+        names::adds_up(flag) && !is_unique || !self.field.node.items().iter().any(is_other)
+    }
+
+    fn names(&self, form: &dyn Fn(&FlagFacts) -> Option<Form>) -> Vec<Offer> {
+        names::of_flags(self.program, self.place.cursor.word(), form)
+    }
+
+    fn values(&self, flag: &str) -> Option<Vec<Offer>> {
+        let place = self.place;
+        let (value, item) = place.open_value();
+        if place.slot.is_key() {
+            return None;
+        }
+        let (before, after) = place.cursor.around(&place.slot.token.content);
+        let mut offers =
+            FlagValue { program: self.program, flag, before, word: place.cursor.word(), after }.offers();
+        let is_text = self.is(value, |shape| matches!(shape, Shape::String | Shape::Any));
+        for offer in &mut offers {
+            offer.form = match offer.form {
+                Some(Form::Word { suffix: "", .. }) if item == Item::First => Some(Form::Text(item)),
+                form => form.filter(|_| is_text && item != Item::First),
+            };
+        }
+        Some(offers)
+    }
+}

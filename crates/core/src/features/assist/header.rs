@@ -1,0 +1,90 @@
+//! Offers for `apiVersion` and `kind`.
+
+use super::offer::{Blank, Form, Item, Offer};
+use super::outline::{Layout, Role};
+use super::place::Place;
+use super::scope::Scope;
+use crate::catalog;
+use crate::model::{Kind, api_version, header};
+use crate::pipeline::formats;
+use crate::schema::Field;
+use crate::syntax::Node;
+
+const KEYS: [&str; 2] = ["apiVersion", "kind"];
+
+pub fn offers(place: &Place) -> Option<Vec<Offer>> {
+    let root = place.steps.first()?.node;
+    let is_bare = place.scope.is_some_and(|scope| !scope.kind.has_header());
+    if is_bare || place.slot.layout == Layout::HclBody {
+        return None;
+    }
+    match &place.steps[..] {
+        [_, field] if !place.slot.is_key() && KEYS.contains(&field.name) => {
+            Some(values(place, root, field.name))
+        }
+        _ if place.scope.is_some() || place.is_in_free_field => None,
+        _ if place.cursor.around(&place.slot.token.content) != ("", "") => None,
+        [_] if place.slot.role == Role::Open => {
+            let mut offers = keys(root);
+            for (kind, version) in candidates(place, place.release.minor..=place.release.minor) {
+                let facts = vec![version.name.to_owned()];
+                offers.push(Offer { facts, ..Offer::new(kind.name, Some(Form::Header(version.name))) });
+            }
+            Some(offers)
+        }
+        [_, _] if place.slot.is_key() && place.step(0).node.is_null() && is_blank(root) => Some(keys(root)),
+        _ => None,
+    }
+}
+
+/// Whether a document has nothing but the cursor's key and a part of a header.
+fn is_blank(root: &Node) -> bool {
+    root.entries().iter().all(|entry| KEYS.contains(&&*entry.name) || !Place::has_key(root, &entry.name))
+}
+
+fn keys(root: &Node) -> Vec<Offer> {
+    let form = Form::Key { blank: Blank::Text, item: Item::No };
+    KEYS.map(|key| Offer::new(key, (!Place::has_key(root, key)).then_some(form))).into()
+}
+
+/// Offers the values that agree with the other half of the header, and with the rest of the document.
+fn values(place: &Place, root: &Node, key: &str) -> Vec<Offer> {
+    let is_kind = key == "kind";
+    let other = header(root, if is_kind { "apiVersion" } else { "kind" }).known_text();
+    let minors = match place.release.is_assumed && place.expected.is_empty() {
+        true => catalog::oldest_measured()..=catalog::NEWEST_DOCUMENTED,
+        false => place.release.minor..=place.release.minor,
+    };
+    let mut offers: Vec<Offer> = Vec::new();
+    for (kind, version) in candidates(place, minors) {
+        let (label, partner) = if is_kind { (kind.name, version.name) } else { (version.name, kind.name) };
+        if other.is_some_and(|other| other != partner) {
+            continue;
+        }
+        let fits = Scope::of(kind, root, place.release.minor)
+            .is_some_and(|scope| scope.fits("", kind.name, root, &version.of));
+        let form = fits.then_some(Form::Text(Item::No));
+        match offers.iter_mut().find(|offer| offer.label == label) {
+            Some(offer) => offer.form = offer.form.or(form),
+            None if is_kind => {
+                offers.push(Offer { facts: vec![kind.group.to_owned()], ..Offer::new(label, form) })
+            }
+            None => offers.push(Offer::new(label, form)),
+        }
+    }
+    offers
+}
+
+/// Each kind that can be here, with each version that one of these releases reads, newest first.
+fn candidates(place: &Place, minors: std::ops::RangeInclusive<u16>) -> Vec<(&'static Kind, &'static Field)> {
+    let mut all = Vec::new();
+    for kind in formats::kinds().filter(|kind| kind.has_header()) {
+        for version in kind.schema.map_or(&[][..], |schema| schema.versions(kind.name)).iter().rev() {
+            let is_expected = place.expected.is_empty() || place.expected.contains(&(kind, version.name));
+            if is_expected && minors.clone().any(|minor| api_version::is_readable(kind, version, minor)) {
+                all.push((kind, version));
+            }
+        }
+    }
+    all
+}

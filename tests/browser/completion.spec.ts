@@ -1,0 +1,94 @@
+import type { Page } from "@playwright/test";
+import { expect, kubeadm, test } from "./fixtures";
+
+const ARGS = "apiServer:\n  extraArgs:\n";
+
+function option(page: Page, label: string) {
+  return page.getByRole("listbox").getByRole("option", { name: new RegExp(`^${label}`) });
+}
+
+async function accept(page: Page, typed: string, label: string) {
+  await page.keyboard.type(typed);
+  await expect(page.getByRole("listbox").getByRole("option").first()).toContainText(label);
+  await page.keyboard.press("Tab");
+}
+
+test("flag names complete, and describe themselves on hover", async ({ app, page }) => {
+  await app.paste(kubeadm(`${ARGS}  - name: `));
+  await page.keyboard.type("event-t");
+  await option(page, "event-ttl").click();
+  await page.keyboard.type("2h");
+  await expect(app.flags).toContainText("--event-ttl=2h");
+  await expect(app.problems).toContainText("No problems");
+  const line = app.editor.locator(".cm-line", { hasText: "event-ttl" });
+  await line.hover({ position: { x: 110, y: 10 } });
+  await expect(page.locator(".cm-tooltip-hover")).toContainText("default 1h0m0s");
+});
+
+test("Tab and Enter write a valid list of flags", async ({ app, page }) => {
+  await app.paste(kubeadm(""));
+  await accept(page, "apiSer", "apiServer");
+  await page.keyboard.press("Enter");
+  await accept(page, "extraAr", "extraArgs");
+  await page.keyboard.press("Enter");
+  await accept(page, "profil", "profiling");
+  await accept(page, "f", "false");
+  await page.keyboard.press("Enter");
+  await accept(page, "feature-g", "feature-gates");
+  await accept(page, "ImageVol", "ImageVolume");
+  await accept(page, "t", "true");
+  const pair = (name: string, value: string) => `    - name: ${name}\n      value: "${value}"`;
+  const pairs = `${pair("profiling", "false")}\n${pair("feature-gates", "ImageVolume=true")}`;
+  expect(await app.text()).toBe(kubeadm(ARGS + pairs));
+  await expect(app.problems).toContainText("No problems");
+});
+
+test("the whole word is replaced, also after an emoji", async ({ app, page }) => {
+  const line = (name: string) => kubeadm(`${ARGS}  - {value: "😀", name: ${name}}`);
+  await app.paste(line("audit-log-maxage"));
+  for (const _ of "age}") await page.keyboard.press("ArrowLeft");
+  await accept(page, "si", "audit-log-maxsize");
+  expect(await app.text()).toBe(line("audit-log-maxsize"));
+});
+
+test("Enter accepts only an offer that is selected", async ({ app, page }) => {
+  await app.paste(kubeadm(`${ARGS}  - name: `));
+  await page.keyboard.type("v");
+  await expect(option(page, "vmodule")).toBeVisible();
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("val");
+  await expect(option(page, "value")).toBeVisible();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  expect(await app.text()).toBe(kubeadm(`${ARGS}  - name: v\n    value: ""`));
+});
+
+test("Enter indents in YAML and in HCL", async ({ app, page }) => {
+  for (const [line, indent] of [
+    ["  key: # why", 4],
+    ["  key: 'a #:'", 2],
+    ["  - name: x", 4],
+    ["  - aescbc:", 6],
+    ["  - --flag=a:b", 2],
+    ["  - {name: x}", 2],
+    ["  - |", 4],
+    ["  content: |-", 4],
+    ["  services {", 4],
+    ['  name = "a"', 2],
+  ] as const) {
+    await app.paste(line);
+    await page.keyboard.press("Enter");
+    expect(await app.text()).toBe(`${line}\n${" ".repeat(indent)}`);
+  }
+  await app.paste("  services {}");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Enter");
+  expect(await app.text()).toBe("  services {\n    \n  }");
+});
+
+test("Tab leaves the editor when no list is open", async ({ app, page }) => {
+  await app.paste(kubeadm(""));
+  await page.keyboard.press("Tab");
+  await expect(app.editor).not.toBeFocused();
+  expect(await app.text()).toBe(kubeadm(""));
+});
