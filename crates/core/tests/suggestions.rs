@@ -364,6 +364,15 @@ fn what_is_already_there_is_not_offered_again() {
 }
 
 #[test]
+fn flags_that_an_alias_shares_must_suit_each_component() {
+    for alias in ["{extraArgs: *shared}", "\n  extraArgs:\n    <<: *shared"] {
+        let text =
+            format!("{OLD_CLUSTER}controllerManager:\n  extraArgs: &shared\n    ^\nscheduler: {alias}");
+        assert!(offers(&text, "", "profiling") && !offers(&text, "", "cluster-name"), "{text}");
+    }
+}
+
+#[test]
 fn nothing_is_offered_where_nothing_would_be_valid() {
     for typed in [
         "# net^",

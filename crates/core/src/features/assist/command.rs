@@ -1,5 +1,6 @@
 //! Offers for `--flag=value`, in a container's `command` or `args`, or in a shell command or the output of `ps`.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::cursor::Cursor;
@@ -118,12 +119,17 @@ impl Command<'_> {
         let has_value = !after.is_empty()
             || before == "--"
                 && next.is_some_and(|next| !next.starts_with(['-', '#', '|', '&', '>', '"', '\'']));
+        let mut present = HashSet::new();
+        for word in self.earlier.iter().chain(&self.later) {
+            present
+                .insert(word.strip_prefix("--").and_then(|flag| flag.split('=').next()).unwrap_or_default());
+        }
         let form = |flag: &FlagFacts| {
             let suffix = if has_value || !flag.takes_value() { "" } else { "=" };
             let loses_value = has_value && after.is_empty() && !flag.takes_value();
             let is_valid = (after.is_empty() || after.starts_with('='))
                 && !loses_value
-                && (names::adds_up(flag) || !self.has(flag.name));
+                && (names::adds_up(flag) || !present.contains(flag.name));
             is_valid.then_some(Form::Word { prefix, suffix })
         };
         names::of_flags(program, word, &form)
@@ -133,14 +139,5 @@ impl Command<'_> {
     fn waiting_flag(&self) -> Option<&str> {
         let name = self.earlier.last()?.strip_prefix("--")?;
         self.program.flag(name).is_ok_and(FlagFacts::takes_value).then_some(name)
-    }
-
-    fn has(&self, flag: &str) -> bool {
-        let mut rests = self
-            .earlier
-            .iter()
-            .chain(&self.later)
-            .filter_map(|word| word.strip_prefix("--")?.strip_prefix(flag));
-        rests.any(|rest| rest.is_empty() || rest.starts_with('='))
     }
 }

@@ -1,11 +1,11 @@
 //! Offers from the schema: fields, enums and booleans.
 
 use super::offer::{Blank, Form, Item, Offer};
-use super::outline::Role;
+use super::outline::{Role, is_alias};
 use super::place::{Place, Step};
 use super::scope::Scope;
 use crate::catalog;
-use crate::schema::{Field, Shape};
+use crate::schema::{Field, Shape, Type};
 use crate::syntax::EntryForm;
 
 pub fn offers(place: &Place) -> Option<Vec<Offer>> {
@@ -13,8 +13,9 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     let mut offers = Vec::new();
     if let Some((map, item)) = place.map() {
         match map.of?.shape {
+            Shape::Object(_) if place.is_atop_fragment && !has_own_flags(&scope, map) => {}
             Shape::Object(object) => offers = keys(place, &scope, object, map, item),
-            Shape::Map(_) if map.name == "featureGates" => offers = own_gates(place, &scope, map),
+            Shape::Map(_) if map.name == "featureGates" => offers = own_gates(place, &scope),
             _ => {}
         }
     }
@@ -33,13 +34,18 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     (!offers.is_empty()).then_some(offers)
 }
 
+/// Whether the flags in a section are those of its component. If not, a fragment is not this section.
+fn has_own_flags(scope: &Scope, section: Step) -> bool {
+    section.node.entries().iter().all(|entry| scope.fits(section.name, &entry.name, &entry.node, Type::ANY))
+}
+
 /// `lock` is the only value that a locked feature gate takes.
 pub fn booleans(lock: Option<bool>) -> Vec<Offer> {
     let offer = |label, value: bool| Offer::new(label, (lock != Some(!value)).then_some(Form::Boolean));
     vec![offer("true", true), offer("false", false)]
 }
 
-pub fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Vec<Offer> {
+fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Vec<Offer> {
     let mut offers = Vec::new();
     for field in scope.schema.fields(object) {
         // A field whose type has changed has a row for each.
@@ -61,7 +67,7 @@ fn blank_of(field: &Field, map: Step) -> Blank {
 }
 
 fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
-    let is_taken = field.of.block() != Some(true) && Place::has_key(map.node, field.name);
+    let is_taken = field.of.block() != Some(true) && place.siblings.contains(field.name);
     if is_taken || !scope.is_certain || !field.releases.covers(scope.minor) {
         return false;
     }
@@ -70,6 +76,12 @@ fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
     match place.slot.role {
         Role::Key if field.of.block().is_some() != (own.form == EntryForm::Block) => false,
         Role::Key if own.name == field.name => true,
+        // Nothing says whether the value would mean anything under the new key.
+        Role::Key | Role::BareKey
+            if is_alias(own.node) || own.node.is_map() && matches!(field.of.shape, Shape::Any) =>
+        {
+            own.name == field.name
+        }
         Role::Key | Role::BareKey => scope.fits(map.name, field.name, own.node, &field.of),
         Role::Value | Role::Open => true,
     }
@@ -90,10 +102,10 @@ fn facts(field: &Field) -> Vec<String> {
     facts
 }
 
-fn own_gates(place: &Place, scope: &Scope, map: Step) -> Vec<Offer> {
+fn own_gates(place: &Place, scope: &Scope) -> Vec<Offer> {
     let mut offers = Vec::new();
     for (name, releases) in scope.kind.hints.own_gates {
-        let is_valid = scope.is_certain && releases.contains(&scope.minor) && place.takes_key(map, name);
+        let is_valid = scope.is_certain && releases.contains(&scope.minor) && place.takes_key(name);
         let mut facts = vec!["kubeadm's own feature gate".to_owned()];
         if *releases.start() > catalog::oldest_measured() {
             facts.push(format!("from 1.{}", releases.start()));

@@ -1,10 +1,13 @@
 //! Offers within a field of flags or feature gates, which is a map, a list of pairs, or HCL blocks.
 
+use std::collections::HashSet;
+
 use super::fields;
 use super::names::{self, FlagValue};
 use super::offer::{Blank, Form, Item, Offer};
 use super::outline::{CURSOR, Layout, Role};
 use super::place::{Place, Step};
+use crate::base::Component;
 use crate::catalog::{FlagFacts, NameKind, Program};
 use crate::model::Kind;
 use crate::pipeline::formats;
@@ -15,7 +18,14 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     // The field's own key is not inside it.
     let nearest = usize::from(place.slot.is_key());
     let (depth, args) = (nearest..3).find_map(|depth| Some((depth, args_at(place, depth)?)))?;
-    let flags = Flags { place, program: place.release.program(args.component), field: place.step(depth) };
+    let (program, field) = (place.release.program(args.component), place.step(depth));
+    let mut flags = Flags { place, program, field, paired: HashSet::new(), sharers: Vec::new() };
+    for name in field.node.items().iter().map(|pair| pair.get("name")).filter(|name| name.span != CURSOR) {
+        flags.paired.insert(name.text_or(""));
+    }
+    if let Some(scope) = place.scope.filter(|_| !place.slot.aliases.is_empty()) {
+        flags.find_sharers(scope.kind, place.steps[0].name, place.steps[0].node, None);
+    }
     let is_block = flags.field.form == EntryForm::Block;
     let has_pairs = flags.field.node.is_list()
         || depth == 0 && flags.is(flags.field, |shape| matches!(shape, Shape::List(_)));
@@ -46,10 +56,36 @@ struct Flags<'a> {
     place: &'a Place<'a>,
     program: Program,
     field: Step<'a>,
+    /// The names in the other pairs.
+    paired: HashSet<&'a str>,
+    /// The components that get the same flags through an alias.
+    sharers: Vec<Component>,
 }
 
 /// `depth` is how many steps the cursor is below the field.
 impl Flags<'_> {
+    fn find_sharers(&mut self, kind: &Kind, name: &str, node: &Node, outer: Option<Component>) {
+        let component_at = |field: &str| (kind.args_at)(name, field).map(|args| args.component);
+        if let Some(component) = outer.or(component_at(self.field.name))
+            && self.place.slot.aliases.iter().any(|alias| node.is(alias))
+            && !self.sharers.contains(&component)
+        {
+            self.sharers.push(component);
+        }
+        for entry in node.entries() {
+            let section = component_at(self.field.name).filter(|_| &*entry.name == "<<");
+            self.find_sharers(
+                kind,
+                &entry.name,
+                &entry.node,
+                outer.or(component_at(&entry.name)).or(section),
+            );
+        }
+        for item in node.items() {
+            self.find_sharers(kind, "", item, outer);
+        }
+    }
+
     fn is(&self, step: Step, test: fn(&Shape) -> bool) -> bool {
         step.of.is_some_and(|of| test(&of.shape))
     }
@@ -59,11 +95,11 @@ impl Flags<'_> {
         if depth == 1 && !place.slot.is_key() {
             return Some(fields::booleans(names::lock(self.program, place.step(0).name)));
         }
-        let (map, _) = place.map().filter(|_| depth == usize::from(place.slot.is_key()))?;
+        place.map().filter(|_| depth == usize::from(place.slot.is_key()))?;
         let value = place.step(0).node.boolean().filter(|_| place.slot.is_key());
         let form = |name: &str| {
             let is_locked = value.is_some_and(|on| names::lock(self.program, name) == Some(!on));
-            (place.takes_key(map, name) && !is_locked)
+            (place.takes_key(name) && !is_locked)
                 .then_some(Form::Key { blank: Blank::Boolean, item: Item::No })
         };
         Some(names::of_kind(self.program, NameKind::Gate, place.cursor.word(), &form))
@@ -74,15 +110,11 @@ impl Flags<'_> {
         if depth > usize::from(place.slot.is_key()) {
             return self.values(place.step(depth - 1).name);
         }
-        let (map, _) = place
+        place
             .map()
             .filter(|(map, _)| map.node.is_map() || self.is(*map, |shape| matches!(shape, Shape::Map(_))))?;
         let blank = if form == ArgsForm::MapOfLists { Blank::List } else { Blank::Quoted };
-        Some(
-            self.names(&|flag| {
-                place.takes_key(map, flag.name).then_some(Form::Key { blank, item: Item::No })
-            }),
-        )
+        Some(self.names(&|flag| place.takes_key(flag.name).then_some(Form::Key { blank, item: Item::No })))
     }
 
     fn in_pairs(&self, depth: usize) -> Option<Vec<Offer>> {
@@ -128,12 +160,17 @@ impl Flags<'_> {
 
     fn may_add(&self, flag: &FlagFacts) -> bool {
         let is_unique = self.field.of.is_some_and(|of| of.has_unique_items());
-        let is_other = |item: &Node| item.get("name").span != CURSOR && item.get("name").is(flag.name);
-        names::adds_up(flag) && !is_unique || !self.field.node.items().iter().any(is_other)
+
+        names::adds_up(flag) && !is_unique || !self.paired.contains(flag.name)
     }
 
     fn names(&self, form: &dyn Fn(&FlagFacts) -> Option<Form>) -> Vec<Offer> {
-        names::of_flags(self.program, self.place.cursor.word(), form)
+        let is_shared = |name| {
+            self.sharers.iter().all(|other| Program::new(*other, self.program.minor).flag(name).is_ok())
+        };
+        names::of_flags(self.program, self.place.cursor.word(), &|flag| {
+            form(flag).filter(|_| is_shared(flag.name))
+        })
     }
 
     fn values(&self, flag: &str) -> Option<Vec<Offer>> {

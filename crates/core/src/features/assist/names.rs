@@ -1,5 +1,7 @@
 //! The flags of a component, and the names that their values consist of.
 
+use std::collections::HashSet;
+
 use super::offer::{Form, Offer};
 use crate::catalog::{self, FlagFacts, NameKind, Program, Repeat};
 
@@ -105,12 +107,10 @@ impl FlagValue<'_> {
             (earlier, start) = self.before.rsplit_once(',').unwrap_or(("", self.before));
             (end, later) = self.after.split_once(',').unwrap_or((self.after, ""));
         }
-        let is_listed = |name: &str| {
-            earlier
-                .split(',')
-                .chain(later.split(','))
-                .any(|item| item.trim_start_matches([' ', '-']).split('=').next() == Some(name))
-        };
+        let mut listed = HashSet::new();
+        for item in earlier.split(',').chain(later.split(',')) {
+            listed.insert(item.trim_start_matches([' ', '-']).split('=').next().unwrap_or_default());
+        }
         let kind = NameKind::of_items(self.flag);
         let mut is_whole = start.is_empty() && end.is_empty();
         let mut form = Form::WORD;
@@ -127,7 +127,7 @@ impl FlagValue<'_> {
         let value = end.strip_prefix('=').and_then(|value| value.parse::<bool>().ok());
         let form_of = |name: &str| {
             let is_locked = value.is_some_and(|on| lock(self.program, name) == Some(!on));
-            (is_whole && !is_listed(name) && !is_locked).then_some(form)
+            (is_whole && !listed.contains(name) && !is_locked).then_some(form)
         };
         match (kind, self.program.allowed(self.flag)) {
             (Some(kind), _) => of_kind(self.program, kind, self.word, &form_of),

@@ -1,5 +1,7 @@
 //! The way from the root of a document to the cursor, with the type that the schema expects at each step.
 
+use std::collections::HashSet;
+
 use super::cursor::Cursor;
 use super::offer::Item;
 use super::outline::{CURSOR, INNER, Layout, Role, Slot};
@@ -21,6 +23,10 @@ pub struct Place<'a> {
     pub expected: Vec<VersionedKind>,
     /// The document is in a field that can hold other things too.
     pub is_in_free_field: bool,
+    /// The cursor is a top-level key of a fragment, whose parents are a guess.
+    pub is_atop_fragment: bool,
+    /// The other keys of the map, if the cursor is in a key.
+    pub siblings: HashSet<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,8 +65,20 @@ impl<'a> Place<'a> {
     ) -> Self {
         let mut left = Vec::new();
         trace("", EntryForm::Key, document.map_or(root, |document| &document.root), &mut left);
-        let (steps, expected) = (Vec::new(), Vec::new());
-        let mut place = Self { cursor, slot, release, steps, scope: None, expected, is_in_free_field: false };
+        let (steps, expected, siblings) = Default::default();
+        let is_atop_fragment = document.is_some_and(|one| one.within.is_some())
+            && root.children().any(|node| node.span == CURSOR);
+        let mut place = Self {
+            cursor,
+            slot,
+            release,
+            steps,
+            scope: None,
+            expected,
+            is_in_free_field: false,
+            is_atop_fragment,
+            siblings,
+        };
         while let Some(mut step) = left.pop() {
             if place.steps.is_empty() {
                 place.enter(step, document.and_then(|one| Scope::of(one.kind, &one.root, release.minor)));
@@ -74,6 +92,11 @@ impl<'a> Place<'a> {
                 place.descend(step.name, step, options);
             } else {
                 place.steps.push(step);
+            }
+        }
+        for entry in place.step(1).node.entries() {
+            if slot.is_key() && entry.node.span != CURSOR {
+                place.siblings.insert(&entry.name);
             }
         }
         place
@@ -165,12 +188,12 @@ impl<'a> Place<'a> {
     }
 
     /// Whether the cursor can become this key of a map whose values all have one type.
-    pub fn takes_key(&self, map: Step, name: &str) -> bool {
+    pub fn takes_key(&self, name: &str) -> bool {
         let own = self.step(0);
         let takes_lines_below = self.slot.role == Role::BareKey
             && !own.node.is_null()
             && !(own.node.is_list() && own.of.is_some_and(|of| matches!(of.shape, Shape::List(_))));
-        !takes_lines_below && !Self::has_key(map.node, name)
+        !takes_lines_below && !self.siblings.contains(name)
     }
 
     /// False if the document's version is not known, so that nothing can be said to be valid.

@@ -1,5 +1,6 @@
 //! Which kind a document is, and which version of its schema applies.
 
+use super::outline::is_alias;
 use super::place::has_cursor;
 use crate::catalog::{NameKind, Program};
 use crate::diagnostic::Problems;
@@ -8,7 +9,7 @@ use crate::pipeline::formats;
 use crate::pipeline::fragment::{self, Language};
 use crate::schema::{ArgsField, ArgsForm, Field, Schema, Shape, Type};
 use crate::syntax::scalar::Scalar;
-use crate::syntax::{EntryForm, Node, Value};
+use crate::syntax::{EntryForm, Node, Value, placeholder};
 
 #[derive(Clone, Copy)]
 pub struct Scope {
@@ -54,6 +55,11 @@ pub fn stated_version(kind: &Kind, root: &Node) -> Option<&'static Field> {
     })
 }
 
+/// A variable with a default has the type of that default.
+fn is_variable(text: &str) -> bool {
+    placeholder::is_whole(text) && !text.contains([':', '='])
+}
+
 impl Scope {
     pub fn of(kind: &'static Kind, root: &Node, minor: u16) -> Option<Self> {
         let schema = kind.schema?;
@@ -96,15 +102,16 @@ impl Scope {
         let is_lenient = !self.kind.has_header();
         match (&of.shape, &node.value) {
             (Shape::Any, _) | (_, Value::Null) | (Shape::Embedded, Value::Map(_)) => true,
-            _ if node.is_unknown() => true,
+            (_, Value::Scalar(text, _)) if is_alias(node) || is_variable(text) => true,
             (Shape::List(item), Value::List(items)) => items.iter().all(|node| self.fits("", "", node, item)),
             (Shape::Map(value), Value::Map(_)) => node.children().all(|node| self.fits("", "", node, value)),
             (Shape::Object(object), Value::Map(entries)) => entries.iter().all(|entry| {
-                self.field(object, &entry.name).is_some_and(|field| {
-                    field.releases.covers(self.minor)
-                        && field.of.block().is_some() == (entry.form == EntryForm::Block)
-                        && self.fits(name, field.name, &entry.node, &field.of)
-                })
+                &*entry.name == "<<"
+                    || self.field(object, &entry.name).is_some_and(|field| {
+                        field.releases.covers(self.minor)
+                            && field.of.block().is_some() == (entry.form == EntryForm::Block)
+                            && self.fits(name, field.name, &entry.node, &field.of)
+                    })
             }),
             (Shape::List(_) | Shape::Map(_) | Shape::Object(_) | Shape::Embedded, _) => false,
             (Shape::Bool, _) => {
@@ -132,6 +139,7 @@ impl Scope {
         };
         let is_pair = |node: &Node| node.get("name").known_text().is_some_and(is_known);
         is_pair(node)
-            || node.entries().iter().all(|entry| is_known(&entry.name)) && node.items().iter().all(is_pair)
+            || node.entries().iter().all(|entry| &*entry.name == "<<" || is_known(&entry.name))
+                && node.items().iter().all(is_pair)
     }
 }

@@ -84,7 +84,13 @@ impl Reader<'_> {
 
     /// Reads a value whose lines are indented by at least `least`.
     fn value(&mut self, least: usize, after: After) -> Node {
-        self.nested(&|reader| reader.unnested_value(least, after))
+        let is_before_cursor = self.slot.is_none();
+        let anchor = self.text[self.at..].trim_start_matches(' ').strip_prefix('&');
+        let node = self.nested(&|reader| reader.unnested_value(least, after));
+        if let (true, Some(slot), Some(anchor)) = (is_before_cursor, &mut self.slot, anchor) {
+            slot.aliases.push(["*", anchor.split_ascii_whitespace().next().unwrap_or_default()].concat());
+        }
+        node
     }
 
     fn unnested_value(&mut self, least: usize, after: After) -> Node {
@@ -119,7 +125,14 @@ impl Reader<'_> {
         }
         // The lines below show what the cursor is the start of, and how far that is indented.
         match self.line_after(&token).filter(|next| next.is_within(least, after)) {
-            Some(_) if follows_key => {
+            // Within a line, an entry can't be moved to line up with them.
+            Some(next)
+                if follows_key
+                    || line == first_line
+                        && after == After::Dash
+                        && next.column > column.max(least + 1)
+                        && token.whole.is_empty() =>
+            {
                 self.skip_line();
                 null()
             }
@@ -151,7 +164,7 @@ impl Reader<'_> {
     fn map(&mut self, column: usize) -> Node {
         let mut entries = Vec::new();
         loop {
-            entries.extend(self.entry(column));
+            entries.push(self.entry(column));
             if !self.find_line_at(column) {
                 return Node::of_entries(ELSEWHERE, entries);
             }
@@ -169,12 +182,13 @@ impl Reader<'_> {
         }
     }
 
-    fn entry(&mut self, column: usize) -> Option<Entry> {
+    /// A line that is not an entry gives one without a name.
+    fn entry(&mut self, column: usize) -> Entry {
         let token = self.token(false, ONE_LINE);
         let colon = self.colon_after(&token);
         if self.is_at_dash() || colon.is_none() && !self.has_cursor(&token.whole) {
             self.skip_line();
-            return None;
+            return Entry::new("", null());
         }
         let has_cursor =
             self.take(&token, if colon.is_some() { Role::Key } else { Role::BareKey }, Layout::Block);
@@ -188,7 +202,7 @@ impl Reader<'_> {
                 self.slot = None;
             }
         }
-        Some(Entry::new(&self.text[token.content], node))
+        Entry::new(&self.text[token.content], node)
     }
 
     fn list(&mut self, column: usize, least: usize) -> Node {

@@ -8,7 +8,7 @@ mod token;
 use std::ops::Range;
 
 use crate::base::{Span, limits};
-use crate::syntax::{self, Node, Value};
+use crate::syntax::{self, Node, Style, Value};
 pub use token::{Token, is_word};
 
 /// The span of the cursor's node. For a key, that is the key's value.
@@ -39,6 +39,8 @@ pub struct Slot {
     pub needs_dash: bool,
     /// Another entry follows, with no comma in between.
     pub needs_comma: bool,
+    /// The alias of each anchored value that it is in.
+    pub aliases: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,7 +102,16 @@ impl Outline {
 
 impl Slot {
     pub fn new(token: Token, role: Role, layout: Layout) -> Self {
-        Self { token, role, layout, indent: 0, dash_indent: 0, needs_dash: false, needs_comma: false }
+        Self {
+            token,
+            role,
+            layout,
+            indent: 0,
+            dash_indent: 0,
+            needs_dash: false,
+            needs_comma: false,
+            aliases: Vec::new(),
+        }
     }
 
     pub fn is_key(&self) -> bool {
@@ -198,6 +209,10 @@ impl<'a> Reader<'a> {
         self.depth -= 1;
         node
     }
+}
+
+pub fn is_alias(node: &Node) -> bool {
+    matches!(&node.value, Value::Scalar(text, Style::Plain) if text.starts_with('*'))
 }
 
 fn null() -> Node {
