@@ -9,7 +9,7 @@ mod support;
 use std::time::{Duration, Instant};
 
 use completion::{apply, suggest_at};
-use kubeargs_core::{Code, Diagnostic, Options, Source, analyze};
+use kubeargs_core::{Code, Diagnostic, Options, Source, Version, analyze};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -22,7 +22,7 @@ struct Random(TestRng);
 
 impl Random {
     fn new() -> Self {
-        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[1; 32]))
+        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[2; 32]))
     }
 
     fn below(&mut self, end: usize) -> usize {
@@ -96,13 +96,14 @@ fn accepting_an_offer_adds_no_error() {
         let (typed, at) = half_typed(text, &mut random);
         let mut offers: Vec<_> =
             suggest_at(&typed, at, options).items.into_iter().filter_map(|item| item.completion).collect();
-        if offers.is_empty() || !is_sound(text, options) {
+        if offers.is_empty() {
             continue;
         }
+        let Some(release) = release_if_sound(text, options) else { continue };
         for _ in 0..OFFERS_PER_CURSOR.min(offers.len()) {
             let (result, cursor) = apply(&typed, at, &offers.swap_remove(random.below(offers.len())));
             accepted += 1;
-            if let Some(error) = errors(&result, options).first() {
+            if let Some(error) = added_error(&typed, at, &result, options, release) {
                 let (before, after) = (excerpt(&typed, at), excerpt(&result, cursor));
                 failures.push(format!("{}: {error}\n{before}\n-- became --\n{after}\n", source.name()));
                 break;
@@ -114,10 +115,25 @@ fn accepting_an_offer_adds_no_error() {
     assert!(accepted > CURSORS / 3, "only {accepted} offers were accepted");
 }
 
-/// An error can hide others, and so can text that is not recognised.
-fn is_sound(text: &str, options: &Options) -> bool {
+/// The release that a text is checked against, unless it has an error that could hide another.
+fn release_if_sound(text: &str, options: &Options) -> Option<Version> {
     let report = analyze(&[Source::new("", text)], options);
-    !report.diagnostics.iter().any(|one| is_forbidden(one) || one.code == Code::NothingRecognised)
+    let is_sound = !report.diagnostics.iter().any(is_forbidden);
+    report.releases.first().map(|release| release.version).filter(|_| is_sound)
+}
+
+/// The first error that accepting an offer added.
+fn added_error(typed: &str, at: usize, result: &str, options: &Options, release: Version) -> Option<String> {
+    let error = errors(result, options).into_iter().next()?;
+    // A dash that was typed at the wrong indentation is an error already.
+    let has_dash = typed[..at].rsplit('\n').next()?.trim_start().starts_with("- ");
+    if has_dash && errors(typed, options).contains(&error) {
+        return None;
+    }
+    // A value that doesn't suit its new key can make an earlier release the one with the fewest errors.
+    let mut pinned = options.clone();
+    pinned.kubernetes_version = Some(release);
+    errors(result, &pinned).into_iter().next()
 }
 
 fn excerpt(text: &str, at: usize) -> String {

@@ -408,6 +408,13 @@ fn the_release_is_the_one_that_the_text_is_checked_against() {
 }
 
 #[test]
+fn an_api_version_says_which_releases_read_it() {
+    let found = at("kind: ClusterConfiguration\napiVersion: kubeadm.k8s.io/v1^beta4 # why", "1.30");
+    let item = found.items.iter().find(|item| item.label == found.word).unwrap();
+    assert_eq!((&*item.facts[0], &item.completion), ("for Kubernetes 1.31 to 1.37", &None));
+}
+
+#[test]
 fn a_word_that_is_not_offered_is_still_described() {
     for (typed, fact) in [
         ("  - {name: cloud-pro^vider, value: a}", "not in kube-apiserver 1.33"),

@@ -26,20 +26,15 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     if let Some(scope) = place.scope.filter(|_| !place.slot.aliases.is_empty()) {
         flags.find_sharers(scope.kind, place.steps[0].name, place.steps[0].node, None);
     }
-    let is_block = flags.field.form == EntryForm::Block;
-    let has_pairs = flags.field.node.is_list()
-        || depth == 0 && flags.is(flags.field, |shape| matches!(shape, Shape::List(_)));
+    let has_pairs = field.node.is_list() || depth == 0 && matches!(field.shape(), Some(Shape::List(_)));
     let mut offers = match args.form {
         ArgsForm::Gates => flags.in_gates(depth)?,
-        _ if is_block => flags.in_pair(depth, flags.field.node)?,
+        _ if field.form == EntryForm::Block => flags.in_pair(depth, field.node)?,
         _ if has_pairs => flags.in_pairs(depth)?,
         _ => flags.in_map(depth, args.form)?,
     };
     // The flags of a map that should be a list, or the reverse, are only described.
-    if place.step(0).of.is_none() && depth == 1 && !is_block
-        || flags.field.of.is_none()
-        || !place.is_certain()
-    {
+    if place.step(depth.saturating_sub(1)).of.is_none() || !place.is_certain() {
         offers.iter_mut().for_each(|offer| offer.form = None);
     }
     Some(offers)
@@ -64,6 +59,7 @@ struct Flags<'a> {
 
 /// `depth` is how many steps the cursor is below the field.
 impl Flags<'_> {
+    /// `outer` is the component whose flags `node` is among.
     fn find_sharers(&mut self, kind: &Kind, name: &str, node: &Node, outer: Option<Component>) {
         let component_at = |field: &str| (kind.args_at)(name, field).map(|args| args.component);
         if let Some(component) = outer.or(component_at(self.field.name))
@@ -86,10 +82,6 @@ impl Flags<'_> {
         }
     }
 
-    fn is(&self, step: Step, test: fn(&Shape) -> bool) -> bool {
-        step.of.is_some_and(|of| test(&of.shape))
-    }
-
     fn in_gates(&self, depth: usize) -> Option<Vec<Offer>> {
         let place = self.place;
         if depth == 1 && !place.slot.is_key() {
@@ -110,9 +102,7 @@ impl Flags<'_> {
         if depth > usize::from(place.slot.is_key()) {
             return self.values(place.step(depth - 1).name);
         }
-        place
-            .map()
-            .filter(|(map, _)| map.node.is_map() || self.is(*map, |shape| matches!(shape, Shape::Map(_))))?;
+        place.map().filter(|(map, _)| map.node.is_map() || matches!(map.shape(), Some(Shape::Map(_))))?;
         let blank = if form == ArgsForm::MapOfLists { Blank::List } else { Blank::Quoted };
         Some(self.names(&|flag| place.takes_key(flag.name).then_some(Form::Key { blank, item: Item::No })))
     }
@@ -160,7 +150,6 @@ impl Flags<'_> {
 
     fn may_add(&self, flag: &FlagFacts) -> bool {
         let is_unique = self.field.of.is_some_and(|of| of.has_unique_items());
-
         names::adds_up(flag) && !is_unique || !self.paired.contains(flag.name)
     }
 
@@ -182,7 +171,7 @@ impl Flags<'_> {
         let (before, after) = place.cursor.around(&place.slot.token.content);
         let mut offers =
             FlagValue { program: self.program, flag, before, word: place.cursor.word(), after }.offers();
-        let is_text = self.is(value, |shape| matches!(shape, Shape::String | Shape::Any));
+        let is_text = matches!(value.shape(), Some(Shape::String | Shape::Any));
         for offer in &mut offers {
             offer.form = match offer.form {
                 Some(Form::Word { suffix: "", .. }) if item == Item::First => Some(Form::Text(item)),

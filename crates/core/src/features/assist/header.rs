@@ -26,9 +26,11 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
         _ if place.cursor.around(&place.slot.token.content) != ("", "") => None,
         [_] if place.slot.role == Role::Open => {
             let mut offers = keys(root);
-            for (kind, version) in candidates(place, place.release.minor..=place.release.minor) {
-                let facts = vec![version.name.to_owned()];
-                offers.push(Offer { facts, ..Offer::new(kind.name, Some(Form::Header(version.name))) });
+            for (kind, version) in all_versions() {
+                if is_usable(place, kind, version) {
+                    let facts = vec![version.name.to_owned()];
+                    offers.push(Offer { facts, ..Offer::new(kind.name, Some(Form::Header(version.name))) });
+                }
             }
             Some(offers)
         }
@@ -51,40 +53,47 @@ fn keys(root: &Node) -> Vec<Offer> {
 fn values(place: &Place, root: &Node, key: &str) -> Vec<Offer> {
     let is_kind = key == "kind";
     let other = header(root, if is_kind { "apiVersion" } else { "kind" }).known_text();
-    let minors = match place.release.is_assumed && place.expected.is_empty() {
-        true => catalog::oldest_measured()..=catalog::NEWEST_DOCUMENTED,
-        false => place.release.minor..=place.release.minor,
-    };
+    // A release that is only assumed follows the header.
+    let is_any_release = place.release.is_assumed && place.expected.is_empty();
     let mut offers: Vec<Offer> = Vec::new();
-    for (kind, version) in candidates(place, minors) {
+    for (kind, version) in all_versions() {
         let (label, partner) = if is_kind { (kind.name, version.name) } else { (version.name, kind.name) };
         if other.is_some_and(|other| other != partner) {
             continue;
         }
-        let fits = Scope::of(kind, root, place.release.minor)
-            .is_some_and(|scope| scope.fits("", kind.name, root, &version.of));
-        let form = fits.then_some(Form::Text(Item::No));
-        match offers.iter_mut().find(|offer| offer.label == label) {
-            Some(offer) => offer.form = offer.form.or(form),
-            None if is_kind => {
-                offers.push(Offer { facts: vec![kind.group.to_owned()], ..Offer::new(label, form) })
-            }
-            None => offers.push(Offer::new(label, form)),
+        let is_valid = (is_any_release || is_usable(place, kind, version))
+            && Scope::of(kind, root, place.release.minor)
+                .is_some_and(|scope| scope.fits("", kind.name, root, &version.of));
+        let facts = vec![if is_kind { kind.group.to_owned() } else { readers(kind, version) }];
+        let offer = Offer { facts, ..Offer::new(label, is_valid.then_some(Form::Text(Item::No))) };
+        match offers.iter_mut().find(|earlier| earlier.label == label) {
+            Some(earlier) if earlier.form.is_none() => *earlier = offer,
+            Some(_) => {}
+            None => offers.push(offer),
         }
     }
     offers
 }
 
-/// Each kind that can be here, with each version that one of these releases reads, newest first.
-fn candidates(place: &Place, minors: std::ops::RangeInclusive<u16>) -> Vec<(&'static Kind, &'static Field)> {
+/// Each kind that has a header, with each of its versions, newest first.
+fn all_versions() -> Vec<(&'static Kind, &'static Field)> {
     let mut all = Vec::new();
     for kind in formats::kinds().filter(|kind| kind.has_header()) {
         for version in kind.schema.map_or(&[][..], |schema| schema.versions(kind.name)).iter().rev() {
-            let is_expected = place.expected.is_empty() || place.expected.contains(&(kind, version.name));
-            if is_expected && minors.clone().any(|minor| api_version::is_readable(kind, version, minor)) {
-                all.push((kind, version));
-            }
+            all.push((kind, version));
         }
     }
     all
+}
+
+fn is_usable(place: &Place, kind: &'static Kind, version: &'static Field) -> bool {
+    let is_expected = place.expected.is_empty() || place.expected.contains(&(kind, version.name));
+    is_expected && api_version::is_readable(kind, version, place.release.minor)
+}
+
+fn readers(kind: &Kind, version: &Field) -> String {
+    let known = catalog::oldest_measured()..=catalog::NEWEST_DOCUMENTED;
+    let mut minors = known.filter(|minor| api_version::is_readable(kind, version, *minor));
+    let first = minors.next().unwrap_or_default();
+    format!("for Kubernetes 1.{first} to 1.{}", minors.next_back().unwrap_or(first))
 }

@@ -39,6 +39,12 @@ pub struct Step<'a> {
     pub of: Option<&'static Type>,
 }
 
+impl Step<'_> {
+    pub fn shape(&self) -> Option<&'static Shape> {
+        self.of.map(|of| &of.shape)
+    }
+}
+
 pub fn has_cursor(node: &Node) -> bool {
     node.span == CURSOR || node.children().any(has_cursor)
 }
@@ -109,7 +115,7 @@ impl<'a> Place<'a> {
 
     /// Whether this is a document that is embedded as a map, encoded by Terraform, or an item of a `List`.
     fn holds_document(&self, step: &Step) -> bool {
-        match (step.of.map(|of| &of.shape), &self.steps[..]) {
+        match (step.shape(), &self.steps[..]) {
             (Some(Shape::Embedded), _) => step.node.is_map() || self.slot.role == Role::Open,
             (Some(Shape::String), _) => step.node.is_map() && self.slot.layout == Layout::HclExpression,
             (_, [root, items]) => {
@@ -173,7 +179,7 @@ impl<'a> Place<'a> {
     /// What a value at the cursor would be. If a list is expected there, that is its first item.
     pub fn open_value(&self) -> (Step<'a>, Item) {
         let own = self.step(0);
-        match own.of.map(|of| &of.shape) {
+        match own.shape() {
             _ if self.step(1).node.is_list() => (own, Item::This),
             Some(Shape::List(item)) if self.slot.role == Role::Open => {
                 (Step { of: Some(item), ..own }, Item::First)
@@ -192,7 +198,7 @@ impl<'a> Place<'a> {
         let own = self.step(0);
         let takes_lines_below = self.slot.role == Role::BareKey
             && !own.node.is_null()
-            && !(own.node.is_list() && own.of.is_some_and(|of| matches!(of.shape, Shape::List(_))));
+            && !(own.node.is_list() && matches!(own.shape(), Some(Shape::List(_))));
         !takes_lines_below && !self.siblings.contains(name)
     }
 

@@ -114,10 +114,8 @@ impl Scope {
                     })
             }),
             (Shape::List(_) | Shape::Map(_) | Shape::Object(_) | Shape::Embedded, _) => false,
-            (Shape::Bool, _) => {
-                matches!(node.text(), Some("true" | "false")) && self.kind.is_hcl()
-                    || node.boolean().is_some() && !self.kind.is_hcl()
-            }
+            (Shape::Bool, _) if self.kind.is_hcl() => node.is("true") || node.is("false"),
+            (Shape::Bool, _) => node.boolean().is_some(),
             (Shape::Integer(min, max), _) => {
                 node.integer().is_some_and(|number| (*min..=*max).contains(&number))
             }

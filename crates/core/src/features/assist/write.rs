@@ -113,10 +113,7 @@ impl Writer<'_> {
             }
             (Blank::Map | Blank::HclBlock, _) => "{\0}",
         };
-        // In HCL, a block that is on one line can hold only one attribute.
-        if layout == Layout::HclBody && !self.is_alone_on_line()
-            || item == Item::First && layout != Layout::Block
-        {
+        if self.is_hcl() && !self.has_room_in_hcl() || item == Item::First && layout != Layout::Block {
             return None;
         }
         let separator = match blank {
@@ -147,6 +144,9 @@ impl Writer<'_> {
     /// Replaces a word within a string, and quotes the whole string if it now needs that.
     fn word(&self, word: &str) -> Option<Edit> {
         let (token, range) = (&self.slot.token, self.cursor.word.clone());
+        if token.is_quoted() && self.slot.needs_dash {
+            return None;
+        }
         if token.is_unclosed() {
             let after = self.cursor.around(&token.content).1;
             return Some((
@@ -180,9 +180,14 @@ impl Writer<'_> {
         self.cursor.text.get(self.cursor.line.start..self.slot.token.whole.start).unwrap_or_default()
     }
 
-    fn is_alone_on_line(&self) -> bool {
+    /// An entry ends at a line break or a comma. A block that is on one line can hold only one attribute.
+    fn has_room_in_hcl(&self) -> bool {
         let rest = self.cursor.text[self.slot.token.whole.end..].trim_start_matches([' ', '\t']);
-        self.lead().trim_ascii_start().is_empty() && (rest.is_empty() || rest.starts_with(['\r', '\n', '#']))
+        let ends_line = rest.is_empty() || rest.starts_with(['\r', '\n', '#', '/']);
+        match self.slot.layout {
+            Layout::HclBody => ends_line && self.lead().trim_ascii_start().is_empty(),
+            _ => ends_line || rest.starts_with([',', '}']),
+        }
     }
 
     /// The column of a new dash, if one is needed.

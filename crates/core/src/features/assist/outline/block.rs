@@ -86,14 +86,14 @@ impl Reader<'_> {
     fn value(&mut self, least: usize, after: After) -> Node {
         let is_before_cursor = self.slot.is_none();
         let anchor = self.text[self.at..].trim_start_matches(' ').strip_prefix('&');
-        let node = self.nested(&|reader| reader.unnested_value(least, after));
+        let node = self.nested(&|reader| reader.content(least, after));
         if let (true, Some(slot), Some(anchor)) = (is_before_cursor, &mut self.slot, anchor) {
             slot.aliases.push(["*", anchor.split_ascii_whitespace().next().unwrap_or_default()].concat());
         }
         node
     }
 
-    fn unnested_value(&mut self, least: usize, after: After) -> Node {
+    fn content(&mut self, least: usize, after: After) -> Node {
         let first_line = self.line_start;
         self.skip_blank();
         let (mut line, mut column) = (self.line_start, self.column());
@@ -124,34 +124,26 @@ impl Reader<'_> {
             return self.take_scalar(&token, Role::Value, Layout::Block);
         }
         // The lines below show what the cursor is the start of, and how far that is indented.
-        match self.line_after(&token).filter(|next| next.is_within(least, after)) {
-            // Within a line, an entry can't be moved to line up with them.
-            Some(next)
-                if follows_key
-                    || line == first_line
-                        && after == After::Dash
-                        && next.column > column.max(least + 1)
-                        && token.whole.is_empty() =>
-            {
-                self.skip_line();
-                null()
-            }
-            Some(next) if next.column > column && !token.whole.is_empty() => self.map(column),
-            Some(next) if next.is_item => self.list(next.column, least),
-            Some(next) => self.map(next.column),
-            None => {
-                let node = self.take_scalar(
-                    &token,
-                    if follows_key { Role::Value } else { Role::Open },
-                    Layout::Block,
-                );
-                self.indent_slot(if follows_key {
-                    least - 1
-                } else {
-                    column.max(least + usize::from(after == After::Dash))
-                });
-                node
-            }
+        let Some(next) = self.line_after(&token).filter(|next| next.is_within(least, after)) else {
+            let (role, indent) = match after {
+                _ if follows_key => (Role::Value, least - 1),
+                After::Dash => (Role::Open, column.max(least + 1)),
+                After::Key | After::Nothing => (Role::Open, column),
+            };
+            let node = self.take_scalar(&token, role, Layout::Block);
+            self.indent_slot(indent);
+            return node;
+        };
+        let is_deeper = next.column > column.max(least + usize::from(after == After::Dash));
+        if is_deeper && !follows_key && !token.whole.is_empty() {
+            self.map(column)
+        } else if follows_key || is_deeper && after == After::Dash {
+            self.skip_line();
+            null()
+        } else if next.is_item {
+            self.list(next.column, least)
+        } else {
+            self.map(next.column)
         }
     }
 

@@ -91,7 +91,9 @@ impl Outline {
             dash_indent: 0,
             margin: 0,
             cursor: Some(cursor),
-            is_in_gap: next.is_empty() || next.starts_with(['\r', '\n', '#', ',', '}', ']']),
+            is_in_gap: next.is_empty()
+                || next.starts_with(['\r', '\n', '#', ',', '}', ']'])
+                || next.starts_with("//"),
             slot: None,
         };
         let is_hcl = syntax::hcl::is_hcl(text);
