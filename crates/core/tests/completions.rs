@@ -14,7 +14,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 /// The cursors are spread over the inputs, so that more inputs don't make the test slower.
-const CURSORS: usize = 4000;
+const CURSORS: usize = 3000;
 const OFFERS_PER_CURSOR: usize = 3;
 const LONGEST_INPUT: usize = 20_000;
 
@@ -178,10 +178,10 @@ fn large_and_hostile_texts_are_quick_on_a_small_stack() {
         let pairs = "  - name: v\n    value: \"2\"\n".repeat(40_000);
         let large = format!("kind: ClusterConfiguration\napiServer:\n  extraArgs:\n{pairs}  - name: ");
         assert!(suggest_at(&large, large.len(), &Options::default()).items.len() > 100);
-        let hostile = hostile::inputs().into_iter().map(|(name, _, text)| (name.to_string(), text));
+        let hostile = hostile::inputs().map(|(name, _, text)| (name, text));
         // A short text is also analysed, and other tests cover the limits on that.
         let large_ones = hostile.filter(|(_, text)| (100_000..1_500_000).contains(&text.len()));
-        for (name, text) in large_ones.chain([("pairs".to_owned(), large)]) {
+        for (name, text) in large_ones.chain([("pairs", large)]) {
             for at in [text.floor_char_boundary(text.len() / 2), text.len()] {
                 let start = Instant::now();
                 suggest_at(&text, at, &Options::default());

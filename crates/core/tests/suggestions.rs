@@ -385,6 +385,7 @@ fn nothing_is_offered_where_nothing_would_be_valid() {
     ] {
         assert_eq!(labels(&format!("{CLUSTER}{typed}")), [""; 0], "{typed}");
     }
+    assert_eq!(labels(&format!("- ^\n{KIND}nodes:\n- role: worker")), [""; 0]);
     assert_eq!(labels(&format!("{CLUSTER}net^working:\n  podSubnet: a")), ["networking"]);
     assert_eq!(
         labels("kubernetesVersion: v1.30.0\napiServer:\n  extraArgs:\n    feature-gates: KMSv2=^"),

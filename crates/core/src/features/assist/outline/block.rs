@@ -204,7 +204,7 @@ impl Reader<'_> {
             if self.is_at_dash() {
                 self.at += 1;
                 items.push(self.value(column + 1, After::Dash));
-            } else if items.is_empty() || column >= least {
+            } else if items.is_empty() || column >= least && least > self.margin {
                 items.extend(self.item_without_dash(column));
             } else {
                 break;
