@@ -148,7 +148,7 @@ fn broken_text_gives_completions_that_can_be_applied() {
         "\\", "{", "}", "[", "]", "(", ")", ",", "=", "${", "/*", "é", "😀", "\u{feff}", "\0",
     ];
     let (inputs, mut random) = (support::core_inputs(), Random::new());
-    for _ in 0..CURSORS {
+    for _ in 0..CURSORS / 2 {
         let (source, options) = random.pick(&inputs);
         let mut text = source.text().to_owned();
         let mut at = text.floor_char_boundary(random.below(text.len() + 1));

@@ -78,7 +78,7 @@ fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
         Role::Key if own.name == field.name => true,
         // Nothing says whether the value would mean anything under the new key.
         Role::Key | Role::BareKey
-            if is_alias(own.node) || own.node.is_map() && matches!(field.of.shape, Shape::Any) =>
+            if is_alias(own.node) || !own.node.is_null() && matches!(field.of.shape, Shape::Any) =>
         {
             own.name == field.name
         }
