@@ -203,7 +203,6 @@ impl Reader<'_> {
             return self.read_user_data(root);
         }
         if name.is_empty() && root.get("msg").is_written() && root.get("ts").is_written() {
-            self.input.others.push(root.clone());
             return self.logs.push(Log { span: root.key, component: None });
         }
         let inner_values =
