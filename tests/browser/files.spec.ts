@@ -78,8 +78,10 @@ test("a fix that needs a patch file makes its tab, and Undo takes it away @firef
   await expect(app.tabs).toHaveText(["example.yaml", /^kube-apiserver.*\+json\.yaml$/]);
   await expect(app.problems).toContainText("No problems");
   await expect(app.flags.getByRole("listitem").filter({ hasText: "signs" })).toContainText("oidc.prod");
-  await app.button("Undo").click();
+  await expect(app.editor).toBeFocused();
+  await app.editor.press("ControlOrMeta+z");
   await expect(app.tabs).toHaveText(["example.yaml"]);
+  await expect(app.editor).not.toContainText("patches");
 });
 
 test("a fix applies to its own file, whichever is shown", async ({ app }) => {
@@ -119,17 +121,9 @@ test("pasted text is downloaded with the extension of its language", async ({ ap
   expect(Object.keys(await app.download())).toEqual(["untitled.tf"]);
 });
 
-test("a dropped file joins the user's text", async ({ app, page }) => {
+test("a dropped file joins the user's text", async ({ app }) => {
   await app.paste(CONFIG);
-  const dataTransfer = await page.evaluateHandle(
-    ([name, content]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([content], name));
-      return transfer;
-    },
-    [PATCH, patch("--v=4")],
-  );
-  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await app.drop(PATCH, patch("--v=4"));
   await expect(app.tabs).toHaveText(["untitled", PATCH]);
   await expect(app.flags).toContainText("--v=4");
 });
@@ -177,4 +171,35 @@ test("several files make a link and a draft of format 2, and one text of format 
   }
   expect(await app.share()).toContain("#v1.");
   expect(await drafts()).toEqual(["kubeargs.draft.v1"]);
+});
+
+test("a double click renames, wherever it lands on the name", async ({ app, page }) => {
+  await app.openFiles({ "kubeadm.yaml": CONFIG, [PATCH]: patch("--v=2") });
+  const width = (await app.tab(PATCH).boundingBox())?.width ?? 0;
+  await app.tab(PATCH).dblclick({ position: { x: width - 8, y: 15 } });
+  await expect(page.getByLabel("File name")).toHaveValue(PATCH);
+});
+
+test("many files are all downloaded, and update their tabs when opened after a reload", async ({
+  app,
+  page,
+}) => {
+  const files = (text: string) =>
+    Object.fromEntries([..."abcdefghijkl"].map((name) => [`${name}.txt`, text]));
+  await app.openFiles(files("old"));
+  await app.download("Download all", 12);
+  await page.reload();
+  await app.openFiles(files("new"));
+  await app.expectText("new");
+  await expect(app.tabs).toHaveCount(12);
+});
+
+test("a file that is dropped on the comparison becomes the new config", async ({ app }) => {
+  await app.paste(kubeadm(""));
+  await app.button("Compare").click();
+  await app.drop("new.yaml", kubeadm("clusterName: b"), app.secondEditor);
+  await app.expectText(kubeadm("clusterName: b"), app.secondEditor);
+  await expect(app.tabs).toHaveCount(1);
+  await app.button("Back to flags").click();
+  await expect(app.button("Compare")).toBeFocused();
 });

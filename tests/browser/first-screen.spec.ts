@@ -1,4 +1,4 @@
-import { expect, test } from "./fixtures";
+import { expect, kubeadm, test } from "./fixtures";
 
 test("the first screen says what the page is, and shows both issuers @firefox", async ({ app, page }) => {
   await page.setViewportSize({ width: 1440, height: 860 });
@@ -13,10 +13,28 @@ test("the first screen says what the page is, and shows both issuers @firefox", 
     await expect(shown).toBeInViewport({ ratio: 1 });
   }
 
-  await page.setViewportSize({ width: 375, height: 740 });
-  const top = (await app.flags.boundingBox())?.y ?? Number.NaN;
-  expect(top).toBeLessThan(1.2 * 740);
-  for (const issuer of issuers) expect((await issuer.boundingBox())?.y).toBeLessThan(top + 260);
+  await page.setViewportSize({ width: 375, height: 812 });
+  for (const issuer of issuers) await expect(issuer).toBeInViewport({ ratio: 0.5 });
+});
+
+test("a config that is pasted into the example replaces it, but a line doesn't", async ({ app, page }) => {
+  const example = await app.text();
+  await app.editor.getByText("profiling").click();
+  await app.insert(kubeadm(""));
+  await app.expectText(kubeadm(""));
+  await page.keyboard.press("ControlOrMeta+z");
+  await app.expectText(example);
+  await app.editor.press("ControlOrMeta+End");
+  await app.insert("# a note");
+  await app.expectText(`${example}# a note`);
+});
+
+test("a new tab says that the example is checked with it, and can take it out", async ({ app }) => {
+  await app.button("New file").click();
+  await app.paste(kubeadm(""));
+  await app.button("Take the example out").click();
+  await app.expectText(kubeadm(""));
+  await expect(app.problems).toContainText("No problems");
 });
 
 test("defaults are folded in place, and open one run or all at once", async ({ app }) => {

@@ -79,6 +79,18 @@ export class Playground {
     await expect(this.notices.first()).toContainText(/opened/i);
   }
 
+  async drop(name: string, content: string, editor = this.editor) {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([file.content], file.name));
+        return transfer;
+      },
+      { name, content },
+    );
+    await editor.dispatchEvent("drop", { dataTransfer });
+  }
+
   async download(button = "Download", count = 1) {
     const files: Record<string, Buffer> = {};
     const save = async (download: Download) => {
@@ -94,6 +106,11 @@ export class Playground {
   async paste(text: string, editor = this.editor) {
     await editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
+    await this.insert(text, editor);
+  }
+
+  /** Pastes at the cursor. */
+  async insert(text: string, editor = this.editor) {
     await editor.evaluate((element, pasted) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", pasted);

@@ -153,3 +153,22 @@ test("text that the browser can't store gets a warning, and Back still has it", 
   await page.close({ runBeforeUnload: true });
   expect((await asked).type()).toBe("beforeunload");
 });
+
+test("text that was pasted over comes back after a reload", async ({ app, page }) => {
+  await app.paste(MINE);
+  await app.paste(THEIRS);
+  await page.reload();
+  await app.button("Undo").click();
+  await app.expectText(MINE);
+});
+
+test("the undo key brings back a removed file, and leaves the others alone", async ({ app }) => {
+  await app.paste(MINE);
+  await app.button("New file").click();
+  await app.paste(THEIRS);
+  await app.button("Remove untitled-2").click();
+  await app.editor.press("ControlOrMeta+z");
+  await app.expectText(THEIRS);
+  await app.tab("untitled").click();
+  await app.expectText(MINE);
+});

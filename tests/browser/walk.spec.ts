@@ -19,7 +19,7 @@ class Walk {
   /** What each history entry showed when it was left, as the browser orders them. */
   entries: Shown[] = [];
   at = 0;
-  /** Each is in a text that the user wrote, and never deleted. */
+  /** Each is in a text that the user wrote. */
   markers: string[] = [];
   /** What the page showed when the link in the address bar was made or opened. */
   links = new Map<string, string>();
@@ -107,7 +107,7 @@ const ACTIONS: Record<string, (walk: Walk, before: Shown) => Promise<unknown>> =
     if (!text.startsWith("[\n")) return typeAtTop(walk, "[");
     for (const key of ["ControlOrMeta+Home", "Delete", "Delete"]) await walk.app.editor.press(key);
   },
-  paste: async (walk, { text }) => text.includes("# mark") || walk.app.paste(walk.config()),
+  paste: (walk) => walk.app.paste(walk.config()),
   "type on the second side": async (walk, { secondText }) =>
     secondText === null || typeAtTop(walk, walk.marker(), walk.app.secondEditor),
   compare: ({ app }) => app.button("Compare").click(),

@@ -29,12 +29,12 @@ async fn read_one(file: &gloo::file::File, bytes_so_far: usize) -> Result<File, 
         return Err("it can't be read. If it is a folder, drop the files in it instead".into());
     };
     if text.contains('\0') {
-        Err("it is not a text file. If it is UTF-16, save it as UTF-8".into())
+        Err("it is not a text file, or is UTF-16 without a byte order mark".into())
     } else if text.len() > MAX_BYTES {
         Err(too_large("it is"))
     } else if bytes_so_far + text.len() > MAX_BYTES {
         Err(too_large("the files together would be"))
     } else {
-        Ok(File { bytes: Some(bytes.into()), ..File::new(&file.name(), &text) })
+        Ok(File::opened(&file.name(), &text, &bytes))
     }
 }

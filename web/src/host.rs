@@ -40,6 +40,9 @@ extern "C" {
 
     pub fn copy(text: &str, done: JsValue);
 
+    #[wasm_bindgen(js_name = focusLater)]
+    pub fn focus_later(id: &str);
+
     #[wasm_bindgen(js_name = scrollToCurrentFlag)]
     pub fn scroll_to_current_flag();
 

@@ -35,7 +35,7 @@ pub fn save_draft(workspace: &Workspace) -> bool {
 }
 
 /// Saves the draft first, and then the newest of the earlier workspaces that still fit.
-/// Returns whether all of the user's own text is stored.
+/// Returns whether the draft is stored, and what Undo would restore.
 pub fn save_all(workspace: &Workspace, earlier: &[Shared<Workspace>]) -> bool {
     let Some(storage) = storage() else { return false };
     let _ = storage.remove_item(EARLIER);
@@ -44,14 +44,15 @@ pub fn save_all(workspace: &Workspace, earlier: &[Shared<Workspace>]) -> bool {
     if storage.set_item(EARLIER, &lines.concat()).is_ok() {
         return has_draft;
     }
-    let mut kept = String::new();
-    for line in lines.iter().rev() {
+    let (mut kept, mut has_previous) = (String::new(), true);
+    for (line, one) in lines.iter().zip(earlier).rev() {
         let longer = [line, &*kept].concat();
-        if storage.set_item(EARLIER, &longer).is_ok() {
-            kept = longer;
+        match storage.set_item(EARLIER, &longer) {
+            Ok(()) => kept = longer,
+            Err(_) => has_previous &= workspace.entry.previous != Some(one.entry.id),
         }
     }
-    false
+    has_draft && has_previous
 }
 
 fn storage() -> Option<Storage> {

@@ -5,7 +5,7 @@ import { yamlLanguage } from "@codemirror/lang-yaml";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { diagnosticCount, lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -22,9 +22,6 @@ import { hclLanguage } from "./hcl";
 import { toMarks } from "./marks";
 import { type Location, Positions } from "./positions";
 
-/** Marks a change that came from Rust, and so is not reported back. */
-const FROM_PAGE = Annotation.define<true>();
-
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
@@ -32,20 +29,18 @@ export class Editor {
   /** Each file that is not shown keeps its cursor, its undo history and its scroll position here. */
   private readonly hidden = new Map<number, { state: EditorState; scroll: StateEffect<unknown> }>();
   private fileId = -1;
+  /** A change that comes from Rust is not reported back. */
+  private isShowing = false;
 
   constructor(
     parent: Element,
     label: string,
     hint: string,
-    private readonly onEdit: (fileId: number, text: string, replacesAll: boolean) => void,
+    private readonly onEdit: (fileId: number, text: string, replacesAll: boolean, pasted: string) => void,
     private readonly onCursor: (line: number) => void,
-    onUndo: () => void,
+    undoStep: () => boolean,
     suggest: Suggest,
   ) {
-    const undoAnything = (view: EditorView): boolean => {
-      if (!undo(view)) onUndo();
-      return true;
-    };
     this.extensions = [
       lineNumbers(),
       lintGutter(),
@@ -59,7 +54,7 @@ export class Editor {
       assist(suggest),
       syntaxHighlighting(classHighlighter),
       keymap.of([
-        { key: "Mod-z", run: undoAnything },
+        { key: "Mod-z", run: undoStep },
         { key: "F8", run: nextDiagnostic },
       ]),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
@@ -77,7 +72,9 @@ export class Editor {
       this.view.setState(kept?.state ?? EditorState.create({ doc: text, extensions: this.extensions }));
       this.view.dispatch({ effects: kept?.scroll ?? EditorView.scrollIntoView(0) });
     }
+    this.isShowing = true;
     this.setText(text);
+    this.isShowing = false;
   }
 
   setLanguage(name: "yaml" | "hcl"): void {
@@ -115,6 +112,12 @@ export class Editor {
   private setText(text: string): void {
     const [old, next] = [this.view.state.doc.toString(), this.view.state.toText(text).toString()];
     if (old === next) return;
+    // If the page undid a step, the editor's history follows, or its next undo would bring the step back.
+    undo({
+      state: this.view.state,
+      dispatch: (undone) => undone.newDoc.toString() === next && this.view.dispatch(undone),
+    });
+    if (this.view.state.doc.toString() === next) return;
     const shorter = Math.min(old.length, next.length);
     let [head, tail] = [0, 0];
     while (head < shorter && old[head] === next[head]) head++;
@@ -122,25 +125,26 @@ export class Editor {
     this.view.dispatch({
       changes: { from: head, to: old.length - tail, insert: next.slice(head, next.length - tail) },
       selection: { anchor: next.slice(0, head).lastIndexOf("\n") + 1 },
-      annotations: [isolateHistory.of("full"), FROM_PAGE.of(true)],
+      annotations: isolateHistory.of("full"),
       scrollIntoView: true,
     });
   }
 
   private report(update: ViewUpdate): void {
-    const { docChanged, selectionSet, state, transactions } = update;
-    if (transactions.some((transaction) => transaction.annotation(FROM_PAGE))) return;
+    const { docChanged, selectionSet, state } = update;
+    if (this.isShowing) return;
     const fileId = this.fileId;
     // Deferred, because the Rust side may call back, and CodeMirror doesn't allow nested updates.
     queueMicrotask(() => {
-      if (docChanged) this.onEdit(fileId, state.doc.toString(), replacesAll(update));
+      if (docChanged) this.onEdit(fileId, state.doc.toString(), replacesAll(update), pasted(update));
       if (docChanged || selectionSet) this.onCursor(state.doc.lineAt(state.selection.main.head).number);
     });
   }
 }
 
 /** A selection by hand often misses a line, and the browser may report only the part of it that changed. */
-function replacesAll({ startState, changes }: ViewUpdate): boolean {
+function replacesAll({ startState, changes, transactions }: ViewUpdate): boolean {
+  if (transactions.some((one) => one.isUserEvent("undo") || one.isUserEvent("redo"))) return false;
   const { from, to } = startState.selection.main;
   let removed = 0;
   changes.iterChangedRanges((start, end) => {
@@ -148,4 +152,14 @@ function replacesAll({ startState, changes }: ViewUpdate): boolean {
   });
   const isIndenting = removed === 0 || removed < 0.2 * (to - from);
   return !isIndenting && Math.max(removed, to - from) > 0.8 * startState.doc.length;
+}
+
+function pasted({ changes, transactions }: ViewUpdate): string {
+  let text = "";
+  if (transactions.some((one) => one.isUserEvent("input.paste"))) {
+    changes.iterChanges((_from, _to, _newFrom, _newTo, inserted) => {
+      text += inserted.toString();
+    });
+  }
+  return text;
 }

@@ -35,6 +35,9 @@ async function main(): Promise<void> {
         () => done(false),
       );
     },
+    focusLater(id: string): void {
+      setTimeout(() => document.getElementById(id)?.focus());
+    },
     scrollToCurrentFlag,
     scrollToCurrentTab,
   };

@@ -12,6 +12,7 @@ use super::links::Links;
 use super::problem::{count_badges, problem, unchecked_item};
 use super::versions::version_options;
 use super::widgets::{Select, prose, value_or_empty};
+use crate::host;
 use crate::protocol::{Compared, SECOND_SIDE, Task};
 use crate::shared::Shared;
 use crate::state::Action;
@@ -35,7 +36,7 @@ pub fn Compare(CompareProps { input, links }: &CompareProps) -> Html {
     let setter = focus.setter();
     // What the second editor does, and the links into it, must not reach the files on the left.
     let second = use_callback(dispatch.clone(), move |action, dispatch| match action {
-        Action::Edit(typed) => dispatch.emit(Action::EditSecondSide(typed.text)),
+        Action::Edit(typed) => dispatch.emit(Action::EditSecondSide(typed)),
         Action::GoTo(location) => setter.set(Some(Shared::new(Some(location)))),
         _ => {}
     });
@@ -43,6 +44,10 @@ pub fn Compare(CompareProps { input, links }: &CompareProps) -> Html {
     let release = compared.and_then(|compared| compared.comparison.after.as_ref());
     options.kubernetes_version = release.map(|release| release.version);
 
+    let close = dispatch.reform(|_| {
+        host::focus_later("compare");
+        Action::ToggleComparison
+    });
     let body = match response.latest.as_deref() {
         _ if side == SecondSide::default() => {
             html!(<p class="empty">{"Choose a version to see what an upgrade would break, or paste another config above."}</p>)
@@ -63,16 +68,17 @@ pub fn Compare(CompareProps { input, links }: &CompareProps) -> Html {
                     {version_options(side.kubernetes_version)}
                 </Select>
                 <span class="spacer" />
-                <button class="quiet" onclick={dispatch.reform(|_| Action::ToggleComparison)}>{"Back to flags"}</button>
+                <button class="quiet" onclick={close}>{"Back to flags"}</button>
             </div>
             <Editor
                 label="Config to compare with"
-                placeholder="Paste the new config, the running manifest or ps output.\nLeave this empty to check the same config on another version."
-                file={File { id: 0, name: SECOND_SIDE.into(), text: side.text.into(), bytes: None }}
+                placeholder="Paste or drop the new config, the running manifest or ps output.\nLeave this empty to check the same config on another version."
+                file={File { id: 0, ..File::new(SECOND_SIDE, &side.text) }}
                 generation=0
                 report={report.clone()}
                 {options}
                 focus={(*focus).clone()}
+                undoes_step=false
                 dispatch={second}
             />
             if let Some(report) = &report {

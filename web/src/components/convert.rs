@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::hooks::use_worker;
 use super::widgets::{Dialog, Menu, menu_item, prose};
 use super::{Dispatch, changes};
+use crate::host;
 use crate::protocol::Task;
 use crate::shared::Shared;
 use crate::state::{Action, Rewrite};
@@ -36,11 +37,16 @@ pub fn ConvertMenu(ConvertMenuProps { input, file, dispatch }: &ConvertMenuProps
         menu_item(title, detail, Callback::from(move |_| setter.set(Some((to, title)))))
     };
     let setter = chosen.setter();
+    let on_close = move |()| {
+        setter.set(None);
+        // The item that opened the dialog is hidden by now, so the browser can't return to it.
+        host::focus_later("convert");
+    };
     html! {
         <>
-            <Menu label="Convert">{for TARGETS.map(item)}</Menu>
+            <Menu id="convert" label="Convert">{for TARGETS.map(item)}</Menu>
             if let Some((to, title)) = *chosen {
-                <Preview {input} {to} {title} {file} {dispatch} on_close={move |()| setter.set(None)} />
+                <Preview {input} {to} {title} {file} {dispatch} {on_close} />
             }
         </>
     }
@@ -70,7 +76,7 @@ fn Preview(PreviewProps { input, to, title, file, dispatch, on_close }: &Preview
             let name = input.sources().get(*file).map(|source| source.name().to_owned()).unwrap_or_default();
             let rewrite = Rewrite {
                 note: format!("Converted `{name}`."),
-                file: Source::new(name, &conversion.text),
+                files: vec![Source::new(name, &conversion.text)],
                 new_files: conversion.files.clone(),
             };
             let (dispatch, on_close) = (dispatch.clone(), on_close.clone());

@@ -32,6 +32,8 @@ pub struct EditorProps {
     pub options: Options,
     /// See `State::focus`.
     pub focus: Option<Shared<Option<Location>>>,
+    /// See `State::is_just_replaced`.
+    pub undoes_step: bool,
     pub dispatch: Dispatch,
 }
 
@@ -81,12 +83,19 @@ impl Component for Editor {
 
 fn start(parent: &Element, shown: &Rc<RefCell<EditorProps>>) -> host::Editor {
     let EditorProps { label, placeholder, dispatch, .. } = shown.borrow().clone();
-    let (edits, moves, shown) = (dispatch.clone(), dispatch.clone(), shown.clone());
-    let on_edit = Closure::<dyn Fn(u32, String, bool)>::new(move |file_id, text, replaces_all| {
-        edits.emit(Action::Edit(Typed { file_id, text, replaces_all }))
-    });
+    let (edits, moves, latest, shown) = (dispatch.clone(), dispatch.clone(), shown.clone(), shown.clone());
+    let on_edit =
+        Closure::<dyn Fn(u32, String, bool, String)>::new(move |file_id, text, replaces_all, pasted| {
+            edits.emit(Action::Edit(Typed { file_id, text, replaces_all, pasted }))
+        });
     let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| moves.emit(Action::MoveCursor(line)));
-    let on_undo = Closure::<dyn Fn()>::new(move || dispatch.emit(Action::UndoIfJustReplaced));
+    let on_undo = Closure::<dyn Fn() -> bool>::new(move || {
+        let undoes_step = latest.borrow().undoes_step;
+        if undoes_step {
+            dispatch.emit(Action::Undo);
+        }
+        undoes_step
+    });
     let suggest = Closure::<dyn Fn(String, usize, usize, Function)>::new(move |text, line, column, reply| {
         let mut input = Snapshot::default();
         (input.name, input.text) = (shown.borrow().file.name.clone(), text);

@@ -4,7 +4,7 @@ use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::file::FileList;
 use kubeargs_core::Report;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -12,8 +12,11 @@ use super::Dispatch;
 use crate::language::Language;
 use crate::shared::Shared;
 use crate::state::Action;
-use crate::workspace::File;
+use crate::workspace::{File, Opened};
 use crate::{files, host};
+
+/// Files, and the action that takes them once they are read.
+type Chosen = (FileList, fn(Opened) -> Action);
 
 #[derive(PartialEq, Properties)]
 pub struct FileButtonsProps {
@@ -26,7 +29,7 @@ pub struct FileButtonsProps {
 #[function_component]
 pub fn FileButtons(FileButtonsProps { files, shown, report, dispatch }: &FileButtonsProps) -> Html {
     let on_files =
-        use_callback(dispatch.clone(), |files, dispatch| spawn_local(open(files, dispatch.clone())));
+        use_callback(dispatch.clone(), |chosen, dispatch| spawn_local(open(chosen, dispatch.clone())));
     use_file_drop(on_files.clone());
 
     let picker = use_node_ref();
@@ -37,7 +40,7 @@ pub fn FileButtons(FileButtonsProps { files, shown, report, dispatch }: &FileBut
     let onchange = move |event: Event| {
         let picker = event.target_unchecked_into::<HtmlInputElement>();
         if let Some(files) = picker.files() {
-            on_files.emit(files.into());
+            on_files.emit((files.into(), Action::OpenFiles));
         }
         // Otherwise choosing the same file again would fire no event.
         picker.set_value("");
@@ -66,11 +69,11 @@ fn download(file: &File, report: Option<&Report>) {
 
 /// Accepts files that are dropped anywhere on the page.
 #[hook]
-fn use_file_drop(on_files: Callback<FileList>) {
+fn use_file_drop(on_files: Callback<Chosen>) {
     use_effect_with(on_files, |on_files| {
         // In the capture phase, or the editor would insert the files at the pointer.
         let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
-        let listen = |event_type, on_files: Callback<FileList>| {
+        let listen = |event_type, on_files: Callback<Chosen>| {
             EventListener::new_with_options(&gloo::utils::window(), event_type, options, move |event| {
                 let Some(transfer) = event.dyn_ref().and_then(DragEvent::data_transfer) else { return };
                 if let Some(files) =
@@ -78,7 +81,13 @@ fn use_file_drop(on_files: Callback<FileList>) {
                 {
                     event.prevent_default();
                     event.stop_propagation();
-                    on_files.emit(files.into());
+                    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+                    let is_second_side =
+                        target.is_some_and(|own| matches!(own.closest(".compare"), Ok(Some(_))));
+                    on_files.emit((
+                        files.into(),
+                        if is_second_side { Action::OpenSecondSide } else { Action::OpenFiles },
+                    ));
                 }
             })
         };
@@ -88,8 +97,8 @@ fn use_file_drop(on_files: Callback<FileList>) {
     });
 }
 
-async fn open(chosen: FileList, dispatch: Dispatch) {
+async fn open((chosen, action): Chosen, dispatch: Dispatch) {
     if !chosen.is_empty() {
-        dispatch.emit(Action::OpenFiles(files::read(&chosen).await));
+        dispatch.emit(action(files::read(&chosen).await));
     }
 }

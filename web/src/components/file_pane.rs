@@ -11,7 +11,7 @@ use super::help::FORMATS;
 use super::widgets::{Select, prose, value_or_empty};
 use crate::examples::Example;
 use crate::state::{Action, State};
-use crate::workspace::OptionChange;
+use crate::workspace::{OptionChange, Workspace};
 
 const MAX_LISTED_KINDS: usize = 20;
 
@@ -21,7 +21,6 @@ pub fn file_pane(state: &State, dispatch: &Dispatch) -> Html {
     options.kubernetes_version = state.release().map(|release| release.version);
     options.installer_versions.clone_from(&workspace.options.installer_versions);
     let read_as = workspace.options.read_as;
-    let example = workspace.example().filter(|example| example.has_file(&workspace.shown_file().name));
     html! {
         <div class="pane editor-pane">
             <div class="pane-head files">
@@ -29,7 +28,7 @@ pub fn file_pane(state: &State, dispatch: &Dispatch) -> Html {
                 <FileTabs tabs={tabs_of(workspace, report.as_deref())} shown={workspace.view.file} {dispatch} />
                 <FileButtons files={workspace.files.clone()} shown={workspace.view.file} report={report.clone()} {dispatch} />
             </div>
-            if let Some(example) = example { {example_banner(example, workspace.entry.is_edited, dispatch)} }
+            if let Some(example) = workspace.example() { {example_banner(example, workspace, dispatch)} }
             <Editor
                 label="Configuration"
                 placeholder="Paste a config here, or drop files."
@@ -37,6 +36,7 @@ pub fn file_pane(state: &State, dispatch: &Dispatch) -> Html {
                 generation={state.generation}
                 report={report.clone()}
                 {options}
+                undoes_step={state.is_just_replaced && state.previous().is_some()}
                 focus={state.focus.clone()}
                 {dispatch}
             />
@@ -51,7 +51,16 @@ pub fn file_pane(state: &State, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn example_banner(example: &Example, is_edited: bool, dispatch: &Dispatch) -> Html {
+fn example_banner(example: &Example, workspace: &Workspace, dispatch: &Dispatch) -> Html {
+    if workspace.view.file > 0 && !example.has_file(&workspace.shown_file().name) {
+        return html! {
+            <p class="example note">
+                {"The example in the first tab is checked together with this file. "}
+                <button class="link" onclick={dispatch.reform(|_| Action::RemoveFile(0))}>{"Take the example out"}</button>
+            </p>
+        };
+    }
+    let is_edited = workspace.entry.is_edited;
     html! {
         <div class="example note">
             <p><strong>{if is_edited { "Example, edited. " } else { "Example. " }}</strong>{prose(example.description)}</p>

@@ -76,7 +76,7 @@ impl Component for FileTabs {
                         dispatch.emit(Action::ShowFile((shown + tabs.len() - 1) % tabs.len()))
                     }
                     ("ArrowRight", false) => dispatch.emit(Action::ShowFile((shown + 1) % tabs.len())),
-                    ("Delete", false) => dispatch.emit(Action::RemoveFile),
+                    ("Delete", false) => dispatch.emit(Action::RemoveFile(*shown)),
                     _ => return false,
                 }
                 self.takes_focus = event.key() != "Delete";
@@ -129,6 +129,7 @@ impl FileTabs {
                     <input
                         ref={node}
                         aria-label="File name"
+                        style={format!("width: {}ch", name.chars().count())}
                         value={name.clone()}
                         {onkeydown}
                         onfocus={move |event| field(&event).select()}
@@ -148,10 +149,9 @@ impl FileTabs {
                     >{name}</button>
                 }
                 if *errors > 0 { <span class="badge error" title={count(*errors, "error")}>{errors}</span> }
-                if is_shown {
-                    <button class="quiet icon" aria-label={format!("Rename {name}")} title="Rename" onclick={rename}>{"✎"}</button>
-                    <button class="quiet icon" aria-label={format!("Remove {name}")} title="Remove" onclick={dispatch.reform(|_| Action::RemoveFile)}>{"✕"}</button>
-                }
+                // On other tabs these are invisible, but keep their room, so that no tab moves under the pointer.
+                <button class="quiet icon" aria-label={format!("Rename {name}")} title="Rename" onclick={rename}>{"✎"}</button>
+                <button class="quiet icon" aria-label={format!("Remove {name}")} title="Remove" onclick={dispatch.reform(move |_| Action::RemoveFile(position))}>{"✕"}</button>
             </span>
         }
     }

@@ -39,7 +39,7 @@ fn preview(fix: &Fix, input: &Snapshot, dispatch: &Dispatch, on_close: Callback<
         return Html::default();
     };
     let rewrite = Rewrite {
-        file: Source::new(source.name(), text),
+        files: vec![Source::new(source.name(), text)],
         new_files: Vec::from_iter(fix.file.clone()),
         note: format!("Applied: {}.", fix.title),
     };

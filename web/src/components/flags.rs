@@ -1,6 +1,6 @@
 //! The pane with each component's flags, or with the encryption.
 
-use kubeargs_core::{Command, Effective, Report};
+use kubeargs_core::{Code, Command, Effective, Report};
 use yew::prelude::*;
 
 use super::Dispatch;
@@ -58,7 +58,7 @@ pub fn Flags(props: &FlagsProps) -> Html {
             if is_stale && command.is_some() {
                 <p class="banner warning"><strong>{"Out of date. "}</strong>{"These flags are from an earlier text, because the current one can't be read."}</p>
             } else if command.is_some() && report.is_some_and(|report| report.unreadable) {
-                <p class="banner warning"><strong>{"Incomplete. "}</strong>{"Part of the text can't be read, so flags may be missing."}</p>
+                <p class="banner warning"><strong>{"Incomplete. "}</strong>{format!("Part of {} can't be read, so flags may be missing.", unreadable_part(report, links))}</p>
             }
             if let Some((report, command)) = report.zip(command) {
                 <div class="tabs" role="group" aria-label="Component">
@@ -84,6 +84,12 @@ pub fn Flags(props: &FlagsProps) -> Html {
             }
         </section>
     }
+}
+
+fn unreadable_part<'a>(report: Option<&'a Report>, links: &Links) -> &'a str {
+    let mut problems =
+        report.filter(|_| links.names_files).into_iter().flat_map(|report| &report.diagnostics);
+    problems.find(|one| one.code == Code::Syntax).map_or("the text", |one| &one.location.file)
 }
 
 fn node_picker(report: &Report, shown: &Command, dispatch: &Dispatch) -> Html {

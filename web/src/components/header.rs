@@ -42,14 +42,14 @@ fn Menus(MenusProps { earlier, can_undo, dispatch }: &MenusProps) -> Html {
             if *can_undo {
                 <button title="Go back to what you had before this config was opened or rewritten" onclick={dispatch.reform(|_| Action::Undo)}>{"Undo"}</button>
             }
-            if !earlier.is_empty() { <Menu label="Earlier">{for earlier}</Menu> }
+            if !earlier.is_empty() { <Menu label="Earlier"><p class="muted form">{"Your earlier configs in this browser tab, newest first."}</p>{for earlier}</Menu> }
             <Menu label="Examples">{for EXAMPLES.iter().map(example)}</Menu>
             <Help />
         </>
     }
 }
 
-/// The user's own configs that this tab has held, newest first. Back can't reach all of them.
+/// The user's own configs that this tab has held, newest first, numbered in the order that they were left. Back can't reach all of them.
 fn earlier_items(earlier: &[Shared<Workspace>], dispatch: &Dispatch) -> Vec<Html> {
     const MAX_NAMES: usize = 3;
     let mut listed: Vec<&Workspace> = Vec::new();
@@ -58,15 +58,16 @@ fn earlier_items(earlier: &[Shared<Workspace>], dispatch: &Dispatch) -> Vec<Html
             listed.push(workspace);
         }
     }
-    let item = |workspace: &Workspace| {
+    let item = |(index, workspace): (usize, &Workspace)| {
         let (id, files) = (workspace.entry.id, &workspace.files);
         let names: Vec<&str> = files.iter().take(MAX_NAMES).map(|file| &*file.name).collect();
-        let title = names.join(", ") + if files.len() > MAX_NAMES { ", …" } else { "" };
+        let more = if files.len() > MAX_NAMES { ", …" } else { "" };
+        let title = format!("{}. {}{more}", listed.len() - index, names.join(", "));
         let lines = files.iter().map(|file| file.text.lines().count()).sum();
         let kind = files[0].text.lines().find_map(|line| line.strip_prefix("kind:"));
         let start = kind.unwrap_or_else(|| files[0].text.trim().lines().next().unwrap_or_default());
         let detail = format!("{}: {}", count(lines, "line"), &start[..start.floor_char_boundary(48)]);
         menu_item(&title, &detail, dispatch.reform(move |_| Action::Restore(id)))
     };
-    listed.into_iter().map(item).collect()
+    listed.iter().copied().enumerate().map(item).collect()
 }

@@ -17,20 +17,21 @@ pub fn settings(state: &State, dispatch: &Dispatch) -> Html {
         workspace.options.installer_versions.contains_key(installer)
             || report.is_some_and(|report| uses_installer(report, installer))
     };
+    let is_stale = state.results.flags.as_ref().is_some_and(|shown| shown.is_stale);
     let mut installers = installer_versions();
     installers.retain(|(installer, _)| is_relevant(installer));
     html! {
         <div class="settings" role="group" aria-label="Settings">
             <Pickers
                 options={workspace.options.clone()}
-                release={state.release().cloned()}
+                release={state.release().filter(|_| !is_stale).cloned()}
                 names_files={workspace.files.len() > 1}
                 {installers}
                 variables={report.map(|report| report.variables.clone()).unwrap_or_default()}
                 {dispatch}
             />
             <span class="spacer" />
-            <button aria-pressed={workspace.is_comparing.to_string()} onclick={dispatch.reform(|_| Action::ToggleComparison)}>{"Compare"}</button>
+            <button id="compare" aria-pressed={workspace.is_comparing.to_string()} onclick={dispatch.reform(|_| Action::ToggleComparison)}>{"Compare"}</button>
             <ConvertMenu input={&state.input} file={workspace.view.file} {dispatch} />
         </div>
     }

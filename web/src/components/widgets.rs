@@ -64,13 +64,16 @@ pub fn value_or_empty(chosen: Option<impl ToString>) -> String {
 
 #[derive(PartialEq, Properties)]
 pub struct MenuProps {
+    /// Of the button that opens it.
+    #[prop_or_default]
+    pub id: Option<AttrValue>,
     pub label: AttrValue,
     pub children: Html,
 }
 
 /// A drop-down that closes on Escape, on a click outside, and on any button inside.
 #[function_component]
-pub fn Menu(MenuProps { label, children }: &MenuProps) -> Html {
+pub fn Menu(MenuProps { id, label, children }: &MenuProps) -> Html {
     let details = use_node_ref();
     use_effect_with(details.clone(), |details| {
         let details = details.cast::<HtmlDetailsElement>();
@@ -95,7 +98,7 @@ pub fn Menu(MenuProps { label, children }: &MenuProps) -> Html {
     };
     html! {
         <details class="menu" ref={details} {onkeydown}>
-            <summary><span class="clipped">{label}</span></summary>
+            <summary {id}><span class="clipped">{label}</span></summary>
             <div class="menu-body">{children.clone()}</div>
         </details>
     }

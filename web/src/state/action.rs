@@ -17,22 +17,21 @@ pub enum Action {
     ShowFile(usize),
     AddFile,
     RenameFile(String),
-    RemoveFile,
+    RemoveFile(usize),
     OpenFiles(Opened),
 
     LoadExample(&'static Example),
     Clear,
     Rewrite(Rewrite),
     Undo,
-    /// The undo key, when the editor has nothing left to undo.
-    UndoIfJustReplaced,
     Restore(EntryId),
     Arrive(Arrival),
     ShowInAddress(String),
 
     ChangeOption(OptionChange),
     ToggleComparison,
-    EditSecondSide(String),
+    EditSecondSide(Typed),
+    OpenSecondSide(Opened),
     CompareWithVersion(Option<Version>),
 
     Receive(Shared<Snapshot>, Result<Report, WorkerError>),
@@ -51,12 +50,15 @@ pub struct Typed {
     pub text: String,
     /// Next to nothing of the old text is left, as after pasting over all of it.
     pub replaces_all: bool,
+    /// Empty unless the edit was a paste.
+    pub pasted: String,
 }
 
 /// The result of a fix or a conversion.
 #[derive(Clone)]
 pub struct Rewrite {
-    pub file: Source,
+    /// The open files that change. The first is shown afterwards.
+    pub files: Vec<Source>,
     /// Each is named by its path on the node.
     pub new_files: Vec<Source>,
     pub note: String,

@@ -7,7 +7,7 @@ use crate::examples::EXAMPLES;
 use crate::shared::Shared;
 use crate::workspace::{EntryId, View, Workspace};
 
-/// Twice as many as a browser keeps for a tab.
+/// Twice as many entries as a browser keeps for a tab.
 const MAX_EARLIER: usize = 100;
 
 /// What the page finds when it starts, or when the browser moves to another history entry.
@@ -68,6 +68,7 @@ impl State {
                 opened.entry.previous = (left.entry.id != 0 || left.has_own_text()).then_some(left.entry.id);
                 opened.entry.note = "Opened the shared link.".into();
                 self.switch_to(opened);
+                self.is_just_replaced = true;
             }
             Err(error) => {
                 let (id, has_own_text) = (copy.entry.id, copy.has_own_text());
@@ -89,11 +90,23 @@ impl State {
         self.is_just_replaced = true;
     }
 
+    /// Keeps a copy for Undo, before an edit replaces a text. An edit makes no entry in the browser's history.
+    pub(super) fn keep_copy(&mut self) {
+        let mut copy = (*self.workspace).clone();
+        copy.entry.id = self.new_id();
+        self.workspace.make_mut().entry.previous = Some(copy.entry.id);
+        self.remember(Shared::new(copy));
+    }
+
     /// Undo is a new entry too, so whatever was typed since the step stays in the history.
     pub(super) fn undo(&mut self) {
         let Some(mut previous) = self.previous().map(|previous| (*previous).clone()) else { return };
         previous.entry.note = "Undone. The browser's Back button returns to what you had just now.".into();
         self.push(previous);
+        // The button that had the focus is gone.
+        if self.previous().is_none() {
+            self.focus_editor();
+        }
     }
 
     pub(super) fn restore(&mut self, id: EntryId) {
@@ -114,20 +127,20 @@ impl State {
     }
 
     fn switch_to(&mut self, next: Workspace) {
-        let id = next.entry.id;
         let left = std::mem::replace(&mut self.workspace, Shared::new(next));
-        let mut earlier = (*self.earlier).clone();
-        earlier.push(left);
-        earlier.retain(|workspace| {
-            workspace.entry.id != id && (workspace.entry.id != 0 || workspace.has_own_text())
-        });
-        earlier.drain(..earlier.len().saturating_sub(MAX_EARLIER));
-
-        self.earlier = Shared::new(earlier);
+        self.remember(left);
         self.input = Shared::new(self.workspace.snapshot());
         self.generation += 1;
         (self.results, self.alerts, self.cursor_line) = (Results::default(), Vec::new(), 0);
         (self.follows_cursor, self.is_just_replaced) = (false, false);
+    }
+
+    fn remember(&mut self, left: Shared<Workspace>) {
+        let (mut earlier, id) = ((*self.earlier).clone(), self.workspace.entry.id);
+        earlier.push(left);
+        earlier.retain(|one| one.entry.id != id && (one.entry.id != 0 || one.has_own_text()));
+        earlier.drain(..earlier.len().saturating_sub(MAX_EARLIER));
+        self.earlier = Shared::new(earlier);
     }
 
     fn find(&self, id: EntryId) -> Option<Shared<Workspace>> {

@@ -1,6 +1,7 @@
 //! The page's state and its reducer. It makes no browser calls, so plain tests cover it.
 
 mod action;
+mod editing;
 mod history;
 mod results;
 #[cfg(test)]
@@ -17,7 +18,7 @@ pub use results::{Results, Shown};
 
 use crate::commands::{self, Cursor, Selection};
 use crate::shared::Shared;
-use crate::workspace::{EntryId, File, Opened, UNTITLED, Workspace, base_name};
+use crate::workspace::{EntryId, File, UNTITLED, Workspace};
 
 #[derive(Clone, Default)]
 pub struct State {
@@ -35,11 +36,11 @@ pub struct State {
     pub pushes: u32,
     /// A new value asks the editor to take the focus, and to go to the location if there is one.
     pub focus: Option<Shared<Option<Location>>>,
+    /// Nothing has changed since the last step, so the undo key takes that step back.
+    pub is_just_replaced: bool,
     cursor_line: usize,
     /// The user last worked in the editor, and not on the pickers.
     follows_cursor: bool,
-    /// Nothing has changed since the last step.
-    is_just_replaced: bool,
     /// The action that is being applied has changed what `input` is made from.
     needs_input: bool,
     last_id: EntryId,
@@ -89,17 +90,16 @@ impl State {
             Action::ShowFile(file) => (self.workspace.make_mut().view.file, self.cursor_line) = (file, 0),
             Action::AddFile => {
                 self.changed().add(File::new(UNTITLED, ""));
-                self.focus = Some(Shared::new(None));
+                self.focus_editor();
             }
             Action::RenameFile(name) => self.rename_file(name.trim()),
-            Action::RemoveFile => self.remove_file(),
+            Action::RemoveFile(position) => self.remove_file(position),
             Action::OpenFiles(opened) => self.open_files(opened),
 
             Action::LoadExample(example) => self.step(Workspace::from_example(example)),
             Action::Clear => self.clear(),
             Action::Rewrite(rewrite) => self.rewrite(rewrite),
-            Action::UndoIfJustReplaced if !self.is_just_replaced => {}
-            Action::Undo | Action::UndoIfJustReplaced => self.undo(),
+            Action::Undo => self.undo(),
             Action::Restore(id) => self.restore(id),
             Action::Arrive(arrival) => self.arrive(arrival),
             Action::ShowInAddress(fragment) => {
@@ -112,7 +112,8 @@ impl State {
                 change.apply(&mut self.changed().options);
             }
             Action::ToggleComparison => self.changed().is_comparing ^= true,
-            Action::EditSecondSide(text) => self.edited().second_side.text = text,
+            Action::EditSecondSide(typed) => self.edit_second_side(typed),
+            Action::OpenSecondSide(opened) => self.open_second_side(opened),
             Action::CompareWithVersion(version) => self.changed().second_side.kubernetes_version = version,
 
             Action::Receive(input, result) => {
@@ -147,83 +148,6 @@ impl State {
         }
         workspace.fragment.clear();
         workspace
-    }
-
-    /// The workspace, for a change to its text.
-    fn edited(&mut self) -> &mut Workspace {
-        let workspace = self.changed();
-        workspace.entry.is_edited = true;
-        workspace
-    }
-
-    fn edit(&mut self, Typed { file_id, text, replaces_all }: Typed) {
-        let Some(position) = self.workspace.files.iter().position(|file| file.id == file_id) else { return };
-        let leaves_example = replaces_all && position == 0 && self.workspace.example().is_some();
-        if leaves_example && (self.workspace.has_own_text() || !self.workspace.options.variables.is_empty()) {
-            self.step((*self.workspace).clone());
-        }
-        let workspace = self.edited();
-        workspace.files[position].set_text_from_editor(&text);
-        workspace.entry.note.clear();
-        if leaves_example {
-            workspace.leave_example();
-            self.generation += 1;
-        }
-    }
-
-    fn rename_file(&mut self, name: &str) {
-        let mut renamed = (*self.workspace).clone();
-        match renamed.rename_shown_file(name) {
-            _ if name == self.workspace.shown_file().name => {}
-            Ok(()) => self.edited().files = renamed.files,
-            Err(reason) => self.alert(&reason),
-        }
-    }
-
-    fn remove_file(&mut self) {
-        let (mut next, file) = ((*self.workspace).clone(), self.workspace.shown_file());
-        next.entry.note = format!("Removed `{}`.", file.name);
-        if file.is_blank() {
-            self.changed().remove_shown_file();
-        } else {
-            next.remove_shown_file();
-            self.step(next);
-        }
-        self.focus = Some(Shared::new(None));
-    }
-
-    fn open_files(&mut self, mut opened: Opened) {
-        const MAX_NAMED: usize = 5;
-        if let Some(mut next) = self.workspace.with_opened(&mut opened) {
-            next.entry.is_edited = true;
-            self.step(next);
-        }
-        self.alerts = opened.refusals.iter().take(MAX_NAMED).cloned().collect();
-        if opened.refusals.len() > MAX_NAMED {
-            self.alert(&format!("{} more weren't opened.", opened.refusals.len() - MAX_NAMED));
-        }
-    }
-
-    /// Empties the page, and keeps only what the user chose about their cluster.
-    fn clear(&mut self) {
-        let (mut left, mut next) = ((*self.workspace).clone(), Workspace::default());
-        left.leave_example();
-        next.options = left.options;
-        self.step(next);
-        self.focus = Some(Shared::new(None));
-    }
-
-    fn rewrite(&mut self, Rewrite { file, new_files, mut note }: Rewrite) {
-        let Some(position) = self.workspace.position(file.name()) else { return };
-        let mut next = (*self.workspace).clone();
-        next.files[position].set_text(file.text());
-        for new in new_files {
-            next.add(File::new(base_name(new.name()), new.text()));
-            note += &format!(" The new tab `{}` belongs at `{}`.", next.shown_file().name, new.name());
-        }
-        (next.view.file, next.entry.note, next.entry.is_edited) = (position, note, true);
-        self.step(next);
-        self.focus = Some(Shared::new(None));
     }
 
     fn alert(&mut self, text: &str) {

@@ -50,7 +50,7 @@ impl Results {
         let stand_in = |earlier: &Option<Checked>, is_needed: bool| {
             let earlier =
                 earlier.as_ref().filter(|earlier| is_needed && earlier.input.options == input.options)?;
-            (readable.is_some() || earlier.is_of_same_kind(&input))
+            (readable.is_some() || earlier.stands_for(&input))
                 .then(|| Shown { report: earlier.report.clone(), is_stale: true })
         };
         self.flags = stand_in(&self.last_readable, readable.is_none()).or(current.clone());
@@ -74,19 +74,22 @@ fn rejects_encryption(report: &Report) -> bool {
 }
 
 impl Checked {
-    /// Broken text has no tree, so this goes by the kinds that it names.
-    fn is_of_same_kind(&self, broken: &Snapshot) -> bool {
-        let mut kinds: Vec<&str> = self.report.documents.iter().map(|document| &*document.kind).collect();
-        kinds.dedup();
-        kinds.truncate(20);
-        kinds.retain(|kind| mentions(&self.input, kind));
-        if kinds.is_empty() {
-            return mentions(&self.input, "apiVersion:") == mentions(broken, "apiVersion:");
-        }
-        kinds.iter().any(|kind| mentions(broken, kind))
+    /// Whether `broken` is this input with one file in the middle of an edit.
+    fn stands_for(&self, broken: &Snapshot) -> bool {
+        let (old, new) = (self.input.sources(), broken.sources());
+        let changed = Vec::from_iter(old.iter().zip(&new).filter(|(old, new)| old != new));
+        let ([(old, new)], true) = (&changed[..], old.len() == new.len()) else { return false };
+        let had_result = self.report.documents.iter().any(|document| document.location.file == new.name());
+        let (old, new) = (kinds(old.text()), kinds(new.text()));
+        had_result && (old.is_empty() && new.is_empty() || old.iter().any(|kind| new.contains(kind)))
     }
 }
 
-fn mentions(input: &Snapshot, word: &str) -> bool {
-    input.text.contains(word) || input.other_files.iter().any(|file| file.text().contains(word))
+/// Broken text has no tree, so this goes by the lines that name a kind or a Terraform resource.
+fn kinds(text: &str) -> Vec<&str> {
+    const MAX_KINDS: usize = 100;
+    let named = text.lines().filter_map(|line| line.strip_prefix("kind:").or(line.strip_prefix("resource ")));
+    let names = named
+        .filter_map(|rest| rest.split(|next: char| !next.is_alphanumeric()).find(|word| !word.is_empty()));
+    names.take(MAX_KINDS).collect()
 }

@@ -29,7 +29,7 @@ impl Page {
 
     fn edit(self, text: &str, replaces_all: bool) -> Self {
         let file_id = self.workspace.shown_file().id;
-        self.then(Action::Edit(Typed { file_id, text: text.into(), replaces_all }))
+        self.then(Action::Edit(Typed { file_id, text: text.into(), replaces_all, pasted: String::new() }))
     }
 
     fn paste(self, text: &str) -> Self {
@@ -89,6 +89,21 @@ fn broken_text_keeps_the_last_result_only_for_the_same_kind_and_options() {
 }
 
 #[test]
+fn a_result_stands_in_only_for_the_one_file_that_it_came_from() {
+    let broken = format!("{FLAGS}[");
+    assert!(
+        !Page::new().paste("apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n").paste(&broken).is_stale()
+    );
+    let two = || Page::new().paste(ENCRYPTION).then(Action::AddFile).paste(FLAGS);
+    assert!(two().paste(&broken).is_stale());
+    assert!(!two().paste("kind: Service\nspec: [").is_stale());
+
+    let page = Page::new().paste(FLAGS).then(Action::AddFile).paste("kind: InitConfiguration\na: [");
+    let page = page.then(Action::ShowFile(0)).edit(&FLAGS.replace('3', "7"), false);
+    assert!(!page.is_stale() && page.command().unwrap().args.contains(&"--v=7".into()));
+}
+
+#[test]
 fn the_last_valid_encryption_stays_only_while_the_text_is_meant_as_one() {
     let after = |text: &str| {
         Page::new().paste(ENCRYPTION).paste(text).results.encryption.as_ref().map(|shown| shown.is_stale)
@@ -111,7 +126,7 @@ fn a_syntax_error_in_another_file_leaves_the_encryption_current() {
 fn removing_an_example_keeps_only_the_user_s_own_files() {
     for example in EXAMPLES {
         let page = Page::new().then(Action::LoadExample(example)).then(Action::AddFile).paste("own");
-        let page = page.then(Action::ShowFile(0)).then(Action::RemoveFile);
+        let page = page.then(Action::RemoveFile(0));
         assert_eq!((page.workspace.files.len(), page.text()), (1, "own"));
         assert!(page.workspace.example().is_none() && page.input.options == Default::default());
     }
@@ -153,7 +168,12 @@ fn nothing_of_an_example_stays_with_pasted_text() {
 #[test]
 fn undo_restores_everything_even_after_a_reload() {
     let page = Page::new().paste(FLAGS).choose("1.31").then(Action::AddFile).paste("second");
-    let page = page.then(Action::EditSecondSide("hidden".into()));
+    let page = page.then(Action::EditSecondSide(Typed {
+        file_id: 0,
+        text: "hidden".into(),
+        replaces_all: false,
+        pasted: String::new(),
+    }));
     let before = page.workspace.clone();
     let page = page.then(Action::LoadExample(&EXAMPLES[3])).reload().then(Action::Undo);
     assert!(page.workspace.has_same_content(&before));

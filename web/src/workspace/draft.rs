@@ -11,6 +11,8 @@ pub struct Draft {
     snapshot: Snapshot,
     fragment: String,
     closed_comparison: SecondSide,
+    /// The names of the files that are unchanged since they were opened.
+    as_opened: Vec<String>,
     entry: Entry,
     view: View,
 }
@@ -28,6 +30,12 @@ impl From<&Workspace> for Draft {
             } else {
                 workspace.second_side.clone()
             },
+            as_opened: workspace
+                .files
+                .iter()
+                .filter(|file| file.is_as_opened)
+                .map(|file| file.name.clone())
+                .collect(),
             entry: workspace.entry.clone(),
             view: workspace.view.clone(),
         }
@@ -35,9 +43,10 @@ impl From<&Workspace> for Draft {
 }
 
 impl From<Draft> for Workspace {
-    fn from(Draft { snapshot, fragment, closed_comparison, entry, view }: Draft) -> Self {
+    fn from(Draft { snapshot, fragment, closed_comparison, as_opened, entry, view }: Draft) -> Self {
         let mut workspace = Self { fragment, entry, view, ..Self::from_snapshot(snapshot) };
         workspace.view.file = workspace.view.file.min(workspace.files.len() - 1);
+        workspace.files.iter_mut().for_each(|file| file.is_as_opened = as_opened.contains(&file.name));
         if !workspace.is_comparing {
             workspace.second_side = closed_comparison;
         }

@@ -13,7 +13,9 @@ pub struct File {
     pub name: String,
     /// With the line endings that it came with.
     pub text: Rc<str>,
-    /// What was read from disk, for as long as the text is unchanged.
+    /// It was opened from disk, and has not been changed since.
+    pub is_as_opened: bool,
+    /// What was read from disk, until an edit or a reload.
     pub bytes: Option<Rc<[u8]>>,
 }
 
@@ -21,7 +23,11 @@ impl File {
     pub fn new(name: &str, text: &str) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(1);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Self { id, name: name.to_owned(), text: text.into(), bytes: None }
+        Self { id, name: name.to_owned(), text: text.into(), is_as_opened: false, bytes: None }
+    }
+
+    pub fn opened(name: &str, text: &str, bytes: &[u8]) -> Self {
+        Self { is_as_opened: true, bytes: Some(bytes.into()), ..Self::new(name, text) }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -33,7 +39,7 @@ impl File {
     }
 
     pub fn set_text(&mut self, text: &str) {
-        (self.text, self.bytes) = (text.into(), None);
+        (self.text, self.is_as_opened, self.bytes) = (text.into(), false, None);
     }
 
     /// The editor ends every line with LF.
@@ -79,7 +85,7 @@ mod tests {
 
     #[test]
     fn an_edit_keeps_the_line_endings() {
-        let mut file = File { bytes: Some([0xff].into()), ..File::new("a", "a: 1\r\n") };
+        let mut file = File::opened("a", "a: 1\r\n", &[0xff]);
         file.set_text_from_editor("a: 1\nb: 2\n");
         assert_eq!(file.content(), b"a: 1\r\nb: 2\r\n");
     }

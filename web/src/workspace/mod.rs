@@ -45,6 +45,7 @@ pub struct Entry {
     pub note: String,
     /// The title of the example, until the user's own text replaces it.
     pub example: Option<String>,
+    /// The user has typed or opened something. A fix doesn't count.
     pub is_edited: bool,
     /// The link in the address bar couldn't be opened, so the files are not from it.
     pub has_failed_link: bool,
@@ -133,15 +134,15 @@ impl Workspace {
     }
 
     /// Removing the last file leaves an empty one.
-    pub fn remove_shown_file(&mut self) {
-        if self.view.file == 0 {
+    pub fn remove(&mut self, position: usize) {
+        if position == 0 {
             self.leave_example();
         }
-        self.files.remove(self.view.file);
+        self.files.remove(position);
         if self.files.is_empty() {
             self.add(File::new(UNTITLED, ""));
         }
-        self.view.file = self.view.file.min(self.files.len() - 1);
+        self.view.file = (self.view.file - usize::from(position < self.view.file)).min(self.files.len() - 1);
     }
 
     pub fn rename_shown_file(&mut self, name: &str) -> Result<(), String> {
@@ -155,16 +156,15 @@ impl Workspace {
         Ok(())
     }
 
-    /// Takes away all that came with the example or was set for its text, apart from the file that is shown.
+    /// Takes away all that came with the example or was set for its text, apart from the first file.
     pub fn leave_example(&mut self) {
         let Some(example) = self.example().map(Self::from_example) else { return };
-        let shown = self.shown_file().id;
+        let (first, is_edited) = (self.files[0].id, self.entry.is_edited);
         let is_from_example =
             |file: &File| example.files.iter().any(|own| (&own.name, &own.text) == (&file.name, &file.text));
-        self.files.retain(|file| file.id == shown || !is_from_example(file));
-        let file = self.files.iter().position(|file| file.id == shown).unwrap_or(0);
-        if example.position(&self.files[file].name).is_some() {
-            self.files[file].name = free_name(UNTITLED, &self.files);
+        self.files.retain(|file| file.id == first || is_edited && !is_from_example(file));
+        if self.files[0].name == example.files[0].name {
+            self.files[0].name = free_name(UNTITLED, &self.files);
         }
 
         let chosen = std::mem::take(&mut self.options);
@@ -174,7 +174,7 @@ impl Workspace {
         if example.is_comparing && self.second_side == example.second_side {
             (self.second_side, self.is_comparing) = (SecondSide::default(), false);
         }
-        self.view = View { file, unfolds_defaults: self.view.unfolds_defaults, ..View::default() };
+        self.view = View { unfolds_defaults: self.view.unfolds_defaults, ..View::default() };
         self.entry.example = None;
     }
 }

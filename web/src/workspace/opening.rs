@@ -27,7 +27,7 @@ impl Workspace {
         let mut next = self.clone();
         let replaces_example = next.example().is_some() && !next.has_own_text();
         if replaces_example {
-            next.files[next.view.file] = File::new(UNTITLED, "");
+            next.files[0] = File::new(UNTITLED, "");
             next.leave_example();
         }
         next.files.retain(|file| !file.is_blank() || !file.is_untitled());
@@ -37,14 +37,14 @@ impl Workspace {
             // Opening a file again updates its tab, unless that would discard what was typed there.
             let same = next.position(&file.name).filter(|position| {
                 let own = &next.files[*position];
-                !positions.contains(position)
-                    && (own.bytes.is_some() || own.is_blank() || own.text == file.text)
+                !positions.contains(position) && (own.is_as_opened || own.is_blank() || own.text == file.text)
             });
             if let Err(reason) = next.has_room(&file, same) {
                 opened.refuse(&file.name, &reason);
                 continue;
             }
             let name = file.name.clone();
+            remarks += &encoding_remark(&file);
             match same {
                 Some(position) => {
                     if next.files[position].text != file.text {
@@ -61,11 +61,21 @@ impl Workspace {
             }
             positions.push(position);
         }
-        next.view.file = *positions.first()?;
+        (next.view.file, next.entry.is_edited) = (*positions.first()?, true);
         next.entry.note = match positions.len() {
             1 => format!("Opened `{}`.{remarks}", next.shown_file().name),
             number => format!("Opened {number} files.{remarks}"),
         };
+        Some(next)
+    }
+
+    /// Like `with_opened`, for the comparison's second text.
+    pub fn with_opened_second_side(&self, opened: &mut Opened) -> Option<Self> {
+        let (mut next, mut files) = (self.clone(), std::mem::take(&mut opened.files).into_iter());
+        let file = files.next()?;
+        files.for_each(|other| opened.refuse(&other.name, "the new config is one text"));
+        (next.second_side.text, next.entry.is_edited) = (file.text.to_string(), true);
+        next.entry.note = format!("Opened `{}` as the new config.{}", file.name, encoding_remark(&file));
         Some(next)
     }
 
@@ -82,6 +92,15 @@ impl Workspace {
     }
 }
 
+fn encoding_remark(file: &File) -> String {
+    match file.text.contains(char::REPLACEMENT_CHARACTER) {
+        true => {
+            format!(" `{}` has bytes that aren't UTF-8. They show as �, and an edit loses them.", file.name)
+        }
+        false => String::new(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use kubeargs_core::{Code, Options, Source, check};
@@ -90,10 +109,7 @@ mod tests {
     use crate::examples::EXAMPLES;
 
     fn open(workspace: &Workspace, files: &[(&str, &str)]) -> (Option<Workspace>, Vec<String>) {
-        let from_disk = |(name, text): &(&str, &str)| File {
-            bytes: Some(text.as_bytes().into()),
-            ..File::new(name, text)
-        };
+        let from_disk = |(name, text): &(&str, &str)| File::opened(name, text, text.as_bytes());
         let mut opened = Opened { files: files.iter().map(from_disk).collect(), refusals: Vec::new() };
         (workspace.with_opened(&mut opened), opened.refusals)
     }
