@@ -220,10 +220,11 @@ async function reachableText({ app }: Walk) {
   await read();
   const items = app.page.locator(".menu", { hasText: /^Earlier/ }).locator(".menu-item");
   await app.choose("Examples", /Terraform/);
-  for (let index = await items.count(); index > 0; index--) {
-    // Restoring the oldest makes it the newest.
+  const count = await items.count();
+  for (let done = 0; done < count; done++) {
+    // The one that was just restored is still the last, and moves to the top when it is left.
     await app.menu("Earlier").click();
-    await items.last().click();
+    await items.nth(done === 0 ? -1 : -2).click();
     await read();
   }
   return text;

@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { yamlLanguage } from "@codemirror/lang-yaml";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { diagnosticCount, lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import {
@@ -19,7 +19,7 @@ import {
 import { classHighlighter } from "@lezer/highlight";
 import { assist, type Suggest } from "./assist";
 import { hclLanguage } from "./hcl";
-import { toMarks } from "./marks";
+import { areShown, toMarks } from "./marks";
 import { type Location, Positions } from "./positions";
 
 export class Editor {
@@ -87,7 +87,7 @@ export class Editor {
   setDiagnostics(json: string, file: string): void {
     const { state } = this.view;
     const marks = toMarks(JSON.parse(json), file, state.doc);
-    if (marks.length > 0 || diagnosticCount(state) > 0) this.view.dispatch(setDiagnostics(state, marks));
+    if (!areShown(marks, state)) this.view.dispatch(setDiagnostics(state, marks));
   }
 
   focus(locationJson: string): void {

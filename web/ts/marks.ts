@@ -1,7 +1,7 @@
 // Shows the core's diagnostics in the text.
 
-import type { Diagnostic as Mark } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import { forEachDiagnostic, type Diagnostic as Mark } from "@codemirror/lint";
+import type { EditorState, Text } from "@codemirror/state";
 import { type Location, Positions } from "./positions";
 
 export interface Diagnostic extends Location {
@@ -36,16 +36,26 @@ export function toMarks(diagnostics: Diagnostic[], file: string, doc: Text): Mar
   return diagnostics.flatMap(({ message, label, notes, help, related, ...place }): Mark[] => [
     ...mark(place, {
       severity: place.severity === "note" ? "info" : place.severity,
-      message,
+      message: [message, label, ...notes, help].filter(Boolean).join(" "),
       source: place.code,
       renderMessage: () => tooltip(message, [label, ...notes, help]),
     }),
     ...related.flatMap((other) =>
       mark(other.location, {
         severity: "hint",
-        message: other.label,
+        message: `${other.label} ${message}`,
         renderMessage: () => tooltip(other.label, [message]),
       }),
     ),
   ]);
+}
+
+/** Most edits change no mark, and setting them again would redraw the editor. */
+export function areShown(marks: Mark[], state: EditorState): boolean {
+  const key = ({ severity, message }: Mark, from: number, to: number) =>
+    `${from} ${to} ${severity} ${message}`;
+  const shown: string[] = [];
+  forEachDiagnostic(state, (mark, from, to) => shown.push(key(mark, from, to)));
+  const wanted = marks.map((mark) => key(mark, mark.from, mark.to));
+  return shown.sort().join("\n") === wanted.sort().join("\n");
 }

@@ -15,5 +15,5 @@ export function scrollToCurrentTab(): void {
   const list = tab?.parentElement;
   if (!tab || !list) return;
   const [inner, outer] = [tab.getBoundingClientRect(), list.getBoundingClientRect()];
-  list.scrollLeft += Math.min(inner.left - outer.left, Math.max(inner.right - outer.right, 0));
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(inner.bottom - outer.bottom, 0));
 }

@@ -50,12 +50,12 @@ pub fn FileButtons(FileButtonsProps { files, shown, report, dispatch }: &FileBut
         move |_| files.iter().for_each(|file| download(file, report.as_deref()))
     };
     html! {
-        <>
+        <div class="file-buttons">
             <input ref={picker} type="file" multiple=true hidden=true {onchange} />
             <button class="quiet" onclick={show_picker}>{"Open"}</button>
             <button class="quiet" title={format!("Download {}", files[*shown].name)} onclick={save(&files[*shown..=*shown])}>{"Download"}</button>
-            if files.len() > 1 { <button class="quiet" aria-label="Download all" onclick={save(files)}><span class="wide-only">{"Download "}</span>{"all"}</button> }
-        </>
+            if files.len() > 1 { <button class="quiet" onclick={save(files)}>{"Download all"}</button> }
+        </div>
     }
 }
 

@@ -30,9 +30,10 @@ pub fn settings(state: &State, dispatch: &Dispatch) -> Html {
                 variables={report.map(|report| report.variables.clone()).unwrap_or_default()}
                 {dispatch}
             />
-            <span class="spacer" />
-            <button id="compare" aria-pressed={workspace.is_comparing.to_string()} onclick={dispatch.reform(|_| Action::ToggleComparison)}>{"Compare"}</button>
-            <ConvertMenu input={&state.input} file={workspace.view.file} {dispatch} />
+            <div class="tools">
+                <button id="compare" aria-pressed={workspace.is_comparing.to_string()} onclick={dispatch.reform(|_| Action::ToggleComparison)}>{"Compare"}</button>
+                <ConvertMenu input={&state.input} file={workspace.view.file} {dispatch} />
+            </div>
         </div>
     }
 }
