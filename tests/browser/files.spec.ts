@@ -95,7 +95,8 @@ test("a fix applies to its own file, whichever is shown", async ({ app }) => {
   expect(String((await app.download())["b.yaml"])).toBe(kubeadm("clusterName: a\n").replaceAll("\n", "\r\n"));
 });
 
-test("each file comes back under its name, byte for byte @firefox", async ({ app, page }) => {
+// Not in Firefox, whose downloads Playwright doesn't see.
+test("each file comes back under its name, byte for byte", async ({ app, page }) => {
   const files = {
     "init.yaml": Buffer.from(`\ufeff${INIT_WITH_PATCHES}localAPIEndpoint: {bindPort: 7443}\r\n`, "utf16le"),
     "cluster.yml": Buffer.from(`# caf\xe9\r\n${kubeadm("networking: {dnsDomain: corp}")}`, "latin1"),

@@ -12,6 +12,7 @@ test("the first screen says what the page is, and shows both issuers @firefox", 
   for (const shown of [...issuers, ...words.map((text) => page.getByText(text).first())]) {
     await expect(shown).toBeInViewport({ ratio: 1 });
   }
+  expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(860);
 
   await page.setViewportSize({ width: 375, height: 812 });
   for (const issuer of issuers) await expect(issuer).toBeInViewport({ ratio: 0.5 });
