@@ -1,5 +1,5 @@
 use base64::prelude::Engine;
-use kubeargs_core::{LinkError, Snapshot, Source};
+use kubeargs_core::{LinkError, Options, Snapshot, Source, analyze};
 
 fn snapshot(text: &str) -> Snapshot {
     let mut snapshot = Snapshot::default();
@@ -55,5 +55,103 @@ fn frozen_links_still_open() {
     for (link, wanted) in frozen.lines().map(|line| line.split_once(' ').unwrap()) {
         let got = serde_json::to_value(Snapshot::from_fragment(link).unwrap()).unwrap();
         assert!(contains(&serde_json::from_str(wanted).unwrap(), &got), "{link}: {got}");
+    }
+}
+
+const CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
+const INIT: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\npatches: {directory: /p}\n";
+const PATCH: &str = "kube-apiserver1+json.yaml";
+
+fn of_files(files: &[(&str, &str)]) -> Snapshot {
+    let mut sent = snapshot(files[0].1);
+    sent.name = files[0].0.to_owned();
+    sent.other_files = files[1..].iter().map(|(name, text)| Source::new(*name, *text)).collect();
+    sent
+}
+
+fn shared(files: &[(&str, &str)]) -> String {
+    serde_json::to_string(&of_files(files).without_secrets().0).unwrap()
+}
+
+/// Each line has an operation, a path below `/spec` and a value.
+fn patch(lines: &str) -> String {
+    let operation = |line: &str| {
+        let parts: Vec<&str> = line.splitn(3, ' ').collect();
+        format!("- {{op: {}, path: /spec/{}, value: {}}}\n", parts[0], parts[1], parts[2])
+    };
+    lines.lines().map(operation).collect()
+}
+
+#[test]
+fn a_json_patch_keeps_no_word_that_may_be_a_password() {
+    for lines in [
+        "add containers/1/args/- --password\nadd containers/1/args/- zqSummer24",
+        "add containers/1/args/- -pzqHunter2",
+        "add containers/1/args/- --pin=zqhunter",
+        "add containers/0/command/- -pzqHunter2",
+        "add containers/0/command/- -p\nadd containers/0/command/- zqhunter",
+        "add containers/0/args [-pzqHunter2]",
+        "add containers/0/command/- --oidc-client-secret\nadd containers/0/command/- zqhunter",
+        "add containers/0/command/1 zqhunter\nadd containers/0/command/1 --oidc-client-secret",
+        "add containers/0/command/- --audit-log-path\nadd containers/0/args/- zqhunter",
+        "add initContainers/0/command [login, zqHunter5]",
+        "replace containers/0/command [login, zqHunter5]",
+        "replace containers/0/command/3 zqhunter",
+        "test containers/0/command/3 zqhunter",
+        "add containers/0 {name: a, image: b, args: []}\nadd containers/0/args/- --pin=zqhunter",
+    ] {
+        let (patch, config) = (patch(lines), format!("{CLUSTER}---\n{INIT}"));
+        let embedded = format!(
+            "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nspec:\n  files:\n  \
+            - path: /p/{PATCH}\n    content: |\n      {}",
+            patch.replace('\n', "\n      ")
+        );
+        let file = |path: &str, text: &str| {
+            format!("- path: {path}\n  content: |\n    {}\n", text.replace('\n', "\n    "))
+        };
+        let user_data = format!(
+            "#cloud-config\nwrite_files:\n{}{}",
+            file("/k.yaml", &config),
+            file(&format!("/p/{PATCH}"), &patch)
+        );
+        for files in [
+            &[("k.yaml", CLUSTER), (PATCH, &patch)][..],
+            &[("k.yaml", &config), (PATCH, &patch)],
+            &[("capi.yaml", &embedded)],
+            &[("user-data", &user_data)],
+        ] {
+            let link = shared(files);
+            assert!(!link.contains("zq") && link.contains("path: /spec/"), "{link}");
+            let problems = analyze(&of_files(files).sources(), &Options::default()).diagnostics;
+            assert!(!serde_json::to_string(&problems).unwrap().contains("zq"), "{problems:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_json_patch_keeps_the_flags_of_the_component_wherever_that_is() {
+    let config = format!("{CLUSTER}---\n{INIT}");
+    let own = patch("add containers/0/command/- --audit-log-path\nadd containers/0/command/- /var/log/a");
+    assert!(!shared(&[("k.yaml", &config), (PATCH, &own)]).contains("STANDIN"));
+    let moved = patch("add containers/0 {name: a, image: b}\nadd containers/1/command/- --event-ttl=2h");
+    assert!(!shared(&[("k.yaml", &config), (PATCH, &moved)]).contains("STANDIN"));
+}
+
+#[test]
+fn a_value_that_is_patched_by_position_stays_only_if_its_flag_is_harmless() {
+    for (flag, stays) in [("oidc-client-secret", false), ("oidc-client-id", true)] {
+        let text = indoc::formatdoc! {"
+            kind: Cluster
+            apiVersion: kind.x-k8s.io/v1alpha4
+            nodes: [{{role: control-plane, image: 'kindest/node:v1.36.1'}}]
+            kubeadmConfigPatchesJSON6902:
+            - group: kubeadm.k8s.io
+              version: v1beta4
+              kind: ClusterConfiguration
+              patch: |
+                - {{op: add, path: /apiServer/extraArgs, value: [{{name: {flag}, value: a}}]}}
+                - {{op: replace, path: /apiServer/extraArgs/0/value, value: zqhunter}}
+        "};
+        assert_eq!(shared(&[("kind.yaml", &text)]).contains("zqhunter"), stays, "{flag}");
     }
 }

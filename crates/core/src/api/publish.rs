@@ -14,7 +14,8 @@ pub fn report(mut analysis: Analysis) -> Report {
     analysis.invocations.append(&mut analysis.further_invocations);
     analysis.invocations.order_by_key(|one| one.entry.position);
     let sources = &analysis.sources;
-    let scrubber = Scrubber::of(sources, &analysis.checked, &analysis.invocations);
+    let documents = analysis.checked.iter().map(|one| &one.document).chain(&analysis.named_files);
+    let scrubber = Scrubber::of(sources, documents.collect(), &analysis.invocations);
     let documents = |mut found: Vec<(Span, String, bool)>| {
         found.order_by_key(|(span, ..)| *span);
         found.dedup();

@@ -25,7 +25,7 @@ use crate::base::{Cost, Source, Sources, Span, limits};
 use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::{Gap, Problem};
 use crate::model::{
-    Checked, Context, Document, Encryption, Installer, Invocation, Options, Rendered, ServerFile,
+    Checked, Context, Document, Encryption, Format, Installer, Invocation, Options, Rendered, ServerFile,
 };
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
@@ -42,6 +42,8 @@ pub struct Analysis<'a> {
     pub problems: Vec<Problem>,
     pub gaps: Vec<Gap>,
     pub checked: Vec<Checked>,
+    /// The files that only their name identifies, such as kubeadm's patches. They are not among `checked`.
+    pub named_files: Vec<Document>,
     pub skipped: Vec<(String, Span)>,
     pub invocations: Vec<Invocation>,
     /// The commands of the nodes that would only repeat others in a comparison or a conversion.
@@ -124,6 +126,11 @@ fn run_with<'a>(
         problems: context.problems.into_distinct(),
         gaps,
         checked,
+        named_files: input
+            .documents
+            .into_iter()
+            .filter(|one| matches!(one.kind.format, Format::NamedFile(_)))
+            .collect(),
         skipped: input.skipped,
         invocations,
         encryption,

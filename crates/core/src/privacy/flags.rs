@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::catalog;
 use crate::diagnostic::wording::nearest;
-use crate::model::{Content, Invocation};
+use crate::model::{Arg, Content, Invocation};
 use crate::secrets::{is_secret_name, looks_plain};
 
 /// The flags of the components that take a credential. The URL of etcd's `discovery` ends in a token.
@@ -53,11 +53,11 @@ pub fn harmless_flags(invocations: &[Invocation]) -> impl Iterator<Item = &str> 
         .iter()
         .flat_map(|one| one.args.iter().chain(one.dropped.iter().map(|dropped| &dropped.arg)));
     let mut seen = HashSet::new();
-    let is_harmless = |name: &str, value: &str| match content_of(name) {
+    let is_harmless = |arg: &Arg| match content_of(arg.name()) {
         Content::Harmless => true,
-        Content::IfPlain => looks_plain(value),
+        // A word without a name may be the value of the flag before it.
+        Content::IfPlain => arg.text.contains('=') && looks_plain(arg.value()),
         _ => false,
     };
-    args.filter(move |arg| seen.insert(&*arg.text) && is_harmless(arg.name(), arg.value()))
-        .map(|arg| &*arg.text)
+    args.filter(move |arg| seen.insert(&*arg.text) && is_harmless(arg)).map(|arg| &*arg.text)
 }

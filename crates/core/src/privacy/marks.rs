@@ -70,7 +70,8 @@ impl Marks {
             marks.kept_variables.extend(variables_in(if is_known { flag } else { "" }));
         }
         for one in hidden {
-            let may_stay = one.reason == Reason::Variable && !marks.is_secret(&one.text);
+            let may_stay =
+                matches!(one.reason, Reason::Variable | Reason::Patched) && !marks.is_secret(&one.text);
             let is_public = may_stay && marks.public.has_all(&one.text);
             let is_public_url = |rest: String| rest.contains("://") && marks.public.has_all(&rest);
             if may_stay && !is_public && is_public_url(split_secrets(&one.text, &known).0) {

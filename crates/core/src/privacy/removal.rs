@@ -21,6 +21,8 @@ pub enum Reason {
     Script,
     File,
     Variable,
+    /// A patch gives it to a program or a flag that the patch does not name.
+    Patched,
     OtherDocument,
     Field,
     Comment,
@@ -37,7 +39,7 @@ impl Reason {
             Self::File => "content of a file",
             Self::Variable => "value of a variable",
             Self::OtherDocument => "values of a document that kubeargs does not check",
-            Self::Field => "value that is not known to be harmless",
+            Self::Field | Self::Patched => "value that is not known to be harmless",
             Self::Comment => "comment",
             Self::Unread => "text that kubeargs can't read",
         }
@@ -45,7 +47,7 @@ impl Reason {
 
     /// It is about one value, and not about running text.
     pub fn is_for_value(self) -> bool {
-        self.is_secret() || matches!(self, Self::Environment | Self::Variable | Self::Field)
+        self.is_secret() || matches!(self, Self::Environment | Self::Variable | Self::Patched | Self::Field)
     }
 
     /// It is a credential for sure, so the same text is left out of harmless places too.

@@ -9,7 +9,7 @@ use super::search::{known_secrets, search};
 use super::survey::{Hidden, Survey};
 use super::words::{Public, is_known_name, is_trivial, words};
 use crate::base::{Order, Source, Sources, Span};
-use crate::model::{Checked, Invocation, Options};
+use crate::model::{Document, Invocation, Options};
 use crate::secrets::{QuoteSearch, find_in, looks_plain};
 
 /// A shorter word is in a random text by chance.
@@ -25,7 +25,7 @@ pub struct Scrubber<'a> {
 
 enum Input<'a> {
     Unread(Vec<&'a [Source]>),
-    Analysed(&'a Sources<'a>, &'a [Checked], &'a [Invocation]),
+    Analysed(&'a Sources<'a>, Vec<&'a Document>, &'a [Invocation]),
 }
 
 #[derive(Default)]
@@ -44,9 +44,9 @@ impl<'a> Scrubber<'a> {
     }
 
     /// Saves reading the input again.
-    pub fn of(sources: &'a Sources<'a>, checked: &'a [Checked], invocations: &'a [Invocation]) -> Self {
+    pub fn of(sources: &'a Sources<'a>, documents: Vec<&'a Document>, invocations: &'a [Invocation]) -> Self {
         let search = QuoteSearch::new(sources.files().iter().map(|file| file.source.text()));
-        Self::with(search, Input::Analysed(sources, checked, invocations))
+        Self::with(search, Input::Analysed(sources, documents, invocations))
     }
 
     fn with(search: QuoteSearch<'a>, input: Input<'a>) -> Self {
@@ -104,9 +104,7 @@ impl<'a> Scrubber<'a> {
         const LONGEST_QUOTE: usize = 500;
         self.withheld.get_or_init(|| {
             let mut survey = match &self.input {
-                Input::Analysed(sources, checked, _) => {
-                    Survey::of(sources, checked.iter().map(|one| &one.document), &[])
-                }
+                Input::Analysed(sources, documents, _) => Survey::of(sources, documents.iter().copied(), &[]),
                 Input::Unread(inputs) => inputs.iter().fold(Survey::default(), |mut all, sources| {
                     let (survey, _) = reading::survey(sources, &Options::default());
                     all.kept.extend(survey.kept);

@@ -16,8 +16,6 @@ use crate::syntax::{placeholder, scalar};
 
 /// How much of the text on each side of a word is looked at.
 const NEARBY: usize = 200;
-/// As in `curl -fsSL`. More letters after a dash may be an option with its value.
-const MOST_SHORT_OPTIONS: usize = 4;
 /// Comments that a program reads.
 const DIRECTIVES: [&str; 5] =
     ["#cloud-config", "## template: jinja", "#!/bin/bash", "#!/bin/sh", "#!/usr/bin/env bash"];
@@ -137,9 +135,8 @@ impl Context<'_> {
             return looks_plain(word);
         }
         let is_key = after.trim_start_matches(' ').starts_with([':', '=', '{']);
-        let are_options =
-            word.len() <= MOST_SHORT_OPTIONS && word.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let is_flag = before.ends_with('-') && are_options || before.ends_with("--") && looks_plain(word);
+        let is_flag = before.ends_with('-') && words::are_short_options(word)
+            || before.ends_with("--") && looks_plain(word);
         if is_flag
             || is_key && (words::is_known_name(word) || is_environment_name(word) && after.starts_with('='))
         {

@@ -36,6 +36,12 @@ pub fn is_trivial(text: &str) -> bool {
     is_switch || text.len() <= MOST_DIGITS && !text.contains(char::is_alphabetic)
 }
 
+/// As in `curl -fsSL`. More letters after a dash may be an option with its value.
+pub fn are_short_options(word: &str) -> bool {
+    const MOST: usize = 4;
+    word.len() <= MOST && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
 /// A duration or a point in time.
 pub fn is_time(text: &str) -> bool {
     go::duration(text).is_some() && text.len() <= 12 || go::text::is_time(text)

@@ -1,14 +1,19 @@
 //! Goes into the files, documents and patches that a field holds.
 
 use super::Walk;
-use crate::base::limits;
+use super::fields::runs_another_program;
+use crate::base::{Component, limits};
 use crate::model::{Content, Document, Kind, group_of, header, identify};
 use crate::pipeline::formats;
 use crate::privacy::field::Field;
 use crate::privacy::removal::Reason;
 use crate::privacy::scalar::Form;
-use crate::privacy::words;
+use crate::privacy::{flags, words};
+use crate::syntax::edit::spell::map;
 use crate::syntax::{Entry, Excerpt, Node, yaml};
+
+/// Where kubeadm puts the component in its Pod.
+const COMPONENT: &str = "/spec/containers/0/";
 
 impl Walk<'_> {
     /// A field that holds a file. `owner` has its path and its encoding.
@@ -34,12 +39,13 @@ impl Walk<'_> {
     }
 
     /// A file that only its name identifies is one string. Its kind says what that holds, as the field `content`.
-    pub(super) fn named_file(&mut self, document: &Document) {
+    pub(super) fn named_file(&mut self, document: &Document, has_user_data: bool) {
         // One in cloud-init's user data is surveyed with that.
-        if self
-            .sources
-            .file_at(document.root.span.start)
-            .is_none_or(|file| file.start != document.root.span.start)
+        if has_user_data
+            && self
+                .sources
+                .file_at(document.root.span.start)
+                .is_none_or(|file| file.start != document.root.span.start)
         {
             return;
         }
@@ -96,6 +102,7 @@ impl Walk<'_> {
                 .filter(|root| root.is_list())
                 .for_each(|root| self.patch(root, target));
         }
+        let (mut is_displaced, mut previous) = (false, Node::MISSING);
         for operation in operations.items() {
             let path = operation.get("path").text_or("").replace("~1", "/");
             let names =
@@ -104,12 +111,24 @@ impl Walk<'_> {
             let mut names = names.peekable();
             let mut field = target;
             while let Some(name) = names.next() {
-                field = self.child(field, name, has_fields || names.peek().is_some());
+                field = match field.content {
+                    // The path has only the flag's position, and not its name.
+                    Content::Flags if name == "value" => field.holding(Content::Variable),
+                    _ => self.child(field, name, has_fields || names.peek().is_some()),
+                };
             }
+            is_displaced |= !operation.get("op").is("test") && COMPONENT.starts_with(&path);
+            let is_own = !is_displaced && path.starts_with(COMPONENT);
+            let follows = path.ends_with("/-") && previous.get("path").is(&path);
+            let before = if follows { previous.get("value").text_or("") } else { "" };
+            let first = self.survey.hidden.len();
             for entry in operation.entries() {
                 self.key(&entry.name, entry.node.key, target);
                 match &*entry.name {
                     "op" | "path" | "from" => self.node(&entry.node, target.holding(Content::Harmless)),
+                    "value" if matches!(field.content, Content::Command) => {
+                        self.patched_command(&entry.node, field, is_own, before)
+                    }
                     "value" => self.item(&entry.node, field),
                     "valueFrom" => {
                         entry.node.entries().iter().for_each(|source| self.value_source(source, field))
@@ -117,6 +136,36 @@ impl Walk<'_> {
                     _ => self.node(&entry.node, target.holding(Content::Private)),
                 }
             }
+            for one in self.survey.hidden[first..].iter_mut().filter(|one| one.reason == Reason::Variable) {
+                one.reason = Reason::Patched;
+            }
+            previous = operation;
+        }
+    }
+
+    /// `is_own` says that the container is the component's. `before` is the preceding word, or empty if unknown.
+    fn patched_command<'n>(&mut self, value: &'n Node, field: Field, is_own: bool, mut before: &'n str) {
+        let items = if value.is_list() { value.items() } else { std::slice::from_ref(value) };
+        if is_own && value.is_list() && !runs_another_program(&map([("command", value.clone())])) {
+            return self.command(items, field);
+        }
+        for item in items {
+            let text = item.text_or("");
+            let is_waiting = before.starts_with("--") && !before.contains('=');
+            let content = match if is_waiting { flags::content_of(before) } else { Content::Private } {
+                Content::Secret if !text.starts_with("--") => Content::Secret,
+                _ if Component::run_by(text).is_some() => Content::IfPlain,
+                _ if text.starts_with("--") && matches!(flags::content_of(text), Content::Harmless) => {
+                    Content::Harmless
+                }
+                // Another patch may have moved the component there. Then its flags stay, as those of variables do.
+                _ if !is_own && flags::split(text).is_some() => Content::Variable,
+                _ if !is_own || value.is_list() => Content::Script,
+                _ if text.starts_with(['-', '–', '—']) || text.contains(' ') => Content::Command,
+                waiting => waiting,
+            };
+            self.node(item, field.holding(content));
+            before = text;
         }
     }
 

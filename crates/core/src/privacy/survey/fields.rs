@@ -136,7 +136,7 @@ impl Walk<'_> {
 }
 
 /// Whether a container is one next to a component's, such as a sidecar.
-fn runs_another_program(container: &Node) -> bool {
+pub(super) fn runs_another_program(container: &Node) -> bool {
     const WRAPPERS: [&str; 6] = ["dumb-init", "env", "exec", "go-runner", "hyperkube", "tini"];
     let is_component = |text: &str| Component::run_by(text).is_some();
     let is_one_of = |word: &str, names: &[&str]| names.contains(&word.rsplit('/').next().unwrap_or_default());

@@ -69,7 +69,7 @@ impl Survey {
         for document in documents {
             walk.encoded = document.encoded.clone();
             match document.kind.format {
-                Format::NamedFile(_) => walk.named_file(document),
+                Format::NamedFile(_) => walk.named_file(document, !others.is_empty()),
                 _ if document.root.text().is_some() => {}
                 _ => walk.node(&document.root, Field::root(Some(document.kind))),
             }

@@ -80,7 +80,14 @@ impl Walk<'_> {
                 }
                 _ if text.starts_with('-') => {
                     waiting = if text == "-c" { Content::IfPlain } else { flags::content_of(text) };
-                    self.scalar(item, field.holding(Content::IfPlain));
+                    // As in `-pVALUE`.
+                    let has_value = !text.starts_with("--")
+                        && !words::are_short_options(&text[1..])
+                        && !matches!(waiting, Content::Harmless);
+                    self.scalar(
+                        item,
+                        field.holding(if has_value { Content::Private } else { Content::IfPlain }),
+                    );
                 }
                 content => self.scalar(item, field.holding(content)),
             }
