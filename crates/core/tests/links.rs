@@ -155,3 +155,40 @@ fn a_value_that_is_patched_by_position_stays_only_if_its_flag_is_harmless() {
         assert_eq!(shared(&[("kind.yaml", &text)]).contains("zqhunter"), stays, "{flag}");
     }
 }
+
+fn with_issuer(path: &str) -> String {
+    format!(
+        "{CLUSTER}apiServer:\n  extraArgs:\n  - {{name: oidc-client-id, value: kubernetes}}\n  \
+        - {{name: oidc-issuer-url, value: 'https://h.example.com/{path}/v2.0'}}\n"
+    )
+}
+
+fn secret_object(field: &str, value: &str) -> String {
+    format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\n{field}:\n  tenant: {value}\n")
+}
+
+#[test]
+fn a_secret_is_found_in_a_flag_however_another_file_holds_it() {
+    let encoded = |text: String| secret_object("data", &base64::prelude::BASE64_STANDARD.encode(text));
+    for (secret, stays) in [
+        ("zqS3cr3tValue99", false),
+        ("zqcorrecthorse", false),
+        ("Summer2024", false),
+        ("production", true),
+        ("cluster-issuer", true),
+    ] {
+        for (name, text) in [
+            ("s.yaml", secret_object("stringData", secret)),
+            ("s.yaml", encoded(secret.to_owned())),
+            ("s.yaml", encoded(format!("{secret}\n"))),
+            ("s.yaml", encoded(format!("user=a\npassword={secret}\n"))),
+            ("s.yaml", encoded(format!("a,b,2\n{secret},admin,1\n"))),
+            ("tokens.csv", format!("{secret},admin,1")),
+            ("users.csv", format!("é,b,2\r\n\"{secret}\",admin,1,\"a,b\"\r\n")),
+            (".env", format!("PASSWORD={secret}\n")),
+        ] {
+            let link = shared(&[("k.yaml", &with_issuer(secret)), (name, &text)]);
+            assert_eq!(link.contains(secret), stays, "{text}\n{link}");
+        }
+    }
+}

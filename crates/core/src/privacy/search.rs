@@ -4,6 +4,7 @@ use super::flags::{self, harmless_flags};
 use super::removal::Reason;
 use super::scalar::Form;
 use super::survey::{Hidden, Survey};
+use super::words::is_known_name;
 use crate::base::{Sources, Span};
 use crate::model::Invocation;
 use crate::secrets::{self, Secret, SecretKind, find_in, looks_plain};
@@ -13,28 +14,57 @@ const MOST_KNOWN: usize = 200;
 
 /// The secrets from other places that are worth looking for.
 pub fn known_secrets(hidden: &[Hidden], invocations: &[Invocation]) -> Vec<String> {
-    let of_fields = hidden
-        .iter()
-        .filter(|one| one.reason.is_secret())
-        .map(Hidden::part)
-        .filter(|secret| is_distinctive(secret));
+    let mut known = Vec::new();
+    for secret in hidden.iter().filter(|one| one.reason.is_secret()).map(Hidden::part) {
+        if known.len() >= MOST_KNOWN {
+            break;
+        }
+        let decoded = secrets::decode_file(secret).map(|(text, _)| text).unwrap_or_default();
+        let mut parts = vec![secret, decoded.trim()];
+        parts.extend(secrets::find(&decoded).into_iter().map(|inner| &decoded[inner.range]));
+        parts.extend(secret.lines().chain(decoded.lines()).filter_map(token_of_row));
+        known.extend(parts.into_iter().filter(|part| is_distinctive(part)).map(str::to_owned));
+    }
     // A template can put a URL together from quoted strings, as with `printf`.
     let of_flags = harmless_flags(invocations).map(|flag| split_secrets(flag, &[]).1);
     let strings = of_flags.filter(|part| !part.is_empty()).map(|part| format!("\"{part}\""));
-    of_fields.map(str::to_owned).chain(strings).take(MOST_KNOWN).collect()
+    known.into_iter().chain(strings).take(MOST_KNOWN).collect()
 }
 
+/// A row of the API server's token file is `token,user,uid`.
+fn token_of_row(line: &str) -> Option<&str> {
+    let (token, rest) = line.split_once(',')?;
+    rest.contains(',').then(|| token.trim_matches([' ', '"']))
+}
+
+/// Whether it is unlikely to be in a harmless value by chance, as `kubernetes` or `cluster-ca` would be.
 pub fn is_distinctive(secret: &str) -> bool {
-    secret.len() >= 8 && !secret.contains('$') && !looks_plain(secret)
+    const LONG_WORD: usize = 12;
+    let has = |class: fn(&u8) -> bool| secret.as_bytes().iter().any(class);
+    let is_rare_word = || {
+        !has(u8::is_ascii_punctuation)
+            && (secret.len() >= LONG_WORD || has(u8::is_ascii_digit) && has(u8::is_ascii_uppercase))
+            && !is_known_name(secret)
+    };
+    secret.len() >= 8 && !secret.contains('$') && (!looks_plain(secret) || is_rare_word())
 }
 
 /// Adds the secrets that no tree has, such as those of a `.env` or a `.tfvars` file, so that other files don't show them.
 pub fn add_unread_secrets(sources: &Sources, survey: &mut Survey) {
     let mut left = MOST_KNOWN;
     for file in sources.files() {
-        for Secret { range, kind } in secrets::find(file.source.text()) {
+        let mut found = secrets::find(file.source.text());
+        if file.source.name().ends_with(".csv") {
+            let mut start = 0;
+            for row in file.source.text().split_inclusive('\n') {
+                let end = start + token_of_row(row).and(row.find(',')).unwrap_or(0);
+                found.push(Secret { range: start..end, kind: SecretKind::Token });
+                start += row.len();
+            }
+        }
+        for Secret { range, kind } in found {
             let place = Span::new(file.start + range.start, file.start + range.end);
-            let text = sources.text(place).trim_matches(['"', '\'']);
+            let text = sources.text(place).trim_matches(['"', '\'', ' ', '\u{feff}']);
             if left == 0 || !is_distinctive(text) {
                 continue;
             }
