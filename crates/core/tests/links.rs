@@ -192,3 +192,32 @@ fn a_secret_is_found_in_a_flag_however_another_file_holds_it() {
         }
     }
 }
+
+#[test]
+fn a_secret_in_the_name_of_a_file_is_replaced_and_listed() {
+    let token = format!("ghp_{}", "zq7A".repeat(9));
+    for (name, wanted) in [
+        (format!("{token}.txt"), "STANDIN-1.txt"),
+        (token.clone(), "STANDIN-1"),
+        (format!("é {token} {token}.txt"), "é STANDIN-1.txt"),
+        (format!("etcd-{token}+json.yaml"), "etcd-STANDIN-1+json.yaml"),
+        (format!("{token}.md"), "_STANDIN-1.md"),
+        (
+            "bootstrap-token-zqcdef.0123456789abcdef.yaml".into(),
+            "bootstrap-token-standi.n000000000000001.yaml",
+        ),
+        ("zqcdef.0123456789abcdef.old.yaml".into(), "STANDIN-1.yaml"),
+        ("for-zqS3cr3tV4lue_x.txt".into(), "for-STANDIN-1.txt"),
+    ] {
+        let sent = of_files(&[(&name, "# a\n"), ("STANDIN-1.md", "PASSWORD=zqS3cr3tV4lue_x\n")]);
+        let (received, replaced) = sent.without_secrets();
+        assert_eq!((&*received.name, &*replaced[0].place), (wanted, "the name of file 1"));
+        assert!(!serde_json::to_string(&(received, &replaced)).unwrap().contains("zq"), "{name}");
+        assert_eq!(sent.without_secrets_except(&Vec::from_iter(0..replaced.len())).0, sent);
+    }
+    for name in
+        ["kube-apiserver-service-account-issuer+json.yaml", "disk-encryption-for-k8s-v1.33.4.yaml", ".env"]
+    {
+        assert_eq!(of_files(&[(name, ""), ("b", "")]).without_secrets().1, []);
+    }
+}

@@ -45,6 +45,10 @@ impl Source {
         self.name.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
+    pub(crate) fn with_name(&self, name: String) -> Self {
+        Self { name, text: self.text.clone(), ..*self }
+    }
+
     pub(crate) fn with_text(&self, text: &str) -> Self {
         Self { name: self.name.clone(), text: text.to_owned(), ..*self }
     }

@@ -23,6 +23,9 @@ pub use removal::{Reason, Removal};
 pub use scrubber::Scrubber;
 pub use search::split_secrets;
 
+use std::ops::Range;
+
+use crate::base::go::text::is_bootstrap_token;
 use crate::base::{Source, Sources, Span};
 use crate::model::{Content, Invocation, Options};
 use crate::secrets::{find_in, is_secret_name};
@@ -80,6 +83,32 @@ impl Review {
     /// Whether a field that holds a credential has this value.
     pub fn is_secret(&self, value: &str) -> bool {
         self.marks.is_secret(value)
+    }
+
+    /// The part of a file's name from a secret to its ending, which stays because it says how the file is read.
+    pub fn secret_in_name(&self, name: &str) -> Option<Range<usize>> {
+        const MOST_WORDS: usize = 100;
+        const BOOTSTRAP_TOKEN: usize = 23;
+        let before = |mark: char, longest: usize, end: usize| {
+            name[..end].rfind(mark).filter(|at| end - at <= longest).unwrap_or(end)
+        };
+        let end = before('+', "+strategic".len(), before('.', ".tfvars".len(), name.len()));
+        let has_secret = |part: &str| !find_in(part).is_empty() || self.marks.has_secret_in(part);
+        // A token is only recognised at the start of a word, so each is tried as the first.
+        let words = name[..end].rmatch_indices(|next: char| next.is_ascii() && !next.is_alphanumeric());
+        let mut first = end;
+        for start in words.map(|(at, _)| at + 1).take(MOST_WORDS).chain([0]) {
+            let part = &name[start..first];
+            if has_secret(part) || part.get(..BOOTSTRAP_TOKEN).is_some_and(is_bootstrap_token) {
+                first = start;
+            }
+        }
+        // What looked like an ending can be a part of the secret.
+        if first == end && has_secret(name) {
+            Some(0..name.len())
+        } else {
+            (first < end).then_some(first..end)
+        }
     }
 
     /// Whether a value that the user gave for a variable feeds a kept value, and no secret.

@@ -20,18 +20,18 @@ use crate::syntax::edit::{Edit, History, apply_to_all};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Replaced {
-    /// Such as "line 12", "line 3 of main.tf" if there are several files, or "variable `TOKEN`".
+    /// Such as "line 12", "line 3 of main.tf" if there are several files, "the name of file 2" or "variable `TOKEN`".
     pub place: String,
     /// Such as "private key".
     pub what: String,
     pub is_comment: bool,
-    /// The variable whose value it is. Otherwise it is in a text.
+    /// The variable whose value it is. Otherwise it is in a text or a file's name.
     pub variable: Option<String>,
     /// It is in the second text of the comparison.
     pub is_in_comparison: bool,
     /// The index of its file in `Snapshot::sources`. It is 0 for a variable, and in the comparison.
     pub file: usize,
-    /// The bytes of that returned text that stand for it, or that hold it if it was put back.
+    /// The bytes of that returned text that stand for it, or that hold it if it was put back. None for a name.
     pub ranges: Vec<Range<usize>>,
 }
 
@@ -50,7 +50,7 @@ impl Snapshot {
     /// Like `without_secrets`, but the items at these positions in its list stay as they are. The list is as long.
     pub fn without_secrets_except(&self, put_back: &[usize]) -> (Self, Vec<Replaced>) {
         let mut redactor = Redactor { put_back, stand_ins: StandIns::default(), replaced: Vec::new() };
-        let files = self.sources();
+        let mut files = self.sources();
         let compared = Vec::from_iter(self.comparison.as_ref().map(|side| Source::new("", &side.text)));
         let mut reviews = vec![review(&files, &self.options, &compared)];
         if !compared.is_empty() {
@@ -65,6 +65,8 @@ impl Snapshot {
                 redactor.variable(name, value);
             }
         }
+        redactor.names(&mut files, &reviews[0]);
+        clean.name = files[0].name().to_owned();
         clean.other_files = redactor.files((&files, &self.options), &reviews[0], &clean.options);
         clean.text = clean.other_files.remove(0).text().to_owned();
         if let Some(side) = &mut clean.comparison {
@@ -103,6 +105,26 @@ impl Redactor<'_> {
             variable: Some(name.to_owned()),
             ..Replaced::default()
         });
+    }
+
+    fn names(&mut self, files: &mut [Source], review: &Review) {
+        for file in 0..files.len() {
+            let mut name = files[file].name().to_owned();
+            let Some(secret) = review.secret_in_name(&name) else { continue };
+            name.replace_range(secret.clone(), &self.stand_ins.for_value(&name[secret.clone()]));
+            while files.iter().any(|other| other.name() == name) {
+                name.insert(secret.start, '_');
+            }
+            if !self.is_next_put_back() {
+                files[file] = files[file].with_name(name);
+            }
+            self.replaced.push(Replaced {
+                place: format!("the name of file {}", file + 1),
+                what: Reason::Secret.noun().to_owned(),
+                file,
+                ..Replaced::default()
+            });
+        }
     }
 
     /// Returns the files as the recipient gets them, with `options`.
