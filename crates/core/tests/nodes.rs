@@ -128,6 +128,24 @@ fn a_windows_worker_of_rke_never_has_the_name_of_a_linux_host() {
     }
 }
 
+#[test]
+fn the_label_of_an_rke_worker_decides_its_system() {
+    let settings = "services: {kubelet: {win_extra_args: {max-pods: '60'}}}";
+    for (name, label, settings, expected) in [
+        ("a", "kubernetes.io/os: windows", "", &["Windows worker · a"][..]),
+        ("a", "beta.kubernetes.io/os: windows", settings, &["Windows worker · a"]),
+        ("a", "kubernetes.io/os: linux", settings, &["Worker · a", "Windows worker"]),
+        ("win-1", "kubernetes.io/os: linux", settings, &["Worker · win-1", "Windows worker"]),
+        ("win-1", "kubernetes.io/os: linux", "", &["Worker · win-1"]),
+    ] {
+        let report = report(&format!(
+            "nodes:\n- {{address: cp, user: u, role: [controlplane, etcd]}}\n\
+            - {{address: {name}, user: u, role: [worker], labels: {{{label}}}}}\n{settings}\n"
+        ));
+        assert_eq!(titles(&report)[1..], *expected);
+    }
+}
+
 fn worker_template(name: &str, registration: &str) -> String {
     formatdoc! {"
         apiVersion: bootstrap.cluster.x-k8s.io/v1beta1

@@ -15,6 +15,7 @@ pub struct Host {
     pub is_etcd: bool,
     pub is_worker: bool,
     pub is_windows: bool,
+    is_labelled_linux: bool,
     /// The input does not list it.
     is_assumed: bool,
     has_known_roles: bool,
@@ -36,6 +37,16 @@ pub fn hosts(cluster: &Cluster, options: &Options) -> Vec<Host> {
         let roles = node.get("role");
         let has =
             |role| roles.is_unknown() || roles.items().iter().any(|own| own.is(role) || own.is_unknown());
+        // RKE asks Docker which system a host has, so only a label or a name can tell.
+        let is_labelled = |system| {
+            node.get("labels")
+                .entries()
+                .iter()
+                .any(|label| label.name.ends_with("/os") && label.node.is(system))
+        };
+        let is_labelled_linux = is_labelled("linux");
+        let is_windows = is_labelled("windows")
+            || cluster.has_windows && !is_labelled_linux && is_windows_name(name.text_or(""));
         Host {
             address: internal.to_owned(),
             has_internal_address: internal != address,
@@ -43,10 +54,8 @@ pub fn hosts(cluster: &Cluster, options: &Options) -> Vec<Host> {
             is_control_plane: has("controlplane"),
             is_etcd: has("etcd"),
             is_worker: has("worker"),
-            is_windows: cluster.has_windows
-                && !has("controlplane")
-                && !has("etcd")
-                && looks_like_windows(node),
+            is_windows: is_windows && !has("controlplane") && !has("etcd"),
+            is_labelled_linux,
             is_assumed: false,
             has_known_roles: !roles.is_unknown() && !roles.items().iter().any(Node::is_unknown),
         }
@@ -57,23 +66,18 @@ pub fn hosts(cluster: &Cluster, options: &Options) -> Vec<Host> {
         hosts.push(Host { is_control_plane: true, is_etcd, ..Host::assumed(options) });
     }
     // With one worker, the settings for Windows can only be meant for that one.
-    let workers = hosts.iter().filter(|host| host.is_only_worker()).count();
-    if cluster.has_windows && workers != 1 && !hosts.iter().any(|host| host.is_windows) {
+    let mut workers = hosts.iter().filter(|host| host.is_only_worker());
+    let is_for_one = workers.next().is_some_and(|host| !host.is_labelled_linux) && workers.next().is_none();
+    if cluster.has_windows && !is_for_one && !hosts.iter().any(|host| host.is_windows) {
         hosts.push(Host { is_windows: true, ..Host::assumed(&Options::default()) });
     }
     hosts
 }
 
-/// RKE asks Docker which system a host has, so only a label or a name can tell.
-fn looks_like_windows(node: &Node) -> bool {
-    let has_label = node
-        .get("labels")
-        .entries()
-        .iter()
-        .any(|label| label.name.ends_with("/os") && label.node.is("windows"));
-    let name = node.get("hostname_override").or(node.get("address")).text_or("").to_lowercase();
-    has_label
-        || name.split(|next: char| !next.is_ascii_alphabetic()).any(|word| matches!(word, "win" | "windows"))
+fn is_windows_name(name: &str) -> bool {
+    name.to_lowercase()
+        .split(|next: char| !next.is_ascii_alphabetic())
+        .any(|word| matches!(word, "win" | "windows"))
 }
 
 /// The first two control-plane hosts, an etcd host and a worker of each system show all that the config does.
@@ -121,6 +125,7 @@ impl Host {
             is_etcd: false,
             is_worker: true,
             is_windows: false,
+            is_labelled_linux: false,
             is_assumed: true,
             has_known_roles: true,
         }
