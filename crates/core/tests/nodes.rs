@@ -197,6 +197,15 @@ fn class(pool_template: &str) -> String {
 fn worker_classes_of_one_name_are_listed_twice_only_if_they_differ() {
     assert_eq!(titles(&report(&class("a"))), ["Worker · default", "Worker · b"]);
     assert_eq!(titles(&report(&class("b"))), ["Worker · default", "Worker · default (machine pool)"]);
+    let with_flag = |flag: &str| {
+        class("b")
+            .replace("nodeRegistration: {}", &format!("nodeRegistration: {{kubeletExtraArgs: {{{flag}}}}}"))
+    };
+    assert_eq!(titles(&report(&with_flag("v: '2'"))), ["Worker · default"]);
+    assert_eq!(titles(&report(&with_flag("v: '3'"))).len(), 2);
+    let other = with_flag("v: '2'").replace("name: a", "name: c").replace("name: b", "name: d");
+    let two = format!("{}---\n{}", with_flag("v: '2'"), other.replace("standard", "large"));
+    assert_eq!(titles(&report(&two)).len(), 2, "{:?}", titles(&report(&two)));
 }
 
 #[test]

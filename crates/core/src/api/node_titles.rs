@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Command, Report};
 use crate::base::Sources;
-use crate::model::{Arg, Invocation};
+use crate::model::{Arg, Invocation, NodeEntry};
 use crate::privacy::Scrubber;
 
 struct Titled<'a> {
@@ -26,8 +26,12 @@ pub fn of(invocations: &[Invocation], sources: &Sources, scrubber: &Scrubber) ->
         nodes.push(Titled { title, commands, is_duplicate: false });
     }
     for namesakes in namesakes(&nodes) {
-        for index in &namesakes[1..] {
-            nodes[*index].is_duplicate = is_same(nodes[namesakes[0]].commands, nodes[*index].commands);
+        for pair in namesakes.windows(2) {
+            let [first, previous, own] = [namesakes[0], pair[0], pair[1]].map(|index| nodes[index].commands);
+            let is_pool =
+                |node: &[Invocation]| node[0].entry.detail.as_deref() == Some(NodeEntry::MACHINE_POOL);
+            nodes[pair[1]].is_duplicate =
+                is_same(first, own, false) || is_same(previous, own, is_pool(own) && !is_pool(previous));
         }
     }
     tell_apart(&mut nodes, &|one| shown(&one.setup.cluster).filter(|_| one.setup.cluster != one.entry.name));
@@ -77,12 +81,13 @@ fn share_node(one: &Invocation, next: &Invocation) -> bool {
             == (&next.entry.roles, &next.entry.name, next.entry.place)
 }
 
-/// Whether the same text gives both the same flags in one cluster, as a template does that two worker classes share.
-fn is_same(one: &[Invocation], other: &[Invocation]) -> bool {
-    let is_same_arg = |one: &Arg, other: &Arg| one.text == other.text && one.name_span == other.name_span;
+/// Whether both have the same flags in one cluster. Only two worker classes may get them from different text.
+fn is_same(one: &[Invocation], other: &[Invocation], are_classes: bool) -> bool {
+    let is_same_arg =
+        |one: &Arg, other: &Arg| one.text == other.text && (are_classes || one.name_span == other.name_span);
     let is_same_command = |(one, other): (&Invocation, &Invocation)| {
-        (one.entry.place, &one.setup.cluster, one.target.version)
-            == (other.entry.place, &other.setup.cluster, other.target.version)
+        (are_classes || one.entry.place == other.entry.place)
+            && (&one.setup.cluster, one.target.version) == (&other.setup.cluster, other.target.version)
             && (one.args.len(), one.dropped.len()) == (other.args.len(), other.dropped.len())
             && one.args.iter().zip(&other.args).all(|(one, other)| is_same_arg(one, other))
     };

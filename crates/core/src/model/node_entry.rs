@@ -19,6 +19,8 @@ pub struct NodeEntry {
 }
 
 impl NodeEntry {
+    pub const MACHINE_POOL: &str = "machine pool";
+
     pub fn new(roles: &str, name: Option<&str>, place: Span) -> Self {
         let name = name.map(str::to_owned);
         Self { roles: roles.to_owned(), name, detail: None, place, is_further: false, position: 0 }

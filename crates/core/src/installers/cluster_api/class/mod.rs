@@ -20,7 +20,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, UncheckedKind};
 use crate::installers::kubeadm::kinds::args_path;
 use crate::installers::written::Written;
-use crate::model::{Context, Document, Invocation, Origin, Rendered};
+use crate::model::{Context, Document, Invocation, NodeEntry, Origin, Rendered};
 use crate::schema::Consumer;
 use crate::syntax::Node;
 
@@ -232,7 +232,8 @@ fn install(
     rendered.append(render(context, &patched, &placement, target));
     for invocation in &mut rendered.invocations {
         // A deployment and a pool may have the same name.
-        invocation.entry.detail = (group.role == Role::MachinePool).then(|| "machine pool".to_owned());
+        invocation.entry.detail =
+            (group.role == Role::MachinePool).then(|| NodeEntry::MACHINE_POOL.to_owned());
         let arrived: HashSet<Span> = invocation
             .args
             .iter()
