@@ -221,3 +221,13 @@ fn a_secret_in_the_name_of_a_file_is_replaced_and_listed() {
         assert_eq!(of_files(&[(name, ""), ("b", "")]).without_secrets().1, []);
     }
 }
+
+#[test]
+fn a_url_loses_only_the_secret_of_another_file() {
+    let id = "9188040d-6c67-4c5b-b112-36a304b66dad";
+    for path in ["ID", "t-ID-x", "ID/a/ID"] {
+        let files = [with_issuer(&path.replace("ID", id)), secret_object("stringData", id)];
+        let received = of_files(&[("k.yaml", &files[0]), ("s.yaml", &files[1])]).without_secrets().0;
+        assert_eq!(received.text, with_issuer(&path.replace("ID", "STANDIN-1")));
+    }
+}

@@ -88,12 +88,13 @@ pub fn search(line: &str, known: &[String]) -> Vec<Secret> {
     let value = flags::split(line).map_or(line, |(_, value)| value);
     let start = line.len() - value.len();
     let mut found = find_in(value);
-    let is_missed = |secret: &String| {
-        value.match_indices(secret.as_str()).any(|(at, _)| !found.iter().any(|one| one.range.contains(&at)))
-    };
-    if known.iter().any(is_missed) {
-        found = vec![Secret { range: 0..value.len(), kind: SecretKind::Value }];
+    // A URL stays valid if it keeps its other parts.
+    let host = value.find("://").filter(|_| !value.contains(' ')).map_or(value.len(), |at| at + 3);
+    for (at, secret) in known.iter().flat_map(|secret| value.match_indices(secret.as_str())) {
+        let range = if at < host { 0..value.len() } else { at..at + secret.len() };
+        found.push(Secret { range, kind: SecretKind::Value });
     }
+    secrets::merge(&mut found);
     found
         .into_iter()
         .map(|one| Secret { range: start + one.range.start..start + one.range.end, ..one })

@@ -84,6 +84,12 @@ fn search(text: &str, steps: &mut usize) -> Vec<Secret> {
     }
     by_shape::find(text, &mut found, steps);
     found.extend(named);
+    merge(&mut found);
+    found
+}
+
+/// Puts them in order, and joins those that overlap.
+pub fn merge(found: &mut Vec<Secret>) {
     found.retain(|secret| !secret.range.is_empty());
     found.order_by_key(|secret| {
         (secret.range.start, std::cmp::Reverse(secret.range.end), secret.kind == SecretKind::EncodedFile)
@@ -95,7 +101,6 @@ fn search(text: &str, steps: &mut usize) -> Vec<Secret> {
         }
         overlaps
     });
-    found
 }
 
 /// Each line with its offset, without its line break.
