@@ -46,6 +46,12 @@ fn fixed_where(mut sources: Vec<Source>, is_wanted: fn(Code) -> bool) -> Vec<Sou
         assert!(diagnostics.iter().any(|one| (one.code, &one.location) == (fix.code, &fix.location)));
         let edited = sources.iter_mut().find(|source| source.name() == fix.location.file).unwrap();
         *edited = Source::new(edited.name(), fix.apply(edited.text()).unwrap());
+        for (name, edits) in &fix.other_edits {
+            let other = sources.iter_mut().find(|source| source.name() == name).unwrap();
+            let mut there = fix.clone();
+            there.edits.clone_from(edits);
+            *other = Source::new(name, there.apply(other.text()).unwrap());
+        }
         if let Some(file) = fix.file {
             let name = file.name().rsplit('/').next().unwrap();
             assert!(sources.iter().all(|source| source.name() != name), "{name}");
@@ -140,6 +146,48 @@ fn the_patch_directory_can_be_set_in_another_file() {
     let sources = fixed(files(&[("init.yaml", INIT), ("cluster.yaml", REPEATS)]));
     assert_eq!(sources[0].text(), INIT);
     assert_eq!(issuers(&sources), ["https://new.example", "https://earlier.example"]);
+}
+
+#[test]
+fn the_patch_directory_is_added_to_another_file() {
+    let header = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: InitConfiguration";
+    let field = "patches:\n  directory: /etc/kubernetes/patches\n";
+    let wanted = format!("{header}\n{field}");
+    for (init, wanted) in [
+        (format!("{header}\n"), wanted.clone()),
+        (header.to_owned(), wanted.clone()),
+        (format!("{header}\npatches:\n"), wanted.clone()),
+        (format!("{header}\n").replace('\n', "\r\n"), wanted.replace('\n', "\r\n")),
+        (format!("\u{feff}{header}\n"), format!("\u{feff}{wanted}")),
+    ] {
+        let mut sources = files(&[("init.yaml", &init), ("cluster.yaml", REPEATS), ("README.md", NOTES)]);
+        for _ in 0..sources.len() {
+            sources.rotate_left(1);
+            let sources = fixed(sources.clone());
+            assert!(sources.contains(&Source::new("init.yaml", &wanted)), "{sources:#?}");
+            assert_eq!(issuers(&sources), ["https://new.example", "https://earlier.example"]);
+        }
+    }
+}
+
+#[test]
+fn only_a_joining_control_plane_node_gets_the_patch_directory() {
+    let worker = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: JoinConfiguration\ndiscovery: {file: {kubeConfigPath: /a}}\n";
+    let join = format!("{worker}controlPlane: {{}}\n");
+    let sources = fixed(files(&[("cluster.yaml", REPEATS), ("join.yaml", &join), ("worker.yaml", worker)]));
+    let has_directory =
+        sources.iter().map(|source| source.text().contains("directory: /etc/kubernetes/patches"));
+    assert_eq!(Vec::from_iter(has_directory), [true, true, false, false]);
+}
+
+#[test]
+fn a_patch_that_had_no_directory_applies_after_the_fix() {
+    let patch = appending("--service-account-issuer=https://third.example");
+    let sources = fixed(files(&[("kubeadm.yaml", REPEATS), ("kube-apiserver0+json.yaml", &patch)]));
+    assert_eq!(
+        issuers(&sources),
+        ["https://new.example", "https://earlier.example", "https://third.example"]
+    );
 }
 
 #[test]

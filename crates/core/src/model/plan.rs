@@ -12,6 +12,8 @@ pub struct Plan {
     pub how: String,
     pub edits: Vec<Edit>,
     pub departures: Vec<Departure>,
+    /// Maps in other files, each with the fields to add to it.
+    pub elsewhere: Vec<(Node, Node)>,
     /// A file that the edited text needs next to it.
     pub file: Option<Source>,
     /// The edits contain a guess that the user must review.
@@ -45,7 +47,14 @@ pub struct Repeats<'a> {
 
 impl Plan {
     pub fn new(how: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { how: how.into(), edits, departures: Vec::new(), file: None, needs_review: false }
+        Self {
+            how: how.into(),
+            edits,
+            departures: Vec::new(),
+            elsewhere: Vec::new(),
+            file: None,
+            needs_review: false,
+        }
     }
 }
 

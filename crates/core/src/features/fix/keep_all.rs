@@ -103,16 +103,18 @@ impl ExpectedValues {
         let mut affected = before.invocations.iter().zip(&after.invocations).filter(is_affected).peekable();
         before.invocations.len() == after.invocations.len()
             && affected.peek().is_some()
-            && affected.all(|(old, new)| self.are_in(old, new))
+            && affected.all(|(old, new)| self.are_in(old, new, after))
     }
 
-    /// What a patch already added may be among them.
-    fn are_in(&self, old: &Invocation, new: &Invocation) -> bool {
-        let is_from_old_patch =
-            |text: &str| old.args.iter().any(|arg| arg.origin == Origin::Patch && arg.text == text);
+    /// What another patch adds may be among them, even one that only now has a directory.
+    fn are_in(&self, old: &Invocation, new: &Invocation, after: &Analysis) -> bool {
+        let is_from_old_patch = |own: &Arg| {
+            old.args.iter().any(|arg| arg.origin == Origin::Patch && arg.text == own.text)
+                || after.named_files.iter().any(|file| file.root.span.contains(own.name_span))
+        };
         let line = CommandLine::parse(new);
         let is_own = |one: &&FlagUse| {
-            self.values.iter().any(|value| value == one.value) || !is_from_old_patch(&one.arg.text)
+            self.values.iter().any(|value| value == one.value) || !is_from_old_patch(one.arg)
         };
         line.all(&self.name).filter(is_own).map(|one| one.value).collect::<Vec<_>>().join(",")
             == self.values.join(",")

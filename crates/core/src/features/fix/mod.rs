@@ -23,6 +23,7 @@ use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problem, Remedy};
 use crate::model::{Options, Plan, Site};
 use crate::pipeline::Analysis;
+use crate::syntax::Node;
 use crate::syntax::edit::{Departure, Edit, Text, apply};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,9 @@ pub struct Fix {
     pub title: String,
     /// In order, and without overlaps.
     pub edits: Vec<Edit>,
+    /// The edits that other files need too, each with the file's name. Only [`fixes_together`] gives any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_edits: Vec<(String, Vec<Edit>)>,
     /// An extra file that the fixed config needs. Its name is its path on the node.
     pub file: Option<Source>,
     /// The fix changes no flags and no encryption settings, and mounts no shared directory as writable.
@@ -57,8 +61,9 @@ pub fn fixes(source: &Source, options: &Options) -> Vec<Fix> {
     fixes_together(std::slice::from_ref(source), options)
 }
 
-/// Like [`fixes`], for the problems that `analyze` finds in these sources. Each fix edits only the
-/// source that its location names, and the file that it may bring has a base name that no source has.
+/// Like [`fixes`], for the problems that `analyze` finds in these sources. A fix's `edits` are for the
+/// source that its location names, and must be applied together with its `other_edits`. The file that it may bring has
+/// a base name that no source has.
 pub fn fixes_together(sources: &[Source], options: &Options) -> Vec<Fix> {
     let mut found = Vec::new();
     single::search(sources, options, limits::FIX_BYTES, &mut |fix| {
@@ -83,6 +88,7 @@ struct Attempt {
     title: String,
     edits: Vec<Edit>,
     departures: Vec<Departure>,
+    elsewhere: Vec<(Node, Node)>,
     file: Option<Source>,
     needs_review: bool,
     /// A flag, and the values that every node must then get, in order.
@@ -135,6 +141,7 @@ impl Attempt {
     fn planned(title: String, plan: Plan) -> Self {
         Self {
             departures: plan.departures,
+            elsewhere: plan.elsewhere,
             file: plan.file,
             needs_review: plan.needs_review,
             ..Self::new(title, plan.edits)
@@ -146,6 +153,7 @@ impl Attempt {
             title: title.into(),
             edits,
             departures: Vec::new(),
+            elsewhere: Vec::new(),
             file: None,
             needs_review: false,
             expected: None,

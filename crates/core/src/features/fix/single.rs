@@ -52,7 +52,8 @@ fn fix_for(problem: &Problem, bench: &Bench, options: &Options, budget: &mut usi
     let mut uncovered = take_uncovered(&mut outcome, &original, source.text())?;
     original.history = outcome.edited.history.clone();
 
-    for _ in 0..FOLLOW_UPS {
+    // A follow-up would not see the edits of other files.
+    for _ in 0..if outcome.other_edits.is_empty() { FOLLOW_UPS } else { 0 } {
         let Some(index) = uncovered.iter().position(|(error, _)| can_hide_errors(error)) else { break };
         let sources = bench.sources_after(&outcome.edited);
         let bench = Bench::new(&sources, options);
@@ -80,6 +81,7 @@ fn fix_for(problem: &Problem, bench: &Bench, options: &Options, budget: &mut usi
         location: original.sources.locate(problem.span),
         title,
         edits: original.history.edits().to_vec(),
+        other_edits: outcome.other_edits,
         file: outcome.edited.files.pop(),
         is_safe,
         changes: compare::flags(&bench.before.invocations, &outcome.invocations),

@@ -9,6 +9,7 @@ use crate::features::compare;
 use crate::features::guard::{Edited, Guard, Refusal};
 use crate::model::{Encryption, Invocation, Options};
 use crate::pipeline::{self, Analysis};
+use crate::syntax::edit::{Edit, Text, apply};
 use crate::syntax::lines::lines;
 
 /// Identifies documents that affect each other. Attempts in different groups are judged apart.
@@ -35,6 +36,7 @@ pub struct Candidate<'a> {
 
 pub struct Outcome {
     pub edited: Edited,
+    pub other_edits: Vec<(String, Vec<Edit>)>,
     /// The errors that the fixed problems had hidden. Their spans refer to the edited text.
     pub uncovered: Vec<(Group, Problem)>,
     /// The groups whose flags or encryption have changed.
@@ -139,7 +141,8 @@ impl<'a> Bench<'a> {
 
         // The file is there already if this fix was undone.
         edited.files.retain(|file| self.namesake(file).is_none_or(|other| other.text() != file.text()));
-        let sources = self.sources_after(&edited);
+        let mut sources = self.sources_after(&edited);
+        let other_edits = self.edit_others(all, &mut sources).ok_or_else(HashSet::new)?;
         let is_new =
             |file: &Source| sources.iter().filter(|other| other.base_name() == file.base_name()).count() == 1;
         if !edited.files.iter().all(is_new) {
@@ -182,7 +185,26 @@ impl<'a> Bench<'a> {
             return Err(failed);
         }
         let changed = changed_groups(&old, &new);
-        Ok(Outcome { uncovered, changed, invocations: after.invocations, edited })
+        Ok(Outcome { uncovered, changed, invocations: after.invocations, edited, other_edits })
+    }
+
+    /// These edits only add fields, so they need no guard.
+    fn edit_others(&self, all: &[Candidate], sources: &mut [Source]) -> Option<Vec<(String, Vec<Edit>)>> {
+        let mut other_edits = Vec::new();
+        for (file, source) in self.before.sources.files().iter().zip(sources).skip(1) {
+            let (place, mut edits) = (Span::new(file.start, file.end()), Vec::new());
+            let additions = all.iter().flat_map(|one| &one.attempt.elsewhere);
+            for (map, fields) in additions.filter(|(map, _)| place.contains(map.span)) {
+                for edit in Text::in_joined(&self.before.sources.joined(), place).add(map, fields)? {
+                    edits.push(Edit { start: edit.start - file.start, end: edit.end - file.start, ..edit });
+                }
+            }
+            if !edits.is_empty() {
+                *source = source.with_text(&apply(source.text(), &mut edits)?);
+                other_edits.push((source.name().to_owned(), edits));
+            }
+        }
+        Some(other_edits)
     }
 }
 

@@ -47,8 +47,13 @@ pub fn by_patch_file(repeats: &Repeats) -> Option<Plan> {
         .filter(is_control_plane)
         .filter(|one| is_only_cluster || one.unit == document.unit)
         .collect();
+    let mut elsewhere = Vec::new();
     for node in nodes.iter().filter(|node| node.root.at("patches.directory").set_text().is_none()) {
-        // A node in another file can't be edited, and would not get the patch.
+        if node.is_editable && node.root.span.start > site.text.raw.len() {
+            elsewhere.push((node.root.clone(), patch_folder_field()));
+            continue;
+        }
+        // A node that can't be edited would not get the patch.
         Site::at(site.checked, site.text.raw, node.root.span)?;
         edits.extend(site.text.add(&node.root, &patch_folder_field())?);
     }
@@ -62,7 +67,7 @@ pub fn by_patch_file(repeats: &Repeats) -> Option<Plan> {
     }
     let folder = patch_folder(nodes.first().map_or(Node::MISSING, |node| &node.root));
     let file = Source::new(format!("{folder}/{}", patch.name()), patch.text());
-    Some(Plan { file: Some(file), ..Plan::new("with a kubeadm patch in a second file", edits) })
+    Some(Plan { file: Some(file), elsewhere, ..Plan::new("with a kubeadm patch in a second file", edits) })
 }
 
 /// A patch with every value but the first, and the edits that delete those from the args.

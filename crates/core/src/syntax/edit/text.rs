@@ -16,6 +16,11 @@ impl<'a> Text<'a> {
         Self { raw, is_hcl, has_crlf: raw.split('\n').next().is_some_and(|line| line.ends_with('\r')) }
     }
 
+    /// For one file of several. `joined` has all their texts, and `file` is its place there.
+    pub fn in_joined(joined: &'a str, file: Span) -> Self {
+        Self { raw: &joined[..file.end], ..Self::new(&joined[file.start..file.end], false) }
+    }
+
     pub fn of(self, span: Span) -> &'a str {
         self.raw.get(span.start..span.end).unwrap_or_default()
     }
@@ -57,9 +62,9 @@ impl<'a> Text<'a> {
     }
 
     pub fn line_start(self, offset: usize) -> usize {
-        self.before(offset)
-            .rfind('\n')
-            .map_or(if self.raw.starts_with('\u{feff}') && offset >= 3 { 3 } else { 0 }, |at| at + 1)
+        let before = self.before(offset);
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        before.len() - line.strip_prefix('\u{feff}').unwrap_or(line).len()
     }
 
     /// The offset after the line break.
