@@ -204,3 +204,30 @@ test("a file that is dropped on the comparison becomes the new config", async ({
   await app.button("Back to flags").click();
   await expect(app.button("Compare")).toBeFocused();
 });
+
+test("a fix that spans two files shows and changes both", async ({ app, page }) => {
+  const issuers = ["z", "a"].map(
+    (host) => `  - {name: service-account-issuer, value: "https://${host}.example"}\n`,
+  );
+  await app.openFiles({
+    "cluster.yaml": kubeadm(`apiServer:\n  extraArgs:\n${issuers.join("")}`),
+    "init.yaml": "apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\n",
+  });
+  await app
+    .button(/^Fix: Keep all/)
+    .first()
+    .click();
+  await expect(page.getByRole("dialog")).toContainText(/Changes to cluster.yaml.*Changes to init.yaml/s);
+  await app.button("Apply").click();
+  await expect(app.tabs).toHaveCount(3);
+  await expect(app.flags.locator(".effective li")).toHaveText(["https://z.example", "https://a.example"]);
+});
+
+test("a token in a file's name is left out of the link, and can be put back", async ({ app, page }) => {
+  await app.openFiles({ "bootstrap-token-abcdef.0123456789abcdef.yaml": kubeadm("") });
+  await app.button("Share").click();
+  const preview = page.getByRole("group", { name: "Text in the link" });
+  await expect(preview.getByRole("heading")).not.toContainText("0123456789abcdef");
+  await app.button(/^Put back the name/).click();
+  await expect(preview.getByRole("heading")).toContainText("0123456789abcdef");
+});

@@ -34,12 +34,18 @@ pub fn FixButton(FixButtonProps { fix, input, is_current, dispatch }: &FixButton
 }
 
 fn preview(fix: &Fix, input: &Snapshot, dispatch: &Dispatch, on_close: Callback<()>) -> Html {
-    let source = input.sources().into_iter().find(|source| source.name() == fix.location.file);
-    let Some((text, source)) = source.and_then(|source| Some((fix.apply(source.text())?, source))) else {
-        return Html::default();
-    };
+    let (sources, own) = (input.sources(), (fix.location.file.clone(), fix.edits.clone()));
+    let (mut files, mut diffs) = (Vec::new(), Vec::new());
+    for (name, edits) in [&own].into_iter().chain(&fix.other_edits) {
+        let mut part = fix.clone();
+        part.edits.clone_from(edits);
+        let old = sources.iter().find(|source| source.name() == name).map_or("", Source::text);
+        let Some(new) = part.apply(old) else { return Html::default() };
+        files.push(Source::new(name, new));
+        diffs.push(html!(if !edits.is_empty() { <h3>{"Changes to "}{name}</h3>{hunks(old, edits)} }));
+    }
     let rewrite = Rewrite {
-        files: vec![Source::new(source.name(), text)],
+        files,
         new_files: Vec::from_iter(fix.file.clone()),
         note: format!("Applied: {}.", fix.title),
     };
@@ -50,8 +56,7 @@ fn preview(fix: &Fix, input: &Snapshot, dispatch: &Dispatch, on_close: Callback<
     };
     html! {
         <Dialog title={fix.title.clone()} {on_close}>
-            <h3>{"Changes to "}{source.name()}</h3>
-            {hunks(source.text(), &fix.edits)}
+            {for diffs}
             {fix.file.as_ref().map(changes::file).unwrap_or_default()}
             {for fix.notes.iter().map(|note| html! { <p class="banner warning">{prose(&format!("Note: {note}."))}</p> })}
             if fix.is_safe {

@@ -20,7 +20,7 @@ pub fn preview(shared: &SharedLink, toggle: &Callback<Vec<usize>>) -> Html {
     let file = |(position, source): (usize, &Source)| {
         html! {
             <>
-                if !source.name().is_empty() { <h3>{source.name()}</h3> }
+                if !source.name().is_empty() { <h3>{preview.name(source.name(), position)}</h3> }
                 <pre>{for preview.text(source.text(), Some(position))}</pre>
             </>
         }
@@ -37,6 +37,13 @@ pub fn preview(shared: &SharedLink, toggle: &Callback<Vec<usize>>) -> Html {
 impl Preview<'_> {
     fn items(&self) -> impl Iterator<Item = (usize, &Replaced)> {
         self.shared.replaced.iter().enumerate()
+    }
+
+    fn name(&self, name: &str, file: usize) -> Html {
+        let is_name =
+            |item: &Replaced| item.file == file && item.ranges.is_empty() && item.variable.is_none();
+        let item = self.items().find(|(_, item)| is_name(item));
+        item.map_or_else(|| Html::from(name), |(index, _)| self.mark(index, name, true))
     }
 
     /// `file` is the position of a file, or `None` for the comparison's second text.
