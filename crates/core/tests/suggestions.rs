@@ -427,3 +427,15 @@ fn a_word_that_is_not_offered_is_still_described() {
         assert!(item.completion.is_none() && item.facts.iter().any(|own| own == fact), "{item:?}");
     }
 }
+
+#[test]
+fn a_key_is_renamed_only_if_its_value_is_known_to_fit() {
+    let template = "ki^: KubeadmConfigTemplate\nspec:\n  template:\n    spec:\n      joinConfiguration: {}";
+    assert!(!offers(template, "", "apiVersion"));
+    assert!(offers("apiV^: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration", "", "apiVersion"));
+    assert!(!offers("clusterN^: a\nkind: ClusterConfiguration", "", "apiVersion"));
+    assert!(!offers("clusterN^: a\napiServer:\n  extraArgs: []", "", "kind"));
+    for typed in ["run^\n  a: *list", "run^: {a: *list}", "run^:\n  <<: *list"] {
+        assert!(!offers(&format!("{KIND}nodes: &list []\n{typed}"), "", "runtimeConfig"), "{typed}");
+    }
+}

@@ -1,12 +1,13 @@
 //! Offers from the schema: fields, enums and booleans.
 
+use super::header;
 use super::offer::{Blank, Form, Item, Offer};
 use super::outline::{Role, is_alias};
 use super::place::{Place, Step};
 use super::scope::Scope;
 use crate::catalog;
 use crate::schema::{Field, Shape, Type};
-use crate::syntax::EntryForm;
+use crate::syntax::{EntryForm, Node};
 
 pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     let scope = place.scope?;
@@ -76,15 +77,24 @@ fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
     match place.slot.role {
         Role::Key if field.of.block().is_some() != (own.form == EntryForm::Block) => false,
         Role::Key if own.name == field.name => true,
+        // A header has only one right value.
+        Role::Key | Role::BareKey if place.steps.len() == 2 && header::KEYS.contains(&field.name) => {
+            own.node.is_null()
+                || own.node.is(if field.name == "kind" { map.name } else { scope.version.name })
+        }
         // Nothing says whether the value would mean anything under the new key.
         Role::Key | Role::BareKey
-            if is_alias(own.node) || !own.node.is_null() && matches!(field.of.shape, Shape::Any) =>
+            if has_alias(own.node) || !own.node.is_null() && matches!(field.of.shape, Shape::Any) =>
         {
             own.name == field.name
         }
         Role::Key | Role::BareKey => scope.fits(map.name, field.name, own.node, &field.of),
         Role::Value | Role::Open => true,
     }
+}
+
+fn has_alias(node: &Node) -> bool {
+    is_alias(node) || node.children().any(has_alias)
 }
 
 fn facts(field: &Field) -> Vec<String> {

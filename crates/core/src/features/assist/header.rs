@@ -10,7 +10,7 @@ use crate::pipeline::formats;
 use crate::schema::Field;
 use crate::syntax::Node;
 
-const KEYS: [&str; 2] = ["apiVersion", "kind"];
+pub const KEYS: [&str; 2] = ["apiVersion", "kind"];
 
 pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     let root = place.steps.first()?.node;
