@@ -92,3 +92,15 @@ test("Tab leaves the editor when no list is open", async ({ app, page }) => {
   await expect(app.editor).not.toBeFocused();
   expect(await app.text()).toBe(kubeadm(""));
 });
+
+test("a name that is typed in front of another keeps it", async ({ app, page }) => {
+  const line = (value: string) => kubeadm(`${ARGS}  - name: authorization-mode\n    value: ${value}`);
+  await app.paste(line("RBAC"));
+  for (const _ of "RBAC") await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Control+Space");
+  await expect(option(page, "Webhook")).toBeVisible();
+  await page.keyboard.type("No");
+  await expect(page.getByRole("listbox").getByRole("option")).toHaveText(["Node"]);
+  await page.keyboard.press("Tab");
+  expect(await app.text()).toBe(line("Node,RBAC"));
+});

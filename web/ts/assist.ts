@@ -104,6 +104,8 @@ export function assist(suggest: Suggest): Extension {
     });
     // Deleting what the core has seen, or typing a flag's dashes, changes what has to be written.
     const seen = state.sliceDoc(from, pos);
+    // So does starting a new word in front of another.
+    if (!seen && /[\w-]/.test(state.sliceDoc(pos, pos + 1))) return { from, options };
     return { from, options, validFor: (typed) => typed.startsWith(seen) && /^(\w[\w./-]*)?$/.test(typed) };
   }
 

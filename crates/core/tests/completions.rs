@@ -59,7 +59,11 @@ fn half_typed(text: &str, random: &mut Random) -> (String, usize) {
     let line_start = text[..at].rfind('\n').map_or(0, |end| end + 1);
     let line_end = at + text[at..].find(['\r', '\n']).unwrap_or(text.len() - at);
     let line = &text[line_start..line_end];
-    match random.below(4) {
+    match random.below(5) {
+        4 => {
+            let start = text[..at].trim_end_matches(is_word).len();
+            ([&text[..start], "z", &text[start..]].concat(), start + 1)
+        }
         0 => (text.to_owned(), at),
         1 if text[line_start..at].ends_with(char::is_alphabetic) => {
             ([&text[..at], &text[word_end..]].concat(), at)

@@ -439,3 +439,77 @@ fn a_key_is_renamed_only_if_its_value_is_known_to_fit() {
         assert!(!offers(&format!("{KIND}nodes: &list []\n{typed}"), "", "runtimeConfig"), "{typed}");
     }
 }
+
+#[test]
+fn a_name_after_the_cursor_is_kept() {
+    check(
+        &format!("{OLD_CLUSTER}{ARGS}    "),
+        &[
+            (
+                "enable-admission-plugins: Alw^NodeRestriction",
+                "AlwaysAdmit",
+                "enable-admission-plugins: AlwaysAdmit^,NodeRestriction",
+            ),
+            ("authorization-mode: 'Node,W^RBAC'", "Webhook", "authorization-mode: 'Node,Webhook^,RBAC'"),
+            (
+                "feature-gates: APIServerT^ImageVolume=true",
+                "APIServerTracing",
+                "feature-gates: APIServerTracing^=true,ImageVolume=true",
+            ),
+            (
+                "audit-log-maxa^profiling: \"false\"",
+                "audit-log-maxage",
+                "audit-log-maxage: \"^\"\n    profiling: \"false\"",
+            ),
+            ("'ev^v': a\r\n", "event-ttl", "'event-ttl': \"^\"\r\n    'v': a\r\n"),
+            ("{ev^v: a}", "event-ttl", "{event-ttl: \"^\", v: a}"),
+            ("audit-log-maxsi^age: a", "audit-log-maxsize", "audit-log-maxsize^: a"),
+        ],
+    );
+    check(
+        CLUSTER,
+        &[
+            ("net^etcd:\n  local: {}", "networking", "networking:^\netcd:\n  local: {}"),
+            (
+                "scheduler:\n  extraVolumes:\n  - ho^name: a",
+                "hostPath",
+                "scheduler:\n  extraVolumes:\n  - hostPath: ^\n    name: a",
+            ),
+        ],
+    );
+    check(
+        "{\n  \"kind\": \"KubeletConfiguration\",\n  ",
+        &[("\"clusterDo^port\": 1\n}", "clusterDomain", "\"clusterDomain\": \"^\",\n  \"port\": 1\n}")],
+    );
+    check(
+        "resource \"rancher2_cluster\" \"a\" {\n  ",
+        &[("desc^name = \"a\"\n}", "description", "description = \"^\"\n  name = \"a\"\n}")],
+    );
+    check(
+        "kube-controller-manager ",
+        &[
+            ("--cluster-n^--v=2", "cluster-name", "--cluster-name=^ --v=2"),
+            ("--cluster-n^v=2", "cluster-name", "--cluster-name=^ --v=2"),
+            ("--authen^-kubeconfig=a", "authentication-kubeconfig", "--authentication-kubeconfig^=a"),
+            (
+                "--controllers=tt^-ttl-controller",
+                "job-controller",
+                "--controllers=job-controller^,-ttl-controller",
+            ),
+        ],
+    );
+    check(
+        "command:\n- kube-apiserver\n",
+        &[
+            ("- --ev^--v=2", "event-ttl", "- --event-ttl=^\n- --v=2"),
+            ("args: [\"--ev^--v=2\"]", "event-ttl", "args: [\"--event-ttl=^\", \"--v=2\"]"),
+        ],
+    );
+    for typed in [
+        "  - name: aud^profiling\n    value: a",
+        "  - name: tls-min-version\n    value: V^VersionTLS12",
+        "  - {name: authorization-mode, value: N^RBAC}",
+    ] {
+        assert_eq!(labels(&format!("{CLUSTER}{ARGS}{typed}")), [""; 0], "{typed}");
+    }
+}

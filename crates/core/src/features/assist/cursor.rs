@@ -34,6 +34,11 @@ impl<'a> Cursor<'a> {
         &self.text[self.word.clone()]
     }
 
+    /// The part of the word after the cursor.
+    pub fn tail(&self) -> &'a str {
+        &self.text[self.at..self.word.end]
+    }
+
     pub fn is_within(&self, range: &Range<usize>) -> bool {
         range.start <= self.word.start && self.word.end <= range.end
     }

@@ -62,17 +62,50 @@ pub struct Completion {
 /// parse. Uses the release that the text would be checked against.
 pub fn suggest(source: &Source, options: &Options, line: usize, column: usize) -> Suggestions {
     let Some(cursor) = Cursor::at(source.text(), line, column) else { return Suggestions::default() };
+    let items = match offers(&cursor, options) {
+        Some((slot, offers)) if is_before_name(&cursor, &offers) => write::separator(&cursor, &slot, &offers)
+            .and_then(|separator| in_front(&cursor, &separator, options, line))
+            .unwrap_or_default(),
+        Some((slot, offers)) => items(&cursor, &slot, offers),
+        None => Vec::new(),
+    };
+    Suggestions { word: cursor.word().to_owned(), column: cursor.column, items }
+}
+
+fn items(cursor: &Cursor, slot: &Slot, offers: Vec<Offer>) -> Vec<Suggestion> {
     let mut items = Vec::new();
-    if let Some((slot, offers)) = offers(&cursor, options) {
-        for offer in offers {
-            let completion = offer.form.and_then(|form| write::completion(&cursor, &slot, offer.label, form));
-            if completion.is_some() || offer.label == cursor.word() {
-                let Offer { label, facts, link, .. } = offer;
-                items.push(Suggestion { label: label.to_owned(), facts, link, completion });
-            }
+    for Offer { label, facts, link, form } in offers {
+        let completion = form.and_then(|form| write::completion(cursor, slot, label, form));
+        if completion.is_some() || label == cursor.word() {
+            items.push(Suggestion { label: label.to_owned(), facts, link, completion });
         }
     }
-    Suggestions { word: cursor.word().to_owned(), column: cursor.column, items }
+    items
+}
+
+/// Whether the word is a new one that is being typed in front of a known name.
+fn is_before_name(cursor: &Cursor, offers: &[Offer]) -> bool {
+    let is_next = |offer: &Offer| {
+        // Only flags have a link. One dash turns a controller off.
+        let dashes = if offer.link.is_some() { "--" } else { "-" };
+        cursor.tail().strip_prefix(dashes).unwrap_or(cursor.tail()) == offer.label
+    };
+    offers.iter().any(is_next) && !offers.iter().any(|offer| offer.label == cursor.word())
+}
+
+/// Completes the text as if the separator were already after the cursor, and makes each completion add it.
+fn in_front(cursor: &Cursor, separator: &str, options: &Options, line: usize) -> Option<Vec<Suggestion>> {
+    let text = [&cursor.text[..cursor.at], separator, &cursor.text[cursor.at..]].concat();
+    let column = cursor.column + cursor.at - cursor.word.start;
+    let cursor = Cursor::at(&text, line, column)?;
+    let (slot, offers) = offers(&cursor, options)?;
+    let mut items = items(&cursor, &slot, offers);
+    for completion in items.iter_mut().filter_map(|item| item.completion.as_mut()) {
+        let replaced = (completion.end_column - column).min(separator.len());
+        completion.text += &separator[replaced..];
+        completion.end_column -= replaced;
+    }
+    Some(items)
 }
 
 fn offers(cursor: &Cursor, options: &Options) -> Option<(Slot, Vec<Offer>)> {

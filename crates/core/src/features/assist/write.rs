@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Completion;
 use super::cursor::Cursor;
-use super::offer::{Blank, Form, Item};
+use super::offer::{Blank, Form, Item, Offer};
 use super::outline::{Layout, Role, Slot};
 use crate::syntax::edit::spell;
 use crate::syntax::scalar::{self, Scalar};
@@ -28,6 +28,33 @@ pub fn completion(cursor: &Cursor, slot: &Slot, label: &str, form: Form) -> Opti
         cursor: text[..caret].chars().count(),
         text,
     })
+}
+
+/// What parts a new word from the name that it is typed in front of. `None` if there is no room for both.
+pub fn separator(cursor: &Cursor, slot: &Slot, offers: &[Offer]) -> Option<String> {
+    let writer = Writer { cursor, slot };
+    let (before, after) = cursor.around(&slot.token.content);
+    let has_dashes = cursor.tail().starts_with("--");
+    let dashes = match offers.iter().find_map(|offer| offer.form) {
+        _ if slot.token.is_unclosed() => return None,
+        _ if slot.is_key() => "",
+        Some(Form::Text(Item::This)) => "",
+        Some(Form::Word { .. }) if has_dashes => "",
+        Some(Form::Word { .. }) if before == "--" => "--",
+        Some(Form::Word { .. }) if !writer.needs_quotes("a,b") || slot.token.is_quoted() => {
+            return Some(if after.starts_with('=') { "=true," } else { "," }.to_owned());
+        }
+        _ => return None,
+    };
+    let (lead, quote) = (writer.lead(), slot.token.quote(cursor.text));
+    let gap = match slot.layout {
+        Layout::Shell => " ".to_owned(),
+        Layout::Block if !slot.is_key() => writer.new_line(slot.dash_indent) + "- ",
+        Layout::Block | Layout::HclBody => writer.new_line(lead.len()),
+        _ if lead.trim_ascii().is_empty() => [",", &writer.new_line(lead.len())].concat(),
+        _ => ", ".to_owned(),
+    };
+    Some([quote, &gap, quote, dashes].concat())
 }
 
 struct Writer<'a> {
