@@ -104,3 +104,37 @@ test("a name that is typed in front of another keeps it", async ({ app, page }) 
   await page.keyboard.press("Tab");
   expect(await app.text()).toBe(line("Node,RBAC"));
 });
+
+test("typing replaces a placeholder, and Enter keeps it", async ({ app, page }) => {
+  const start = 'resource "rancher2_cluster" "a" {\n rke_config {\n  services {\n   kube_api {\n    ';
+  await app.paste(start);
+  await accept(page, "always", "always_pull_images");
+  await page.keyboard.type("true");
+  expect(await app.text()).toBe(`${start}always_pull_images = true`);
+  await app.paste(start);
+  await accept(page, "always", "always_pull_images");
+  await page.keyboard.press("Enter");
+  expect(await app.text()).toBe(`${start}always_pull_images = false\n    `);
+});
+
+test("a closing quote or bracket is not written twice", async ({ app, page }) => {
+  const start = kubeadm(`${ARGS}    `, "v1beta3");
+  await app.paste(start);
+  await accept(page, "audit-log-pa", "audit-log-path");
+  await page.keyboard.type('/var/log/a"\n');
+  expect(await app.text()).toBe(`${start}audit-log-path: "/var/log/a"\n    `);
+  for (const [before, after, typed, expected] of [
+    ['a: [{b: "', '"}]', 'c"}]', 'a: [{b: "c"}]'],
+    ['a: "', '"', '\\"b\\""', 'a: "\\"b\\""'],
+    ["a: [", '"b"]', '"', 'a: [""b"]'],
+    ["a: [", "]", "[b]", "a: [[b]]"],
+    ['a: "\\"', '"', "\n", 'a: "\\""\n'],
+    ['a: "b', '" # why', "\n", 'a: "b" # why\n'],
+    ['"a": "b', '",', "\n", '"a": "b",\n'],
+  ] as const) {
+    await app.paste(before + after);
+    for (const _ of after) await page.keyboard.press("ArrowLeft");
+    await page.keyboard.type(typed);
+    expect(await app.text()).toBe(expected);
+  }
+});

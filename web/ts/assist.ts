@@ -11,7 +11,7 @@ import {
   startCompletion,
 } from "@codemirror/autocomplete";
 import { type EditorState, type Extension, Prec } from "@codemirror/state";
-import { type Command, type EditorView, hoverTooltip, keymap } from "@codemirror/view";
+import { type Command, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { tooltip } from "./marks";
 import { newline } from "./newline";
 
@@ -20,6 +20,7 @@ interface Completion {
   end_column: number;
   text: string;
   cursor: number;
+  selected: number;
 }
 
 interface Suggestion {
@@ -66,14 +67,15 @@ function describe({ label, facts, link }: Suggestion): HTMLElement {
 }
 
 /** `line` is the cursor's line as the core saw it. Since then, only the word at the cursor can have changed. */
-function apply(view: EditorView, line: string, { column, end_column, text, cursor }: Completion): void {
+function apply(view: EditorView, line: string, completion: Completion): void {
+  const { column, end_column, text, cursor, selected } = completion;
   const now = view.state.doc.lineAt(view.state.selection.main.head);
   const from = now.from + units(line, column - 1);
   const to = now.to - (line.length - units(line, end_column - 1));
   const typed = text.slice(0, units(text, cursor));
   view.dispatch({
     changes: { from, to, insert: text },
-    selection: { anchor: from + typed.length },
+    selection: { anchor: from + typed.length, head: from + typed.length + selected },
     scrollIntoView: true,
     userEvent: "input.complete",
   });
@@ -85,6 +87,22 @@ const acceptFirst: Command = (view) => {
   if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
   return acceptCompletion(view);
 };
+
+const OPENERS: Record<string, string> = { '"': '"', "'": "'", "]": "[", "}": "{" };
+
+/** Completion writes closing quotes and brackets, so typing one that is already there only moves past it. */
+const stepOver = EditorView.inputHandler.of((view, from, to, typed) => {
+  const opener = OPENERS[typed];
+  if (!opener || from !== to || view.state.sliceDoc(to, to + 1) !== typed) return false;
+  const line = view.state.doc.lineAt(to);
+  const before = line.text.slice(0, to - line.from).replace(/\\./g, "");
+  const count = (text: string, mark: string) => text.split(mark).length - 1;
+  const closes =
+    opener === typed ? count(before, typed) % 2 === 1 : count(line.text, opener) === count(line.text, typed);
+  if (!closes || before.endsWith("\\")) return false;
+  view.dispatch({ selection: { anchor: to + 1 }, userEvent: "select" });
+  return true;
+});
 
 export function assist(suggest: Suggest): Extension {
   async function complete({ explicit, state, pos }: CompletionContext): Promise<CompletionResult | null> {
@@ -118,6 +136,7 @@ export function assist(suggest: Suggest): Extension {
         { key: "Enter", run: newline },
       ]),
     ),
+    stepOver,
     hoverTooltip(async (view, at) => {
       const { items, word, from } = await fetchSuggestions(suggest, view.state, at);
       const item = items.find(({ label, facts }) => label === word && facts.length > 0);

@@ -5,6 +5,8 @@ import { EditorSelection, type StateCommand } from "@codemirror/state";
 const STEP = 2;
 const STRING_OR_COMMENT = /("(?:\\.|[^"\\])*"|'[^']*')|(?:^|\s)(?:#|\/\/).*/g;
 const OPENS_BLOCK = /(:|[{[(])$|:\s+(&\S+|[|>][-+]?)$/;
+const LAST_QUOTE = /^["'][\s,\]}]*(\s#[^"']*)?$/;
+const PLACEHOLDER = /^(true|false|0)$/;
 
 function indentAfter(line: string): number {
   const code = line.replace(STRING_OR_COMMENT, (_, quoted) => (quoted ? '""' : "")).trimEnd();
@@ -20,8 +22,8 @@ export const newline: StateCommand = ({ state, dispatch }) => {
   const changes = state.changeByRange(({ from, to }) => {
     const [first, last] = [state.doc.lineAt(from), state.doc.lineAt(to)];
     let [before, after] = [first.text.slice(0, from - first.from), last.text.slice(to - last.from)];
-    // Completion leaves the cursor inside the quotes of a value, which Enter finishes.
-    if (from === to && /^["']\s*$/.test(after) && before.split(after.charAt(0)).length % 2 === 0) {
+    // Completion leaves the cursor inside the quotes of a value, or selects a placeholder. Enter finishes both.
+    if (from === to ? LAST_QUOTE.test(after) : PLACEHOLDER.test(state.sliceDoc(from, to))) {
       [before, after] = [first.text, ""];
     }
     const isBlank = before.trim() === "";

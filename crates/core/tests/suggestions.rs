@@ -23,7 +23,7 @@ fn labels(text: &str) -> Vec<String> {
     at(text, "").items.into_iter().filter(|item| item.completion.is_some()).map(|item| item.label).collect()
 }
 
-/// Each case is the text after `start`, the label to accept, and what that text becomes.
+/// Each case is the text after `start`, the label to accept, and what that text becomes. Two `^` mark a selection.
 #[track_caller]
 fn check(start: &str, cases: &[(&str, &str, &str)]) {
     for (typed, label, expected) in cases {
@@ -32,6 +32,9 @@ fn check(start: &str, cases: &[(&str, &str, &str)]) {
         let found =
             item.and_then(|item| item.completion).unwrap_or_else(|| panic!("no `{label}` in\n{text}"));
         let (mut result, cursor) = completion::apply(&text.replace('^', ""), text.find('^').unwrap(), &found);
+        if found.selected > 0 {
+            result.insert(cursor + found.selected, '^');
+        }
         result.insert(cursor, '^');
         assert_eq!(result, format!("{start}{expected}"));
     }
@@ -179,8 +182,8 @@ fn flow_style_and_json_keep_their_syntax() {
     check(
         "{\n  \"kind\": \"KubeletConfiguration\",\n  ",
         &[
-            ("^\n  \"port\": 1\n}", "maxPods", "\"maxPods\": 0^,\n  \"port\": 1\n}"),
-            ("\"fail^\"\n}", "failSwapOn", "\"failSwapOn\": ^false\n}"),
+            ("^\n  \"port\": 1\n}", "maxPods", "\"maxPods\": ^0^,\n  \"port\": 1\n}"),
+            ("\"fail^\"\n}", "failSwapOn", "\"failSwapOn\": ^false^\n}"),
         ],
     );
 }
@@ -301,7 +304,7 @@ fn terraform_gets_blocks_and_attributes() {
         &[
             ("audit^\n", "audit_log", "audit_log {\n      ^\n    }\n"),
             ("extra^\n", "extra_args", "extra_args = {\n      ^\n    }\n"),
-            ("always^\n", "always_pull_images", "always_pull_images = ^false\n"),
+            ("always^\n", "always_pull_images", "always_pull_images = ^false^\n"),
             (
                 "extra_args = { v = \"#\", pro^ }",
                 "profiling",
@@ -454,7 +457,7 @@ fn a_name_after_the_cursor_is_kept() {
             (
                 "feature-gates: APIServerT^ImageVolume=true",
                 "APIServerTracing",
-                "feature-gates: APIServerTracing^=true,ImageVolume=true",
+                "feature-gates: APIServerTracing=^true^,ImageVolume=true",
             ),
             (
                 "audit-log-maxa^profiling: \"false\"",

@@ -56,6 +56,8 @@ pub struct Completion {
     pub text: String,
     /// How many characters of `text` come before the cursor afterwards.
     pub cursor: usize,
+    /// How many characters after the cursor are a placeholder. Select them, so that typing replaces them.
+    pub selected: usize,
 }
 
 /// Suggests flag names, feature gates, enum values or schema fields for a position. The text does not have to
@@ -104,6 +106,9 @@ fn in_front(cursor: &Cursor, separator: &str, options: &Options, line: usize) ->
         let replaced = (completion.end_column - column).min(separator.len());
         completion.text += &separator[replaced..];
         completion.end_column -= replaced;
+        if separator.starts_with('=') {
+            (completion.cursor, completion.selected) = (completion.cursor + 1, "true".len());
+        }
     }
     Some(items)
 }

@@ -26,6 +26,10 @@ pub fn completion(cursor: &Cursor, slot: &Slot, label: &str, form: Form) -> Opti
         column: cursor.column - before.chars().count(),
         end_column: cursor.column + cursor.word.len() + after.chars().count(),
         cursor: text[..caret].chars().count(),
+        selected: match form {
+            Form::Key { .. } => text[caret..].bytes().take_while(u8::is_ascii_alphanumeric).count(),
+            _ => 0,
+        },
         text,
     })
 }
@@ -132,7 +136,7 @@ impl Writer<'_> {
             (Blank::Text | Blank::Boolean | Blank::Number, Layout::Block | Layout::Flow) => "\0",
             (Blank::Text | Blank::Quoted, _) => "\"\0\"",
             (Blank::Boolean, _) => "\0false",
-            (Blank::Number, _) => "0\0",
+            (Blank::Number, _) => "\u{0}0",
             (Blank::List, _) => "[\0]",
             (Blank::Map | Blank::HclBlock, Layout::HclBody) => {
                 let indent = self.lead().len();
