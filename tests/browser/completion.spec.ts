@@ -138,3 +138,11 @@ test("a closing quote or bracket is not written twice", async ({ app, page }) =>
     expect(await app.text()).toBe(expected);
   }
 });
+
+test("offers that match equally well keep the core's order", async ({ app, page }) => {
+  for (const typed of ["C", "Clu", "ClusterC"]) {
+    await app.paste("# new\n");
+    await accept(page, typed, "ClusterConfiguration");
+    expect(await app.text()).toContain("kind: ClusterConfiguration");
+  }
+});

@@ -128,8 +128,15 @@ export function assist(suggest: Suggest): Extension {
   }
 
   return [
-    // Nothing is preselected, so Enter accepts only what the user has selected.
-    autocompletion({ override: [complete], icons: false, selectOnOpen: false, interactionDelay: 0 }),
+    autocompletion({
+      override: [complete],
+      icons: false,
+      // Nothing is preselected, so Enter accepts only what the user has selected.
+      selectOnOpen: false,
+      interactionDelay: 0,
+      // Offers that match equally well stay in the core's order.
+      compareCompletions: () => 0,
+    }),
     Prec.high(
       keymap.of([
         { key: "Tab", run: acceptFirst },
