@@ -120,6 +120,8 @@ export function assist(suggest: Suggest): Extension {
         ...(facts.length > 1 && { info: () => describe(item) }),
       };
     });
+    // More letters can show what the document is, so ask again then.
+    if (options.length === 0) return null;
     // Deleting what the core has seen, or typing a flag's dashes, changes what has to be written.
     const seen = state.sliceDoc(from, pos);
     // So does starting a new word in front of another.

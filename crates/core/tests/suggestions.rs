@@ -516,3 +516,18 @@ fn a_name_after_the_cursor_is_kept() {
         assert_eq!(labels(&format!("{CLUSTER}{ARGS}{typed}")), [""; 0], "{typed}");
     }
 }
+
+#[test]
+fn the_first_service_shows_that_a_text_is_a_cluster_yml() {
+    check(
+        "cluster_name: a\nservices:\n  ",
+        &[
+            ("kube-^", "kube-api", "kube-api:^"),
+            ("kubel^:", "kubelet", "kubelet^:"),
+            ("kube-c^\n  etcd: {}", "kube-controller", "kube-controller:^\n  etcd: {}"),
+        ],
+    );
+    assert!(offers("services:\n  kube-^", "", "kube-api"));
+    assert_eq!(labels("services:\n  web^"), [""; 0]);
+    assert_eq!(labels("services:\n  kube-state-metrics:\n    image: a\n^"), [""; 0]);
+}

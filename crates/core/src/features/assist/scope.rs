@@ -4,6 +4,7 @@ use super::outline::is_alias;
 use super::place::has_cursor;
 use crate::catalog::{NameKind, Program};
 use crate::diagnostic::Problems;
+use crate::installers::rke;
 use crate::model::{Document, Kind, Options, VersionedKind, api_version, header, identify};
 use crate::pipeline::formats;
 use crate::pipeline::fragment::{self, Language};
@@ -42,7 +43,13 @@ pub fn recognise(root: &Node, is_hcl: bool, options: &Options) -> Option<Documen
     }
     let language = if is_hcl { Language::Hcl } else { Language::Yaml };
     let parts = fragment::recognise(root.clone(), language, options, &mut Problems::default());
-    parts.into_iter().find(|part| has_cursor(&part.root))
+    parts.into_iter().find(|part| has_cursor(&part.root)).or_else(|| {
+        // The first service of a `cluster.yml` is the only sign of one while it is being typed.
+        let services = root.get("services");
+        let name = services.entries().first().map_or(services.text_or(""), |first| &first.name);
+        (!is_hcl && name.starts_with("kube") && has_cursor(services))
+            .then(|| Document::new(&rke::kinds::CLUSTER_YML, root.clone()))
+    })
 }
 
 /// The version that a document's `apiVersion` names, or that the form of its flags shows.
