@@ -128,6 +128,11 @@ fn a_list_of_flags_gets_pairs() {
         &[
             ("    prof^", "profiling", "    - name: profiling\n      value: \"^\""),
             ("  - prof^", "profiling", "  - name: profiling\n    value: \"^\""),
+            (
+                "    prof^: \"false\" # why",
+                "profiling",
+                "    - name: profiling^\n      value: \"false\" # why",
+            ),
             ("  -^", "profiling", "  - name: profiling\n    value: \"^\""),
             ("  - na^", "name", "  - name: ^"),
             ("  - name: prof^ # why\n", "profiling", "  - name: profiling # why\n    value: \"^\"\n"),
@@ -382,7 +387,9 @@ fn nothing_is_offered_where_nothing_would_be_valid() {
         "networking: ^",
         "networking:\n^\n  podSubnet: a",
         "clusterName: a\n  ^",
-        "apiServer:\n  extraArgs:\n    prof^: a",
+        "apiServer:\n  extraArgs:\n    prof^: a\n    v: a",
+        "apiServer:\n  extraArgs:\n    prof^: false",
+        "apiServer:\n  extraArgs:\n    prof^: |\n      a",
         "apiServer:\n  extraArgs: [{name: v} ^]",
         "clusterName: etcd ^",
     ] {
@@ -422,7 +429,7 @@ fn an_api_version_says_which_releases_read_it() {
 fn a_word_that_is_not_offered_is_still_described() {
     for (typed, fact) in [
         ("  - {name: cloud-pro^vider, value: a}", "not in kube-apiserver 1.33"),
-        ("    event^-ttl: 2h", "duration"),
+        ("    event^-ttl: 2h\n    v: a", "duration"),
         ("  - name: v\n  - name: ^v", "Level"),
     ] {
         let found = at(&format!("{CLUSTER}{ARGS}{typed}"), "1.33");

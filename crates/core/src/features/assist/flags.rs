@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use super::fields;
 use super::names::{self, FlagValue};
 use super::offer::{Blank, Form, Item, Offer};
-use super::outline::{CURSOR, Layout, Role};
+use super::outline::{CURSOR, Layout, Role, is_alias};
 use super::place::{Place, Step};
 use crate::base::Component;
 use crate::catalog::{FlagFacts, NameKind, Program};
 use crate::model::Kind;
 use crate::pipeline::formats;
 use crate::schema::{ArgsField, ArgsForm, Shape};
+use crate::syntax::scalar::Scalar;
 use crate::syntax::{EntryForm, Node};
 
 pub fn offers(place: &Place) -> Option<Vec<Offer>> {
@@ -25,6 +26,9 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     }
     if let Some(scope) = place.scope.filter(|_| !place.slot.aliases.is_empty()) {
         flags.find_sharers(scope.kind, place.steps[0].name, place.steps[0].node, None);
+    }
+    if depth == 1 && flags.can_become_pair() && place.is_certain() {
+        return Some(flags.names(&|_| Some(Form::Pair(Item::First))));
     }
     let has_pairs = field.node.is_list() || depth == 0 && matches!(field.shape(), Some(Shape::List(_)));
     let mut offers = match args.form {
@@ -122,6 +126,19 @@ impl Flags<'_> {
             offers.extend(fields::offers(place).unwrap_or_default());
         }
         Some(offers)
+    }
+
+    /// Whether the cursor is in the only key of a map that should be a list, with one line of text as its value.
+    fn can_become_pair(&self) -> bool {
+        let (slot, own) = (self.place.slot, self.place.step(0));
+        (slot.role, slot.layout) == (Role::Key, Layout::Block)
+            && own.of.is_none()
+            && matches!(self.field.shape(), Some(Shape::List(_)))
+            && self.field.node.entries().len() == 1
+            && own.node.scalar() == Some(Scalar::Text)
+            && !is_alias(own.node)
+            && self.place.cursor.text[slot.token.whole.end..self.place.cursor.line.end]
+                .contains(own.node.text_or(""))
     }
 
     /// Whether the cursor is on a line of its own below a whole pair, where Enter leaves it.

@@ -81,7 +81,12 @@ impl Writer<'_> {
             Form::Key { blank, item } => self.place(&self.entry(label, blank, item)?, item, true),
             Form::Pair(item) => {
                 let name = [&self.bare_key("name"), ": ", &self.string(label)].concat();
-                self.place(&(name + &self.empty_value(self.indent(item))), item, true)
+                let value = match slot.role {
+                    // The key's own colon and value follow.
+                    Role::Key => ["\0", &self.new_line(self.indent(item)), "value"].concat(),
+                    _ => self.empty_value(self.indent(item)),
+                };
+                self.place(&(name + &value), item, true)
             }
             Form::PairName if self.is_hcl() => self.place(&self.string(label), Item::No, false),
             Form::PairName => self.pair_name(label),
