@@ -1,7 +1,7 @@
 #[path = "support/completion.rs"]
 mod completion;
 
-use kubeargs_core::{Options, Suggestions};
+use kubeargs_core::{Options, Source, Suggestions, suggest};
 
 const CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
 const OLD_CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n";
@@ -537,4 +537,21 @@ fn the_first_service_shows_that_a_text_is_a_cluster_yml() {
     assert!(offers("services:\n  kube-^", "", "kube-api"));
     assert_eq!(labels("services:\n  web^"), [""; 0]);
     assert_eq!(labels("services:\n  kube-state-metrics:\n    image: a\n^"), [""; 0]);
+}
+
+#[test]
+fn a_patch_file_is_not_offered_a_header() {
+    let count = |name, text: &str| {
+        let column = text.lines().last().unwrap_or_default().len() + 1;
+        suggest(&Source::new(name, text), &Options::default(), text.lines().count().max(1), column)
+            .items
+            .len()
+    };
+    for name in
+        ["kubeletconfiguration+strategic.yaml", "patches/etcd+merge.yaml", "kube-apiserver0+json.yaml"]
+    {
+        assert_eq!(["", "max", "kind: "].map(|text| count(name, text)), [0; 3], "{name}");
+    }
+    assert!(count("kubeadm.yaml", "") > 0);
+    assert!(count("kubeletconfiguration+strategic.yaml", "kind: KubeletConfiguration\nmax") > 0);
 }

@@ -5,17 +5,21 @@ use super::outline::{Layout, Role};
 use super::place::Place;
 use super::scope::Scope;
 use crate::catalog;
-use crate::model::{Kind, api_version, header};
+use crate::model::{Format, Kind, api_version, header};
 use crate::pipeline::formats;
 use crate::schema::Field;
 use crate::syntax::Node;
 
 pub const KEYS: [&str; 2] = ["apiVersion", "kind"];
 
-pub fn offers(place: &Place) -> Option<Vec<Offer>> {
+pub fn offers(place: &Place, file: &str) -> Option<Vec<Offer>> {
     let root = place.steps.first()?.node;
     let is_bare = place.scope.is_some_and(|scope| !scope.kind.has_header());
-    if is_bare || place.slot.layout == Layout::HclBody {
+    // The name of a patch file already says what it is.
+    let name = file.rsplit(['/', '\\']).next()?;
+    let is_patch =
+        formats::kinds().any(|kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(name)));
+    if is_bare || is_patch || place.slot.layout == Layout::HclBody {
         return None;
     }
     match &place.steps[..] {

@@ -64,9 +64,9 @@ pub struct Completion {
 /// parse. Uses the release that the text would be checked against.
 pub fn suggest(source: &Source, options: &Options, line: usize, column: usize) -> Suggestions {
     let Some(cursor) = Cursor::at(source.text(), line, column) else { return Suggestions::default() };
-    let items = match offers(&cursor, options) {
+    let items = match offers(&cursor, source.name(), options) {
         Some((slot, offers)) if is_before_name(&cursor, &offers) => write::separator(&cursor, &slot, &offers)
-            .and_then(|separator| in_front(&cursor, &separator, options, line))
+            .and_then(|separator| in_front(&cursor, &separator, source.name(), options, line))
             .unwrap_or_default(),
         Some((slot, offers)) => items(&cursor, &slot, offers),
         None => Vec::new(),
@@ -96,11 +96,17 @@ fn is_before_name(cursor: &Cursor, offers: &[Offer]) -> bool {
 }
 
 /// Completes the text as if the separator were already after the cursor, and makes each completion add it.
-fn in_front(cursor: &Cursor, separator: &str, options: &Options, line: usize) -> Option<Vec<Suggestion>> {
+fn in_front(
+    cursor: &Cursor,
+    separator: &str,
+    file: &str,
+    options: &Options,
+    line: usize,
+) -> Option<Vec<Suggestion>> {
     let text = [&cursor.text[..cursor.at], separator, &cursor.text[cursor.at..]].concat();
     let column = cursor.column + cursor.at - cursor.word.start;
     let cursor = Cursor::at(&text, line, column)?;
-    let (slot, offers) = offers(&cursor, options)?;
+    let (slot, offers) = offers(&cursor, file, options)?;
     let mut items = items(&cursor, &slot, offers);
     for completion in items.iter_mut().filter_map(|item| item.completion.as_mut()) {
         let replaced = (completion.end_column - column).min(separator.len());
@@ -113,7 +119,7 @@ fn in_front(cursor: &Cursor, separator: &str, options: &Options, line: usize) ->
     Some(items)
 }
 
-fn offers(cursor: &Cursor, options: &Options) -> Option<(Slot, Vec<Offer>)> {
+fn offers(cursor: &Cursor, file: &str, options: &Options) -> Option<(Slot, Vec<Offer>)> {
     let outline = Outline::read(cursor.text, cursor.at);
     let root = outline.documents.iter().find(|root| place::has_cursor(root));
     let document = root.and_then(|root| scope::recognise(root, outline.is_hcl, options));
@@ -122,7 +128,7 @@ fn offers(cursor: &Cursor, options: &Options) -> Option<(Slot, Vec<Offer>)> {
         && cursor.is_within(&slot.token.content)
     {
         let place = Place::find(cursor, slot, root, document.as_ref(), &release, options);
-        let found = header::offers(&place)
+        let found = header::offers(&place, file)
             .or_else(|| command::in_container(&place))
             .or_else(|| flags::offers(&place))
             .or_else(|| fields::offers(&place));
