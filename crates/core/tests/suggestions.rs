@@ -555,3 +555,15 @@ fn a_patch_file_is_not_offered_a_header() {
     assert!(count("kubeadm.yaml", "") > 0);
     assert!(count("kubeletconfiguration+strategic.yaml", "kind: KubeletConfiguration\nmax") > 0);
 }
+
+#[test]
+fn offers_stay_within_their_document() {
+    for typed in ["net^---\nkind: InitConfiguration", "certSANs: |\ncluster^\n  text"] {
+        assert_eq!(labels(&format!("{CLUSTER}{typed}")), [""; 0], "{typed}");
+    }
+    for (start, end) in [("EOF", "EOF"), ("'END'", "END"), ("-YAML", "YAML")] {
+        assert_eq!(labels(&format!("cat > a <<{start}\n{CLUSTER}net^{end}\n")), [""; 0], "{start}");
+    }
+    let indented = "  kind: InitConfiguration\n  ^\n  ---\n  kind: ClusterConfiguration";
+    assert!(offers(indented, "", "nodeRegistration") && !offers(indented, "", "networking"));
+}

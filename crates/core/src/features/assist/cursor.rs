@@ -39,6 +39,16 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..self.word.end]
     }
 
+    /// Whether replacing the word would delete the end of a document or of a heredoc.
+    pub fn is_before_marker(&self) -> bool {
+        let opens = |after: &str| {
+            let marker =
+                after.trim_start_matches(['-', ' ', '"', '\'']).split(|letter| !is_word(letter)).next();
+            marker == Some(self.tail())
+        };
+        self.tail() == "---" || !self.tail().is_empty() && self.text.split("<<").skip(1).any(opens)
+    }
+
     pub fn is_within(&self, range: &Range<usize>) -> bool {
         range.start <= self.word.start && self.word.end <= range.end
     }

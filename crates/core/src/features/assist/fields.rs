@@ -77,6 +77,8 @@ fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
     match place.slot.role {
         Role::Key if field.of.block().is_some() != (own.form == EntryForm::Block) => false,
         Role::Key if own.name == field.name => true,
+        // Text on the lines below is the rest of something else, such as a `|` string.
+        Role::BareKey if !own.node.is_null() && own.node.text().is_some() => false,
         // A header has only one right value.
         Role::Key | Role::BareKey if place.steps.len() == 2 && header::KEYS.contains(&field.name) => {
             own.node.is_null()

@@ -16,9 +16,8 @@ pub fn offers(place: &Place, file: &str) -> Option<Vec<Offer>> {
     let root = place.steps.first()?.node;
     let is_bare = place.scope.is_some_and(|scope| !scope.kind.has_header());
     // The name of a patch file already says what it is.
-    let name = file.rsplit(['/', '\\']).next()?;
     let is_patch =
-        formats::kinds().any(|kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(name)));
+        formats::kinds().any(|kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(file)));
     if is_bare || is_patch || place.slot.layout == Layout::HclBody {
         return None;
     }

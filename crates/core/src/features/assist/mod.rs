@@ -64,9 +64,9 @@ pub struct Completion {
 /// parse. Uses the release that the text would be checked against.
 pub fn suggest(source: &Source, options: &Options, line: usize, column: usize) -> Suggestions {
     let Some(cursor) = Cursor::at(source.text(), line, column) else { return Suggestions::default() };
-    let items = match offers(&cursor, source.name(), options) {
+    let items = match offers(&cursor, source.base_name(), options) {
         Some((slot, offers)) if is_before_name(&cursor, &offers) => write::separator(&cursor, &slot, &offers)
-            .and_then(|separator| in_front(&cursor, &separator, source.name(), options, line))
+            .and_then(|separator| in_front(&cursor, &separator, source.base_name(), options, line))
             .unwrap_or_default(),
         Some((slot, offers)) => items(&cursor, &slot, offers),
         None => Vec::new(),
@@ -120,6 +120,9 @@ fn in_front(
 }
 
 fn offers(cursor: &Cursor, file: &str, options: &Options) -> Option<(Slot, Vec<Offer>)> {
+    if cursor.is_before_marker() {
+        return None;
+    }
     let outline = Outline::read(cursor.text, cursor.at);
     let root = outline.documents.iter().find(|root| place::has_cursor(root));
     let document = root.and_then(|root| scope::recognise(root, outline.is_hcl, options));

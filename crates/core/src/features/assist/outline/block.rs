@@ -54,7 +54,8 @@ impl Reader<'_> {
     }
 
     fn is_at_marker(&self) -> bool {
-        self.column() == self.margin
+        // A pasted text can be indented as a whole.
+        (self.column() == self.margin || self.text.bytes().take(self.column()).all(|byte| byte == b' '))
             && match self.rest() {
                 [b'-', b'-', b'-', rest @ ..] | [b'E', b'O', b'F', rest @ ..] => is_blank_next(rest),
                 rest => rest.starts_with(b"```"),
