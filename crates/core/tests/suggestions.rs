@@ -391,6 +391,7 @@ fn nothing_is_offered_where_nothing_would_be_valid() {
         "apiServer:\n  extraArgs:\n    prof^: false",
         "apiServer:\n  extraArgs:\n    prof^: |\n      a",
         "apiServer:\n  extraArgs: [{name: v} ^]",
+        "apiServer:\n  extraArgs:\n    - ^\n    v: a",
         "clusterName: etcd ^",
     ] {
         assert_eq!(labels(&format!("{CLUSTER}{typed}")), [""; 0], "{typed}");
@@ -445,6 +446,8 @@ fn a_key_is_renamed_only_if_its_value_is_known_to_fit() {
     assert!(offers("apiV^: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration", "", "apiVersion"));
     assert!(!offers("clusterN^: a\nkind: ClusterConfiguration", "", "apiVersion"));
     assert!(!offers("clusterN^: a\napiServer:\n  extraArgs: []", "", "kind"));
+    assert!(!offers(&format!("{KIND}containerd^ConfigPatches: ['[a']"), "", "kubeadmConfigPatches"));
+    assert!(offers(&format!("{KIND}kubeadmC^: ['kind: InitConfiguration']"), "", "kubeadmConfigPatches"));
     for typed in ["run^\n  a: *list", "run^: {a: *list}", "run^:\n  <<: *list"] {
         assert!(!offers(&format!("{KIND}nodes: &list []\n{typed}"), "", "runtimeConfig"), "{typed}");
     }

@@ -6,6 +6,7 @@ use super::outline::{Role, is_alias};
 use super::place::{Place, Step};
 use super::scope::Scope;
 use crate::catalog;
+use crate::model::Options;
 use crate::schema::{Field, Shape, Type};
 use crate::syntax::{EntryForm, Node};
 
@@ -74,11 +75,15 @@ fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
     }
     // A key that is renamed keeps its value.
     let own = place.step(0);
+    let holds_documents =
+        !(scope.kind.hints.inner_kinds)(field.name, scope.minor, &Options::default()).is_empty();
     match place.slot.role {
         Role::Key if field.of.block().is_some() != (own.form == EntryForm::Block) => false,
         Role::Key if own.name == field.name => true,
         // Text on the lines below is the rest of something else, such as a `|` string.
         Role::BareKey if !own.node.is_null() && own.node.text().is_some() => false,
+        // Another field's text may not be YAML.
+        Role::Key if holds_documents && !own.node.is_null() && !field.name.starts_with(own.name) => false,
         // A header has only one right value.
         Role::Key | Role::BareKey if place.steps.len() == 2 && header::KEYS.contains(&field.name) => {
             own.node.is_null()

@@ -42,7 +42,6 @@ pub fn separator(cursor: &Cursor, slot: &Slot, offers: &[Offer]) -> Option<Strin
     let dashes = match offers.iter().find_map(|offer| offer.form) {
         _ if slot.token.is_unclosed() => return None,
         _ if slot.is_key() => "",
-        Some(Form::Text(Item::This)) => "",
         Some(Form::Word { .. }) if has_dashes => "",
         Some(Form::Word { .. }) if before == "--" => "--",
         Some(Form::Word { .. }) if !writer.needs_quotes("a,b") || slot.token.is_quoted() => {

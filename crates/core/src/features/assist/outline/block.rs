@@ -206,6 +206,10 @@ impl Reader<'_> {
                 self.at += 1;
                 items.push(self.value(column + 1, After::Dash));
             } else if items.is_empty() || column >= least && least > self.margin {
+                // A dash above the keys of a map is an error, whatever follows it.
+                if items.last().is_some_and(|item: &Node| item.span == CURSOR) {
+                    self.slot = None;
+                }
                 items.extend(self.item_without_dash(column));
             } else {
                 break;
