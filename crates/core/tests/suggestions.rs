@@ -1,7 +1,7 @@
 #[path = "support/completion.rs"]
 mod completion;
 
-use kubeargs_core::{Options, Suggestions};
+use kubeargs_core::{Options, Source, Suggestions, suggest};
 
 const CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
 const OLD_CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n";
@@ -23,7 +23,7 @@ fn labels(text: &str) -> Vec<String> {
     at(text, "").items.into_iter().filter(|item| item.completion.is_some()).map(|item| item.label).collect()
 }
 
-/// Each case is the text after `start`, the label to accept, and what that text becomes.
+/// Each case is the text after `start`, the label to accept, and what that text becomes. Two `^` mark a selection.
 #[track_caller]
 fn check(start: &str, cases: &[(&str, &str, &str)]) {
     for (typed, label, expected) in cases {
@@ -32,6 +32,9 @@ fn check(start: &str, cases: &[(&str, &str, &str)]) {
         let found =
             item.and_then(|item| item.completion).unwrap_or_else(|| panic!("no `{label}` in\n{text}"));
         let (mut result, cursor) = completion::apply(&text.replace('^', ""), text.find('^').unwrap(), &found);
+        if found.selected > 0 {
+            result.insert(cursor + found.selected, '^');
+        }
         result.insert(cursor, '^');
         assert_eq!(result, format!("{start}{expected}"));
     }
@@ -125,6 +128,11 @@ fn a_list_of_flags_gets_pairs() {
         &[
             ("    prof^", "profiling", "    - name: profiling\n      value: \"^\""),
             ("  - prof^", "profiling", "  - name: profiling\n    value: \"^\""),
+            (
+                "    prof^: \"false\" # why",
+                "profiling",
+                "    - name: profiling^\n      value: \"false\" # why",
+            ),
             ("  -^", "profiling", "  - name: profiling\n    value: \"^\""),
             ("  - na^", "name", "  - name: ^"),
             ("  - name: prof^ # why\n", "profiling", "  - name: profiling # why\n    value: \"^\"\n"),
@@ -179,8 +187,8 @@ fn flow_style_and_json_keep_their_syntax() {
     check(
         "{\n  \"kind\": \"KubeletConfiguration\",\n  ",
         &[
-            ("^\n  \"port\": 1\n}", "maxPods", "\"maxPods\": 0^,\n  \"port\": 1\n}"),
-            ("\"fail^\"\n}", "failSwapOn", "\"failSwapOn\": ^false\n}"),
+            ("^\n  \"port\": 1\n}", "maxPods", "\"maxPods\": ^0^,\n  \"port\": 1\n}"),
+            ("\"fail^\"\n}", "failSwapOn", "\"failSwapOn\": ^false^\n}"),
         ],
     );
 }
@@ -301,7 +309,7 @@ fn terraform_gets_blocks_and_attributes() {
         &[
             ("audit^\n", "audit_log", "audit_log {\n      ^\n    }\n"),
             ("extra^\n", "extra_args", "extra_args = {\n      ^\n    }\n"),
-            ("always^\n", "always_pull_images", "always_pull_images = ^false\n"),
+            ("always^\n", "always_pull_images", "always_pull_images = ^false^\n"),
             (
                 "extra_args = { v = \"#\", pro^ }",
                 "profiling",
@@ -379,8 +387,11 @@ fn nothing_is_offered_where_nothing_would_be_valid() {
         "networking: ^",
         "networking:\n^\n  podSubnet: a",
         "clusterName: a\n  ^",
-        "apiServer:\n  extraArgs:\n    prof^: a",
+        "apiServer:\n  extraArgs:\n    prof^: a\n    v: a",
+        "apiServer:\n  extraArgs:\n    prof^: false",
+        "apiServer:\n  extraArgs:\n    prof^: |\n      a",
         "apiServer:\n  extraArgs: [{name: v} ^]",
+        "apiServer:\n  extraArgs:\n    - ^\n    v: a",
         "clusterName: etcd ^",
     ] {
         assert_eq!(labels(&format!("{CLUSTER}{typed}")), [""; 0], "{typed}");
@@ -419,11 +430,143 @@ fn an_api_version_says_which_releases_read_it() {
 fn a_word_that_is_not_offered_is_still_described() {
     for (typed, fact) in [
         ("  - {name: cloud-pro^vider, value: a}", "not in kube-apiserver 1.33"),
-        ("    event^-ttl: 2h", "duration"),
+        ("    event^-ttl: 2h\n    v: a", "duration"),
         ("  - name: v\n  - name: ^v", "Level"),
     ] {
         let found = at(&format!("{CLUSTER}{ARGS}{typed}"), "1.33");
         let item = found.items.iter().find(|item| item.label == found.word).expect(typed);
         assert!(item.completion.is_none() && item.facts.iter().any(|own| own == fact), "{item:?}");
     }
+}
+
+#[test]
+fn a_key_is_renamed_only_if_its_value_is_known_to_fit() {
+    let template = "ki^: KubeadmConfigTemplate\nspec:\n  template:\n    spec:\n      joinConfiguration: {}";
+    assert!(!offers(template, "", "apiVersion"));
+    assert!(offers("apiV^: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration", "", "apiVersion"));
+    assert!(!offers("clusterN^: a\nkind: ClusterConfiguration", "", "apiVersion"));
+    assert!(!offers("clusterN^: a\napiServer:\n  extraArgs: []", "", "kind"));
+    assert!(!offers(&format!("{KIND}containerd^ConfigPatches: ['[a']"), "", "kubeadmConfigPatches"));
+    assert!(offers(&format!("{KIND}kubeadmC^: ['kind: InitConfiguration']"), "", "kubeadmConfigPatches"));
+    for typed in ["run^\n  a: *list", "run^: {a: *list}", "run^:\n  <<: *list"] {
+        assert!(!offers(&format!("{KIND}nodes: &list []\n{typed}"), "", "runtimeConfig"), "{typed}");
+    }
+}
+
+#[test]
+fn a_name_after_the_cursor_is_kept() {
+    check(
+        &format!("{OLD_CLUSTER}{ARGS}    "),
+        &[
+            (
+                "enable-admission-plugins: Alw^NodeRestriction",
+                "AlwaysAdmit",
+                "enable-admission-plugins: AlwaysAdmit^,NodeRestriction",
+            ),
+            ("authorization-mode: 'Node,W^RBAC'", "Webhook", "authorization-mode: 'Node,Webhook^,RBAC'"),
+            (
+                "feature-gates: APIServerT^ImageVolume=true",
+                "APIServerTracing",
+                "feature-gates: APIServerTracing=^true^,ImageVolume=true",
+            ),
+            (
+                "audit-log-maxa^profiling: \"false\"",
+                "audit-log-maxage",
+                "audit-log-maxage: \"^\"\n    profiling: \"false\"",
+            ),
+            ("'ev^v': a\r\n", "event-ttl", "'event-ttl': \"^\"\r\n    'v': a\r\n"),
+            ("{ev^v: a}", "event-ttl", "{event-ttl: \"^\", v: a}"),
+            ("audit-log-maxsi^age: a", "audit-log-maxsize", "audit-log-maxsize^: a"),
+        ],
+    );
+    check(
+        CLUSTER,
+        &[
+            ("net^etcd:\n  local: {}", "networking", "networking:^\netcd:\n  local: {}"),
+            (
+                "scheduler:\n  extraVolumes:\n  - ho^name: a",
+                "hostPath",
+                "scheduler:\n  extraVolumes:\n  - hostPath: ^\n    name: a",
+            ),
+        ],
+    );
+    check(
+        "{\n  \"kind\": \"KubeletConfiguration\",\n  ",
+        &[("\"clusterDo^port\": 1\n}", "clusterDomain", "\"clusterDomain\": \"^\",\n  \"port\": 1\n}")],
+    );
+    check(
+        "resource \"rancher2_cluster\" \"a\" {\n  ",
+        &[("desc^name = \"a\"\n}", "description", "description = \"^\"\n  name = \"a\"\n}")],
+    );
+    check(
+        "kube-controller-manager ",
+        &[
+            ("--cluster-n^--v=2", "cluster-name", "--cluster-name=^ --v=2"),
+            ("--cluster-n^v=2", "cluster-name", "--cluster-name=^ --v=2"),
+            ("--authen^-kubeconfig=a", "authentication-kubeconfig", "--authentication-kubeconfig^=a"),
+            (
+                "--controllers=tt^-ttl-controller",
+                "job-controller",
+                "--controllers=job-controller^,-ttl-controller",
+            ),
+        ],
+    );
+    check(
+        "command:\n- kube-apiserver\n",
+        &[
+            ("- --ev^--v=2", "event-ttl", "- --event-ttl=^\n- --v=2"),
+            ("args: [\"--ev^--v=2\"]", "event-ttl", "args: [\"--event-ttl=^\", \"--v=2\"]"),
+        ],
+    );
+    for typed in [
+        "  - name: aud^profiling\n    value: a",
+        "  - name: tls-min-version\n    value: V^VersionTLS12",
+        "  - {name: authorization-mode, value: N^RBAC}",
+    ] {
+        assert_eq!(labels(&format!("{CLUSTER}{ARGS}{typed}")), [""; 0], "{typed}");
+    }
+}
+
+#[test]
+fn the_first_service_shows_that_a_text_is_a_cluster_yml() {
+    check(
+        "cluster_name: a\nservices:\n  ",
+        &[
+            ("kube-^", "kube-api", "kube-api:^"),
+            ("kubel^:", "kubelet", "kubelet^:"),
+            ("kube-c^\n  etcd: {}", "kube-controller", "kube-controller:^\n  etcd: {}"),
+        ],
+    );
+    assert!(offers("services:\n  kube-^", "", "kube-api"));
+    assert_eq!(labels("services:\n  web^"), [""; 0]);
+    assert_eq!(labels("services:\n  kube-state-metrics:\n    image: a\n^"), [""; 0]);
+}
+
+#[test]
+fn a_patch_file_is_not_offered_a_header() {
+    let count = |name, text: &str| {
+        let column = text.lines().last().unwrap_or_default().len() + 1;
+        suggest(&Source::new(name, text), &Options::default(), text.lines().count().max(1), column)
+            .items
+            .len()
+    };
+    for name in
+        ["kubeletconfiguration+strategic.yaml", "patches/etcd+merge.yaml", "kube-apiserver0+json.yaml"]
+    {
+        assert_eq!(["", "max", "kind: "].map(|text| count(name, text)), [0; 3], "{name}");
+    }
+    assert!(count("kubeadm.yaml", "") > 0);
+    assert!(count("kubeletconfiguration+strategic.yaml", "kind: KubeletConfiguration\nmax") > 0);
+}
+
+#[test]
+fn offers_stay_within_their_document() {
+    for typed in ["net^---\nkind: InitConfiguration", "certSANs: |\ncluster^\n  text"] {
+        assert_eq!(labels(&format!("{CLUSTER}{typed}")), [""; 0], "{typed}");
+    }
+    for (start, end) in [("EOF", "EOF"), ("'END'", "END"), ("-YAML", "YAML")] {
+        assert_eq!(labels(&format!("cat > a <<{start}\n{CLUSTER}net^{end}\n")), [""; 0], "{start}");
+    }
+    let indented = "  kind: InitConfiguration\n  ^\n  ---\n  kind: ClusterConfiguration";
+    assert!(offers(indented, "", "nodeRegistration") && !offers(indented, "", "networking"));
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Completion;
 use super::cursor::Cursor;
-use super::offer::{Blank, Form, Item};
+use super::offer::{Blank, Form, Item, Offer};
 use super::outline::{Layout, Role, Slot};
 use crate::syntax::edit::spell;
 use crate::syntax::scalar::{self, Scalar};
@@ -26,8 +26,38 @@ pub fn completion(cursor: &Cursor, slot: &Slot, label: &str, form: Form) -> Opti
         column: cursor.column - before.chars().count(),
         end_column: cursor.column + cursor.word.len() + after.chars().count(),
         cursor: text[..caret].chars().count(),
+        selected: match form {
+            Form::Key { .. } => text[caret..].bytes().take_while(u8::is_ascii_alphanumeric).count(),
+            _ => 0,
+        },
         text,
     })
+}
+
+/// What parts a new word from the name that it is typed in front of. `None` if there is no room for both.
+pub fn separator(cursor: &Cursor, slot: &Slot, offers: &[Offer]) -> Option<String> {
+    let writer = Writer { cursor, slot };
+    let (before, after) = cursor.around(&slot.token.content);
+    let has_dashes = cursor.tail().starts_with("--");
+    let dashes = match offers.iter().find_map(|offer| offer.form) {
+        _ if slot.token.is_unclosed() => return None,
+        _ if slot.is_key() => "",
+        Some(Form::Word { .. }) if has_dashes => "",
+        Some(Form::Word { .. }) if before == "--" => "--",
+        Some(Form::Word { .. }) if !writer.needs_quotes("a,b") || slot.token.is_quoted() => {
+            return Some(if after.starts_with('=') { "=true," } else { "," }.to_owned());
+        }
+        _ => return None,
+    };
+    let (lead, quote) = (writer.lead(), slot.token.quote(cursor.text));
+    let gap = match slot.layout {
+        Layout::Shell => " ".to_owned(),
+        Layout::Block if !slot.is_key() => writer.new_line(slot.dash_indent) + "- ",
+        Layout::Block | Layout::HclBody => writer.new_line(lead.len()),
+        _ if lead.trim_ascii().is_empty() => [",", &writer.new_line(lead.len())].concat(),
+        _ => ", ".to_owned(),
+    };
+    Some([quote, &gap, quote, dashes].concat())
 }
 
 struct Writer<'a> {
@@ -50,7 +80,12 @@ impl Writer<'_> {
             Form::Key { blank, item } => self.place(&self.entry(label, blank, item)?, item, true),
             Form::Pair(item) => {
                 let name = [&self.bare_key("name"), ": ", &self.string(label)].concat();
-                self.place(&(name + &self.empty_value(self.indent(item))), item, true)
+                let value = match slot.role {
+                    // The key's own colon and value follow.
+                    Role::Key => ["\0", &self.new_line(self.indent(item)), "value"].concat(),
+                    _ => self.empty_value(self.indent(item)),
+                };
+                self.place(&(name + &value), item, true)
             }
             Form::PairName if self.is_hcl() => self.place(&self.string(label), Item::No, false),
             Form::PairName => self.pair_name(label),
@@ -105,7 +140,7 @@ impl Writer<'_> {
             (Blank::Text | Blank::Boolean | Blank::Number, Layout::Block | Layout::Flow) => "\0",
             (Blank::Text | Blank::Quoted, _) => "\"\0\"",
             (Blank::Boolean, _) => "\0false",
-            (Blank::Number, _) => "0\0",
+            (Blank::Number, _) => "\u{0}0",
             (Blank::List, _) => "[\0]",
             (Blank::Map | Blank::HclBlock, Layout::HclBody) => {
                 let indent = self.lead().len();

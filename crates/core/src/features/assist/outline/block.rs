@@ -54,7 +54,8 @@ impl Reader<'_> {
     }
 
     fn is_at_marker(&self) -> bool {
-        self.column() == self.margin
+        // A pasted text can be indented as a whole.
+        (self.column() == self.margin || self.text.bytes().take(self.column()).all(|byte| byte == b' '))
             && match self.rest() {
                 [b'-', b'-', b'-', rest @ ..] | [b'E', b'O', b'F', rest @ ..] => is_blank_next(rest),
                 rest => rest.starts_with(b"```"),
@@ -205,6 +206,10 @@ impl Reader<'_> {
                 self.at += 1;
                 items.push(self.value(column + 1, After::Dash));
             } else if items.is_empty() || column >= least && least > self.margin {
+                // A dash above the keys of a map is an error, whatever follows it.
+                if items.last().is_some_and(|item: &Node| item.span == CURSOR) {
+                    self.slot = None;
+                }
                 items.extend(self.item_without_dash(column));
             } else {
                 break;
