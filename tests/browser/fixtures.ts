@@ -63,7 +63,7 @@ export class Playground {
 
   /** Waits until the flags and the problems are for the current text and options. */
   async checked() {
-    await expect(this.page.locator(".checking")).toHaveAttribute("hidden");
+    await expect(this.page.locator(".checking")).toHaveAttribute("data-checking", "false");
   }
 
   async openFiles(files: Record<string, string | Buffer>) {

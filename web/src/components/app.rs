@@ -9,7 +9,7 @@ use super::file_pane::file_pane;
 use super::flags::Flags;
 use super::header::header;
 use super::links::Links;
-use super::notices::notices;
+use super::notices::{SlowCheck, notices};
 use super::problems::Problems;
 use super::release_strip::ReleaseStrip;
 use super::session::{arrival, use_session};
@@ -60,7 +60,7 @@ pub fn App() -> Html {
                         />
                     }
                 </div>
-                <p class="checking" hidden={!state.is_checking()}>{"Checking… What you see is out of date."}</p>
+                <SlowCheck is_checking={state.is_checking()} />
             </main>
         </>
     }

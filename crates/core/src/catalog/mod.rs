@@ -17,7 +17,7 @@ pub use absence::Absence;
 pub use etcd::{EtcdRelease, semantic_version};
 pub use flags::{FlagFacts, Program, Repeat, is_flag, is_windows_only};
 pub use gates::{Gates, UnmetNeed};
-pub use names::NameKind;
+pub use names::{NameKind, is_gate_or_plugin};
 pub use table::{Releases, rows};
 pub use target::{Evidence, Target, VersionSource};
 

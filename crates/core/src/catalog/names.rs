@@ -85,6 +85,11 @@ impl Program {
     }
 }
 
+/// Whether any release has a feature gate or an admission plugin of this name.
+pub fn is_gate_or_plugin(name: &str) -> bool {
+    [NameKind::Gate, NameKind::Plugin].iter().any(|kind| !rows_of(kind.column(), name).is_empty())
+}
+
 impl Name {
     fn parse(
         kind: &'static str,

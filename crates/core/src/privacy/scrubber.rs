@@ -9,6 +9,7 @@ use super::search::{known_secrets, search};
 use super::survey::{Hidden, Survey};
 use super::words::{Public, is_known_name, is_trivial, words};
 use crate::base::{Order, Source, Sources, Span};
+use crate::catalog;
 use crate::model::{Document, Invocation, Options};
 use crate::secrets::{QuoteSearch, find_in, looks_plain};
 
@@ -89,6 +90,10 @@ impl<'a> Scrubber<'a> {
         }
         if !find_in(quoted).is_empty() {
             return true;
+        }
+        // Most messages quote only these, which saves the survey.
+        if telling.iter().all(|word| catalog::is_flag(word) || catalog::is_gate_or_plugin(word)) {
+            return false;
         }
         let is_suspect =
             |words: &[&str]| self.withheld().has(quoted, words, places) || self.search.finds(quoted);
