@@ -81,6 +81,7 @@ test("a stale result is marked, also on Copy, and never stands under another ver
   await expect(app.flags).toContainText("--v=2");
   await page.keyboard.type("[");
   await expect(app.flags).toContainText(/Out of date.*--v=2.*Out of date/s);
+  await expect(app.problems).not.toContainText("Not checked: 0");
   await expect(app.button("Copy as shell, out of date")).toBeVisible();
   await expect(page.getByRole("group", { name: "Releases" }).getByRole("button")).toHaveCount(0);
   await page.keyboard.press("Backspace");

@@ -34,7 +34,7 @@ const TOPICS: [(&str, &str); 7] = [
     ),
     (
         "Privacy",
-        "Your text is never sent anywhere. Share puts it into the link itself, without secrets, and shows it to you first.",
+        "Your text is never sent anywhere. Share puts it into the link itself, leaves out what may be secret, and shows you the result first.",
     ),
     (
         "Keys",

@@ -11,6 +11,8 @@ pub fn count_badges(report: &Report) -> Html {
         let number = report.count(severity);
         html!(if number > 0 { <span class={format!("badge {severity}")}>{count(number, &severity.to_string())}</span> })
     };
+    // A count of 0 claims that everything was checked.
+    let is_complete = !report.unreadable && !report.documents.is_empty();
     html! {
         <span>
             if report.diagnostics.is_empty() && report.unchecked.is_empty() {
@@ -19,7 +21,9 @@ pub fn count_badges(report: &Report) -> Html {
                 <span class="badge ok">{"No problems found"}</span>
             }
             {badge(Severity::Error)}{badge(Severity::Warning)}{badge(Severity::Note)}
-            <span class="badge">{format!("Not checked: {}", report.unchecked.len())}</span>
+            if is_complete || !report.unchecked.is_empty() {
+                <span class="badge">{format!("Not checked: {}", report.unchecked.len())}</span>
+            }
         </span>
     }
 }
