@@ -4,8 +4,7 @@ use super::outline::is_alias;
 use super::place::has_cursor;
 use crate::catalog::{NameKind, Program};
 use crate::diagnostic::Problems;
-use crate::installers::rke;
-use crate::model::{Document, Kind, Options, VersionedKind, api_version, header, identify};
+use crate::model::{Document, Format, Kind, Options, VersionedKind, api_version, header, identify};
 use crate::pipeline::formats;
 use crate::pipeline::fragment::{self, Language};
 use crate::schema::{ArgsField, ArgsForm, Field, Schema, Shape, Type};
@@ -44,11 +43,21 @@ pub fn recognise(root: &Node, is_hcl: bool, options: &Options) -> Option<Documen
     let language = if is_hcl { Language::Hcl } else { Language::Yaml };
     let parts = fragment::recognise(root.clone(), language, options, &mut Problems::default());
     parts.into_iter().find(|part| has_cursor(&part.root)).or_else(|| {
-        // The first service of a `cluster.yml` is the only sign of one while it is being typed.
-        let services = root.get("services");
-        let name = services.entries().first().map_or(services.text_or(""), |first| &first.name);
-        (!is_hcl && name.starts_with("kube") && has_cursor(services))
-            .then(|| Document::new(&rke::kinds::CLUSTER_YML, root.clone()))
+        let kind = formats::kinds().find(|kind| !is_hcl && is_being_started(kind, root))?;
+        Some(Document::new(kind, root.clone()))
+    })
+}
+
+/// The first field of a section, such as `services`, is the only sign of a kind without a header while it is typed.
+fn is_being_started(kind: &Kind, root: &Node) -> bool {
+    const TELLING: usize = 4;
+    let (Format::Bare, Some(schema)) = (&kind.format, kind.schema) else { return false };
+    let Some(version) = schema.versions(kind.name).last() else { return false };
+    schema.fields_within(&version.of).iter().any(|section| {
+        let written = root.get(section.name);
+        let typed = written.entries().first().map_or(written.text_or(""), |first| &first.name);
+        let starts = |field: &Field| typed.len() >= TELLING && field.name.starts_with(typed);
+        has_cursor(written) && schema.fields_within(&section.of).iter().any(starts)
     })
 }
 
