@@ -60,6 +60,7 @@ test("Undo restores every setting, and no notice displaces it", async ({ app, pa
   await app.version.selectOption("1.33.4");
   await app.menu("Variables").click();
   await page.getByLabel("LEVEL").fill("7");
+  await page.keyboard.press("Escape");
   await app.button("Compare").click();
   await app.paste(THEIRS, app.secondEditor);
   await app.choose("Examples", /replaced in one step/);

@@ -17,7 +17,7 @@ usage: cargo xtask TASK
 
   serve [TRUNK ARGS]       install what is missing, then serve the page on loopback
   test                     install what is missing, then run linters and all tests
-  dist                     write the release site to dist/
+  dist                     write the release site to dist/, and check its size
   setup                    only install what is missing
   bench SHARED DIR [KUBECONFORM]
                            measure the speed targets; DIR contains kubeadm
@@ -32,7 +32,7 @@ fn main() -> Result<()> {
     match args.as_slice() {
         ["serve", trunk_args @ ..] => site::serve(trunk_args),
         ["test"] => test::run(),
-        ["dist"] => site::dist(&tools::install()?),
+        ["dist"] => site::dist(&tools::install()?).and_then(|()| site::check_size()),
         ["setup"] => tools::install().map(drop),
         ["bench", shared, binaries, peer @ ..] if peer.len() < 2 => {
             bench::run(shared, binaries, peer.first().copied())
