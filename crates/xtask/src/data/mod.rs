@@ -6,6 +6,7 @@ mod flags;
 mod gates;
 mod go_schemas;
 mod go_types;
+mod k3s;
 mod names;
 mod reference;
 mod rke;
@@ -49,6 +50,7 @@ pub fn import(reference: &Path, mode: Mode) -> Result<()> {
     tables.extend(documented::tables(&current)?);
     tables.extend(reference::etcd(&flags, &current)?);
     tables.extend(rke::tables(&reference.join("rke"))?);
+    tables.extend(k3s::tables(&reference.join("k3s"))?);
     tables.iter().try_for_each(|table| table.store(mode))
 }
 

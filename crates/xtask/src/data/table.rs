@@ -88,6 +88,7 @@ impl Table {
     fn tasks(&self) -> &'static str {
         match self.name.split_once('/').unwrap_or((&self.name, "")) {
             ("flags", "etcd") | ("schemas", "cluster-api" | "rke" | "terraform") => "import",
+            ("schemas", name) if name.starts_with("k3s") => "import",
             ("flags" | "names", _) => "measure` and `import",
             ("schemas" | "releases", _) => "measure",
             _ => "import",
