@@ -23,6 +23,10 @@ pub fn render(commands: &[Command]) -> String {
             }
             text += &format!("\n{BOLD}{}{BOLD:#}\n", command.component);
             text.extend(command.flags.iter().map(flag));
+            if !command.config_file.is_empty() {
+                text += &format!("{DIM}# The keys of that file:{DIM:#}\n");
+                text.extend(command.config_file.iter().map(flag));
+            }
             for dropped in &command.dropped {
                 let (arg, reason) = (escape_controls(&dropped.arg), escape_controls(&dropped.reason));
                 text += &format!(

@@ -109,6 +109,7 @@ fn command(invocation: Invocation, node_title: String, sources: &Sources) -> Com
         origin: arg.origin,
         notes: arg.notes,
     };
+    let setting = |arg: Arg| Flag { arg: format!("{}: {}", arg.name(), arg.value()), ..flag(arg) };
     let dropped = invocation.dropped.into_iter().chain(invocation.overridden).filter_map(|dropped| {
         Some(Dropped {
             location: place(&dropped.arg, sources)?,
@@ -127,6 +128,7 @@ fn command(invocation: Invocation, node_title: String, sources: &Sources) -> Com
         ordering: invocation.ordering.to_owned(),
         args,
         flags: invocation.args.into_iter().map(flag).collect(),
+        config_file: invocation.file_settings.into_iter().map(setting).collect(),
         dropped: dropped.collect(),
     }
 }

@@ -135,6 +135,9 @@ pub struct Command {
     pub args: Vec<String>,
     /// Where each of `args` comes from.
     pub flags: Vec<Flag>,
+    /// The keys of the config file that the installer writes in place of flags, each as `key: value`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub config_file: Vec<Flag>,
     /// Values that the user wrote, but that never reach the component.
     pub dropped: Vec<Dropped>,
     /// How the component interprets each repeated flag.

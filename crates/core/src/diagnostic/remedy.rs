@@ -33,6 +33,8 @@ pub enum Remedy {
     },
     /// Convert the args under this key from a map to a list, or the reverse.
     SwapArgs(Span),
+    /// Write each entry of the map at this span as a list item `name=value`.
+    JoinPairs(Span),
     /// Move the entry at this key under a sibling that has one of these names.
     Indent(Span, Vec<&'static str>),
     /// Move the entry at this key up by this many levels.

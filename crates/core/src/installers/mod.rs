@@ -2,6 +2,7 @@
 
 pub mod cluster_api;
 pub mod host_file;
+mod k3s;
 mod kind;
 mod kubeadm;
 pub mod rke;
@@ -21,6 +22,8 @@ pub static ALL: &[&dyn Installer] = &[
     &terraform::Terraform,
     &static_pod::StaticPod,
     &kind::KindInstaller,
+    &k3s::Distribution::K3s,
+    &k3s::Distribution::Rke2,
 ];
 
 pub fn by_id(id: InstallerId) -> Option<&'static dyn Installer> {

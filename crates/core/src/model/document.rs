@@ -32,6 +32,8 @@ pub struct Document {
     pub is_editable: bool,
     /// The name of a Terraform resource, or of a file that is recognised by its name.
     pub label: Option<String>,
+    /// The path of the file that has it, or that a here-document or cloud-init writes it to.
+    pub path: Option<Rc<str>>,
     /// What each call of Terraform's `yamlencode` encoded, by the span of the call.
     pub encoded: Rc<HashMap<Span, Node>>,
 }
@@ -64,6 +66,7 @@ impl Document {
             is_command_line: false,
             is_editable: true,
             label: None,
+            path: None,
             encoded: Rc::default(),
         }
     }

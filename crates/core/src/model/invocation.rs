@@ -25,6 +25,8 @@ pub struct Invocation {
     pub target: Target,
     pub ordering: &'static str,
     pub args: Vec<Arg>,
+    /// The keys of a config file that the installer writes in place of flags, each in the form of its flag.
+    pub file_settings: Vec<Arg>,
     pub dropped: Vec<DroppedArg>,
     /// Values that are also dropped, but that no other problem reports.
     pub overridden: Vec<DroppedArg>,
@@ -77,6 +79,7 @@ impl Invocation {
             target,
             ordering: "",
             args: Vec::new(),
+            file_settings: Vec::new(),
             dropped: Vec::new(),
             overridden: Vec::new(),
             replaced: Vec::new(),
@@ -104,6 +107,19 @@ impl Invocation {
     /// The same command, if the patches that the input lacks change nothing.
     pub fn unpatched(&self) -> Self {
         Self { has_unseen_patches: false, ..self.clone() }
+    }
+
+    /// The command that has the same effect, with the keys of its config file as flags.
+    pub fn with_file_as_flags(&self) -> Self {
+        let as_flag = |arg: &Arg| {
+            // etcd's certificates are in two sections of its file.
+            let name =
+                arg.name().replace("client-transport-security.", "").replace("transport-security.", "");
+            let Arg { text, name_end, .. } = Arg::default(&name.replace("options.", ""), arg.value());
+            Arg { text, name_end, ..arg.clone() }
+        };
+        let args = self.file_settings.iter().map(as_flag).collect();
+        Self { args, file_settings: Vec::new(), ..self.clone() }
     }
 
     /// Where a path in the container is on the host. `None` if no mount contains it.

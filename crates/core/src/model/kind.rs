@@ -1,12 +1,13 @@
 //! A kind of document: how to recognise it, and what its fields are.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Contents, Document, NodeSetup, Options};
 use crate::catalog;
+use crate::diagnostic::Problems;
 use crate::diagnostic::wording::nearest;
 use crate::schema::{ArgsAt, Schema};
-use crate::syntax::{Node, hcl};
+use crate::syntax::{Excerpt, Node, hcl};
 
 /// Each is a `static`, and is compared by address, because several projects use the same names.
 pub struct Kind {
@@ -19,6 +20,8 @@ pub struct Kind {
     pub contents: &'static Contents,
     /// Whether a document with this kind's name, and with this `apiVersion` if any, is of this kind.
     pub claims: fn(&Self, Option<&str>, &Node) -> bool,
+    /// Whether a file without a header is of this kind because of its path alone.
+    pub is_at: fn(&str) -> bool,
     /// The field that names the Kubernetes version.
     pub version_field: fn(&Node) -> &Node,
     /// Whether a Kubernetes minor release reads an `apiVersion`. `None` leaves that to the schema.
@@ -70,7 +73,12 @@ pub enum Format {
     Resource(fn(&[hcl::Item]) -> bool),
     /// A file that only its name identifies, and only next to other files. The document is its text.
     NamedFile(fn(&str) -> bool),
+    /// Shell commands, which the function finds in any text that is not YAML.
+    Commands(fn(&Excerpt, &mut Problems) -> Commands),
 }
+
+/// The documents, and the parts of the text that they take up.
+pub type Commands = (Vec<Document>, Vec<Range<usize>>);
 
 impl Kind {
     pub const fn new(
@@ -86,6 +94,7 @@ impl Kind {
             schema: Some(schema),
             contents,
             claims: |kind, api_version, _| kind.fits_group(api_version, true),
+            is_at: |_| false,
             version_field: |_| Node::MISSING,
             is_served: |_, _| None,
             has_newer_form: |_| None,

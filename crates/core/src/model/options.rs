@@ -44,6 +44,8 @@ named_enum! {
         Etcd "etcd",
         Kubelet "kubelet",
         Proxy "kube-proxy",
+        K3s "k3s",
+        Rke2 "rke2",
     }
 }
 

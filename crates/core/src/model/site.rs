@@ -2,6 +2,7 @@
 
 use super::{Checked, Document};
 use crate::base::Span;
+use crate::schema::ArgsForm;
 use crate::syntax::Node;
 use crate::syntax::edit::{Text, name_in, path_to};
 
@@ -34,6 +35,13 @@ impl<'a> Site<'a> {
     /// The node this many levels above the location.
     pub fn up(&self, levels: usize) -> Option<&'a Node> {
         self.path.iter().rev().nth(levels).copied()
+    }
+
+    /// Whether the location is a string that has both a flag's name and its value.
+    pub fn is_in_strings(&self) -> bool {
+        let names: Vec<&str> = self.path.windows(2).map(|pair| name_in(pair[0], pair[1])).collect();
+        let form = |pair: &[&str]| (self.document.kind.args_at)(pair[0], pair[1]).map(|args| args.form);
+        [&[""], &names[..]].concat().windows(2).any(|pair| form(pair) == Some(ArgsForm::Strings))
     }
 
     /// How many levels up the whole flag is: 1 for the `name` or `value` of a list item, otherwise 0.

@@ -1,18 +1,20 @@
 //! Decides what form a text has, and reads each of its parts in the right way.
 
+use std::rc::Rc;
+
 use super::read::Reader;
 use super::{formats, nothing_recognised};
 use crate::base::{Cost, limits};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, UncheckedKind};
-use crate::model::{Document, identify};
+use crate::model::{Document, Format, identify};
 use crate::syntax::lines::lines;
 use crate::syntax::paste::{self, Piece, Prose, Wrapper, described, log};
 use crate::syntax::shell::{self, ShellCommand};
 use crate::syntax::{Excerpt, environment, hcl};
 
 /// What is known about a text from where it was found.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Setting {
     /// How many fences, here-documents and files it is inside.
     pub depth: usize,
@@ -22,6 +24,7 @@ pub struct Setting {
     pub needs_header: bool,
     /// It was decoded, so it can't be edited.
     pub is_decoded: bool,
+    pub path: Option<Rc<str>>,
 }
 
 impl Reader<'_> {
@@ -139,6 +142,15 @@ impl Reader<'_> {
         let mut excerpt =
             excerpt.without(&Vec::from_iter(logs.iter().map(|(line, _)| line.start..line.end())));
         self.input.variables.fill(&mut excerpt, &self.options.variables);
+        let documents = self.input.documents.len();
+        for kind in formats::kinds() {
+            if let Format::Commands(find) = kind.format {
+                let (found, taken) = find(&excerpt, self.problems);
+                self.input.documents.extend(found);
+                excerpt = excerpt.without(&taken);
+            }
+        }
+        let is_alone = is_alone && self.input.documents.len() == documents;
         let room = self.problems.budget.left(Cost::Nodes);
         let found = environment::take(&excerpt, room)
             .and_then(|(assignments, rest)| Some((assignments, shell::find(&rest, room)?)));
@@ -174,12 +186,14 @@ impl Reader<'_> {
 
     /// A piece can contain anything, so its errors count only if it looks like configuration.
     fn read_piece(&mut self, Piece { wrapper, place, mut body, is_partial }: Piece) {
-        let outer = self.setting;
+        let outer = self.setting.clone();
         self.setting = outer.inside(&wrapper, &body);
+        let is_known_file = self.kind_by_path().is_some();
         let may_be_fragment = !self.setting.needs_header
             && (wrapper != Wrapper::Prose || paste::is_more_than_a_list(&body.text));
-        let is_ours =
-            formats::has_own_header(&body.text) || may_be_fragment && formats::has_own_fields(&body.text);
+        let is_ours = is_known_file
+            || formats::has_own_header(&body.text)
+            || may_be_fragment && formats::has_own_fields(&body.text);
         let is_notable = match wrapper {
             Wrapper::Prose => lines(&body.text).any(|line| paste::is_field(&line)),
             Wrapper::Script => false,
@@ -217,13 +231,17 @@ impl Reader<'_> {
 }
 
 impl Setting {
-    fn inside(self, wrapper: &Wrapper, body: &Excerpt) -> Self {
+    fn inside(&self, wrapper: &Wrapper, body: &Excerpt) -> Self {
         let is_on_machine = matches!(wrapper, Wrapper::File(_) | Wrapper::Script);
         Self {
             depth: self.depth + 1,
-            is_file: is_on_machine || *wrapper == Wrapper::HereDocument,
+            is_file: is_on_machine || matches!(wrapper, Wrapper::HereDocument(_)),
             needs_header: self.needs_header || is_on_machine,
             is_decoded: self.is_decoded || !body.is_copied(),
+            path: match wrapper {
+                Wrapper::File(path) | Wrapper::HereDocument(Some(path)) => Some(path.as_str().into()),
+                _ => None,
+            },
         }
     }
 }
@@ -231,7 +249,7 @@ impl Setting {
 fn noun(wrapper: &Wrapper) -> String {
     match wrapper {
         Wrapper::Fence => "a code fence".to_owned(),
-        Wrapper::HereDocument => "a here-document".to_owned(),
+        Wrapper::HereDocument(_) => "a here-document".to_owned(),
         Wrapper::Prose => "YAML that kubeargs does not recognise".to_owned(),
         Wrapper::File(path) => format!("the file {}", quote(path)),
         Wrapper::Script => "a command".to_owned(),

@@ -117,7 +117,7 @@ impl Reader<'_> {
         paste::normalise(&mut whole);
         stand_in::report(&whole, self.problems);
         let is_file = [".yaml", ".yml", ".json"].iter().any(|extension| name.ends_with(extension));
-        self.setting = Setting { is_file, ..Setting::default() };
+        self.setting = Setting { is_file, path: Some(source.name().into()), ..Setting::default() };
         self.read_text(whole);
         self.input.documents[first..].iter_mut().for_each(|document| document.partial |= source.is_partial);
     }
@@ -213,6 +213,12 @@ impl Reader<'_> {
         }
         let found = match identify(root, formats::kinds()) {
             Some(document) => vec![document],
+            None if name.is_empty()
+                && root.is_map()
+                && let Some(kind) = self.kind_by_path() =>
+            {
+                vec![Document::new(kind, root.clone())]
+            }
             None if name.is_empty() && self.setting.needs_header => Vec::new(),
             None if name.is_empty() => {
                 fragment::recognise(root.clone(), Language::Yaml, self.options, self.problems)
@@ -228,9 +234,13 @@ impl Reader<'_> {
             let name = if name.is_empty() { super::NO_KIND } else { name };
             self.input.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
         }
-        self.input
-            .documents
-            .extend(found.into_iter().map(|document| Document { unit: self.unit, ..document }));
+        let placed = |document| Document { unit: self.unit, path: self.setting.path.clone(), ..document };
+        self.input.documents.extend(found.into_iter().map(placed));
+    }
+
+    pub fn kind_by_path(&self) -> Option<&'static Kind> {
+        let path = self.setting.path.as_deref()?;
+        formats::kinds().find(|kind| (kind.is_at)(path))
     }
 
     fn enclose_from(&mut self, first: usize) {

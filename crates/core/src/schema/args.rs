@@ -20,6 +20,8 @@ pub enum ArgsForm {
         lists_in: &'static str,
     },
     MapOfLists,
+    /// A list of `name=value`, where `name+=value` and `name-=value` keep the default.
+    Strings,
     /// The keys are feature gates, not flags.
     Gates,
 }

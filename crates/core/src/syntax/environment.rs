@@ -170,6 +170,19 @@ fn after_continuation(text: &str) -> Option<&str> {
     text.strip_prefix('\\')?.trim_start_matches([' ', '\r']).strip_prefix('\n')
 }
 
+/// Reads one word of an assignment without its quotes, which may span lines.
+pub fn word(excerpt: &Excerpt, at: &mut usize) -> Excerpt<'static> {
+    value(excerpt, at, Extent::Word)
+}
+
+/// Whether the text starts like `NAME="`.
+pub fn starts_quoted_value(text: &str) -> bool {
+    let after = text.trim_start_matches(is_name_part);
+    text.starts_with(char::is_uppercase)
+        && (after.starts_with("=\"") || after.starts_with("='"))
+        && !text.starts_with("ExecStart")
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extent {
     Word,

@@ -19,6 +19,15 @@ pub struct ShellCommand {
     pub replaces: bool,
 }
 
+/// One simple command, whatever it runs.
+#[derive(Default)]
+pub struct Words {
+    pub words: Vec<Node>,
+    /// Where each word starts in the text.
+    pub starts: Vec<usize>,
+    pub is_excerpt: bool,
+}
+
 impl ShellCommand {
     pub fn component(&self) -> Option<Component> {
         Component::run_by(self.words[0].text_or(""))
@@ -40,7 +49,7 @@ pub fn find(excerpt: &Excerpt, mut most_words: usize) -> Option<Vec<ShellCommand
     while at < text.len() {
         let line = text[at..].trim_start_matches([' ', '\t']);
         let (is_commented, is_service) = (line.starts_with(['#', ';']), line.starts_with("ExecStart="));
-        let (mut words, is_excerpt) = command(excerpt, &mut at, most_words);
+        let Words { mut words, is_excerpt, .. } = command(excerpt, &mut at, most_words);
         most_words = most_words.checked_sub(words.len())?;
         let replaces = is_service && std::mem::replace(&mut is_reset, words.iter().all(|word| word.is("")));
         let start = (0..words.len()).find(|&index| starts_command(&words, index));
@@ -101,8 +110,15 @@ fn is_flag(word: &Node) -> bool {
         || text.starts_with("-v")
 }
 
-/// `grep kubelet` and `journalctl -u kubelet --since today` run no component.
 fn starts_command(words: &[Node], index: usize) -> bool {
+    let takes_flags = |next: &Node| is_flag(next) || environment::reference(next.text_or("")).is_some();
+    Component::run_by(words[index].text_or("")).is_some()
+        && is_program(words, index)
+        && words.get(index + 1).is_some_and(takes_flags)
+}
+
+/// Whether a word is where a program would be. `grep kubelet` and `journalctl -u kubelet --since today` run no kubelet.
+pub fn is_program(words: &[Node], index: usize) -> bool {
     let program = words[index].text_or("");
     let before = index.checked_sub(1).map_or("", |before| words[before].text_or(""));
     let is_lead_in = matches!(before, "" | "sudo" | "exec" | "nohup" | "env" | "_" | "--")
@@ -112,17 +128,14 @@ fn starts_command(words: &[Node], index: usize) -> bool {
     // `curl -Lo /usr/bin/kubelet --fail` downloads one.
     let is_output =
         before == "--output" || before.starts_with('-') && before.ends_with(['o', 'O']) && before.len() < 8;
-    Component::run_by(program).is_some()
-        && (is_lead_in || program.contains('/') && !is_output)
-        && words
-            .get(index + 1)
-            .is_some_and(|next| is_flag(next) || environment::reference(next.text_or("")).is_some())
+    is_lead_in || program.contains('/') && !is_output
 }
 
 /// Reads the words of one command. A line that starts with a flag continues it, because pasted lines often wrap.
-fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> (Vec<Node>, bool) {
+pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> Words {
     let text = &*excerpt.text;
     let (mut words, mut is_excerpt, mut is_continued) = (Vec::<Node>::new(), false, false);
+    let mut starts = Vec::new();
     loop {
         *at = text.len()
             - text[*at..].trim_start_matches(|next: char| next != '\n' && next.is_whitespace()).len();
@@ -142,35 +155,47 @@ fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> (Vec<Node>, 
             {
                 continue;
             }
-            return (words, is_excerpt);
+            break;
         }
         if rest.is_empty() || words.len() > most_words {
-            return (words, is_excerpt);
+            break;
         }
-        let word = word(text, at);
+        if rest.starts_with(['|', '&', ';']) && !words.is_empty() {
+            *at = text.len() - rest.trim_start_matches(['|', '&', ';']).len();
+            break;
+        }
+        let word = match environment::starts_quoted_value(rest) {
+            true => environment::word(excerpt, at).text.into_owned(),
+            false => word(text, at),
+        };
         is_continued = word.is_empty() && text[start..*at].starts_with('\\');
         let typed = &text[start..*at];
         let is_value = placeholder::starts_like_comment(typed)
             && words.last().is_some_and(|last| is_flag(last) && !last.text_or("").contains('='));
         let is_comment = typed.starts_with('#') && !is_value;
         // `systemctl status` adds the exit code to a command.
-        if (is_comment || typed.starts_with(['|', '&', ';']) || typed.starts_with("(code="))
-            && !words.is_empty()
+        if (is_comment || typed.starts_with("(code=")) && !words.is_empty()
             || typed.trim_start_matches(['1', '2']).starts_with('>') && !words.is_empty()
         {
             if is_comment {
                 *at += text[*at..].find('\n').unwrap_or(text.len() - *at);
             }
-            return (words, is_excerpt);
+            break;
         } else if is_omission(&word) || is_cut_off(&word, &text[*at..]) {
             is_excerpt = true;
         } else if !is_continued {
-            words.push(Node::string(
-                excerpt.span(start, *at),
-                word.strip_prefix("ExecStart=").unwrap_or(&word),
-            ));
+            // As in `curl https://example.com| sh` and `kubelet --v=2; echo`.
+            let is_last = typed.len() > 1 && typed.ends_with(['|', ';']) && !typed.ends_with("\\;");
+            let word = word.strip_prefix("ExecStart=").unwrap_or(&word);
+            let word = word.strip_suffix(['|', ';']).filter(|_| is_last).unwrap_or(word);
+            words.push(Node::string(excerpt.span(start, *at - usize::from(is_last)), word));
+            starts.push(start);
+            if is_last {
+                break;
+            }
         }
     }
+    Words { words, starts, is_excerpt }
 }
 
 /// `ps` and `systemctl status` mark where they cut a long line.

@@ -23,7 +23,7 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
         .iter()
         .find_map(|one| Some((one, written(one).find(|arg| arg.name_span == at)?)))?;
     let (name, facts) = (own.name(), invocation.program.flag(own.name()).ok()?);
-    let owner = site.up(site.flag_level() + 2)?;
+    let owner = site.up(site.flag_level() + 2).or(site.up(1))?;
     let mut entries: Vec<&Arg> =
         written(invocation).filter(|arg| arg.name() == name && owner.span.contains(arg.name_span)).collect();
     entries.order_by_key(|arg| (arg.name_span, arg.value_span));

@@ -1,4 +1,4 @@
-//! Turns a list that is written as one flag's value into text.
+//! Turns a list or a map into text, where it is written in place of a flag or its value.
 
 use super::{Attempt, keep_all};
 use crate::base::{Component, Span};
@@ -8,7 +8,7 @@ use crate::model::{Arg, Repeats, Site};
 use crate::pipeline::Analysis;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::{self, list, map, string};
-use crate::syntax::edit::{Edit, Text, name_in, pair};
+use crate::syntax::edit::{Departure, Edit, Text, name_in, pair};
 
 /// `lists_in` is the installer's field for a flag with several values, if it has one.
 pub fn attempts(
@@ -52,6 +52,37 @@ pub fn attempts(
         Attempt::new("Repeat the flag for each value", repeated(site, name, first, rest)?)
     };
     Some(vec![Attempt { needs_review: true, ..attempt }])
+}
+
+/// For an installer that takes a list of `name=value`. The map is that list, or one of its items.
+pub fn join_pairs(site: &Site, span: Span) -> Option<Vec<Attempt>> {
+    let level = (0..site.path.len()).find(|level| site.up(*level).is_some_and(|node| node.span == span))?;
+    let (text, pairs, is_item) = (site.text, site.up(level)?, site.up(level + 1)?.is_list());
+    let join = |name: &str, value: &Node| Some(format!("{name}={}", text.with_variables(value)?));
+    let items: Vec<String> = match pairs.get("name").text().filter(|_| is_item && pairs.entries().len() == 2)
+    {
+        Some(name) => vec![join(name, pairs.get("value"))?],
+        None => pairs.entries().iter().map(|entry| join(&entry.name, &entry.node)).collect::<Option<_>>()?,
+    };
+    let edits = match &items[..] {
+        _ if text.is_hcl => return None,
+        [only] if is_item => {
+            let item =
+                if text.is_flow(site.up(level + 1)?) { spell::quoted(only) } else { spell::yaml(only) };
+            vec![text.edit(span.start, text.end(pairs), &item)]
+        }
+        _ if is_item => return None,
+        _ if text.is_flow(pairs) => vec![text.rewrite(pairs, &list(items.iter().map(|item| string(item))))],
+        _ => {
+            let line = |(value, item): (&Node, &String)| {
+                text.edit(value.key.start, text.end(value), &format!("- {}", spell::yaml(item)))
+            };
+            pairs.children().zip(&items).map(line).collect()
+        }
+    };
+    let departures =
+        pairs.children().flat_map(|value| [value.key, value.span]).map(Departure::respelt).collect();
+    Some(vec![Attempt { departures, ..Attempt::new("Write it as `name=value`", edits) }])
 }
 
 fn set(text: Text, value: &Node, item: &str) -> Edit {

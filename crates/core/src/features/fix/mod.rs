@@ -126,6 +126,7 @@ fn attempts(analysis: &Analysis, raw: &str, remedy: &Remedy) -> Option<Vec<Attem
         }
         Remedy::StartItem(key) => moves::start_item(&site(*key)?),
         Remedy::SwapArgs(key) => moves::swap_args(&analysis.problems, &site(*key)?),
+        Remedy::JoinPairs(span) => list_value::join_pairs(&site(*span)?, *span),
         Remedy::Indent(key, parents) => moves::indent(&site(*key)?, parents),
         Remedy::Outdent(key, levels) => moves::outdent(&site(*key)?, *levels),
         Remedy::Move(key) => moved_field::attempts(&site(*key)?),

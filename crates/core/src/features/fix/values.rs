@@ -66,8 +66,8 @@ pub fn fill(site: &Site, value: &str) -> Option<Vec<Attempt>> {
 pub fn drop_item(site: &Site, item: &str, reason: &str) -> Option<Vec<Attempt>> {
     let (node, title) = (site.up(0)?, format!("Remove {}", wording::quote(item)));
     let value = node.text()?;
-    let value =
-        value.strip_prefix("--").and_then(|flag| flag.split_once('=')).map_or(value, |(_, value)| value);
+    let is_whole_flag = value.starts_with("--") || site.is_in_strings();
+    let value = value.split_once('=').filter(|_| is_whole_flag).map_or(value, |(_, value)| value);
     let piece = value
         .split(',')
         .find(|piece| piece.split('=').next().is_some_and(|name| name.trim() == item.trim()))?;

@@ -59,6 +59,9 @@ pub fn check_all(mut invocations: Vec<Invocation>, context: &mut Context) -> Vec
         |arg: &Arg| arg.is_reportable || arg.origin == Origin::Setting && arg.name() == "advertise-address";
     for invocation in &mut invocations {
         repeats::note_default_issuer(invocation);
+        if invocation.file_settings.iter().any(needs_checking) {
+            check_all(vec![invocation.with_file_as_flags()], context);
+        }
         if context.problems.is_full()
             || invocation.overridden.is_empty() && !invocation.args.iter().any(needs_checking)
         {

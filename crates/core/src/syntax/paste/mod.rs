@@ -36,7 +36,8 @@ pub struct Piece {
 #[derive(Clone, PartialEq, Eq)]
 pub enum Wrapper {
     Fence,
-    HereDocument,
+    /// With the path that it is written to, if any.
+    HereDocument(Option<String>),
     /// YAML between lines of other text.
     Prose,
     /// A file that another document writes to this path.

@@ -36,7 +36,7 @@ pub fn unwrap(excerpt: &Excerpt) -> Option<Split> {
             if let Some(previous) = pieces.last_mut().filter(|_| document.appends()) {
                 previous.is_partial = true;
             }
-            (Wrapper::HereDocument, document.appends() || document.writes_patch(), body)
+            (Wrapper::HereDocument(document.path()), document.appends() || document.writes_patch(), body)
         } else {
             continue;
         };
@@ -140,6 +140,14 @@ impl<'a> HereDocument<'a> {
 
     fn runs_cat(&self) -> bool {
         self.words().any(|word| matches!(word, "cat" | "tee"))
+    }
+
+    /// The file that `tee` writes, or else the one after `>`.
+    fn path(&self) -> Option<String> {
+        let after_tee = self.command.split_once("tee ").map(|(_, rest)| rest);
+        let after_arrow = self.command.split_once('>').map(|(_, rest)| rest.trim_start_matches('>'));
+        let mut words = after_tee.or(after_arrow)?.split([' ', '\t', '"', '\'', '<', '>']);
+        words.find(|word| !word.is_empty() && !word.starts_with('-')).map(str::to_owned)
     }
 
     fn appends(&self) -> bool {

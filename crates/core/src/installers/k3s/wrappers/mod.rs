@@ -1,0 +1,1 @@
+//! The tools that write `config.yaml` from a configuration of their own.
