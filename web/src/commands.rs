@@ -58,7 +58,7 @@ pub fn is_set_by_user(origin: Origin) -> bool {
 
 /// Where the user set flags of this command, including those that were dropped.
 pub fn user_locations(command: &Command) -> impl Iterator<Item = &Location> {
-    let flags = command.flags.iter().filter(|flag| is_set_by_user(flag.origin));
+    let flags = command.flags.iter().chain(&command.config_file).filter(|flag| is_set_by_user(flag.origin));
     flags
         .filter_map(|flag| flag.location.as_ref())
         .chain(command.dropped.iter().map(|dropped| &dropped.location))

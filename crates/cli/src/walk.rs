@@ -1,5 +1,6 @@
 //! Turns the paths on the command line into sets of files that are checked together.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
@@ -50,7 +51,29 @@ pub fn jobs(paths: &[PathBuf], together: bool) -> (Vec<Job>, Vec<Error>) {
         jobs =
             vec![Job { paths: jobs.into_iter().flat_map(|job| job.paths).collect(), is_from_folder: false }];
     }
-    (jobs, errors)
+    (with_drop_ins(jobs), errors)
+}
+
+/// A file such as `config.yaml` and the drop-ins in `config.yaml.d` are one configuration.
+fn with_drop_ins(jobs: Vec<Job>) -> Vec<Job> {
+    let (mut merged, mut positions) = (Vec::<Job>::new(), HashMap::new());
+    let main_file = |path: &Path| {
+        let folder = path.parent().filter(|folder| has_extension(folder, "d"));
+        folder.map(|folder| folder.with_extension("")).filter(|file| has_extension(file, "yaml"))
+    };
+    let with_folder: HashSet<PathBuf> = jobs.iter().filter_map(|job| main_file(job.paths.first()?)).collect();
+    for job in jobs {
+        let file = job.paths.first().map(|path| main_file(path).unwrap_or(path.clone()));
+        let position = match file.filter(|file| with_folder.contains(file)) {
+            Some(file) => *positions.entry(file).or_insert(merged.len()),
+            None => merged.len(),
+        };
+        match merged.get_mut(position) {
+            Some(earlier) => earlier.paths.extend(job.paths),
+            None => merged.push(job),
+        }
+    }
+    merged
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

@@ -303,6 +303,38 @@ fn each_installer_gets_its_own_form_of_flags() {
 }
 
 #[test]
+fn k3s_gets_entries_and_keys_that_have_a_value() {
+    check(
+        "cluster-init: true\n",
+        &[
+            ("kubelet-arg:\n  - max-^\n", "max-pods", "kubelet-arg:\n  - max-pods=^\n"),
+            ("kubelet-arg:\n  ^\n", "max-pods", "kubelet-arg:\n  - max-pods=^\n"),
+            ("kubelet-arg+: [\"--max-^\"]\n", "max-pods", "kubelet-arg+: [\"--max-pods=^\"]\n"),
+            ("kubelet-arg: max-^=3\n", "max-pods", "kubelet-arg: max-pods^=3\n"),
+            (
+                "kube-apiserver-arg:\n- authorization-mode+=We^\n",
+                "Webhook",
+                "kube-apiserver-arg:\n- authorization-mode+=Webhook^\n",
+            ),
+            ("secrets-^\n", "secrets-encryption", "secrets-encryption: ^true^\n"),
+            ("kube-sch^\n", "kube-scheduler-arg", "kube-scheduler-arg: [^]\n"),
+        ],
+    );
+    check(
+        "k3s server ",
+        &[
+            ("--kubelet-arg=max-^", "max-pods", "--kubelet-arg=max-pods=^"),
+            ("--kube-proxy-arg 'proxy-mode=ip^'", "ipvs", "--kube-proxy-arg 'proxy-mode=ipvs^'"),
+        ],
+    );
+    assert!(offers("etcd-arg:\n- ^", "1.34", "quota-backend-bytes"));
+    assert!(!offers("etcd-arg:\n- ^", "1.34", "cert-file"));
+    assert!(offers("cni: cilium\npro^", "1.34", "profile"));
+    assert!(!offers("cluster-init: true\npro^", "1.34", "profile"));
+    assert!(!offers("cni: cilium\npri^", "1.33.4", "prime"));
+}
+
+#[test]
 fn terraform_gets_blocks_and_attributes() {
     check(
         "resource \"rancher2_cluster\" \"a\" { // why\n rke_config {\n  services {\n   kube_api {\n    ",

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::links::Links;
 use super::widgets::prose;
-use crate::commands::Cursor;
+use crate::commands::{Cursor, is_set_by_user};
 
 pub struct FlagList<'a> {
     pub command: &'a Command,
@@ -21,6 +21,8 @@ pub enum Row<'a> {
     /// With its position in the command.
     Flag(usize, &'a Flag),
     Dropped(&'a Dropped),
+    /// A key of the config file that the command names.
+    FileKey(&'a Flag),
 }
 
 /// A dropped value goes above the flag with the same name, or at the top if there is none.
@@ -34,7 +36,9 @@ pub fn rows(command: &Command) -> Vec<Row<'_>> {
     for (index, flag) in command.flags.iter().enumerate() {
         above[index].push(Row::Flag(index + 1, flag));
     }
-    above.into_iter().flatten().collect()
+    // Few of the file's keys are the user's, so those come first.
+    let keys = |is_own| command.config_file.iter().filter(move |key| is_set_by_user(key.origin) == is_own);
+    above.into_iter().flatten().chain(keys(true).chain(keys(false)).map(Row::FileKey)).collect()
 }
 
 impl Row<'_> {
@@ -86,14 +90,19 @@ impl FlagList<'_> {
                     Some(location),
                     std::slice::from_ref(reason),
                 ),
-                Row::Flag(position, flag) => {
+                Row::Flag(_, flag) | Row::FileKey(flag) => {
+                    let position = if let Row::Flag(position, _) = row {
+                        position.to_string()
+                    } else {
+                        "↳".to_owned()
+                    };
                     let (class, tag) = match flag.origin {
                         Origin::Written => ("mine written", "set by you"),
                         Origin::Patch => ("mine written", "patch"),
                         Origin::Setting => ("derived", "from a setting"),
                         _ => ("default", "default"),
                     };
-                    (class, position.to_string(), &flag.arg, tag, flag.location.as_ref(), &flag.notes)
+                    (class, position, &flag.arg, tag, flag.location.as_ref(), &flag.notes)
                 }
             };
         let link = self.links.zip(location);
@@ -120,5 +129,6 @@ impl FlagList<'_> {
 }
 
 fn split(arg: &str) -> (&str, &str) {
-    arg.split_at(arg.find('=').unwrap_or(arg.len()))
+    let mark = if arg.starts_with('-') { '=' } else { ':' };
+    arg.split_at(arg.find(mark).unwrap_or(arg.len()))
 }

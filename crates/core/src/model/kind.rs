@@ -3,7 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{Contents, Document, NodeSetup, Options};
-use crate::catalog;
+use crate::base::Version;
+use crate::catalog::{self, Program};
 use crate::diagnostic::Problems;
 use crate::diagnostic::wording::nearest;
 use crate::schema::{ArgsAt, Schema};
@@ -50,6 +51,21 @@ pub struct Hints {
     pub newest_assumed: u16,
     /// The kinds of document that a field can hold in a minor release.
     pub inner_kinds: fn(&str, u16, &Options) -> Vec<VersionedKind>,
+    /// Whether this document can have a top-level field, where its schema covers several programs.
+    pub has_field: fn(&Typing, &str) -> bool,
+    /// Whether the installer can give a component this flag.
+    pub passes_flag: fn(Program, &str) -> bool,
+    /// A key without a value is an error, so a new one needs a value at once.
+    pub rejects_null: bool,
+}
+
+/// A document that is being typed.
+pub struct Typing<'a> {
+    pub document: &'a Document,
+    /// All of its file.
+    pub text: &'a str,
+    pub version: Version,
+    pub options: &'a Options,
 }
 
 /// A kind, and one `apiVersion` of it.
@@ -61,6 +77,9 @@ impl Hints {
         version_field: |_| Node::MISSING,
         newest_assumed: catalog::NEWEST_DOCUMENTED,
         inner_kinds: |_, _, _| Vec::new(),
+        has_field: |_, _| true,
+        passes_flag: |_, _| true,
+        rejects_null: false,
     };
 }
 
@@ -73,7 +92,8 @@ pub enum Format {
     Resource(fn(&[hcl::Item]) -> bool),
     /// A file that only its name identifies, and only next to other files. The document is its text.
     NamedFile(fn(&str) -> bool),
-    /// Shell commands, which the function finds in any text that is not YAML.
+    /// Shell commands, which the function finds in any text that is not YAML. Each has the fields `program`, `role`,
+    /// `variables`, and `words`, whose options are the fields of its schema.
     Commands(fn(&Excerpt, &mut Problems) -> Commands),
 }
 

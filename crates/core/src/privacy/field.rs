@@ -5,6 +5,7 @@ use crate::base::Span;
 use crate::diagnostic::wording::nearest;
 use crate::model::{Content, Contents, Kind};
 use crate::pipeline::cloud_init;
+use crate::schema::ArgsForm;
 use crate::secrets::is_secret_name;
 use crate::syntax::Node;
 
@@ -59,6 +60,13 @@ impl Field<'_> {
     /// Whether it should be a map of harmless settings, such as feature gates.
     pub fn has_harmless_entries(&self) -> bool {
         matches!(self.contents.get(self.name, "*"), Some(Content::Harmless))
+    }
+
+    /// Whether it is a list of `name=value`, where a flag needs no dashes.
+    pub fn holds_entries(&self) -> bool {
+        self.kind
+            .and_then(|kind| (kind.args_at)("", self.name))
+            .is_some_and(|args| args.form == ArgsForm::Strings)
     }
 
     /// The root of a document inside this field.

@@ -17,7 +17,7 @@ const SUSPECT_WORDS: [&str; 4] = ["cred", "pass", "pw", "secret"];
 const SUSPECT_LAST_WORDS: [&str; 6] = ["auth", "header", "key", "login", "token", "user"];
 
 pub fn content_of(written: &str) -> Content {
-    let name = written.trim().trim_start_matches('-').replace('_', "-");
+    let name = written.trim().trim_start_matches('-').trim_end_matches(['+', '-']).replace('_', "-");
     match &*name {
         name if SECRET.contains(&name) => Content::Secret,
         name if NAMED_LIKE_SECRETS.contains(&name) => Content::IfPlain,
@@ -49,9 +49,9 @@ pub fn split(word: &str) -> Option<(&str, &str)> {
 }
 
 pub fn harmless_flags(invocations: &[Invocation]) -> impl Iterator<Item = &str> {
-    let args = invocations
-        .iter()
-        .flat_map(|one| one.args.iter().chain(one.dropped.iter().map(|dropped| &dropped.arg)));
+    let args = invocations.iter().flat_map(|one| {
+        one.args.iter().chain(&one.file_settings).chain(one.dropped.iter().map(|dropped| &dropped.arg))
+    });
     let mut seen = HashSet::new();
     let is_harmless = |arg: &Arg| match content_of(arg.name()) {
         Content::Harmless => true,

@@ -210,9 +210,17 @@ pub fn comment(sweep: &mut Sweep, range: Range<usize>) -> usize {
     let is_read = DIRECTIVES.contains(&line.trim_end()) || is_omission_comment(line);
     if !is_read {
         let start = ignore_rule(line).unwrap_or(line.len() - line.trim_start_matches(['#', '/']).len());
-        sweep.remove_lines(range.start + start..range.start + line.len(), Reason::Comment, Span::NONE);
+        let end = file_label(line).unwrap_or(line.len()).max(start);
+        sweep.remove_lines(range.start + start..range.start + end, Reason::Comment, Span::NONE);
     }
     range.start + line.len()
+}
+
+/// Where the path in `# /etc/rancher/k3s/config.yaml` starts. It says which file the lines below are.
+fn file_label(comment: &str) -> Option<usize> {
+    let (lead, path) = comment.trim_end().rsplit_once(' ')?;
+    let is_plain = path.split(['/', '.']).all(|part| part.is_empty() || looks_plain(part));
+    (path.contains("config.yaml") && is_plain).then_some(lead.len())
 }
 
 /// The length of `# kubeargs: ignore CODE`, which the recipient needs to see the same problems.

@@ -184,10 +184,12 @@ pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> Words {
         } else if is_omission(&word) || is_cut_off(&word, &text[*at..]) {
             is_excerpt = true;
         } else if !is_continued {
-            // As in `curl https://example.com| sh` and `kubelet --v=2; echo`.
-            let is_last = typed.len() > 1 && typed.ends_with(['|', ';']) && !typed.ends_with("\\;");
+            // As in `kubelet --v=2; echo`.
+            let is_last = typed.len() > 1 && typed.ends_with(';') && !typed.ends_with("\\;");
+            let start = start + typed.len()
+                - typed.strip_prefix("ExecStart=").filter(|rest| rest.len() > 1).unwrap_or(typed).len();
             let word = word.strip_prefix("ExecStart=").unwrap_or(&word);
-            let word = word.strip_suffix(['|', ';']).filter(|_| is_last).unwrap_or(word);
+            let word = word.strip_suffix(';').filter(|_| is_last).unwrap_or(word);
             words.push(Node::string(excerpt.span(start, *at - usize::from(is_last)), word));
             starts.push(start);
             if is_last {
@@ -210,6 +212,10 @@ fn is_cut_off(word: &str, after: &str) -> bool {
 fn word(text: &str, at: &mut usize) -> String {
     let mut word = String::new();
     while let Some(next) = text[*at..].chars().next().filter(|next| !next.is_whitespace()) {
+        // As in `curl https://example.com|sh`. Any other value may have a `|`, because `ps` shows no quotes.
+        if next == '|' && word.starts_with("http") {
+            break;
+        }
         let after = &text[*at + next.len_utf8()..];
         let quoted = matches!(next, '"' | '\'')
             .then(|| after.find([next, '\n']))

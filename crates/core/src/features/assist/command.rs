@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::cursor::Cursor;
+use super::entry::Entry;
 use super::names::{self, FlagValue};
 use super::offer::{Form, Offer};
 use super::outline::{CURSOR, Layout, Role, Slot, Token};
@@ -11,7 +12,8 @@ use super::place::Place;
 use super::release::Release;
 use crate::base::Component;
 use crate::catalog::{FlagFacts, Program};
-use crate::model::{Options, ReadAs};
+use crate::model::{Format, Options, ReadAs};
+use crate::pipeline::formats;
 
 /// A command is not searched further than this from the cursor.
 const LONGEST_COMMAND: usize = 32 << 10;
@@ -65,6 +67,13 @@ pub fn in_shell(cursor: &Cursor, release: &Release, options: &Options) -> Option
         component = component.or(program_in(word));
         earlier.push(word);
     }
+    let own = cursor.word.start - typed.len()..cursor.word.end + rest.len();
+    if let Some(entry) = installer_entry(cursor, earlier.last().copied(), own.clone(), release) {
+        return Some((
+            Slot::new(Token::plain(entry.own.clone()), Role::Value, Layout::Shell),
+            entry.offers(cursor),
+        ));
+    }
     // The first flag of a variable follows its name, as in `KUBELET_EXTRA_ARGS="--v=2"`.
     let start = typed.find("--").unwrap_or(0);
     let has_flags = typed.contains("--") || earlier.iter().any(|word| word.starts_with("--"));
@@ -74,10 +83,32 @@ pub fn in_shell(cursor: &Cursor, release: &Release, options: &Options) -> Option
     if typed.starts_with('#') || !has_flags && (earlier.len() > 1 || !typed.trim_matches('-').is_empty()) {
         return None;
     }
-    let own = cursor.word.start - typed.len() + start..cursor.word.end + rest.len();
+    let own = own.start + start..own.end;
     let slot = Slot::new(Token::plain(own.clone()), Role::Value, Layout::Shell);
     let later = tail.split(is_break).collect();
     Some((slot, Command { program: release.program(component), earlier, own, later }.offers(cursor)))
+}
+
+/// The entry in `--kubelet-arg=name=value` or `--kubelet-arg name=value`.
+fn installer_entry<'a>(
+    cursor: &Cursor,
+    previous: Option<&str>,
+    word: Range<usize>,
+    release: &Release,
+) -> Option<Entry<'a>> {
+    let field_of = |option: &str| {
+        let name = option.trim_matches(['"', '\'']).rsplit(['"', '\'']).next()?.strip_prefix("--")?;
+        let mut kinds = formats::kinds().filter(|kind| matches!(kind.format, Format::Commands(_)));
+        kinds.find_map(|kind| Some((kind, (kind.args_at)("", name)?.component)))
+    };
+    let typed = &cursor.text[word.start..cursor.word.start];
+    let joined = typed
+        .match_indices('=')
+        .take(2)
+        .find_map(|(at, _)| Some((field_of(&typed[..at])?, &typed[at + 1..])));
+    let ((kind, component), entry) = joined.or_else(|| Some((field_of(previous?)?, typed)))?;
+    let own = cursor.word.start - entry.trim_start_matches(['"', '\'']).len()..word.end;
+    Some(Entry { kind, program: release.program(component), own, others: Vec::new() })
 }
 
 fn program_in(word: &str) -> Option<Component> {

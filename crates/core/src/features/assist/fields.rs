@@ -52,7 +52,7 @@ fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Ve
     for field in scope.schema.fields(object) {
         // A field whose type has changed has a row for each.
         if scope.field(object, field.name).is_some_and(|chosen| std::ptr::eq(chosen, field)) {
-            let form = Form::Key { blank: blank_of(field, map), item };
+            let form = Form::Key { blank: blank_of(scope, field, map), item };
             let offer = Offer::new(field.name, is_valid(place, scope, field, map).then_some(form));
             offers.push(Offer { facts: facts(field), ..offer });
         }
@@ -60,9 +60,10 @@ fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Ve
     offers
 }
 
-fn blank_of(field: &Field, map: Step) -> Blank {
+fn blank_of(scope: &Scope, field: &Field, map: Step) -> Blank {
     let is_flag_value = field.name == "value" && Place::has_key(map.node, "name");
     match Blank::of(&field.of) {
+        _ if scope.kind.hints.rejects_null => Blank::filled(&field.of),
         Blank::Text if is_flag_value => Blank::Quoted,
         blank => blank,
     }
@@ -71,6 +72,10 @@ fn blank_of(field: &Field, map: Step) -> Blank {
 fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
     let is_taken = field.of.block() != Some(true) && place.siblings.contains(field.name);
     if is_taken || !scope.is_certain || !field.releases.covers(scope.minor) {
+        return false;
+    }
+    if place.typing.as_ref().is_some_and(|typing| !(typing.document.kind.hints.has_field)(typing, field.name))
+    {
         return false;
     }
     // A key that is renamed keeps its value.

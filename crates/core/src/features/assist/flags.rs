@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::entry::Entry;
 use super::fields;
 use super::names::{self, FlagValue};
 use super::offer::{Blank, Form, Item, Offer};
@@ -20,6 +21,9 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     let nearest = usize::from(place.slot.is_key());
     let (depth, args) = (nearest..3).find_map(|depth| Some((depth, args_at(place, depth)?)))?;
     let (program, field) = (place.release.program(args.component), place.step(depth));
+    if args.form == ArgsForm::Strings {
+        return in_strings(place, program, depth);
+    }
     let mut flags = Flags { place, program, field, paired: HashSet::new(), sharers: Vec::new() };
     for name in field.node.items().iter().map(|pair| pair.get("name")).filter(|name| name.span != CURSOR) {
         flags.paired.insert(name.text_or(""));
@@ -40,6 +44,28 @@ pub fn offers(place: &Place) -> Option<Vec<Offer>> {
     // The flags of a map that should be a list, or the reverse, are only described.
     if place.step(depth.saturating_sub(1)).of.is_none() || !place.is_certain() {
         offers.iter_mut().for_each(|offer| offer.form = None);
+    }
+    Some(offers)
+}
+
+fn in_strings(place: &Place, program: Program, depth: usize) -> Option<Vec<Offer>> {
+    let (field, owner) = (place.step(depth), place.step(depth + 1));
+    // A single entry needs no list, but one on a line of its own gets a dash.
+    if place.slot.is_key() || depth > usize::from(field.node.is_list()) {
+        return None;
+    }
+    let takes_strings = |kind: &&Kind| (kind.args_at)(owner.name, field.name).is_some();
+    let kind = place
+        .scope
+        .map(|scope| scope.kind)
+        .filter(takes_strings)
+        .or_else(|| formats::kinds().find(takes_strings))?;
+    let others =
+        field.node.items().iter().filter(|item| item.span != CURSOR).filter_map(Node::text).collect();
+    let mut offers =
+        Entry { kind, program, own: place.slot.token.content.clone(), others }.offers(place.cursor);
+    if depth == 0 && place.slot.role == Role::Open {
+        offers.iter_mut().for_each(|offer| offer.form = offer.form.map(|_| Form::FirstEntry));
     }
     Some(offers)
 }

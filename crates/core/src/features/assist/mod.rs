@@ -2,6 +2,7 @@
 
 mod command;
 mod cursor;
+mod entry;
 mod fields;
 mod flags;
 mod header;

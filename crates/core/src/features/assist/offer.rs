@@ -21,6 +21,8 @@ pub enum Form {
     Pair(Item),
     /// The `name` of a pair that has no `value` yet.
     PairName,
+    /// `name=`, as the first item of a list that does not exist yet.
+    FirstEntry,
     /// A whole string.
     Text(Item),
     Boolean,
@@ -56,6 +58,8 @@ pub enum Blank {
     List,
     Map,
     HclBlock,
+    /// This text, with a NUL where the cursor goes.
+    Filled(&'static str),
 }
 
 impl Offer {
@@ -69,6 +73,17 @@ impl Form {
 }
 
 impl Blank {
+    /// For a format in which a key must have a value.
+    pub fn filled(of: &Type) -> Self {
+        match of.shape {
+            Shape::Bool => Self::Filled("\0true"),
+            Shape::Integer(..) => Self::Filled("\u{0}0"),
+            Shape::Duration => Self::Filled("\u{0}5m"),
+            Shape::List(_) => Self::Filled("[\0]"),
+            _ => Self::Text,
+        }
+    }
+
     pub fn of(of: &Type) -> Self {
         match of.shape {
             _ if of.block().is_some() => Self::HclBlock,

@@ -7,7 +7,8 @@ use super::offer::Item;
 use super::outline::{CURSOR, INNER, Layout, Role, Slot};
 use super::release::Release;
 use super::scope::Scope;
-use crate::model::{Document, Options, VersionedKind};
+use crate::base::Version;
+use crate::model::{Document, Options, Typing, VersionedKind};
 use crate::schema::{Shape, Type};
 use crate::syntax::{EntryForm, Node};
 
@@ -25,6 +26,8 @@ pub struct Place<'a> {
     pub is_in_free_field: bool,
     /// The cursor is a top-level key of a fragment, whose parents are a guess.
     pub is_atop_fragment: bool,
+    /// The outermost document, if it is of a known kind.
+    pub typing: Option<Typing<'a>>,
     /// The other keys of the map, if the cursor is in a key.
     pub siblings: HashSet<&'a str>,
 }
@@ -67,14 +70,16 @@ impl<'a> Place<'a> {
         root: &'a Node,
         document: Option<&'a Document>,
         release: &'a Release,
-        options: &Options,
+        options: &'a Options,
     ) -> Self {
         let mut left = Vec::new();
         trace("", EntryForm::Key, document.map_or(root, |document| &document.root), &mut left);
         let (steps, expected, siblings) = Default::default();
         let is_atop_fragment = document.is_some_and(|one| one.within.is_some())
             && root.children().any(|node| node.span == CURSOR);
+        let version = options.kubernetes_version.unwrap_or(Version::newest_of(release.minor));
         let mut place = Self {
+            typing: document.map(|document| Typing { document, text: cursor.text, version, options }),
             cursor,
             slot,
             release,

@@ -1,5 +1,6 @@
 //! Which kind a document is, and which version of its schema applies.
 
+use super::entry;
 use super::outline::is_alias;
 use super::place::has_cursor;
 use crate::catalog::{NameKind, Program};
@@ -105,6 +106,8 @@ impl Scope {
 
     /// Prefers the field as this release has it.
     pub fn field(&self, object: &str, name: &str) -> Option<&'static Field> {
+        // In some formats, `key+` appends to `key`.
+        let name = name.trim_end_matches('+');
         let named = self.schema.fields(object).iter().filter(|field| field.name == name);
         named.max_by_key(|field| field.releases.covers(self.minor))
     }
@@ -151,6 +154,11 @@ impl Scope {
             ArgsForm::Gates => program.name(NameKind::Gate, name).is_ok(),
             _ => program.flag(name).is_ok(),
         };
+        if args.form == ArgsForm::Strings {
+            let passes = |name| is_known(name) && (self.kind.hints.passes_flag)(program, name);
+            let mut entries = node.items().iter().chain([node]).filter_map(Node::text);
+            return entries.all(|entry| passes(entry::name_of(entry)));
+        }
         let is_pair = |node: &Node| node.get("name").known_text().is_some_and(is_known);
         is_pair(node)
             || node.entries().iter().all(|entry| &*entry.name == "<<" || is_known(&entry.name))

@@ -89,6 +89,10 @@ impl Writer<'_> {
             }
             Form::PairName if self.is_hcl() => self.place(&self.string(label), Item::No, false),
             Form::PairName => self.pair_name(label),
+            Form::FirstEntry => {
+                let entry = self.string(&[label, "="].concat()).replace('=', "=\0");
+                self.place(&entry, Item::First, false)
+            }
             Form::Text(item) => self.place(&self.string(label), item, false),
             Form::Boolean => self.place(label, Item::No, false),
             Form::Header(version) => {
@@ -136,6 +140,7 @@ impl Writer<'_> {
     fn entry(&self, name: &str, blank: Blank, item: Item) -> Option<String> {
         let layout = self.slot.layout;
         let value = match (blank, layout) {
+            (Blank::Filled(text), _) => text,
             (Blank::List | Blank::Map, Layout::Block) => return Some(self.key(name) + ":"),
             (Blank::Text | Blank::Boolean | Blank::Number, Layout::Block | Layout::Flow) => "\0",
             (Blank::Text | Blank::Quoted, _) => "\"\0\"",

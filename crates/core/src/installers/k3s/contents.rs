@@ -1,6 +1,6 @@
 //! Which settings of k3s and RKE2 a link may keep.
 
-use crate::model::Content::{Command, Environment, Flags, Harmless, Secret};
+use crate::model::Content::{Environment, Flags, Harmless, Secret, Variable};
 use crate::model::{Content, Contents};
 
 /// The wrappers hold the same settings. Those of S3 and of the VPN are left out, as many are credentials.
@@ -15,6 +15,8 @@ pub const SETTINGS: &[(Content, &str)] = &[
         "cloud-controller-manager-extra-env etcd-extra-env kube-apiserver-extra-env kube-controller-manager-extra-env \
          kube-proxy-extra-env kube-scheduler-extra-env",
     ),
+    // An external etcd's URL reaches a flag. That of an SQL database has its password.
+    (Variable, "datastore-endpoint"),
     (Secret, "agent-token etcd-s3-access-key etcd-s3-secret-key etcd-s3-session-token token vpn-auth"),
     (
         Harmless,
@@ -36,5 +38,14 @@ pub static CONTENTS: Contents = Contents::new(&[
     SETTINGS,
     // A wrapper has the contents of these files in the same keys.
     &[(Harmless, "audit-policy-file cloud-provider-config config flannel-conf")],
-    &[(Command, "words"), (Harmless, "program role version")],
+    &[
+        (Secret, "t K3S_AGENT_TOKEN K3S_TOKEN RKE2_AGENT_TOKEN RKE2_TOKEN"),
+        (
+            Harmless,
+            "c d i o s INSTALL_K3S_CHANNEL INSTALL_K3S_VERSION INSTALL_RKE2_CHANNEL INSTALL_RKE2_EXEC \
+             INSTALL_RKE2_TYPE INSTALL_RKE2_VERSION K3S_CLUSTER_INIT K3S_CONFIG_FILE K3S_DATA_DIR \
+             K3S_KUBECONFIG_MODE K3S_NODE_NAME K3S_RESOLV_CONF K3S_TOKEN_FILE K3S_URL RKE2_CONFIG_FILE \
+             RKE2_DATA_DIR RKE2_NODE_NAME RKE2_TOKEN_FILE RKE2_URL",
+        ),
+    ],
 ]);

@@ -6,6 +6,7 @@ use super::config::Item;
 use super::defaults::Defaults;
 use super::release::facts;
 use crate::base::{Component, go};
+use crate::catalog::Program;
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Problems, Remedy, UncheckedKind};
 use crate::model::{Arg, Invocation, Origin};
@@ -41,8 +42,8 @@ pub fn configure(defaults: &Defaults, invocation: &mut Invocation, problems: &mu
 }
 
 /// The keys that this release of etcd reads, and their types.
-fn keys(invocation: &Invocation) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let release = if invocation.program.minor < 34 { "3.5" } else { "3.6" };
+pub fn keys(program: Program) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let release = if program.minor < 34 { "3.5" } else { "3.6" };
     facts("etcd-key").filter_map(move |mut row| {
         let key = (row.next()?, row.next()?);
         row.next()?.contains(release).then_some(key)
@@ -58,7 +59,7 @@ fn read(item: &Item, invocation: &Invocation, problems: &mut Problems) -> Result
         if item.is_known() {
             let message = "this entry has no effect, because `etcd-arg` takes only `key=value`";
             let problem = problems.add(Code::IgnoredField, item.span, message);
-            if keys(invocation).any(|key| key == (text, "bool")) {
+            if keys(invocation.program).any(|key| key == (text, "bool")) {
                 problem.help("add `=true`").remedy(Remedy::replace(item.span, text, &format!("{text}=true")));
             }
             return Err("it has no `=`");
@@ -71,7 +72,8 @@ fn read(item: &Item, invocation: &Invocation, problems: &mut Problems) -> Result
         return Err("a placeholder hides it");
     };
     // etcd decodes the file as JSON, which matches keys in any case.
-    let Some((name, expected)) = keys(invocation).find(|(key, _)| key.eq_ignore_ascii_case(name)) else {
+    let Some((name, expected)) = keys(invocation.program).find(|(key, _)| key.eq_ignore_ascii_case(name))
+    else {
         report_unknown(item, name, invocation, problems);
         return Err("etcd's config file has no such key");
     };
@@ -104,7 +106,8 @@ fn report_unknown(item: &Item, name: &str, invocation: &Invocation, problems: &m
         problems.add(Code::IgnoredField, item.span, message);
         return;
     }
-    let near = nearest(name, keys(invocation).filter(|_| !problems.skips_suggestions()).map(|(key, _)| key));
+    let near =
+        nearest(name, keys(invocation.program).filter(|_| !problems.skips_suggestions()).map(|(key, _)| key));
     let message =
         format!("{shown} is not a key of the config file of {}: etcd silently ignores it", program.title());
     let problem = problems.add(Code::UnknownFlag, item.span, message).subject(format!("etcd {name}"));

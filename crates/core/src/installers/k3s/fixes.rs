@@ -4,8 +4,8 @@ use super::mounts::extra_mounts_key;
 use super::settings;
 use crate::model::{Plan, Repeats, Site, Volume};
 use crate::syntax::Node;
-use crate::syntax::edit::name_in;
 use crate::syntax::edit::spell::{list, map, string};
+use crate::syntax::edit::{Departure, name_in};
 
 /// The map of settings that contains the site.
 fn settings_of<'a>(site: &Site<'a>) -> Option<(&'a Node, bool)> {
@@ -36,7 +36,8 @@ pub fn keep_all(repeats: &Repeats) -> Vec<Plan> {
         repeats.joined(&plain),
         one_each(repeats, &plain),
     ];
-    plans.into_iter().flatten().collect()
+    let departures = || repeats.entries.iter().map(|arg| Departure::respelt(arg.name_span)).collect();
+    plans.into_iter().flatten().map(|plan| Plan { departures: departures(), ..plan }).collect()
 }
 
 /// Keeps the default by adding `+` or `-` to the first entry.

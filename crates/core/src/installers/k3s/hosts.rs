@@ -16,7 +16,8 @@ const NEARBY: usize = 50;
 pub struct Host<'a> {
     /// In the order in which the program reads them.
     pub files: Vec<File<'a>>,
-    pub command: Option<&'a Document>,
+    /// RKE2's install script, its binary and its unit each tell a part.
+    pub commands: Vec<&'a Document>,
     /// The folder that has its `config.yaml`, if the input names it.
     folder: Option<String>,
 }
@@ -50,10 +51,13 @@ pub fn all<'a>(documents: &[&'a Document], sources: &Sources) -> Vec<Host<'a>> {
         let host = &mut hosts[index];
         host.folder = host.folder.take().or(folder.cloned());
         match document.is(&COMMAND) {
-            true => host.command = Some(document),
+            true => host.commands.push(document),
             false => host.files.push(File { document, drop_in: drop_in.to_owned(), is_unread }),
         }
     }
+    hosts.retain(|host| {
+        !host.files.is_empty() || host.commands.iter().any(|one| one.root.get("hint").is_null())
+    });
     hosts.iter_mut().for_each(|host| host.files.order_by(|a, b| a.drop_in.cmp(&b.drop_in)));
     hosts
 }
@@ -70,16 +74,31 @@ fn label_above<'a>(document: &Document, sources: &Sources<'a>) -> Option<&'a str
     if document.path.as_deref().and_then(kinds::split_path).is_some() {
         return None;
     }
-    let lines = text.lines().rev().filter(|line| !line.trim().is_empty() && !line.starts_with(['`', '-']));
-    let words = lines.take(1).flat_map(|line| line.split([' ', '`', '"', '\'', '*']));
+    let mut lines =
+        text.lines().rev().filter(|line| !line.trim().is_empty() && !line.starts_with(['`', '-']));
+    let line = lines.next()?;
+    // A link keeps only the last word of a comment.
+    let words = line.trim_end().rsplit([' ', '`', '"', '\'', '*']).take(if line.starts_with('#') {
+        1
+    } else {
+        usize::MAX
+    });
     words.map(|word| word.trim_end_matches(':')).find(|word| kinds::split_path(word).is_some())
 }
 
 impl<'a> Host<'a> {
+    pub fn of_file(document: &'a Document) -> Self {
+        Self { files: vec![File { document, drop_in: String::new(), is_unread: false }], ..Self::default() }
+    }
+
     fn has_room_for(&self, document: &Document, drop_in: &str) -> bool {
         if document.is(&COMMAND) {
-            // RKE2's install script and its unit belong together, but one command is enough to know the program.
-            return self.command.is_none();
+            let (own, new) = (|name| self.field(name), |name| document.root.get(name));
+            let agrees = |name| own(name).text().zip(new(name).text()).is_none_or(|(own, new)| own == new);
+            let adds_a_part = new("distribution").is("rke2")
+                && new("words").items().is_empty() | own("words").items().is_empty();
+            return self.commands.is_empty()
+                || adds_a_part && agrees("distribution") && agrees("role") && self.commands.len() < NEARBY;
         }
         // `>>` continues a file.
         let continues =
@@ -89,12 +108,15 @@ impl<'a> Host<'a> {
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &'a Document> {
-        self.files.iter().map(|file| file.document).chain(self.command)
+        self.files.iter().map(|file| file.document).chain(self.commands.iter().copied())
     }
 
-    /// A field of its command.
+    /// A field of its commands.
     pub fn field(&self, name: &str) -> &'a Node {
-        self.command.map_or(Node::MISSING, |command| command.root.get(name))
+        let mut fields = self.commands.iter().map(|command| command.root.get(name));
+        fields
+            .rfind(|field| field.text().is_some() || field.children().next().is_some())
+            .unwrap_or(Node::MISSING)
     }
 
     fn settings(&self) -> impl Iterator<Item = &'static Setting> {
@@ -109,9 +131,8 @@ impl<'a> Host<'a> {
     pub fn distribution(&self, options: &Options, named: Option<Distribution>) -> Option<Distribution> {
         let known = |distribution| self.settings().filter(|setting| setting.belongs_to(distribution)).count();
         let by_keys = || Distribution::ALL.into_iter().find(|one| known(*one) > known(one.other()));
-        let program = self.field("program").text().and_then(|path| path.rsplit('/').next());
         chosen(options)
-            .or(program.and_then(Distribution::of_version))
+            .or(self.field("distribution").text().and_then(Distribution::of_version))
             .or(self.folder.as_deref().and_then(kinds::owner_of))
             .or_else(by_keys)
             .or(named)

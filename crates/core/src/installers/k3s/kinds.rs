@@ -1,9 +1,10 @@
 //! `config.yaml` and the commands: how they are recognised, and where their flags are.
 
 use super::contents::CONTENTS;
-use super::release::{Distribution, RELEASES};
-use super::{script, settings};
-use crate::model::{Confidence, Format, Fragment, Hints, Kind, Match, ReadAs};
+pub use super::hints::HINTS;
+use super::release::Distribution;
+use super::{hints, script, settings};
+use crate::model::{Confidence, Format, Fragment, Kind, Match, ReadAs};
 use crate::schema::{ArgsField, ArgsForm};
 use crate::syntax::Node;
 
@@ -12,18 +13,17 @@ pub static CONFIG: Kind = Kind {
     is_at: |path| split_path(path).is_some_and(|(folder, _)| owner_of(&folder).is_some()),
     args_at,
     is_free_text: |name, _| name.ends_with("token") || name.starts_with("etcd-s3"),
-    hints: HINTS,
+    hints: hints::OF_CONFIG,
     ..Kind::new("config.yaml", "", &settings::SCHEMA, &CONTENTS)
 };
 
 pub static COMMAND: Kind = Kind {
     format: Format::Commands(script::find),
     version_field: |root| root.get("version"),
+    args_at,
     hints: HINTS,
     ..Kind::new("k3s command", "", &settings::SCHEMA, &CONTENTS)
 };
-
-pub const HINTS: Hints = Hints { newest_assumed: *RELEASES.end(), ..Hints::NONE };
 
 pub fn args_at(_: &str, field: &str) -> Option<ArgsField> {
     let component = settings::component_of(field.trim_end_matches('+'))?;
@@ -64,6 +64,10 @@ pub fn recognise(fragment: &Fragment) -> Option<Match> {
     })
 }
 
+/// Other programs have these keys too.
+const GENERIC: [&str; 8] =
+    ["advertise-address", "bind-address", "data-dir", "debug", "log", "node-name", "server", "token"];
+
 /// Many other programs have a `server` or a `debug`, so those alone prove nothing.
 fn is_config(root: &Node) -> bool {
     let names = || root.entries().iter().take(200).map(|entry| entry.name.trim_end_matches('+'));
@@ -75,7 +79,9 @@ fn is_config(root: &Node) -> bool {
         && root.get("token").is_written()
         || root.get("profile").text_or("").starts_with("cis")
         || root.get("disable").items().iter().chain([root.get("disable")]).any(is_add_on);
-    has_args || 2 * known().count() > names().count() && (known().any(is_distinctive) || has_telling_value)
+    let is_telling = has_telling_value || known().any(is_distinctive);
+    let (half, is_generic) = (names().count().div_ceil(2), known().all(|name| GENERIC.contains(&name)));
+    has_args || is_telling && known().count() >= if is_generic { names().count() / 2 + 1 } else { half }
 }
 
 fn is_add_on(name: &Node) -> bool {

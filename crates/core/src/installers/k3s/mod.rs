@@ -1,5 +1,6 @@
 //! k3s and RKE2: `config.yaml` with its drop-ins, their command lines, and the tools that wrap them.
 
+mod command;
 mod config;
 mod contents;
 mod defaults;
@@ -7,6 +8,7 @@ mod entries;
 mod etcd;
 mod file;
 mod fixes;
+mod hints;
 mod hosts;
 mod kinds;
 mod kubelet;

@@ -1,126 +1,109 @@
 //! Finds the commands that run or install k3s or RKE2, in scripts, systemd units and terminal sessions.
-//!
-//! Each becomes a document with the fields `program`, `version`, `role`, `words` and `variables`.
 
-use super::kinds::COMMAND;
+use super::command::Command;
 use super::release::{Distribution, Role};
 use crate::base::{Cost, Span};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems};
-use crate::model::{Commands, Document};
+use crate::model::Commands;
 use crate::syntax::shell::{self, Words};
 use crate::syntax::{Entry, Excerpt, Node, environment};
 
 const PREFIXES: [&str; 4] = ["INSTALL_K3S_", "INSTALL_RKE2_", "K3S_", "RKE2_"];
+/// The programs read far fewer.
+const MOST_VARIABLES: usize = 50;
 
 struct Finder<'a> {
     excerpt: &'a Excerpt<'a>,
     problems: &'a mut Problems,
-    documents: Vec<Document>,
     /// Those that are set for all later commands.
     variables: Vec<Entry>,
-    /// The command before this one downloads the install script, and pipes it here.
-    piped: Option<Node>,
+    /// The URL of the install script, if the command before this one pipes it here.
+    piped: Option<(Distribution, Node)>,
 }
 
 pub fn find(excerpt: &Excerpt, problems: &mut Problems) -> Commands {
     let text = &*excerpt.text;
-    let (mut taken, mut at) = (Vec::new(), 0);
+    let (mut found, mut taken, mut at) = (Vec::<Command>::new(), Vec::new(), 0);
     if !["k3s", "K3S_", "rke2", "RKE2_"].iter().any(|name| text.contains(name)) {
-        return (Vec::new(), taken);
+        return Commands::default();
     }
-    let mut finder = Finder { excerpt, problems, documents: Vec::new(), variables: Vec::new(), piped: None };
-    let (mut service, mut is_reset) = (None, false);
+    let mut finder = Finder { excerpt, problems, variables: Vec::new(), piped: None };
+    let mut is_reset = false;
     while at < text.len() {
         let (start, line) = (at, text[at..].trim_start_matches([' ', '\t']));
-        let command = shell::command(excerpt, &mut at, finder.problems.budget.left(Cost::Nodes));
-        let Some(first) = command.words.first() else { continue };
+        let words = shell::command(excerpt, &mut at, finder.problems.budget.left(Cost::Nodes));
+        let Some(first) = words.words.first() else { continue };
         // A `#` is root's prompt only at the very start of a paste.
         if line.starts_with(['#', ';']) && !text[..start].trim_end().is_empty() {
             continue;
         }
-        if !finder.problems.try_spend(Cost::Nodes, command.words.len(), first.span) {
+        let weight =
+            words.words.len() + finder.variables.iter().filter_map(|one| one.node.weight(2)).sum::<usize>();
+        if !finder.problems.try_spend(Cost::Nodes, weight, first.span) {
             break;
         }
-        let before = finder.documents.len();
-        if finder.read(&command, text[..at].ends_with('|')) {
-            taken.push(start..at);
-        }
-        if line.starts_with("ExecStart=") {
-            let replaces = std::mem::replace(&mut is_reset, first.is(""));
-            if finder.documents.len() > before {
-                service.filter(|_| replaces).map(|earlier| finder.documents.swap_remove(earlier));
-                service = Some(service.filter(|_| replaces).unwrap_or(before));
-            }
+        let own: Vec<Entry> =
+            (0..words.words.len()).filter_map(|index| finder.variable(&words, index)).collect();
+        let has_variables = !own.is_empty();
+        let command = finder.read(&words.words, own, text[..at].ends_with('|'));
+        taken.extend((has_variables || command.is_some()).then_some(start..at));
+        // An empty `ExecStart=` makes the next one replace the unit's command.
+        let replaces = line.starts_with("ExecStart=") && std::mem::replace(&mut is_reset, first.is(""));
+        if let Some(command) = command {
+            found.pop_if(|earlier| replaces && earlier.program.text() == command.program.text());
+            found.push(Command { is_excerpt: words.is_excerpt, ..command });
         }
     }
     // An environment file may have the options, with no command in sight.
-    let options =
-        finder.variables.iter().rfind(|one| &*one.name == "INSTALL_K3S_EXEC").map(|one| one.node.key);
-    if let Some(span) = options.filter(|_| finder.documents.is_empty()) {
-        finder.add_script(Node::string(span, "k3s"), Vec::new(), &[], false);
+    let options = finder.variables.iter().rfind(|one| &*one.name == "INSTALL_K3S_EXEC");
+    if let Some(options) = options.filter(|_| found.is_empty()) {
+        let program = Node::string(options.node.key, "");
+        found.push(Command::new(Distribution::K3s, &program, finder.variables.clone()).installed(&[]));
     }
-    if finder.documents.is_empty() {
-        taken.clear();
-    }
-    (finder.documents, taken)
+    found.retain(|command| !command.words.iter().any(|word| word.is("--help") || word.is("-h")));
+    (found.into_iter().map(Command::into_document).collect(), taken)
 }
 
 impl Finder<'_> {
-    /// Returns whether the command concerns k3s or RKE2.
-    fn read(&mut self, command: &Words, pipes: bool) -> bool {
-        let words = &command.words[..];
-        let own: Vec<Entry> = (0..words.len()).filter_map(|index| self.variable(command, index)).collect();
+    /// `own` are the variables among the words. `pipes` says whether a `|` follows them.
+    fn read(&mut self, words: &[Node], own: Vec<Entry>, pipes: bool) -> Option<Command> {
         let text = |index: usize| words.get(index).map_or("", |word| word.text_or(""));
-        let is_lead_in = |word: &Node| {
-            let word = word.text_or("");
-            word.contains('=') && !word.starts_with('-')
-                || matches!(word, "sudo" | "-E" | "env" | "export" | "$" | "#")
-        };
-        let program = words.iter().position(|word| !is_lead_in(word)).unwrap_or(words.len());
-        if let Some(script) = self.piped.take() {
-            let is_shell = matches!(text(program).rsplit('/').next(), Some("sh" | "bash" | "zsh" | "ash"));
-            return is_shell && self.add_script(script, own, &words[program + 1..], command.is_excerpt);
+        let program = words.iter().position(|word| !is_lead_in(word.text_or(""))).unwrap_or(words.len());
+        let is_shell = matches!(text(program).rsplit('/').next(), Some("sh" | "bash" | "zsh" | "ash"));
+        let mut variables = self.variables.clone();
+        variables.retain(|earlier| own.iter().all(|one| one.name != earlier.name));
+        variables.extend(own.iter().take(MOST_VARIABLES).cloned());
+        if let Some((distribution, url)) = self.piped.take() {
+            return is_shell
+                .then(|| Command::new(distribution, &url, variables).installed(&words[program + 1..]));
         }
-        if let Some(script) = words.iter().find_map(install_script_url).filter(|_| pipes) {
+        self.piped =
+            words.iter().find_map(|word| Some((installed_by(word)?, word.clone()))).filter(|_| pipes);
+        if self.piped.is_some() {
             own.iter().for_each(|variable| self.report_given_to_curl(variable));
-            self.piped = Some(script);
-            return true;
+            return None;
         }
-        if let Some(index) = (0..words.len()).find(|index| starts_program(words, *index)) {
-            let command_at = index + 1 + usize::from(text(index + 1) == "--debug");
-            let fields = [("version", words[index].clone()), ("role", words[command_at].clone())];
-            return self.add(
-                words[index].clone(),
-                fields,
-                own,
-                words[command_at + 1..].to_vec(),
-                command.is_excerpt,
-            );
+        if let Some((distribution, index, role)) = (0..words.len()).find_map(|index| binary_at(words, index))
+        {
+            let command = Command::new(distribution, &words[index], variables);
+            let (version, words, role) =
+                (words[index].clone(), words[role + 1..].to_vec(), words[role].clone());
+            return Some(Command { version, words, role, ..command });
         }
         if program == words.len() {
-            let is_own = !own.is_empty();
-            // Only the last of each name counts, and there are few names.
-            self.variables.retain(|earlier| own.iter().all(|one| one.name != earlier.name));
-            self.variables.extend(own);
-            self.variables.truncate(100);
-            return is_own;
+            self.variables = variables.split_off(variables.len().saturating_sub(MOST_VARIABLES));
+            return None;
+        }
+        if text(program) == "systemctl" {
+            return words.iter().find_map(unit);
         }
         // A script that was saved first is known by the variables that it is given.
-        let file = program + usize::from(matches!(text(program), "sh" | "bash"));
-        let names = own.iter().chain(&self.variables).filter(|one| one.name.starts_with("INSTALL_"));
-        let installs = names.filter_map(|one| Distribution::of_version(&one.name.to_lowercase())).next();
-        match installs
-            .filter(|_| text(file).ends_with(".sh") && (text(file).contains("install") || !own.is_empty()))
-        {
-            Some(one) => self.add_script(
-                Node::string(words[file].span, one.program()),
-                own,
-                &words[file + 1..],
-                command.is_excerpt,
-            ),
-            None => false,
-        }
+        let file = program + usize::from(is_shell);
+        let mut names = variables.iter().rev().filter_map(|one| one.name.strip_prefix("INSTALL_"));
+        let distribution = Distribution::of_version(&names.next()?.to_lowercase())?;
+        let is_script = text(file).ends_with(".sh") && (text(file).contains("install") || !own.is_empty());
+        is_script.then(|| Command::new(distribution, &words[file], variables).installed(&words[file + 1..]))
     }
 
     /// A word such as `K3S_URL=…`. The value of `INSTALL_K3S_EXEC` is a list of words.
@@ -168,78 +151,38 @@ impl Finder<'_> {
         );
         self.problems.add(Code::IgnoredField, variable.node.key, message).help("move it after the `|`");
     }
-
-    /// `words` follow the shell's name or the script's.
-    fn add_script(&mut self, program: Node, own: Vec<Entry>, mut words: &[Node], is_excerpt: bool) -> bool {
-        let all = Node::of_entries(Span::NONE, [&self.variables[..], &own].concat());
-        while let [first, rest @ ..] = words
-            && matches!(first.text_or(""), "-s" | "-" | "--" | "-x" | "-xs" | "-sx")
-        {
-            words = rest;
-            if first.is("-") || first.is("--") {
-                break;
-            }
-        }
-        let variable =
-            |name: &str| all.get(&format!("INSTALL_{}_{name}", program.text_or("").to_uppercase()));
-        let version = variable("VERSION").or(variable("CHANNEL")).clone();
-        if program.is("rke2") {
-            // RKE2's script only installs files. It takes no options, and passes on no variables.
-            let role = variable("TYPE").or(variable("EXEC")).clone();
-            let variables = std::mem::take(&mut self.variables);
-            self.add(program, [("version", version), ("role", role)], Vec::new(), Vec::new(), false);
-            self.variables = variables;
-            return true;
-        }
-        let mut words = [variable("EXEC").items(), words].concat();
-        let role = match words.first().and_then(Node::text).and_then(Role::of_command) {
-            Some(_) => words.remove(0),
-            None if words.first().is_some_and(Node::is_unknown) => Node::MISSING.clone(),
-            None if all.get("K3S_URL").set_text().is_some() => Node::string(Span::NONE, "agent"),
-            None => Node::string(Span::NONE, "server"),
-        };
-        self.add(program, [("version", version), ("role", role)], own, words, is_excerpt)
-    }
-
-    fn add(
-        &mut self,
-        program: Node,
-        fields: [(&str, Node); 2],
-        own: Vec<Entry>,
-        words: Vec<Node>,
-        partial: bool,
-    ) -> bool {
-        if words.iter().any(|word| matches!(word.text_or(""), "--help" | "-h")) {
-            return false;
-        }
-        let variables = Node::of_entries(Span::NONE, [&self.variables[..], &own].concat());
-        self.problems.try_spend(Cost::Nodes, variables.weight(3).unwrap_or(0), program.span);
-        let end = words.iter().map(|word| word.span.end).fold(program.span.end, usize::max);
-        let (place, span) = (program.span, Span::new(program.span.start, end));
-        let rest = [("program", program), ("words", Node::list(span, words)), ("variables", variables)];
-        let root = Node { key: place, ..Node::map(span, fields.into_iter().chain(rest)) };
-        self.documents.push(Document { is_command_line: true, partial, ..Document::new(&COMMAND, root) });
-        true
-    }
 }
 
-/// The program that a word such as `https://get.k3s.io` installs.
-fn install_script_url(word: &Node) -> Option<Node> {
+/// A prompt, a variable, or a word that only runs the next one.
+fn is_lead_in(word: &str) -> bool {
+    word.contains('=') && !word.starts_with('-')
+        || word.ends_with(['$', '#'])
+        || matches!(word, "sudo" | "-E" | "env" | "export")
+}
+
+/// The program that the script at a URL such as `https://get.k3s.io` installs.
+fn installed_by(word: &Node) -> Option<Distribution> {
     let url = word.text_or("").trim_end_matches('/');
-    let is_script =
-        url.ends_with("get.k3s.io") || url.ends_with("get.rke2.io") || url.ends_with("install.sh");
-    Some(Node::string(word.span, Distribution::of_version(url).filter(|_| is_script)?.program()))
+    let is_script = ["get.k3s.io", "get.rke2.io", "install.sh"].iter().any(|end| url.ends_with(end));
+    is_script.then(|| Distribution::of_version(url))?
 }
 
-/// Whether the words from here on are `k3s server` or the like, and not a sentence about it.
-fn starts_program(words: &[Node], index: usize) -> bool {
+/// RKE2 has a unit for each role.
+fn unit(word: &Node) -> Option<Command> {
+    let role = Role::of_command(word.text()?.trim_end_matches(".service").strip_prefix("rke2-")?)?;
+    let command = Command::new(Distribution::Rke2, word, Vec::new());
+    Some(Command { role: Node::string(Span::NONE, role.command()), is_hint: true, ..command })
+}
+
+/// For `k3s server` and the like: the program, and where it and its role are. A sentence about it does not count.
+fn binary_at(words: &[Node], index: usize) -> Option<(Distribution, usize, usize)> {
     let text = |index: usize| words.get(index).map_or("", |word| word.text_or(""));
-    let (path, command_at) = (text(index), index + 1 + usize::from(text(index + 1) == "--debug"));
+    let (path, role) = (text(index), index + 1 + usize::from(text(index + 1) == "--debug"));
+    Role::of_command(text(role))?;
     // It may be a container's image, with its tag.
-    let name = path.rsplit('/').next().and_then(|name| name.split(':').next());
-    let next = text(command_at + 1);
-    matches!(name, Some("k3s" | "rke2"))
-        && Role::of_command(text(command_at)).is_some()
-        && shell::is_program(words, index)
-        && (next.starts_with(['-', '$']) || next.is_empty() && path.contains('/'))
+    let name = path.rsplit('/').next()?.split(':').next()?;
+    let distribution = Distribution::ALL.into_iter().find(|one| one.program() == name)?;
+    let is_command =
+        text(role + 1).starts_with(['-', '$']) || text(role + 1).is_empty() && path.contains('/');
+    (is_command && shell::is_program(words, index)).then_some((distribution, index, role))
 }

@@ -89,11 +89,12 @@ impl Walk<'_> {
         self.key(&entry.name, node.key, parent);
         let has_fields = node.is_map() || node.items().iter().any(Node::is_map);
         // A directive of a strategic merge patch, such as `$deleteFromPrimitiveList/command`, holds what its field does.
+        // So does `key+`.
         let name = entry
             .name
             .strip_prefix('$')
             .and_then(|name| name.split_once('/'))
-            .map_or(&*entry.name, |(_, name)| name);
+            .map_or(entry.name.trim_end_matches('+'), |(_, name)| name);
         let mut field = match parent.content {
             // Such as gates that are written as a map.
             Content::Harmless

@@ -2,6 +2,7 @@
 
 mod embedded;
 mod fields;
+mod options;
 mod values;
 
 use std::collections::HashMap;
@@ -70,6 +71,9 @@ impl Survey {
             walk.encoded = document.encoded.clone();
             match document.kind.format {
                 Format::NamedFile(_) => walk.named_file(document, !others.is_empty()),
+                Format::Commands(_) => {
+                    walk.installer_command(&document.root, Field::root(Some(document.kind)))
+                }
                 _ if document.root.text().is_some() => {}
                 _ => walk.node(&document.root, Field::root(Some(document.kind))),
             }

@@ -56,7 +56,9 @@ impl Walk<'_> {
         };
         match flags::content_of(name) {
             Content::Harmless => self.keep(node),
-            Content::IfPlain if looks_plain(value) && name.starts_with('-') => self.keep_plain(node),
+            Content::IfPlain if looks_plain(value) && (name.starts_with('-') || field.holds_entries()) => {
+                self.keep_plain(node)
+            }
             Content::Secret => self.hide(node, field, Reason::Secret, Form::After('=')),
             _ => self.hide(node, field, Reason::Field, Form::After('=')),
         }
