@@ -90,6 +90,16 @@ pub const EXAMPLES: &[Example] = &[
         "A patch's flag replaces the one that kind builds, and a worker ignores an InitConfiguration."
     ),
     example!(
+        "k3s-lost-entries.yaml",
+        "k3s: a lost default and a lost entry",
+        "`name=` replaces the default, and an entry without `=` makes the kubelet lose the next one."
+    ),
+    example!(
+        "rke2-drop-in.txt",
+        "RKE2: a drop-in that turns off single sign-on",
+        "Without `+`, a key in a drop-in replaces the whole list."
+    ),
+    example!(
         "static-pod.yaml",
         "Static Pod: a boolean flag split in two",
         "A boolean flag takes a value only after `=`, so `false` becomes a stray argument."
@@ -128,7 +138,11 @@ impl Example {
     }
 
     fn file_name(&self) -> &'static str {
-        if self.path.ends_with(".tf") { "example.tf" } else { "example.yaml" }
+        match self.path.rsplit('.').next() {
+            Some("tf") => "example.tf",
+            Some("txt") => "example.sh",
+            _ => "example.yaml",
+        }
     }
 
     pub fn snapshot(&self) -> Snapshot {

@@ -2,7 +2,7 @@
 
 use kubeargs_core::Report;
 
-/// A report doesn't state the language of a document, and this is the only kind that is written in HCL.
+/// A report doesn't state the language of a document, and only the kinds that start with this are written in HCL.
 const HCL_KIND: &str = "rancher2_cluster";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -16,7 +16,8 @@ impl Language {
     pub fn of(file: &str, report: Option<&Report>) -> Self {
         let mut documents = report.iter().flat_map(|report| &report.documents);
         let is_hcl = [".tf", ".tfvars"].iter().any(|extension| file.ends_with(extension))
-            || documents.any(|document| document.kind == HCL_KIND && document.location.file == file);
+            || documents
+                .any(|document| document.kind.starts_with(HCL_KIND) && document.location.file == file);
         if is_hcl { Self::Hcl } else { Self::Yaml }
     }
 

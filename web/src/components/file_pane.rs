@@ -74,7 +74,7 @@ fn example_banner(example: &Example, workspace: &Workspace, dispatch: &Dispatch)
 
 /// Whether the format was guessed, so that the user may need to correct it.
 fn may_be_fragment(report: &Report) -> bool {
-    report.documents.iter().any(|document| document.is_fragment)
+    report.documents.iter().any(|document| document.is_fragment || document.read_as.is_some())
         || report.documents.is_empty() && !report.skipped.is_empty()
 }
 

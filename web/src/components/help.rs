@@ -4,13 +4,19 @@ use yew::prelude::*;
 
 use super::widgets::{Dialog, prose};
 
-pub const FORMATS: &str = "kubeadm, Cluster API, kind, RKE or Terraform config, an EncryptionConfiguration, a static Pod or `ps` output";
+pub const FORMATS: &str = "kubeadm, Cluster API, kind, k3s, RKE, RKE2, Talos or Terraform config, an EncryptionConfiguration, a static Pod or `ps` output";
 
-const TOPICS: [(&str, &str); 7] = [
+const TOPICS: [(&str, &str); 8] = [
     (
         "What to paste",
-        "A kubeadm or kind config, Cluster API objects, an RKE `cluster.yml`, a Terraform `rancher2_cluster`, an \
-         EncryptionConfiguration or another of the API server's files, a static Pod, or `ps` output. Part of a file works too.",
+        "A kubeadm, kind or Talos config, Cluster API objects, the `config.yaml` or install command of k3s or RKE2, an RKE \
+         `cluster.yml`, a Rancher cluster in YAML or Terraform, an EncryptionConfiguration or another of the API server's \
+         files, a static Pod, or `ps` output. Part of a file works too.",
+    ),
+    (
+        "How the results are known",
+        "kubeadm and the components were run from 1.29 to 1.34, and so were kind and `talosctl validate`. The flags of k3s, \
+         RKE, RKE2 and Talos, and what Rancher and Cluster API add, are read from source: none was seen on a live node.",
     ),
     (
         "Several files",

@@ -10,7 +10,7 @@ pub mod unchecked;
 mod yaml;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::io::{self, Write};
 
@@ -100,6 +100,11 @@ fn is_terminal_control(character: char) -> bool {
 
 pub fn summary(report: &Report) -> String {
     let mut line = format!("Checked {}", count(report.documents.len(), "document"));
+    let guessed = report.documents.iter().filter(|document| document.read_as.is_some());
+    let guessed = Vec::from_iter(BTreeSet::from_iter(guessed.map(|document| &*document.kind)));
+    if !guessed.is_empty() {
+        line += &format!(" ({})", guessed.join(", "));
+    }
     if let [release, others @ ..] = report.releases.as_slice()
         && others.iter().all(|other| (other.version, other.source) == (release.version, release.source))
     {

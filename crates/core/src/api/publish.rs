@@ -6,7 +6,7 @@ use super::{
 use crate::base::{Location, Order, Sources, Span};
 use crate::catalog::Target;
 use crate::diagnostic::{Code, Gap, Problem};
-use crate::model::{Arg, Checked, Invocation};
+use crate::model::{Arg, Checked, Invocation, ReadAs};
 use crate::pipeline::{Analysis, formats};
 use crate::privacy::Scrubber;
 
@@ -16,16 +16,22 @@ pub fn report(mut analysis: Analysis) -> Report {
     let sources = &analysis.sources;
     let documents = analysis.checked.iter().map(|one| &one.document).chain(&analysis.named_files);
     let scrubber = Scrubber::of(sources, documents.collect(), &analysis.invocations);
-    let documents = |mut found: Vec<(Span, String, bool)>| {
+    let documents = |mut found: Vec<(Span, String, bool, Option<ReadAs>)>| {
         found.order_by_key(|(span, ..)| *span);
         found.dedup();
-        let document =
-            |(span, kind, is_fragment)| Document { kind, location: sources.locate(span), is_fragment };
+        let document = |(span, kind, is_fragment, read_as)| Document {
+            kind,
+            location: sources.locate(span),
+            is_fragment,
+            read_as,
+        };
         found.into_iter().map(document).collect()
     };
-    let checked =
-        analysis.checked.iter().map(|one| (one.document.place(), one.name.clone(), one.is_fragment()));
-    let skipped = analysis.skipped.into_iter().map(|(kind, span)| (span, kind, false));
+    let checked = analysis
+        .checked
+        .iter()
+        .map(|one| (one.document.place(), one.name.clone(), one.is_fragment(), one.read_as));
+    let skipped = analysis.skipped.into_iter().map(|(kind, span)| (span, kind, false, None));
     let is_broken = analysis
         .problems
         .iter()

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Component, Location, NodeRole, Version};
 use crate::catalog::{Evidence, VersionSource};
 use crate::diagnostic::{Code, Severity, UncheckedKind};
-use crate::model::{Effective, Encryption, Origin};
+use crate::model::{Effective, Encryption, Origin, ReadAs};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -82,6 +82,9 @@ pub struct Document {
     pub location: Location,
     /// The document has no `kind`, so its kind was guessed.
     pub is_fragment: bool,
+    /// The format that it was taken for, if the same text could be of another, as with k3s and RKE2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_as: Option<ReadAs>,
 }
 
 /// Something that could not be checked. A report without problems says nothing about it.

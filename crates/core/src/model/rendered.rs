@@ -1,6 +1,6 @@
 //! The results of checking and rendering documents.
 
-use super::{Document, Encryption, Invocation, ServerFile};
+use super::{Document, Encryption, Invocation, ReadAs, ServerFile};
 use crate::base::Component;
 use crate::catalog::Target;
 
@@ -23,11 +23,19 @@ pub struct Checked {
     pub target: Target,
     /// The `apiVersion` that it was read as, if it has a usable one.
     pub api_version: Option<&'static str>,
+    /// The format that it was taken for, if the same text could be of another.
+    pub read_as: Option<ReadAs>,
 }
 
 impl Checked {
     pub fn new(document: &Document, target: Target) -> Self {
-        Self { name: document.kind.name.to_owned(), document: document.clone(), target, api_version: None }
+        Self {
+            name: document.kind.name.to_owned(),
+            document: document.clone(),
+            target,
+            api_version: None,
+            read_as: None,
+        }
     }
 
     /// Whether the document has no `kind`, so that its kind was guessed.

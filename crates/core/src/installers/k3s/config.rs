@@ -27,8 +27,6 @@ pub struct Lost {
     pub item: Item,
     /// Follows "because".
     pub reason: String,
-    /// No other problem reports it.
-    pub is_overridden: bool,
 }
 
 #[derive(Clone)]
@@ -83,22 +81,20 @@ impl Config {
         let kept: HashSet<&str> = items.iter().map(|item| &*item.text).collect();
         let mut earlier = self.values.remove(setting.name).unwrap_or_default();
         earlier.retain(|item| item.origin == Origin::Written && !kept.contains(&*item.text));
-        for item in earlier {
-            if let Some(component) = setting.component() {
-                self.lost.push(Lost { component, item, reason: reason.to_owned(), is_overridden: true });
-                continue;
-            }
-            let message = format!("this value of {} has no effect, because {reason}", quote(setting.name));
-            let problem = problems.add(Code::FlagOverridden, item.key, message);
+        let what = if setting.takes == Takes::List { "item" } else { "value" };
+        let message = format!("this {what} of {} has no effect, because {reason}", quote(setting.name));
+        for item in &earlier {
+            let problem = problems.add(Code::FlagOverridden, item.key, &message);
             problem.related(items.first().map_or(Span::NONE, |winner| winner.key), "this one wins");
         }
+        self.discard(name, earlier, reason);
         self.append(name, items);
     }
 
     /// Records entries that are lost for a reason that another problem reports.
     pub fn discard(&mut self, name: &str, items: Vec<Item>, reason: &str) {
         if let Some(component) = settings::component_of(name) {
-            let lost = |item| Lost { component, item, reason: reason.to_owned(), is_overridden: false };
+            let lost = |item| Lost { component, item, reason: reason.to_owned() };
             self.lost.extend(items.into_iter().map(lost));
         }
     }

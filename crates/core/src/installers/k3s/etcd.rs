@@ -95,7 +95,8 @@ fn read(item: &Item, invocation: &Invocation, problems: &mut Problems) -> Result
     // The rules for flags apply where the key and the flag take the same values.
     let is_like_flag = expected != "nanoseconds" && invocation.program.flag(name).is_ok();
     let is_reportable = item.origin == Origin::Written && is_like_flag && (fits || !item.is_known());
-    Ok(Arg { origin: item.origin, is_reportable, ..Arg::written(name, item.span, &value, item.span) })
+    let notes = Vec::from_iter(list.map(|_| "a list".to_owned()));
+    Ok(Arg { origin: item.origin, is_reportable, notes, ..Arg::written(name, item.span, &value, item.span) })
 }
 
 fn report_unknown(item: &Item, name: &str, invocation: &Invocation, problems: &mut Problems) {

@@ -36,7 +36,17 @@ impl Config {
                 self.append(name, items);
             } else {
                 let reason = format!("a later `{name}` without `+` replaces it");
+                let first = problems.all.len();
                 self.replace(name, items, &reason, problems);
+                for problem in problems.all.iter_mut().skip(first).filter(|_| setting.takes == Takes::List) {
+                    problem.related = vec![(entry.node.key, "this replaces the whole list".to_owned())];
+                    let appending = format!("{name}+");
+                    problem.help(format!("write `{appending}` there to keep both")).remedy(Remedy::replace(
+                        entry.node.key,
+                        name,
+                        &appending,
+                    ));
+                }
                 seen.push(name);
             }
         }

@@ -136,6 +136,14 @@ impl<'a> Host<'a> {
             .or(self.folder.as_deref().and_then(kinds::owner_of))
             .or_else(by_keys)
             .or(named)
+            .or(self.joins_rke2().then_some(Distribution::Rke2))
+    }
+
+    /// Only RKE2's servers take new nodes on a port of their own.
+    fn joins_rke2(&self) -> bool {
+        self.files
+            .iter()
+            .any(|file| file.document.root.get("server").text_or("").trim_end_matches('/').ends_with(":9345"))
     }
 
     pub fn role(&self, distribution: Distribution) -> Role {

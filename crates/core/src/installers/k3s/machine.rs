@@ -39,6 +39,13 @@ impl Machine {
         let defaults = Defaults::new(&self.config, context.options);
         self.report_unknown_release(&mut context.problems);
         let is_network_valid = validate::check(&defaults, &mut context.problems);
+        for name in ["helm-controller-arg", "kube-cloud-controller-arg", "kube-cloud-controller-manager-arg"]
+        {
+            if let Some(item) = self.config.set(name).filter(|item| !item.span.is_none()) {
+                let what = format!("the flags in `{name}`, whose component kubeargs does not know");
+                context.problems.not_checked(UncheckedKind::Value, item.span, what);
+            }
+        }
         let mut invocations = Vec::new();
         for &component in Component::ALL {
             if let Some(reason) = absence(&defaults, component) {
@@ -98,8 +105,7 @@ impl Machine {
         invocation.setup.certificate_names =
             config.parts("tls-san").iter().map(|(name, _)| (*name).to_owned()).collect();
         for lost in config.lost.iter().filter(|lost| lost.component == component) {
-            let list = if lost.is_overridden { &mut invocation.overridden } else { &mut invocation.dropped };
-            list.push(Entry::parse(&lost.item).arg().dropped(&lost.reason));
+            invocation.dropped.push(Entry::parse(&lost.item).arg().dropped(&lost.reason));
         }
         match component {
             Component::Etcd => etcd::configure(defaults, &mut invocation, problems),

@@ -6,7 +6,7 @@ use super::kinds::{self, COMMAND};
 use super::machine::Machine;
 use super::release::{Distribution, RELEASES, Release};
 use crate::diagnostic::{Code, Problems, UncheckedKind};
-use crate::model::{Checked, Context, Document, Rendered};
+use crate::model::{Checked, Context, Document, ReadAs, Rendered};
 use crate::syntax::Node;
 
 pub fn all(documents: &[&Document], context: &mut Context) -> Rendered {
@@ -84,5 +84,6 @@ fn read(host: &Host, release: Release, problems: &mut Problems) -> Config {
 pub fn checked(document: &Document, release: Release) -> Checked {
     let what = if document.is(&COMMAND) { "command" } else { "config.yaml" };
     let name = format!("{} {} {what}", release.distribution, release.role.command());
-    Checked { name, ..Checked::new(document, release.target) }
+    let read_as = if release.is_rke2() { ReadAs::Rke2 } else { ReadAs::K3s };
+    Checked { name, read_as: Some(read_as), ..Checked::new(document, release.target) }
 }

@@ -20,6 +20,8 @@ struct Finder<'a> {
     variables: Vec<Entry>,
     /// The URL of the install script, if the command before this one pipes it here.
     piped: Option<(Distribution, Node)>,
+    /// An earlier command saved the install script to a file.
+    downloaded: Option<Distribution>,
 }
 
 pub fn find(excerpt: &Excerpt, problems: &mut Problems) -> Commands {
@@ -28,7 +30,7 @@ pub fn find(excerpt: &Excerpt, problems: &mut Problems) -> Commands {
     if !["k3s", "K3S_", "rke2", "RKE2_"].iter().any(|name| text.contains(name)) {
         return Commands::default();
     }
-    let mut finder = Finder { excerpt, problems, variables: Vec::new(), piped: None };
+    let mut finder = Finder { excerpt, problems, variables: Vec::new(), piped: None, downloaded: None };
     let mut is_reset = false;
     while at < text.len() {
         let (start, line) = (at, text[at..].trim_start_matches([' ', '\t']));
@@ -78,11 +80,22 @@ impl Finder<'_> {
             return is_shell
                 .then(|| Command::new(distribution, &url, variables).installed(&words[program + 1..]));
         }
-        self.piped =
-            words.iter().find_map(|word| Some((installed_by(word)?, word.clone()))).filter(|_| pipes);
-        if self.piped.is_some() {
-            own.iter().for_each(|variable| self.report_given_to_curl(variable));
-            return None;
+        if let Some((index, distribution)) =
+            words.iter().enumerate().find_map(|(index, word)| Some((index, installed_by(word)?)))
+        {
+            // As in `bash <(curl https://get.k3s.io) server`.
+            if is_shell && text(index).ends_with(')') {
+                return Some(
+                    Command::new(distribution, &words[index], variables).installed(&words[index + 1..]),
+                );
+            } else if pipes {
+                own.iter().for_each(|variable| self.report_given_to_curl(variable));
+                self.piped = Some((distribution, words[index].clone()));
+                return None;
+            } else if text(index).contains("://") {
+                self.downloaded = Some(distribution);
+                return None;
+            }
         }
         if let Some((distribution, index, role)) = (0..words.len()).find_map(|index| binary_at(words, index))
         {
@@ -98,11 +111,17 @@ impl Finder<'_> {
         if text(program) == "systemctl" {
             return words.iter().find_map(unit);
         }
-        // A script that was saved first is known by the variables that it is given.
+        // A script that was saved first is known by its name, or by the variables that it is given.
         let file = program + usize::from(is_shell);
-        let mut names = variables.iter().rev().filter_map(|one| one.name.strip_prefix("INSTALL_"));
-        let distribution = Distribution::of_version(&names.next()?.to_lowercase())?;
-        let is_script = text(file).ends_with(".sh") && (text(file).contains("install") || !own.is_empty());
+        let installs =
+            |one: &Entry| Distribution::of_version(&one.name.strip_prefix("INSTALL_")?.to_lowercase());
+        let distribution = variables.iter().rev().find_map(installs).or(self.downloaded)?;
+        let name = text(file).rsplit('/').next()?;
+        let is_named = name == "install.sh"
+            || name.contains(distribution.program())
+                && name.contains("install")
+                && !name.contains("uninstall");
+        let is_script = name.ends_with(".sh") && (is_named || own.iter().any(|one| installs(one).is_some()));
         is_script.then(|| Command::new(distribution, &words[file], variables).installed(&words[file + 1..]))
     }
 
@@ -162,7 +181,7 @@ fn is_lead_in(word: &str) -> bool {
 
 /// The program that the script at a URL such as `https://get.k3s.io` installs.
 fn installed_by(word: &Node) -> Option<Distribution> {
-    let url = word.text_or("").trim_end_matches('/');
+    let url = word.text_or("").trim_end_matches([')', '/']);
     let is_script = ["get.k3s.io", "get.rke2.io", "install.sh"].iter().any(|end| url.ends_with(end));
     is_script.then(|| Distribution::of_version(url))?
 }
