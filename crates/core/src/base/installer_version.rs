@@ -17,6 +17,10 @@ impl InstallerVersion {
     pub(crate) const fn new(major: u16, minor: u16) -> Self {
         Self { major, minor, patch: 0 }
     }
+
+    pub(crate) const fn with_patch(self, patch: u16) -> Self {
+        Self { patch, ..self }
+    }
 }
 
 /// Accepts `0.32`, `v0.32.0` and suffixed forms such as `0.33.0-alpha`.

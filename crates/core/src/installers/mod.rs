@@ -8,6 +8,7 @@ mod kubeadm;
 pub mod rke;
 mod snippet;
 mod static_pod;
+mod talos;
 pub mod terraform;
 mod written;
 
@@ -24,6 +25,7 @@ pub static ALL: &[&dyn Installer] = &[
     &kind::KindInstaller,
     &k3s::Distribution::K3s,
     &k3s::Distribution::Rke2,
+    &talos::Talos,
 ];
 
 pub fn by_id(id: InstallerId) -> Option<&'static dyn Installer> {

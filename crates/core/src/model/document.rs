@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Checked, Context, Kind};
+use super::{Checked, Context, Format, Kind};
 use crate::base::Span;
 use crate::catalog::Target;
 use crate::diagnostic::Problems;
@@ -41,8 +41,10 @@ pub struct Document {
 /// The document, if its header names one of these kinds.
 pub fn identify(root: &Node, kinds: impl IntoIterator<Item = &'static Kind>) -> Option<Document> {
     let (name, api_version) = (header(root, "kind").text()?, header(root, "apiVersion"));
-    let mut named = kinds.into_iter().filter(|kind| kind.name == name && kind.has_header());
-    let kind = named.find(|kind| (kind.claims)(kind, api_version.known_text(), root))?;
+    let is_family = |kind: &&Kind| matches!(kind.format, Format::Family);
+    let named = kinds.into_iter().filter(|kind| kind.name == name && kind.has_header() || is_family(kind));
+    let kind =
+        named.filter(|kind| (kind.claims)(kind, api_version.known_text(), root)).min_by_key(is_family)?;
     Some(Document { partial: api_version.is_null(), ..Document::new(kind, root.clone()) })
 }
 

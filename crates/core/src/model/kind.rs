@@ -86,6 +86,10 @@ impl Hints {
 pub enum Format {
     /// YAML with `apiVersion` and `kind`.
     WithHeader,
+    /// Like `WithHeader`, for any `kind` that it claims and that no other has. The schema is that of the header's kind.
+    Family,
+    /// A list of operations, whose paths lead to the fields of its schema.
+    JsonPatch,
     /// YAML that only its fields identify.
     Bare,
     /// A Terraform resource, if the function accepts its body.
@@ -128,7 +132,12 @@ impl Kind {
     }
 
     pub fn has_header(&self) -> bool {
-        matches!(self.format, Format::WithHeader)
+        matches!(self.format, Format::WithHeader | Format::Family)
+    }
+
+    /// The name under which the schema has this document.
+    pub fn name_in<'a>(&self, root: &'a Node) -> &'a str {
+        if matches!(self.format, Format::Family) { root.get("kind").text_or("") } else { self.name }
     }
 
     pub fn is_hcl(&self) -> bool {

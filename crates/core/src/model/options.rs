@@ -35,6 +35,7 @@ named_enum! {
         ClusterApi "cluster-api",
         ClusterApiWorker "cluster-api-worker",
         Rke "rke",
+        Talos "talos",
         Encryption "encryption",
         Pod "pod",
         KubeletConfiguration "kubelet-configuration",

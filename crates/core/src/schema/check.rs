@@ -158,7 +158,11 @@ impl<'a> Checker<'a> {
                     || matches!(node.value, Value::Scalar(_, Style::Quoted)) && matches!(typed, "0" | "1")
             }
             Shape::Bool => node.boolean().is_some(),
-            Shape::Integer(..) | Shape::Float => scalars.integer(node).is_some(),
+            Shape::Integer(min, max) => {
+                scalars.integer(node).is_some_and(|value| (*min..=*max).contains(&value))
+            }
+            Shape::Float => scalars.integer(node).is_some(),
+            Shape::Duration => node.integer().is_none() && go::duration(typed).is_some(),
             _ => false,
         }
     }

@@ -90,6 +90,10 @@ impl Schema {
         rows(self.text).filter_map(|(_, mut columns)| columns.nth(1))
     }
 
+    pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        rows(self.text).filter_map(|(_, mut columns)| columns.next()?.strip_prefix('@'))
+    }
+
     /// The `apiVersion`s of a kind.
     pub fn versions(&self, kind: &str) -> &[Field] {
         self.fields(&["@", kind].concat())

@@ -11,6 +11,7 @@ mod names;
 mod reference;
 mod rke;
 mod table;
+mod talos;
 
 use std::path::Path;
 
@@ -51,6 +52,7 @@ pub fn import(reference: &Path, mode: Mode) -> Result<()> {
     tables.extend(reference::etcd(&flags, &current)?);
     tables.extend(rke::tables(&reference.join("rke"))?);
     tables.extend(k3s::tables(&reference.join("k3s"))?);
+    tables.extend(talos::tables(&reference.join("talos"))?);
     tables.iter().try_for_each(|table| table.store(mode))
 }
 

@@ -87,8 +87,8 @@ impl Table {
     /// The tasks that write this table.
     fn tasks(&self) -> &'static str {
         match self.name.split_once('/').unwrap_or((&self.name, "")) {
-            ("flags", "etcd") | ("schemas", "cluster-api" | "rke" | "terraform") => "import",
             ("schemas", name) if name.starts_with("k3s") => "import",
+            ("flags", "etcd") | ("schemas", "cluster-api" | "rke" | "talos" | "terraform") => "import",
             ("flags" | "names", _) => "measure` and `import",
             ("schemas" | "releases", _) => "measure",
             _ => "import",

@@ -114,6 +114,9 @@ impl Walk<'_> {
                 field = match field.content {
                     // The path has only the flag's position, and not its name.
                     Content::Flags if name == "value" => field.holding(Content::Variable),
+                    Content::Document(kind) => {
+                        self.child(field.inner(Some(kind)), name, has_fields || names.peek().is_some())
+                    }
                     _ => self.child(field, name, has_fields || names.peek().is_some()),
                 };
             }

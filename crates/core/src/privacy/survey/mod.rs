@@ -74,6 +74,7 @@ impl Survey {
                 Format::Commands(_) => {
                     walk.installer_command(&document.root, Field::root(Some(document.kind)))
                 }
+                Format::JsonPatch => walk.patch(&document.root, Field::root(Some(document.kind))),
                 _ if document.root.text().is_some() => {}
                 _ => walk.node(&document.root, Field::root(Some(document.kind))),
             }

@@ -22,7 +22,7 @@ pub static PROXY: Kind = Kind {
     config_map_key: Some("config.conf"),
     ..Kind::new("KubeProxyConfiguration", "kubeproxy.config.k8s.io", &PROXY_SCHEMA, &OF_COMPONENTS)
 };
-static SCHEDULER: Kind =
+pub static SCHEDULER: Kind =
     Kind::new("KubeSchedulerConfiguration", "kubescheduler.config.k8s.io", &SCHEDULER_SCHEMA, &OF_COMPONENTS);
 pub static KINDS: &[&Kind] = &[&KUBELET, &PROXY, &SCHEDULER];
 
@@ -47,7 +47,18 @@ pub fn check(
     target: Target,
     invocations: &[Invocation],
 ) -> Checked {
-    let checked = decode(context, document, target, invocations);
+    check_as(context, document, target, invocations, reader(document).0)
+}
+
+/// Like `check`, for a file that another consumer decodes first.
+pub fn check_as(
+    context: &mut Context,
+    document: &Document,
+    target: Target,
+    invocations: &[Invocation],
+    consumer: Consumer,
+) -> Checked {
+    let checked = decode_as(context, document, target, invocations, consumer);
     if checked.api_version.is_some() {
         validate(context, document, target, invocations);
     }
@@ -76,7 +87,17 @@ pub fn decode(
     target: Target,
     invocations: &[Invocation],
 ) -> Checked {
-    let (consumer, component) = reader(document);
+    decode_as(context, document, target, invocations, reader(document).0)
+}
+
+fn decode_as(
+    context: &mut Context,
+    document: &Document,
+    target: Target,
+    invocations: &[Invocation],
+    consumer: Consumer,
+) -> Checked {
+    let component = reader(document).1;
     let map = document.root.get("featureGates");
     if map.is_map()
         && let Some(readers) = Readers::of(context, document, component, invocations)

@@ -1,0 +1,130 @@
+//! Builds the command of each component that a config's node runs.
+
+use super::config::Config;
+use super::defaults::Defaults;
+use super::kinds::{HOMES, Home};
+use super::{ID, extra_args};
+use crate::base::{Component, NodeRole};
+use crate::catalog::{EtcdRelease, VersionSource};
+use crate::diagnostic::Code;
+use crate::installers::host_file::HostFile;
+use crate::model::{Context, Invocation, Mount, NodeEntry, Setup};
+use crate::syntax::Node;
+use crate::syntax::edit::pair;
+
+const ORDERING: &str = "Talos sorts the flags by name. The values of a list keep their order.";
+
+pub fn all(config: &Config, context: &mut Context) -> Vec<Invocation> {
+    let mut invocations = Vec::new();
+    for home in &HOMES {
+        let flags = config.settings(home).get("extraArgs");
+        match why_absent(config, home) {
+            None => {
+                let invocation = one(config, home, context);
+                invocations.extend(context.within_budget(invocation));
+            }
+            Some(reason) if !flags.entries().is_empty() && !config.shares_patches => {
+                let message = format!("these flags have no effect, because {} {reason}", home.component);
+                context.problems.at(Code::IgnoredField, flags, message);
+            }
+            Some(_) => {}
+        }
+    }
+    invocations
+}
+
+fn why_absent(config: &Config, home: &Home) -> Option<&'static str> {
+    let switch = match home.component {
+        Component::Kubelet => return None,
+        _ if config.is_worker() => return Some("does not run on a worker"),
+        Component::ControllerManager => "machine.controlPlane.controllerManager.disabled",
+        Component::Scheduler => "machine.controlPlane.scheduler.disabled",
+        Component::Proxy => "cluster.proxy.disabled",
+        _ => return None,
+    };
+    let is_off = config.is_on(switch) || config.at(home.document).get("enabled").boolean() == Some(false);
+    is_off.then_some("is turned off")
+}
+
+fn one(config: &Config, home: &'static Home, context: &mut Context) -> Invocation {
+    let (component, settings) = (home.component, config.settings(home));
+    let target = config.target(component, context);
+    let defaults = Defaults { config, home, target, options: context.options };
+    let role = if config.is_worker() { NodeRole::Worker } else { NodeRole::ControlPlane };
+    let mut invocation = Invocation::new(component, role, ID, target);
+    extra_args::merge(&defaults, &mut invocation, context);
+    check_kubernetes(&defaults, context);
+    if let Some(default) = defaults.facts("tag").first() {
+        let image =
+            settings.get("image").set_text().and_then(|image| image.split('@').next()?.rsplit(':').next());
+        invocation.program.etcd = Some(EtcdRelease::of_tag(image.unwrap_or(default.name), target.minor()));
+    }
+    let variables = settings.get("env").entries().iter();
+    Invocation {
+        entry: NodeEntry::new(NodeEntry::roles_of(role), config.host_name().known_text(), config.place),
+        ordering: ORDERING,
+        mounts: mounts(&defaults, settings.get("extraVolumes")),
+        environment: variables.map(|entry| pair(&entry.name, entry.node.text_or(""))).collect(),
+        partial: config.is_excerpt(),
+        has_unseen_network: !config.is_whole && config.at("KubeNetworkConfig cluster.network").is_null(),
+        setup: setup(config),
+        ..invocation
+    }
+}
+
+/// From 1.11, the node refuses such an image. That is only a warning, because the Talos release may be a guess.
+fn check_kubernetes(defaults: &Defaults, context: &mut Context) {
+    let (release, target) = (defaults.config.release, defaults.target);
+    let Some(range) = super::defaults::facts(Component::Kubelet, "kubernetes", release.minor).next() else {
+        return;
+    };
+    let [oldest, newest] = [range.name, range.values].map(|minor| minor.parse().unwrap_or_default());
+    if target.source == VersionSource::Input
+        && release.minor >= 11
+        && !(oldest..=newest).contains(&target.minor())
+    {
+        let message = format!(
+            "a node with Talos 1.{} will refuse this image, because it runs only Kubernetes 1.{oldest} to 1.{newest}",
+            release.minor
+        );
+        context
+            .problems
+            .add(Code::SuspiciousValue, target.span, message)
+            .note(release.reason(&context.sources));
+    }
+}
+
+/// `None` for the kubelet and kube-proxy, which see much of the host.
+fn mounts(defaults: &Defaults, volumes: &Node) -> Option<Vec<Mount>> {
+    let own = defaults.facts("mount");
+    let written = volumes.items().iter().chain(Some(volumes).filter(|list| list.is_unknown())).map(|item| {
+        let path = item.get("mountPath").or(item);
+        Mount {
+            span: path.key,
+            options: Vec::from_iter((item.get("readonly").boolean() == Some(true)).then(|| "ro".to_owned())),
+            items: vec![item.span],
+            ..Mount::new("", item.get("hostPath").text_or(""), path.text_or(""))
+        }
+    });
+    (!own.is_empty()).then(|| own.iter().map(|fact| Mount::new("", "", fact.name)).chain(written).collect())
+}
+
+fn setup(config: &Config) -> Setup {
+    let text = |field: &Node| field.known_text().map(str::to_owned);
+    let files = HostFile::all(config.at("machine.files"));
+    Setup {
+        cluster: text(config.at("KubeClusterConfig.clusterName cluster.clusterName")),
+        endpoint: text(config.endpoint()).map(|url| url.trim_start_matches("https://").to_owned()),
+        dns_domain: Some(
+            config
+                .at("KubeNetworkConfig.dnsDomain cluster.network.dnsDomain")
+                .text_or("cluster.local")
+                .to_owned(),
+        ),
+        certificate_names: Setup::names_in(
+            config.at("KubeAPIServerConfig.certExtraSANs cluster.apiServer.certSANs"),
+        ),
+        host_files: files.iter().map(|file| (file.path.clone(), file.origin().clone())).collect(),
+        ..Setup::default()
+    }
+}

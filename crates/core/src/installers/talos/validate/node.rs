@@ -1,0 +1,114 @@
+//! The node's role, name, labels and taints.
+
+use super::Validator;
+use crate::base::go::label;
+use crate::base::go::text::decode_base64;
+use crate::diagnostic::wording::quote;
+use crate::syntax::{Node, placeholder};
+
+const CONTROL_PLANE_KINDS: &str = "KubeAPIServerConfig KubeAdmissionControlConfig KubeAggregatorCAConfig \
+    KubeAuditPolicyConfig KubeAuthenticationConfig KubeAuthorizerConfig KubeControllerManagerConfig KubeCoreDNSConfig \
+    KubeEtcdEncryptionConfig KubeFlannelCNIConfig KubeProxyConfig KubeSchedulerConfig KubeServiceAccountConfig \
+    KubeTalosAPIAccessConfig";
+
+const ROLES: &str =
+    "os:admin os:operator os:reader os:etcd:backup os:image:verifier os:meta:writer os:impersonator";
+
+pub fn check(validator: &mut Validator) {
+    let config = validator.config;
+    if config.is_worker() && !config.shares_patches {
+        check_worker(validator);
+    }
+    if config.at("persist").boolean() == Some(false) {
+        validator.reject(config.at("persist"), "`persist` can't be turned off");
+    }
+    let install = config.at("machine.install");
+    if config.is_on("machine.install.grubUseUKICmdline") && !install.get("extraKernelArgs").items().is_empty()
+    {
+        validator
+            .reject(install.get("extraKernelArgs"), "`extraKernelArgs` needs `grubUseUKICmdline: false`");
+    }
+    let access = config.at("KubeTalosAPIAccessConfig machine.features.kubernetesTalosAPIAccess");
+    if access.get("kind").is_written() || access.get("enabled").boolean() == Some(true) {
+        validator.require(
+            access.get("allowedRoles"),
+            &|role| ROLES.split(' ').any(|own| own == role),
+            "a role",
+        );
+    }
+    check_host_name(validator, config.at("HostnameConfig"));
+    let is_taint = |text: &str| {
+        let (value, effect) = text.split_once(':').unwrap_or(("", text));
+        label::is_value(value) && matches!(effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute")
+    };
+    let maps: [(_, &dyn Fn(&str) -> bool, _); 3] = [
+        ("KubeNodeConfig.labels machine.nodeLabels", &label::is_value, "a valid value for a label"),
+        (
+            "KubeNodeConfig.taints machine.nodeTaints",
+            &is_taint,
+            "an effect such as `NoSchedule`, or `value:effect`",
+        ),
+        ("KubeNodeConfig.annotations machine.nodeAnnotations", &|_| true, ""),
+    ];
+    for (paths, is_valid, what) in maps {
+        for entry in config.at(paths).entries() {
+            if !label::is_key(&entry.name) && !placeholder::is_in(&entry.name) {
+                validator.reject(&entry.node, &format!("{} is not a valid key", quote(&entry.name)));
+            }
+            validator.require(&entry.node, is_valid, what);
+        }
+    }
+}
+
+fn check_worker(validator: &mut Validator) {
+    let config = validator.config;
+    let role = config.at("machine.type");
+    let mut refuse = |node: &Node, name: &str| {
+        let problem = validator.reject(node, &format!("`{name}` is only for control-plane nodes"));
+        problem.related(role.key, "this is a worker");
+        problem
+            .notes
+            .extend(role.is_null().then(|| "a config without `machine.type` is for a worker".to_owned()));
+    };
+    for kind in CONTROL_PLANE_KINDS.split(' ') {
+        config.all(kind).for_each(|root| refuse(root.get("kind"), kind));
+    }
+    if config.at("cluster.etcd").is_map() {
+        refuse(config.at("cluster.etcd"), "cluster.etcd");
+    }
+    // What is left of a key that was stripped is no base64.
+    for path in ["machine.ca.key", "cluster.ca.key"] {
+        if config.at(path).text().and_then(decode_base64).is_some_and(|key| key.len() > "REDACTED".len()) {
+            refuse(config.at(path), path);
+        }
+    }
+    if config.is_on("machine.features.kubernetesTalosAPIAccess.enabled") {
+        refuse(config.at("machine.features.kubernetesTalosAPIAccess"), "kubernetesTalosAPIAccess");
+    }
+    for device in
+        config.at("machine.network.interfaces").items().iter().filter(|device| device.get("vip").is_map())
+    {
+        refuse(device.get("vip"), "vip");
+    }
+}
+
+fn check_host_name(validator: &mut Validator, document: &Node) {
+    let (name, auto) = (document.get("hostname"), document.get("auto"));
+    validator.require(auto, &|text| ["stable", "off"].contains(&&*text.to_lowercase()), "`stable` or `off`");
+    let is_name = |text: &str| {
+        text.len() <= 253 && text.split('.').next().is_some_and(|host| (1..=63).contains(&host.len()))
+    };
+    validator.require(name, &is_name, "a host name");
+    if name.set_text().is_some() && auto.is("stable") {
+        validator
+            .reject(name, "`hostname` conflicts with `auto: stable`")
+            .related(auto.key, "set here")
+            .help("write `auto: off`");
+    } else if document.is_map()
+        && validator.config.is_whole
+        && name.set_text().is_none()
+        && auto.text_or("off") == "off"
+    {
+        validator.reject(document.get("kind"), "HostnameConfig needs `hostname` or `auto: stable`");
+    }
+}
