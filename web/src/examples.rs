@@ -121,6 +121,11 @@ pub const EXAMPLES: &[Example] = &[
         )
     },
     example!(
+        "talos-issuer.yaml",
+        "Talos: an issuer that replaces the default",
+        "`talosctl validate` accepts this, but existing tokens stop working and the CA file isn't mounted."
+    ),
+    example!(
         "rke-array.yaml",
         "RKE: a new issuer that never signs",
         "`extra_args_array` only appends, so the default `rke` stays first."

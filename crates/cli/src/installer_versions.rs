@@ -36,7 +36,7 @@ fn option(installer: &str, known: &[InstallerVersion]) -> Arg {
         .long(option_name(installer))
         .value_name("VERSION")
         .value_parser(value_parser!(InstallerVersion))
-        .help(format!("Use this version of {installer} instead of the newest [known: {}]", known.join(", ")))
+        .help(format!("Use this version of {installer} instead of the default [known: {}]", known.join(", ")))
 }
 
 fn chosen<'a>(

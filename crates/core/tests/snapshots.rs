@@ -59,6 +59,14 @@ fn cluster_class_flags() {
 }
 
 #[test]
+fn talos_flags() {
+    assert_flags(
+        "talos",
+        &["talos/ok-whole-control-plane.yaml", "talos/ok-kube-documents.yaml", "talos/ok-worker.yaml"],
+    );
+}
+
+#[test]
 fn rke_flags() {
     assert_flags(
         "rke",

@@ -21,7 +21,8 @@ usage: cargo xtask TASK
   setup                    only install what is missing
   bench SHARED DIR [KUBECONFORM]
                            measure the speed targets; DIR contains kubeadm
-  conformance DIR...       compare generated configs with the real kubeadm in each DIR, then do the next task
+  conformance DIR...       compare generated configs with the real kubeadm or talosctl in each DIR
+  talos DIR [SEED]         compare generated Talos configs and patches with the talosctl in DIR
   authentication DIR       compare OIDC flags with their conversion on the kube-apiserver in DIR; needs etcd
   measure [--check] DIR    regenerate one release's tables from the binaries in DIR
   import [--check] DIR     regenerate the tables that come from the reference files in DIR";
@@ -38,6 +39,8 @@ fn main() -> Result<()> {
             bench::run(shared, binaries, peer.first().copied())
         }
         ["conformance", folders @ ..] if !folders.is_empty() => conformance::run(folders),
+        ["talos", folder] => conformance::talos::run(Path::new(folder), 0),
+        ["talos", folder, seed] => conformance::talos::run(Path::new(folder), seed.parse()?),
         ["authentication", folder] => conformance::authentication::run(Path::new(folder)),
         ["measure", folder] => data::measure(Path::new(folder), data::Mode::Write),
         ["measure", "--check", folder] => data::measure(Path::new(folder), data::Mode::Check),

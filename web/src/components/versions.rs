@@ -37,7 +37,7 @@ pub fn kubernetes_version_picker(
     }
 }
 
-/// The first of the `known` versions is the default.
+/// Without a choice, the input decides, or else the installer has a default.
 pub fn installer_version_picker(
     installer: &'static str,
     known: &[InstallerVersion],
@@ -54,7 +54,7 @@ pub fn installer_version_picker(
         <div class="version">
             <label for={id.clone()}>{format!("{installer} version")}</label>
             <Select {id} value={value_or_empty(chosen)} {on_change}>
-                if let Some(newest) = known.first() { <option value="">{format!("{newest} (default)")}</option> }
+                <option value="">{"Automatic"}</option>
                 {for versions.map(|version| html!(<option value={version.to_string()}>{version.to_string()}</option>))}
             </Select>
         </div>

@@ -28,7 +28,7 @@ pub fn check(sources: &[Source], options: &Options) -> Report {
 }
 
 /// The installers whose behaviour depends on their own version, each with the versions that kubeargs
-/// knows. The first is the newest, and is used unless `Options::installer_versions` chooses another.
+/// knows, newest first. `Options::installer_versions` overrides the default, and a version that the input names.
 pub fn installer_versions() -> Vec<(&'static str, &'static [InstallerVersion])> {
     let all = installers::ALL.iter().map(|installer| installer.about());
     all.filter(|about| !about.versions.is_empty()).map(|about| (about.id.0, about.versions)).collect()

@@ -57,6 +57,10 @@ pub struct Hints {
     pub passes_flag: fn(Program, &str) -> bool,
     /// A key without a value is an error, so a new one needs a value at once.
     pub rejects_null: bool,
+    /// For a schema whose releases are not those of Kubernetes: whose they are, and the minor release of a document.
+    pub own_release: fn(&Node, &Options) -> Option<(&'static str, u16)>,
+    /// What the installer does with a key, given the document and the keys above that one.
+    pub key_note: fn(&Node, &[&str], &str, &Options) -> Option<KeyNote>,
 }
 
 /// A document that is being typed.
@@ -66,6 +70,11 @@ pub struct Typing<'a> {
     pub text: &'a str,
     pub version: Version,
     pub options: &'a Options,
+}
+
+pub struct KeyNote {
+    pub text: &'static str,
+    pub is_allowed: bool,
 }
 
 /// A kind, and one `apiVersion` of it.
@@ -80,6 +89,8 @@ impl Hints {
         has_field: |_, _| true,
         passes_flag: |_, _| true,
         rejects_null: false,
+        own_release: |_, _| None,
+        key_note: |_, _, _, _| None,
     };
 }
 

@@ -35,7 +35,7 @@ pub use fragment::{Clues, Confidence, Fragment, Match, guess_component};
 pub use gates::{GateItem, minor_in};
 pub use installer::{About, Installer, InstallerId, Keywords};
 pub use invocation::{Arg, DroppedArg, Effective, Invocation, KUBELET_UNIT_FLAGS, Mount, Origin};
-pub use kind::{Commands, Format, Hints, Kind, Typing, VersionedKind, group_of};
+pub use kind::{Commands, Format, Hints, KeyNote, Kind, Typing, VersionedKind, group_of};
 pub use migration::{Migration, Pass, new_document};
 pub use moved_field::{Destination, MovedField};
 pub use node_entry::NodeEntry;

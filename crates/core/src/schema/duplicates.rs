@@ -50,8 +50,12 @@ impl Checker<'_> {
             .filter(|_| !matches!(later.form, EntryForm::Attribute | EntryForm::Block))
         else {
             let message = format!("{}, because {name} appears twice", self.consumer.rejects);
+            let is_flag = later.form == EntryForm::Key && self.args_field(0).is_some();
             let problem = self.problems.add(Code::DuplicateKey, place, message);
             problem.label("again here").related(earlier.node.key, "first here");
+            if is_flag {
+                problem.help(self.consumer.how_to_repeat).remedy(Remedy::KeepAll(place));
+            }
             return self.suggest_dash();
         };
         if let Some(outcome) = self.consumer.on_duplicate_map

@@ -104,8 +104,9 @@ impl Run {
             match option.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["--node-ip", address] => options.node_ip = Some(address.into()),
                 ["--node-name", name] => options.node_name = Some(name.into()),
-                ["--kind-version", version] => {
-                    _ = options.installer_versions.insert("kind".into(), version.parse().unwrap())
+                [name @ ("--kind-version" | "--talos-version"), version] => {
+                    let installer = name.trim_start_matches('-').trim_end_matches("-version");
+                    _ = options.installer_versions.insert(installer.into(), version.parse().unwrap())
                 }
                 _ => panic!("unknown option in a conformance case: {option:?}"),
             }

@@ -1,9 +1,10 @@
-//! Compares kubeargs with the real kubeadm, on generated configs, and with the real kube-apiserver.
+//! Compares kubeargs with the real kubeadm and talosctl, on generated configs, and with the real kube-apiserver.
 
 pub mod authentication;
 mod edits;
 mod generate;
 mod kubeadm;
+pub mod talos;
 
 use std::path::Path;
 
@@ -22,6 +23,13 @@ pub fn run(folders: &[&str]) -> Result<()> {
     let mut failures = 0;
     for folder in folders {
         let folder = Path::new(folder).canonicalize()?;
+        if folder.join("talosctl").is_file() {
+            failures +=
+                usize::from(talos::run(&folder, 0).inspect_err(|error| eprintln!("{error}")).is_err());
+            if !folder.join("kubeadm").is_file() {
+                continue;
+            }
+        }
         let (version, minor) = release_of(&folder)?;
         let kubeadm = Kubeadm::new(&folder)?;
         failures += count_failures(

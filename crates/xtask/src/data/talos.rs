@@ -19,8 +19,10 @@ const JSON_PATCH: [&str; 5] = [
 ];
 
 /// The fields whose readers take less than their type in the reference files says.
-const NARROWER: [(&str, &str, &str); 6] = [
+const NARROWER: [(&str, &str, &str); 8] = [
     ("MachineFile", "permissions", "uint32"),
+    ("FeaturesConfig", "nodeAddressSortAlgorithm", "string enum=v1|v2"),
+    ("LoggingDestination", "format", "string enum=json_lines"),
     ("CNIConfig", "name", "string enum=flannel|custom|none"),
     ("AuthorizationConfigAuthorizerConfig", "type", "string enum=Node|RBAC|Webhook"),
     ("k8s.KubeAuthorizerConfig", "type", "string enum=Node|RBAC|Webhook"),

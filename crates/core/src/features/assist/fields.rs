@@ -54,7 +54,7 @@ fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Ve
         if scope.field(object, field.name).is_some_and(|chosen| std::ptr::eq(chosen, field)) {
             let form = Form::Key { blank: blank_of(scope, field, map), item };
             let offer = Offer::new(field.name, is_valid(place, scope, field, map).then_some(form));
-            offers.push(Offer { facts: facts(field), ..offer });
+            offers.push(Offer { facts: facts(scope, field), ..offer });
         }
     }
     offers
@@ -71,7 +71,7 @@ fn blank_of(scope: &Scope, field: &Field, map: Step) -> Blank {
 
 fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
     let is_taken = field.of.block() != Some(true) && place.siblings.contains(field.name);
-    if is_taken || !scope.is_certain || !field.releases.covers(scope.minor) {
+    if is_taken || !scope.is_certain || !scope.has(field) {
         return false;
     }
     if place.typing.as_ref().is_some_and(|typing| !(typing.document.kind.hints.has_field)(typing, field.name))
@@ -109,12 +109,17 @@ fn has_alias(node: &Node) -> bool {
     is_alias(node) || node.children().any(has_alias)
 }
 
-fn facts(field: &Field) -> Vec<String> {
+fn facts(scope: &Scope, field: &Field) -> Vec<String> {
     let mut facts = vec![field.of.shape.noun().replace('`', "")];
     if field.of.is_required() {
         facts.push("required".to_owned());
     }
     let (first, last) = (field.releases.first(), field.releases.last());
+    if let Some((installer, _)) = scope.own_release {
+        let is_limited = field.releases != catalog::Releases::ALL;
+        facts.extend(is_limited.then(|| format!("in {installer} 1.{first} to 1.{last}")));
+        return facts;
+    }
     if first > catalog::oldest_measured() {
         facts.push(format!("from 1.{first}"));
     }

@@ -17,7 +17,7 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 use crate::base::Source;
-use crate::model::Options;
+use crate::model::{Document, Options};
 use cursor::Cursor;
 use offer::Offer;
 use outline::{Outline, Slot};
@@ -120,6 +120,16 @@ fn in_front(
     Some(items)
 }
 
+fn add_notes(offers: &mut [Offer], document: &Document, slot: &Slot, options: &Options) {
+    let parents = place::parents(&document.root, slot);
+    for offer in offers {
+        if let Some(note) = (document.kind.hints.key_note)(&document.root, &parents, offer.label, options) {
+            offer.facts.push(note.text.to_owned());
+            offer.form = offer.form.filter(|_| note.is_allowed);
+        }
+    }
+}
+
 fn offers(cursor: &Cursor, file: &str, options: &Options) -> Option<(Slot, Vec<Offer>)> {
     if cursor.is_before_marker() {
         return None;
@@ -136,7 +146,8 @@ fn offers(cursor: &Cursor, file: &str, options: &Options) -> Option<(Slot, Vec<O
             .or_else(|| command::in_container(&place))
             .or_else(|| flags::offers(&place))
             .or_else(|| fields::offers(&place));
-        if let Some(offers) = found {
+        if let Some(mut offers) = found {
+            document.iter().for_each(|document| add_notes(&mut offers, document, slot, options));
             return Some((slot.clone(), offers));
         }
     }

@@ -52,6 +52,13 @@ pub fn has_cursor(node: &Node) -> bool {
     node.span == CURSOR || node.children().any(has_cursor)
 }
 
+/// The keys above the cursor's, or above the value that it is in.
+pub fn parents<'a>(root: &'a Node, slot: &Slot) -> Vec<&'a str> {
+    let mut steps = Vec::new();
+    trace("", EntryForm::Key, root, &mut steps);
+    steps.iter().skip(usize::from(slot.is_key())).rev().skip(1).map(|step| step.name).collect()
+}
+
 /// Adds the steps from `node` to the cursor, last first.
 fn trace<'a>(name: &'a str, form: EntryForm, node: &'a Node, steps: &mut Vec<Step<'a>>) -> bool {
     let is_found = node.span == CURSOR
@@ -92,7 +99,11 @@ impl<'a> Place<'a> {
         };
         while let Some(mut step) = left.pop() {
             if place.steps.is_empty() {
-                place.enter(step, document.and_then(|one| Scope::of(one.kind, &one.root, release.minor)));
+                let scope = document.and_then(|one| {
+                    let own_release = (one.kind.hints.own_release)(&one.root, options);
+                    Some(Scope { own_release, ..Scope::of(one.kind, &one.root, release.minor)? })
+                });
+                place.enter(step, scope);
                 continue;
             }
             step.of = place.type_of(step.name);

@@ -18,6 +18,8 @@ pub struct Scope {
     pub schema: &'static Schema,
     pub version: &'static Field,
     pub minor: u16,
+    /// Whose releases the schema's are, and which applies, if they are not those of Kubernetes.
+    pub own_release: Option<(&'static str, u16)>,
     /// False if the text has an `apiVersion` that does not exist, so that `version` is only a guess.
     pub is_certain: bool,
     /// It is a patch whose map of flags becomes a list where the version needs one.
@@ -80,13 +82,13 @@ fn is_variable(text: &str) -> bool {
 impl Scope {
     pub fn of(kind: &'static Kind, root: &Node, minor: u16) -> Option<Self> {
         let schema = kind.schema?;
-        let versions = schema.versions(kind.name);
+        let versions = schema.versions(kind.name_in(root));
         let version = stated_version(kind, root)
             .or_else(|| versions.iter().rfind(|version| api_version::is_readable(kind, version, minor)))
             .or(versions.last())?;
         let written = header(root, "apiVersion").known_text();
         let is_certain = !kind.has_header() || written.is_none_or(|written| written == version.name);
-        Some(Self { kind, schema, version, minor, is_certain, converts_maps: false })
+        Some(Self { kind, schema, version, minor, own_release: None, is_certain, converts_maps: false })
     }
 
     /// For a document inside another one. `expected` is empty if it could be of any kind.
@@ -109,7 +111,12 @@ impl Scope {
         // In some formats, `key+` appends to `key`.
         let name = name.trim_end_matches('+');
         let named = self.schema.fields(object).iter().filter(|field| field.name == name);
-        named.max_by_key(|field| field.releases.covers(self.minor))
+        named.max_by_key(|field| self.has(field))
+    }
+
+    /// Whether this release has the field.
+    pub fn has(&self, field: &Field) -> bool {
+        field.releases.covers(self.own_release.map_or(self.minor, |(_, minor)| minor))
     }
 
     /// Whether a value has only the types, fields, flags and gates that the field `name` of `parent` allows.
@@ -127,7 +134,7 @@ impl Scope {
             (Shape::Object(object), Value::Map(entries)) => entries.iter().all(|entry| {
                 &*entry.name == "<<"
                     || self.field(object, &entry.name).is_some_and(|field| {
-                        field.releases.covers(self.minor)
+                        self.has(field)
                             && field.of.block().is_some() == (entry.form == EntryForm::Block)
                             && self.fits(name, field.name, &entry.node, &field.of)
                     })

@@ -27,9 +27,14 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
     let mut entries: Vec<&Arg> =
         written(invocation).filter(|arg| arg.name() == name && owner.span.contains(arg.name_span)).collect();
     entries.order_by_key(|arg| (arg.name_span, arg.value_span));
+    // An installer may put its default in front of the user's items.
+    let own_value = |arg: &Arg| match site.text.of(arg.value_span).contains(arg.value()) {
+        true => arg.value().to_owned(),
+        false => without_default(invocation, name, arg.value()).to_owned(),
+    };
     // Rewriting a value that came from a variable would hard-code it.
     let is_literal = |arg: &&Arg| {
-        site.text.of(arg.value_span).contains(arg.value())
+        site.text.of(arg.value_span).contains(&own_value(arg))
             && !site.text.lead(arg.value_span.start).contains("${")
             || arg.value().contains(['"', '\\', '\''])
     };
@@ -41,7 +46,7 @@ pub fn attempts(analysis: &Analysis, site: &Site, at: Span, defaults: &[String])
         .iter()
         .filter(|arg| arg.origin == Origin::Default && arg.name() == name)
         .map(|arg| arg.value().to_owned());
-    let own_values = entries.iter().map(|arg| arg.value().to_owned()).filter(|value| !value.is_empty());
+    let own_values = entries.iter().map(|arg| own_value(arg)).filter(|value| !value.is_empty());
     let mut values: Vec<String> = match name {
         "authorization-mode" | "enable-admission-plugins" => {
             defaults.iter().cloned().chain(own_values).collect()
@@ -86,6 +91,11 @@ fn delete_shadowed(repeats: &Repeats) -> Option<Attempt> {
     })
 }
 
+fn without_default<'a>(invocation: &Invocation, name: &str, value: &'a str) -> &'a str {
+    let mut defaults = invocation.replaced.iter().filter(|default| default.name() == name);
+    defaults.find_map(|default| value.strip_prefix(default.value())?.strip_prefix(',')).unwrap_or(value)
+}
+
 fn written(invocation: &Invocation) -> impl Iterator<Item = &Arg> {
     invocation
         .args
@@ -116,7 +126,7 @@ impl ExpectedValues {
         let is_own = |one: &&FlagUse| {
             self.values.iter().any(|value| value == one.value) || !is_from_old_patch(one.arg)
         };
-        line.all(&self.name).filter(is_own).map(|one| one.value).collect::<Vec<_>>().join(",")
-            == self.values.join(",")
+        let given = line.all(&self.name).filter(is_own).map(|one| one.value).collect::<Vec<_>>().join(",");
+        [&given, without_default(new, &self.name, &given)].contains(&&*self.values.join(","))
     }
 }

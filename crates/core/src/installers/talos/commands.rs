@@ -1,11 +1,11 @@
 //! Builds the command of each component that a config's node runs.
 
 use super::config::Config;
-use super::defaults::Defaults;
+use super::defaults::{Defaults, facts};
 use super::kinds::{HOMES, Home};
 use super::{ID, extra_args};
 use crate::base::{Component, NodeRole};
-use crate::catalog::{EtcdRelease, VersionSource};
+use crate::catalog::{EtcdRelease, Target};
 use crate::diagnostic::Code;
 use crate::installers::host_file::HostFile;
 use crate::model::{Context, Invocation, Mount, NodeEntry, Setup};
@@ -59,9 +59,10 @@ fn one(config: &Config, home: &'static Home, context: &mut Context) -> Invocatio
             settings.get("image").set_text().and_then(|image| image.split('@').next()?.rsplit(':').next());
         invocation.program.etcd = Some(EtcdRelease::of_tag(image.unwrap_or(default.name), target.minor()));
     }
+    let roles = format!("{} with Talos {}", NodeEntry::roles_of(role), config.release.version);
     let variables = settings.get("env").entries().iter();
     Invocation {
-        entry: NodeEntry::new(NodeEntry::roles_of(role), config.host_name().known_text(), config.place),
+        entry: NodeEntry::new(&roles, config.host_name().known_text(), config.place),
         ordering: ORDERING,
         mounts: mounts(&defaults, settings.get("extraVolumes")),
         environment: variables.map(|entry| pair(&entry.name, entry.node.text_or(""))).collect(),
@@ -74,12 +75,13 @@ fn one(config: &Config, home: &'static Home, context: &mut Context) -> Invocatio
 
 /// From 1.11, the node refuses such an image. That is only a warning, because the Talos release may be a guess.
 fn check_kubernetes(defaults: &Defaults, context: &mut Context) {
-    let (release, target) = (defaults.config.release, defaults.target);
-    let Some(range) = super::defaults::facts(Component::Kubelet, "kubernetes", release.minor).next() else {
+    let (release, image) = (defaults.config.release, defaults.config.settings(defaults.home).get("image"));
+    let range = facts(Component::Kubelet, "kubernetes", release.minor).next();
+    let (Some(range), Some(target)) = (range, Target::named_by(image)) else {
         return;
     };
     let [oldest, newest] = [range.name, range.values].map(|minor| minor.parse().unwrap_or_default());
-    if target.source == VersionSource::Input
+    if defaults.home.component != Component::Etcd
         && release.minor >= 11
         && !(oldest..=newest).contains(&target.minor())
     {

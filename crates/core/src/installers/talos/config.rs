@@ -38,7 +38,10 @@ pub fn assemble<'a>(layers: &'a [Layer<'a>], context: &mut Context) -> Vec<Confi
         bases.extend([Some(false), Some(true)].into_iter().filter(is_named).map(|role| (None, role)));
         bases.extend(bases.is_empty().then_some((None, None)));
         if first.sources[0].within.is_none() {
-            let what = "the rest of the machine config, for which Talos's defaults are assumed";
+            let what = format!(
+                "the rest of the machine config, for which the defaults of Talos {} are assumed",
+                first.release.version
+            );
             context.problems.not_checked(UncheckedKind::Document, first.place(), what);
         }
     }
@@ -100,7 +103,7 @@ impl<'a> Config<'a> {
             }
         }
         self.documents.retain(|(_, root)| root.is_map());
-        for node in merge.missed.iter().filter(|_| is_certain) {
+        for node in merge.missed.iter().filter(|_| is_certain && !layer.is_whole) {
             self.release.reject(&mut context.problems, node, "the config does not have what this deletes");
         }
         context.problems.try_spend(Cost::Rendering, places.len(), layer.place())

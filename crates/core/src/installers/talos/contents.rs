@@ -41,7 +41,7 @@ const FIELDS: &[(Content, &str)] = &[
         Harmless,
         "$patch $$patch .endpoint advertisedSubnets allowedRoles apiVersion audiences auto certExtraSANs certSANs \
          clusterDNS clusterName controlPlane.endpoint dnsDomain files.path hostPath hostname image issuerURL issuers \
-         kind listenSubnets mode mountPath name op podSubnets serviceSubnets subnet type validSubnets version",
+         format kind listenSubnets mode mountPath name op podSubnets serviceSubnets subnet type validSubnets version",
     ),
 ];
 

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::config::Config;
 use super::kinds::Home;
+use super::release::Release;
 use crate::base::{Component, InstallerVersion};
 use crate::catalog::{Releases, Target, rows};
 use crate::model::{Arg, Options};
@@ -18,6 +19,21 @@ pub struct Fact {
     pub values: &'static str,
     /// All of these must hold. A version means that release or a later one, and `!` negates.
     when: &'static str,
+}
+
+impl Fact {
+    fn applies(&self, release: Release, holds: &dyn Fn(&str) -> bool) -> bool {
+        self.when.split_whitespace().all(|word| {
+            let condition = word.trim_start_matches('!');
+            let since = condition.parse::<InstallerVersion>();
+            since.map_or_else(|_| holds(condition), |since| since <= release.version) != word.starts_with('!')
+        })
+    }
+
+    /// For a flag's policy, which depends on nothing else.
+    pub fn is_for(&self, release: Release, is_own_document: bool) -> bool {
+        self.applies(release, &|_| is_own_document)
+    }
 }
 
 static FACTS: LazyLock<Vec<Fact>> = LazyLock::new(|| {
@@ -57,9 +73,9 @@ pub struct Defaults<'a> {
 
 impl Defaults<'_> {
     pub fn facts(&self, says: &'static str) -> Vec<&'static Fact> {
-        let holds = |word: &str| self.holds(word.trim_start_matches('!')) != word.starts_with('!');
-        let all = facts(self.home.component, says, self.config.release.minor);
-        all.filter(|fact| fact.when.split_whitespace().all(holds)).collect()
+        let release = self.config.release;
+        let all = facts(self.home.component, says, release.minor);
+        all.filter(|fact| fact.applies(release, &|condition| self.holds(condition))).collect()
     }
 
     fn holds(&self, condition: &str) -> bool {
@@ -85,7 +101,7 @@ impl Defaults<'_> {
                 .at("KubeCredentialProviderConfig machine.kubelet.credentialProviderConfig")
                 .entries()
                 .is_empty(),
-            version => version.parse().is_ok_and(|since: InstallerVersion| since <= config.release.version),
+            _ => false,
         }
     }
 

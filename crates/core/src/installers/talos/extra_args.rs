@@ -40,6 +40,7 @@ pub fn merge(defaults: &Defaults, invocation: &mut Invocation, context: &mut Con
         let old: Vec<Arg> = args.extract_if(.., |arg| arg.name() == name).collect();
         if additive.iter().any(|fact| fact.name == name) {
             own.push(added(entry, &written, old.first(), release.takes_lists()));
+            invocation.replaced.extend(old);
         } else if release.takes_lists() && entry.node.items().is_empty() && entry.node.set_text().is_none() {
             if name == "service-account-issuer" && !old.is_empty() {
                 let message = "kube-apiserver will not start, because an empty value removes `--service-account-issuer`";

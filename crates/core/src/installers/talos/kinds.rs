@@ -1,6 +1,7 @@
 //! The documents of a machine config, and where each component's settings are in them.
 
 use super::contents;
+use super::hints::HINTS;
 use crate::base::Component;
 use crate::catalog::Target;
 use crate::model::{Contents, Format, Hints, Kind, VersionedKind};
@@ -51,8 +52,6 @@ const fn kind(name: &'static str, contents: &'static Contents) -> Kind {
         ..Kind::new(name, "", &SCHEMA, contents)
     }
 }
-
-const HINTS: Hints = Hints::NONE;
 
 /// A document of 1.14 that is for one component, or that embeds a file in `config` or `configuration`.
 macro_rules! document {

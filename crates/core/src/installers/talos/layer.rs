@@ -40,7 +40,7 @@ pub fn is_worker_type(name: &str) -> bool {
     matches!(name, "worker" | "join")
 }
 
-/// Patches seldom have a `version`, and a whole config can't delete anything.
+/// Patches seldom have a `version`. One that deletes something is a patch even so, unless it has the node's token.
 fn is_whole(document: &Document) -> bool {
     let root = &document.root;
     document.is(&MAIN)
@@ -48,7 +48,7 @@ fn is_whole(document: &Document) -> bool {
         && root.has_any(&["version"])
         && root.has_any(&["machine.type", "machine.token"])
         && root.get("cluster").is_map()
-        && !has_deletion(root)
+        && (!has_deletion(root) || root.has_any(&["machine.token"]))
 }
 
 pub fn read_all<'a>(documents: &[&'a Document], context: &mut Context) -> (Vec<Layer<'a>>, Rendered) {
@@ -77,16 +77,12 @@ pub fn read_all<'a>(documents: &[&'a Document], context: &mut Context) -> (Vec<L
     for layer in &mut layers {
         let own = if is_one_config { None } else { named(layer) };
         layer.release = chosen.or(own).or(of_input).unwrap_or(assumed);
+        layer.release.report_doubt(layer.place(), layer.is_whole, &mut context.problems);
         check(layer, &mut seen, context);
         rendered.checked.extend(layer.sources.iter().map(|document| {
             let name = match document.kind.name_in(&document.root) {
-                _ if document.is(&MAIN) => {
-                    if layer.is_whole {
-                        "machine config"
-                    } else {
-                        "patch"
-                    }
-                }
+                _ if document.is(&MAIN) && layer.is_whole => "machine config",
+                _ if document.is(&MAIN) => "patch",
                 name if version_of(name).is_some() => name,
                 _ => "document",
             };
@@ -96,9 +92,6 @@ pub fn read_all<'a>(documents: &[&'a Document], context: &mut Context) -> (Vec<L
                 ..Checked::new(document, target)
             }
         }));
-    }
-    if let Some(layer) = layers.first() {
-        layer.release.report_if_unknown(layer.place(), &mut context.problems);
     }
     (layers, rendered)
 }
@@ -130,6 +123,9 @@ fn check<'a>(layer: &Layer<'a>, seen: &mut HashMap<(usize, &'a str, &'a str), Sp
             (!deletes_itself || !key.starts_with('$')).then(|| node.clone())
         });
         Check { context, release, consumer: release.consumer() }.document(kind, &fields);
+        if layer.is_whole {
+            report_deletions(root, release, context);
+        }
         // From 1.14, a patch may have a document twice.
         if only_deletes(root) || release.minor >= 14 && !layer.is_whole {
             continue;
@@ -142,6 +138,15 @@ fn check<'a>(layer: &Layer<'a>, seen: &mut HashMap<(usize, &'a str, &'a str), Sp
             problem.related(first, "first here").help("merge the two, or give each its own file");
         }
     }
+}
+
+fn report_deletions(node: &Node, release: Release, context: &mut Context) {
+    if is_deletion(node) {
+        let message =
+            format!("{}, because only a patch can have `$patch: delete`", release.consumer().rejects);
+        context.problems.at(Code::UnknownField, node.get("$patch").or(node), message);
+    }
+    node.children().for_each(|child| report_deletions(child, release, context));
 }
 
 /// Returns whether the kind is one of Talos's.

@@ -8,6 +8,7 @@ mod defaults;
 mod embedded;
 mod extra_args;
 mod fixes;
+mod hints;
 mod json_patch;
 mod kinds;
 mod layer;

@@ -8,6 +8,8 @@ use crate::syntax::Node;
 
 const SECTIONS: [&str; 2] = ["machine", "cluster"];
 const FEW: usize = 50;
+/// Any program may have a field with a name this short, such as `endpoint`.
+const SHORT: usize = 8;
 
 static CLUES: Clues = Clues {
     choices: &[(ReadAs::Talos, &MAIN)],
@@ -62,7 +64,14 @@ fn is_main(root: &Node) -> bool {
         for field in
             entry.node.entries().iter().take(FEW).filter(|one| !matches!(&*one.name, "id" | "secret"))
         {
-            *(if has(type_within(main, section), &field.name) { &mut own } else { &mut foreign }) += 1;
+            let is_misplaced = (section == "machine" || field.name.len() > SHORT)
+                && SCHEMA.names().contains_key(&*field.name);
+            let count = if is_misplaced || has(type_within(main, section), &field.name) {
+                &mut own
+            } else {
+                &mut foreign
+            };
+            *count += 1;
             has_flags |= field.node.get("extraArgs").is_map();
         }
     }

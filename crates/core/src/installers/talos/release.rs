@@ -3,7 +3,7 @@
 use super::ID;
 use super::kinds::version_of;
 use crate::base::{InstallerVersion, Sources, Span};
-use crate::diagnostic::{Code, Problem, Problems};
+use crate::diagnostic::{Code, Problem, Problems, UncheckedKind};
 use crate::model::Options;
 use crate::schema::{Consumer, Scalars};
 use crate::syntax::Node;
@@ -100,7 +100,12 @@ impl Release {
         format!("checked against Talos {}, {why}", self.version)
     }
 
-    pub fn report_if_unknown(self, place: Span, problems: &mut Problems) {
+    /// A patch already names its release where it says what it leaves out.
+    pub fn report_doubt(self, place: Span, is_whole: bool, problems: &mut Problems) {
+        if is_whole && !self.is_chosen && self.span.is_none() {
+            let what = format!("any Talos release but {}, as no install image names one", self.version);
+            problems.not_checked(UncheckedKind::Release, place, what);
+        }
         if !(version(OLDEST, 0)..version(NEWEST + 1, 0)).contains(&self.version) {
             let message =
                 format!("there is no data for Talos {}, so 1.{} is used instead", self.version, self.minor);

@@ -17,9 +17,8 @@ use crate::secrets::stand_in;
 use crate::syntax::Node;
 
 /// Talos validates more in these than their schema says.
-const NOT_VALIDATED: [&str; 5] = [
+const NOT_VALIDATED: [&str; 4] = [
     "machine.disks",
-    "machine.logging",
     "machine.network.interfaces",
     "machine.network.kubespan",
     "machine.systemDiskEncryption",

@@ -46,9 +46,32 @@ pub fn check(validator: &mut Validator) {
     if subnet.set_text().is_some() && !advertised.items().is_empty() {
         validator.reject(subnet, "`subnet` conflicts with `advertisedSubnets`");
     }
+    check_services(validator);
     check_subnets(validator, config.at("KubeNetworkConfig"));
     let is_port = |text: &str| text.parse::<u16>().is_ok_and(|port| port > 0);
     validator.require(config.at("KubePrismConfig.port"), &is_port, "a port");
+}
+
+/// The services that the node itself talks to.
+fn check_services(validator: &mut Validator) {
+    let config = validator.config;
+    if config.is_on("cluster.discovery.enabled")
+        && !config.is_on("cluster.discovery.registries.service.disabled")
+    {
+        let has_no_path = |text: &str| Url::parse(text).is_some_and(|url| matches!(url.path, "" | "/"));
+        validator.require(
+            config.at("cluster.discovery.registries.service.endpoint"),
+            &has_no_path,
+            "a URL without a path",
+        );
+    }
+    for destination in config.at("machine.logging.destinations").items() {
+        let is_socket = |text: &str| {
+            Url::parse(text).is_some_and(|url| matches!(&*url.scheme, "tcp" | "udp") && !url.host.is_empty())
+        };
+        validator.require_fields(destination, "endpoint format");
+        validator.require(destination.get("endpoint"), &is_socket, "a `tcp` or `udp` URL");
+    }
 }
 
 /// Talos validates these only in the document of 1.14. The flag rules check their sizes.

@@ -3,6 +3,7 @@
 use super::Validator;
 use crate::base::go::label;
 use crate::base::go::text::decode_base64;
+use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
 use crate::syntax::{Node, placeholder};
 
@@ -25,8 +26,8 @@ pub fn check(validator: &mut Validator) {
     let install = config.at("machine.install");
     if config.is_on("machine.install.grubUseUKICmdline") && !install.get("extraKernelArgs").items().is_empty()
     {
-        validator
-            .reject(install.get("extraKernelArgs"), "`extraKernelArgs` needs `grubUseUKICmdline: false`");
+        let message = "on bare metal, Talos will reject this config, because `grubUseUKICmdline` is `true`";
+        validator.problems.at(Code::SuspiciousValue, install.get("extraKernelArgs"), message);
     }
     let access = config.at("KubeTalosAPIAccessConfig machine.features.kubernetesTalosAPIAccess");
     if access.get("kind").is_written() || access.get("enabled").boolean() == Some(true) {
