@@ -42,21 +42,19 @@ pub fn check(validator: &mut Validator) {
         let (value, effect) = text.split_once(':').unwrap_or(("", text));
         label::is_value(value) && matches!(effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute")
     };
-    let maps: [(_, &dyn Fn(&str) -> bool, _); 3] = [
-        ("KubeNodeConfig.labels machine.nodeLabels", &label::is_value, "a valid value for a label"),
-        (
-            "KubeNodeConfig.taints machine.nodeTaints",
-            &is_taint,
-            "an effect such as `NoSchedule`, or `value:effect`",
-        ),
-        ("KubeNodeConfig.annotations machine.nodeAnnotations", &|_| true, ""),
-    ];
-    for (paths, is_valid, what) in maps {
-        for entry in config.at(paths).entries() {
-            if !label::is_key(&entry.name) && !placeholder::is_in(&entry.name) {
-                validator.reject(&entry.node, &format!("{} is not a valid key", quote(&entry.name)));
-            }
-            validator.require(&entry.node, is_valid, what);
+    let (labels, taints) = (
+        config.at("KubeNodeConfig.labels machine.nodeLabels"),
+        config.at("KubeNodeConfig.taints machine.nodeTaints"),
+    );
+    labels
+        .children()
+        .for_each(|value| validator.require(value, &label::is_value, "a valid value for a label"));
+    let effect = "an effect such as `NoSchedule`, or `value:effect`";
+    taints.children().for_each(|value| validator.require(value, &is_taint, effect));
+    let annotations = config.at("KubeNodeConfig.annotations machine.nodeAnnotations");
+    for entry in [labels, taints, annotations].into_iter().flat_map(Node::entries) {
+        if !label::is_key(&entry.name) && !placeholder::is_in(&entry.name) {
+            validator.reject(&entry.node, &format!("{} is not a valid key", quote(&entry.name)));
         }
     }
 }
