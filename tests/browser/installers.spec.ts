@@ -19,6 +19,18 @@ kube-apiserver-arg:
 EOF
 `;
 
+const CA_KEY = btoa("a made-up key of the cluster's CA");
+
+const TALOS = `cluster:
+  ca:
+    key: ${CA_KEY}
+  apiServer:
+    extraArgs:
+      oidc-issuer-url: https://login.example.com
+      oidc-client-id: kubernetes
+      oidc-ca-file: /var/oidc/ca.crt
+`;
+
 async function fix(app: Playground, code: string) {
   await app
     .problem(code)
@@ -64,4 +76,15 @@ test("a config that suits both programs can be read as RKE2's", async ({ app, pa
   await expect(app.problems).toContainText("No problems");
   await app.button(/^etcd/).click();
   await expect(app.flags).toContainText("quota-backend-bytes: 8589934592");
+});
+
+test("a Talos config is fixed, and shared without its keys", async ({ app, page }) => {
+  await app.paste(TALOS);
+  await expect(page.getByLabel("Talos version")).toBeVisible();
+  await fix(app, "unmounted-path");
+  await shareAndOpen(app, page);
+  expect(await app.text()).toContain("extraVolumes");
+  expect(await app.text()).not.toContain(CA_KEY);
+  await expect(app.flags).toContainText("--oidc-ca-file=/var/oidc/ca.crt");
+  await expect(app.problems).toContainText("No problems");
 });

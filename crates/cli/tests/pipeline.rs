@@ -25,6 +25,19 @@ const UNRELATED: [(&str, &str); 5] = [
 ];
 
 #[test]
+fn a_config_is_read_with_its_drop_ins_and_not_with_those_of_another_machine() {
+    let folder = repository(&[
+        ("one/config.yaml", "cni: canal\nkube-apiserver-arg: [oidc-issuer-url=https://login.example.com]\n"),
+        ("one/config.yaml.d/client.yaml", "kube-apiserver-arg+: [oidc-client-id=kubernetes]\n"),
+        ("two/config.yaml", "cluster-init: true\n"),
+    ]);
+    let run = kubeargs(&["render", folder.path().to_str().unwrap()], "");
+    assert_eq!((run.status, run.stdout.matches("* --oidc-client-id").count()), (0, 1), "{}", run.stdout);
+    let run = kubeargs(&["check", folder.path().to_str().unwrap()], "");
+    assert!(run.stdout.contains("(RKE2 server config.yaml, k3s server config.yaml)"), "{}", run.stdout);
+}
+
+#[test]
 fn unrelated_and_ignored_files_do_not_fail_a_folder() {
     let cluster = "resource \"rancher2_cluster\" \"a\" {\n rke_config {\n services {\n scheduler { extra_args = { v = var.level } }\n }\n }\n}\n";
     let related = [

@@ -480,6 +480,9 @@ fn a_key_is_renamed_only_if_its_value_is_known_to_fit() {
     assert!(!offers("clusterN^: a\napiServer:\n  extraArgs: []", "", "kind"));
     assert!(!offers(&format!("{KIND}containerd^ConfigPatches: ['[a']"), "", "kubeadmConfigPatches"));
     assert!(offers(&format!("{KIND}kubeadmC^: ['kind: InitConfiguration']"), "", "kubeadmConfigPatches"));
+    let service = "resource \"rancher2_cluster\" \"a\" {\n rke_config {\n services {\n scheduler {\n";
+    assert!(offers(&format!("{service}im^ = \"a\"\n"), "", "image"));
+    assert!(!offers(&format!("{service}im^ = local.args\n"), "", "image"));
     for typed in ["run^\n  a: *list", "run^: {a: *list}", "run^:\n  <<: *list"] {
         assert!(!offers(&format!("{KIND}nodes: &list []\n{typed}"), "", "runtimeConfig"), "{typed}");
     }

@@ -52,7 +52,7 @@ fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Ve
     for field in scope.schema.fields(object) {
         // A field whose type has changed has a row for each.
         if scope.field(object, field.name).is_some_and(|chosen| std::ptr::eq(chosen, field)) {
-            let form = Form::Key { blank: blank_of(scope, field, map), item };
+            let form = Form::Key { blank: blank_of(place, field, map), item };
             let offer = Offer::new(field.name, is_valid(place, scope, field, map).then_some(form));
             offers.push(Offer { facts: facts(scope, field), ..offer });
         }
@@ -60,10 +60,13 @@ fn keys(place: &Place, scope: &Scope, object: &str, map: Step, item: Item) -> Ve
     offers
 }
 
-fn blank_of(scope: &Scope, field: &Field, map: Step) -> Blank {
+fn blank_of(place: &Place, field: &Field, map: Step) -> Blank {
     let is_flag_value = field.name == "value" && Place::has_key(map.node, "name");
+    // The lines below a new key may be its value already.
+    let needs_value =
+        place.scope.is_some_and(|scope| scope.kind.hints.rejects_null) && place.step(0).node.is_null();
     match Blank::of(&field.of) {
-        _ if scope.kind.hints.rejects_null => Blank::filled(&field.of),
+        _ if needs_value => Blank::filled(&field.of),
         Blank::Text if is_flag_value => Blank::Quoted,
         blank => blank,
     }

@@ -1,5 +1,7 @@
 //! Builds the commands of one machine from its merged settings.
 
+use std::collections::HashSet;
+
 use super::config::{Config, Item};
 use super::defaults::{Defaults, Given};
 use super::entries::{self, Entry};
@@ -182,10 +184,9 @@ fn add_flags(defaults: &Defaults, invocation: &mut Invocation, problems: &mut Pr
 /// Reports a setting whose only effect on this component is a flag that an entry sets to something else.
 fn report_lost_setting((given, setting): &Given, args: &[Arg], problems: &mut Problems) {
     let mut rivals = args.iter().filter(|arg| arg.name() == given.name() && arg.is_own());
-    let has_value =
-        |arg: &Arg| given.value().split(',').all(|part| arg.value().split(',').any(|own| own == part));
+    let kept: HashSet<&str> = rivals.clone().flat_map(|arg| arg.value().split(',')).collect();
     if let Some(setting) = setting.filter(|item| !item.key.is_none())
-        && !rivals.clone().any(has_value)
+        && !given.value().split(',').all(|part| kept.contains(part))
         && let Some(winner) = rivals.next_back()
     {
         let message =

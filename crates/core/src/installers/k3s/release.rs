@@ -1,8 +1,10 @@
 //! Which program reads the settings, and what each of its patch releases has.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::Split;
+use std::sync::OnceLock;
 
 use crate::base::Version;
 use crate::catalog::{Target, rows};
@@ -34,8 +36,15 @@ pub struct Release {
 
 /// The other columns of the rows of one kind.
 pub fn facts(kind: &str) -> impl Iterator<Item = Split<'static, char>> {
-    rows(include_str!("../../../data/k3s.tsv"))
-        .filter_map(move |(_, mut columns)| (columns.next() == Some(kind)).then_some(columns))
+    static BY_KIND: OnceLock<HashMap<&str, Vec<Split<char>>>> = OnceLock::new();
+    let by_kind = BY_KIND.get_or_init(|| {
+        let mut by_kind = HashMap::<_, Vec<_>>::new();
+        for (_, mut columns) in rows(include_str!("../../../data/k3s.tsv")) {
+            by_kind.entry(columns.next().unwrap_or_default()).or_default().push(columns);
+        }
+        by_kind
+    });
+    by_kind.get(kind).into_iter().flatten().cloned()
 }
 
 /// The first patch of each minor release that has something. Later minor releases have it too.

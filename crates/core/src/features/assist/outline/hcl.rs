@@ -95,7 +95,7 @@ impl Reader<'_> {
         let name = &self.text[token.whole.clone()];
         if self.text[token.whole.end..].starts_with('(') {
             if !TRANSPARENT.contains(&name) {
-                return null();
+                return unknown();
             }
             self.at = token.whole.end + 1;
             return self.nested(&|reader| {
@@ -108,11 +108,11 @@ impl Reader<'_> {
         }
         let mut node = self.take_scalar(&token, Role::Value, Layout::HclExpression);
         if matches!(node.value, Value::Scalar(_, Style::Plain)) && name.contains('.') {
-            node.value = Value::Null;
+            node.value = unknown().value;
         }
         let rest = self.text[self.at..].trim_start_matches([' ', '\t']);
         let is_operand = !rest.is_empty() && !rest.starts_with(['\r', '\n', '#', '/', ',', '}', ']', ')']);
-        if is_operand { null() } else { node }
+        if is_operand { unknown() } else { node }
     }
 
     /// The items of a list or the arguments of a call, with the closing bracket.
@@ -170,4 +170,9 @@ impl Reader<'_> {
         self.skip_to(after);
         node
     }
+}
+
+/// Like an alias, an expression has a value that the outline can't see.
+fn unknown() -> Node {
+    Node { value: Value::Scalar("*".into(), Style::Plain), ..null() }
 }
