@@ -30,9 +30,11 @@ fn a_config_is_read_with_its_drop_ins_and_not_with_those_of_another_machine() {
         ("one/config.yaml", "cni: canal\nkube-apiserver-arg: [oidc-issuer-url=https://login.example.com]\n"),
         ("one/config.yaml.d/client.yaml", "kube-apiserver-arg+: [oidc-client-id=kubernetes]\n"),
         ("two/config.yaml", "cluster-init: true\n"),
+        ("two/config.yaml.d/verbose.yaml", "v: 4\n"),
     ]);
     let run = kubeargs(&["render", folder.path().to_str().unwrap()], "");
     assert_eq!((run.status, run.stdout.matches("* --oidc-client-id").count()), (0, 1), "{}", run.stdout);
+    assert!(run.stdout.contains("--v=4"), "{}", run.stdout);
     let run = kubeargs(&["check", folder.path().to_str().unwrap()], "");
     assert!(run.stdout.contains("(RKE2 server config.yaml, k3s server config.yaml)"), "{}", run.stdout);
 }

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{Contents, Document, NodeSetup, Options};
-use crate::base::Version;
+use crate::base::{Sources, Version};
 use crate::catalog::{self, Program};
 use crate::diagnostic::Problems;
 use crate::diagnostic::wording::nearest;
@@ -21,8 +21,8 @@ pub struct Kind {
     pub contents: &'static Contents,
     /// Whether a document with this kind's name, and with this `apiVersion` if any, is of this kind.
     pub claims: fn(&Self, Option<&str>, &Node) -> bool,
-    /// Whether a file without a header is of this kind because of its path alone.
-    pub is_at: fn(&str) -> bool,
+    /// Whether a file without a header is of this kind because of its path and the files next to it.
+    pub is_at: fn(&str, &Sources) -> bool,
     /// The field that names the Kubernetes version.
     pub version_field: fn(&Node) -> &Node,
     /// Whether a Kubernetes minor release reads an `apiVersion`. `None` leaves that to the schema.
@@ -129,7 +129,7 @@ impl Kind {
             schema: Some(schema),
             contents,
             claims: |kind, api_version, _| kind.fits_group(api_version, true),
-            is_at: |_| false,
+            is_at: |_, _| false,
             version_field: |_| Node::MISSING,
             is_served: |_, _| None,
             has_newer_form: |_| None,

@@ -240,7 +240,7 @@ impl Reader<'_> {
 
     pub fn kind_by_path(&self) -> Option<&'static Kind> {
         let path = self.setting.path.as_deref()?;
-        formats::kinds().find(|kind| (kind.is_at)(path))
+        formats::kinds().find(|kind| (kind.is_at)(path, self.sources))
     }
 
     fn enclose_from(&mut self, first: usize) {

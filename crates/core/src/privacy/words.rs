@@ -16,7 +16,7 @@ const STRUCTURE: &str = "true false null yaml yml json hcl terraform tf sh bash 
     if else end range with for endif endfor Containers Container ID Image Port Ports Host Command Args State Mounts \
     Volumes Type HostPath Path HostPathType Liveness Readiness Startup http-get from ro rw none \
     function local then fi do done curl wget cp mv ln chmod install sed yq select http https x \
-    k3s rke2 server agent docker run \
+    k3s rke2 server agent docker run enable restart start set unset \
     Error error panic unknown flag Usage \
     data stringData binaryData items op add remove replace List ConfigMap";
 

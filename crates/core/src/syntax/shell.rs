@@ -49,7 +49,7 @@ pub fn find(excerpt: &Excerpt, mut most_words: usize) -> Option<Vec<ShellCommand
     while at < text.len() {
         let line = text[at..].trim_start_matches([' ', '\t']);
         let (is_commented, is_service) = (line.starts_with(['#', ';']), line.starts_with("ExecStart="));
-        let Words { mut words, is_excerpt, .. } = command(excerpt, &mut at, most_words);
+        let Words { mut words, is_excerpt, .. } = command(excerpt, &mut at, most_words, false);
         most_words = most_words.checked_sub(words.len())?;
         let replaces = is_service && std::mem::replace(&mut is_reset, words.iter().all(|word| word.is("")));
         let start = (0..words.len()).find(|&index| starts_command(&words, index));
@@ -72,7 +72,7 @@ pub fn words(excerpt: &Excerpt, most_words: usize) -> Vec<Node> {
             break;
         }
         let start = at;
-        let word = word(text, &mut at);
+        let word = word(text, &mut at, false);
         words.extend((!word.is_empty()).then(|| Node::string(excerpt.span(start, at), &word)));
     }
     words
@@ -85,6 +85,7 @@ pub fn substitution(text: &str) -> Option<(usize, String)> {
             let name = text[1..].split(|next: char| !next.is_ascii_alphanumeric() && next != '_').next()?;
             Some((1 + name.len(), format!("${{{name}}}")))
         }
+        [b'$', all @ (b'@' | b'*'), ..] => Some((2, format!("${{{}}}", *all as char))),
         [b'`', ..] => {
             let (command, _) = text[1..text.floor_char_boundary(LONGEST_PLACEHOLDER)].split_once('`')?;
             (!command.is_empty() && !command.contains('\n'))
@@ -132,7 +133,9 @@ pub fn is_program(words: &[Node], index: usize) -> bool {
 }
 
 /// Reads the words of one command. A line that starts with a flag continues it, because pasted lines often wrap.
-pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> Words {
+///
+/// In a script, an operator needs no space before it. `ps` shows no quotes, so there it may be a part of a value.
+pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize, is_script: bool) -> Words {
     let text = &*excerpt.text;
     let (mut words, mut is_excerpt, mut is_continued) = (Vec::<Node>::new(), false, false);
     let mut starts = Vec::new();
@@ -166,7 +169,7 @@ pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize) -> Words {
         }
         let word = match environment::starts_quoted_value(rest) {
             true => environment::word(excerpt, at).text.into_owned(),
-            false => word(text, at),
+            false => word(text, at, is_script),
         };
         is_continued = word.is_empty() && text[start..*at].starts_with('\\');
         let typed = &text[start..*at];
@@ -208,12 +211,25 @@ fn is_cut_off(word: &str, after: &str) -> bool {
         && after.chars().next().is_none_or(|next| "\r\n".contains(next))
 }
 
+/// Whether the text after a part of a word starts with an operator.
+fn is_operator(word: &str, rest: &str) -> bool {
+    match rest.as_bytes() {
+        _ if matches!(word, "" | "1" | "2") || word.len() > LONGEST_PLACEHOLDER => false,
+        [b'|', ..] | [b'&', b'&', ..] => true,
+        // `etcd-servers-overrides` has both.
+        [b';', ..] => !word.contains('#'),
+        [b'>', next, ..] => !word.contains('<') && !b"\r\n".contains(next),
+        [b')', ..] => !word.contains('('),
+        _ => false,
+    }
+}
+
 /// One word without its quotes. A quote that is not closed on its line is an ordinary character.
-fn word(text: &str, at: &mut usize) -> String {
+fn word(text: &str, at: &mut usize, is_script: bool) -> String {
     let mut word = String::new();
     while let Some(next) = text[*at..].chars().next().filter(|next| !next.is_whitespace()) {
-        // As in `curl https://example.com|sh`. Any other value may have a `|`, because `ps` shows no quotes.
-        if next == '|' && word.starts_with("http") {
+        if is_script && is_operator(&word, &text[*at..]) {
+            *at += usize::from(next == ')');
             break;
         }
         let after = &text[*at + next.len_utf8()..];

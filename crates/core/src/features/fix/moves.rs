@@ -15,6 +15,16 @@ pub fn delete(site: &Site, title: &str, reason: &str) -> Vec<Attempt> {
     let is_only_child = |level: &usize| {
         site.up(*level).is_some_and(|parent| parent.children().count() == 1) && !site.text.is_hcl
     };
+    // Even an empty list replaces the entries of the files before it, so its key must stay.
+    if let Some(list) =
+        site.up(1).filter(|list| list.items().len() == 1 && site.is_in_strings() && !site.text.is_hcl)
+    {
+        let departures = vec![Departure::gone(list.items()[0].span, reason)];
+        let edit = site.text.rewrite(list, &Node::list(Span::NONE, Vec::new()));
+        return vec![Attempt { departures, needs_review: true, ..Attempt::new(title, vec![edit]) }];
+    } else if site.is_in_strings() && site.up(1).is_some_and(Node::is_map) {
+        return Vec::new();
+    }
     let levels = (own + 1..own + 4).take_while(is_only_child).chain([own]);
     let attempt = |level: usize| {
         let edit = site.text.delete(site.up(level + 1)?, site.up(level)?)?;

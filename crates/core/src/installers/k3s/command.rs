@@ -27,16 +27,8 @@ impl Command {
         Self { distribution, program, role, version, words, variables, is_excerpt: false, is_hint: false }
     }
 
-    /// The command that the install script sets up. `words` follow the shell's name or the script's.
-    pub fn installed(mut self, mut words: &[Node]) -> Self {
-        while let [first, rest @ ..] = words
-            && matches!(first.text_or(""), "-s" | "-" | "--" | "-x" | "-xs" | "-sx")
-        {
-            words = rest;
-            if first.is("-") || first.is("--") {
-                break;
-            }
-        }
+    /// The command that the install script sets up. `words` are the script's arguments.
+    pub fn installed(mut self, words: &[Node]) -> Self {
         let prefix = format!("INSTALL_{}_", self.distribution.program().to_uppercase());
         let all = Node::of_entries(Span::NONE, self.variables.clone());
         let variable = |name: &str| all.get(&[&prefix, name].concat());

@@ -1,13 +1,14 @@
 //! Reads `config.yaml` or one of its drop-ins into a machine's settings.
 
 use super::config::{Config, Item};
+use super::contents::CONTENTS;
 use super::kinds::CONFIG;
 use super::release::{Distribution, Role};
 use super::settings::{self, Setting, Takes};
 use crate::base::Span;
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, Remedy};
-use crate::model::Document;
+use crate::model::{Content, Document};
 use crate::schema::{Consumer, Type};
 use crate::syntax::scalar::{self, Scalar};
 use crate::syntax::{Entry, EntryForm, Node, placeholder};
@@ -156,6 +157,15 @@ impl Config {
 
 fn report_coercion(setting: &Setting, node: &Node, text: &str, problems: &mut Problems) {
     let noun = node.scalar().map_or("text", Scalar::noun);
+    // What a token becomes is a secret too, and a running cluster depends on it.
+    if setting.takes == Takes::Text && !matches!(CONTENTS.get("*", setting.name), Some(Content::Harmless)) {
+        let message =
+            format!("`{}` is not what is written here, because YAML reads it as {noun}", setting.name);
+        problems
+            .at(Code::ValueCoerced, node, message)
+            .help("put it in quotes, unless the cluster already uses the changed value");
+        return;
+    }
     let (typed, text) = (quote(node.text_or("")), quote(text));
     let problem = problems.at(
         Code::ValueCoerced,

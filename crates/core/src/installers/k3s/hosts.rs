@@ -1,12 +1,12 @@
 //! Sorts the input's files and commands into machines, and decides which program and role each has.
 
 use super::kinds::{self, COMMAND};
-use super::options;
 use super::release::{Distribution, Role};
 use super::settings::{self, Setting};
+use super::{labels, options};
 use crate::base::{Order, Sources};
 use crate::model::{Document, Options, ReadAs};
-use crate::syntax::Node;
+use crate::syntax::{Node, placeholder};
 
 /// How many machines back a file looks for the others of its folder.
 const NEARBY: usize = 50;
@@ -24,6 +24,8 @@ pub struct Host<'a> {
 
 pub struct File<'a> {
     pub document: &'a Document,
+    /// The document, or the part of it that a comment gives this file's name.
+    pub root: Node,
     /// Its name in `config.yaml.d`. Empty for `config.yaml` itself.
     pub drop_in: String,
     /// It follows another document in the same file.
@@ -34,25 +36,30 @@ pub fn all<'a>(documents: &[&'a Document], sources: &Sources) -> Vec<Host<'a>> {
     let mut documents = documents.to_vec();
     documents.order_by_key(|document| document.root.span.start);
     let mut hosts: Vec<Host> = Vec::new();
-    for document in documents {
-        let label = (!document.is(&COMMAND)).then(|| label_above(document, sources)).flatten();
-        let path = label.or(document.path.as_deref()).and_then(kinds::split_path);
-        let (folder, drop_in) = (path.as_ref().map(|path| &path.0), path.as_ref().map_or("", |path| &path.1));
-        let previous = hosts.last().and_then(|host| host.files.last()).map(|file| file.document);
-        let is_unread = label.is_none() && previous.is_some_and(|previous| shares_file(previous, document));
-        let mut nearby = hosts.iter().enumerate().rev().take(NEARBY);
-        let candidate = nearby
-            .find(|(_, host)| folder.is_none() || host.folder.is_none() || host.folder.as_ref() == folder);
-        let index = match candidate {
-            Some((index, host)) if is_unread || host.has_room_for(document, drop_in) => index,
-            _ => hosts.len(),
-        };
-        hosts.resize_with(hosts.len().max(index + 1), Host::default);
-        let host = &mut hosts[index];
-        host.folder = host.folder.take().or(folder.cloned());
-        match document.is(&COMMAND) {
-            true => host.commands.push(document),
-            false => host.files.push(File { document, drop_in: drop_in.to_owned(), is_unread }),
+    for (index, document) in documents.iter().enumerate() {
+        if document.is(&COMMAND) {
+            // A script that can install either role writes its files for the server.
+            let has_role = |one: &Document, role| one.root.get("role").is(role) && one.is(&COMMAND);
+            let leaves_files = has_role(document, "agent")
+                && documents.get(index + 1).is_some_and(|next| has_role(next, "server"));
+            let joins = hosts.last().is_some_and(|host| host.takes_command(document));
+            match joins && leaves_files {
+                true => hosts.insert(hosts.len() - 1, Host { commands: vec![document], ..Host::default() }),
+                false if joins => hosts.last_mut().into_iter().for_each(|host| host.commands.push(document)),
+                false => hosts.push(Host { commands: vec![document], ..Host::default() }),
+            }
+            continue;
+        }
+        for (root, label) in labels::files_in(document, sources) {
+            let previous = hosts.last().and_then(|host| host.files.last()).map(|file| file.document);
+            let is_unread =
+                label.is_none() && previous.is_some_and(|previous| shares_file(previous, document));
+            let (folder, drop_in) = label.or(document.path.as_deref()).and_then(kinds::split_path).unzip();
+            add_file(
+                &mut hosts,
+                File { document, root, drop_in: drop_in.unwrap_or_default(), is_unread },
+                folder,
+            );
         }
     }
     hosts.retain(|host| {
@@ -62,49 +69,68 @@ pub fn all<'a>(documents: &[&'a Document], sources: &Sources) -> Vec<Host<'a>> {
     hosts
 }
 
+fn add_file<'a>(hosts: &mut Vec<Host<'a>>, file: File<'a>, folder: Option<String>) {
+    let mut nearby = hosts.iter_mut().rev().take(NEARBY);
+    match nearby.find(|host| folder.is_none() || host.folder.is_none() || host.folder == folder) {
+        Some(host)
+            if file.is_unread
+                || host.takes_file(&file) && reads_folder(host.field("words"), folder.as_deref()) =>
+        {
+            host.folder = host.folder.take().or(folder);
+            host.files.push(file);
+        }
+        _ => hosts.push(Host { files: vec![file], commands: Vec::new(), folder }),
+    }
+}
+
+/// Whether a command with these words reads the files in a folder, and not one that its `--config` names.
+fn reads_folder(words: &Node, folder: Option<&str>) -> bool {
+    let words = words.items();
+    let named = words.iter().enumerate().find_map(|(index, word)| match options::split(word.text()?)? {
+        ("c" | "config", value) => value.or(words.get(index + 1)?.text()),
+        _ => None,
+    });
+    let default = folder.filter(|folder| folder.starts_with("/etc/rancher/"));
+    named
+        .zip(default)
+        .is_none_or(|(named, folder)| named == format!("{folder}config.yaml") || placeholder::is_in(named))
+}
+
 fn shares_file(one: &Document, other: &Document) -> bool {
     let stream = |document: &Document| document.stream.as_ref().map(|(roots, _)| roots.as_ptr());
     stream(one).is_some() && stream(one) == stream(other)
 }
 
-/// The path in the lines just above a document, as in `# config.yaml.d/10-audit.yaml` or `$ cat config.yaml`.
-fn label_above<'a>(document: &Document, sources: &Sources<'a>) -> Option<&'a str> {
-    let file = sources.file_at(document.root.key.start)?;
-    let text: &'a str = file.source.text().get(..document.root.key.start - file.start)?;
-    if document.path.as_deref().and_then(kinds::split_path).is_some() {
-        return None;
-    }
-    let mut lines =
-        text.lines().rev().filter(|line| !line.trim().is_empty() && !line.starts_with(['`', '-']));
-    let line = lines.next()?;
-    // A link keeps only the last word of a comment.
-    let words = line.trim_end().rsplit([' ', '`', '"', '\'', '*']).take(if line.starts_with('#') {
-        1
-    } else {
-        usize::MAX
-    });
-    words.map(|word| word.trim_end_matches(':')).find(|word| kinds::split_path(word).is_some())
-}
-
 impl<'a> Host<'a> {
     pub fn of_file(document: &'a Document) -> Self {
-        Self { files: vec![File { document, drop_in: String::new(), is_unread: false }], ..Self::default() }
+        Self {
+            files: vec![File {
+                document,
+                root: document.root.clone(),
+                drop_in: String::new(),
+                is_unread: false,
+            }],
+            ..Self::default()
+        }
     }
 
-    fn has_room_for(&self, document: &Document, drop_in: &str) -> bool {
-        if document.is(&COMMAND) {
-            let (own, new) = (|name| self.field(name), |name| document.root.get(name));
-            let agrees = |name| own(name).text().zip(new(name).text()).is_none_or(|(own, new)| own == new);
-            let adds_a_part = new("distribution").is("rke2")
-                && new("words").items().is_empty() | own("words").items().is_empty();
-            return self.commands.is_empty()
-                || adds_a_part && agrees("distribution") && agrees("role") && self.commands.len() < NEARBY;
-        }
+    fn takes_command(&self, command: &Document) -> bool {
+        let (own, new) = (|name| self.field(name), |name| command.root.get(name));
+        let agrees = |name| own(name).text().zip(new(name).text()).is_none_or(|(own, new)| own == new);
+        let lacks_options = new("words").items().is_empty() || own("words").items().is_empty();
+        let adds_a_part =
+            new("distribution").is("rke2") && lacks_options && agrees("distribution") && agrees("role");
+        (self.commands.is_empty() || adds_a_part && self.commands.len() < NEARBY)
+            && reads_folder(new("words"), self.folder.as_deref())
+    }
+
+    fn takes_file(&self, new: &File) -> bool {
         // `>>` continues a file.
-        let continues =
-            |file: &File| document.partial && file.document.partial && file.document.path == document.path;
+        let continues = |file: &File| {
+            new.document.partial && file.document.partial && file.document.path == new.document.path
+        };
         self.files.len() < NEARBY * 4
-            && self.files.iter().all(|file| file.drop_in != drop_in || continues(file))
+            && self.files.iter().all(|file| file.drop_in != new.drop_in || continues(file))
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &'a Document> {
@@ -120,11 +146,12 @@ impl<'a> Host<'a> {
     }
 
     fn settings(&self) -> impl Iterator<Item = &'static Setting> {
-        let keys =
-            self.files.iter().filter(|file| !file.is_unread).flat_map(|file| file.document.root.entries());
+        let keys = self.files.iter().filter(|file| !file.is_unread).flat_map(|file| file.root.entries());
         let options =
             self.field("words").items().iter().filter_map(|word| Some(options::split(word.text()?)?.0));
-        keys.map(|entry| entry.name.trim_end_matches('+')).chain(options).filter_map(settings::find)
+        // `kube-apiserver-args` is a common slip, and still shows that the file is a server's.
+        let find = |name: &str| settings::find(name).or_else(|| settings::find(name.strip_suffix('s')?));
+        keys.map(|entry| entry.name.trim_end_matches('+')).chain(options).filter_map(find)
     }
 
     /// `named` is the program whose folder the input mentions. `None` if nothing tells.
@@ -143,7 +170,7 @@ impl<'a> Host<'a> {
     fn joins_rke2(&self) -> bool {
         self.files
             .iter()
-            .any(|file| file.document.root.get("server").text_or("").trim_end_matches('/').ends_with(":9345"))
+            .any(|file| file.root.get("server").text_or("").trim_end_matches('/').ends_with(":9345"))
     }
 
     pub fn role(&self, distribution: Distribution) -> Role {

@@ -164,6 +164,16 @@ fn add_flags(defaults: &Defaults, invocation: &mut Invocation, problems: &mut Pr
     let (mut args, replaced) = entries::merge(given.iter().map(|(arg, _)| arg.clone()).collect(), &entries);
     let is_replaced = |(arg, _): &&Given| replaced.iter().any(|other| other.name() == arg.name());
     given.iter().filter(is_replaced).chain(&front).for_each(|one| report_lost_setting(one, &args, problems));
+    for arg in args.iter_mut().filter(|arg| arg.is_reportable && arg.name().is_empty()) {
+        let message = format!(
+            "{component} will not start, because an entry without a name becomes {}",
+            quote(&arg.text)
+        );
+        problems
+            .add(Code::UnknownFlag, arg.name_span, message)
+            .help("remove the empty item, or write `[]` if the list has no others");
+        arg.is_reportable = false;
+    }
     if component == Component::ApiServer {
         check_server_entries(release, &entries, &mut args, problems);
     }

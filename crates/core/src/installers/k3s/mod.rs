@@ -12,15 +12,18 @@ mod hints;
 mod hosts;
 mod kinds;
 mod kubelet;
+mod labels;
 mod machine;
 mod mounts;
 mod network;
 mod options;
+mod recognise;
 mod release;
 mod render;
 mod script;
 mod settings;
 mod validate;
+mod variables;
 mod wrappers;
 
 use crate::base::{Component, Span};
@@ -68,7 +71,7 @@ impl Installer for Distribution {
     }
 
     fn recognise(&self, fragment: &Fragment) -> Option<Match> {
-        kinds::recognise(fragment).filter(|_| *self == Self::K3s)
+        recognise::fragment(fragment).filter(|_| *self == Self::K3s)
     }
 
     fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered {

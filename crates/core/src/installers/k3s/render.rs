@@ -14,7 +14,8 @@ pub fn all(documents: &[&Document], context: &mut Context) -> Rendered {
     let named = (!hosts.is_empty()).then(|| named_in_input(context)).flatten();
     let mut rendered = Rendered::default();
     for (index, host) in hosts.iter().enumerate() {
-        let roots: Vec<&Node> = host.documents().map(|document| &document.root).collect();
+        let commands = host.commands.iter().map(|command| &command.root);
+        let roots: Vec<&Node> = host.files.iter().map(|file| &file.root).chain(commands).collect();
         if !context.may_render(&roots) {
             break;
         }
@@ -61,7 +62,7 @@ fn read(host: &Host, release: Release, problems: &mut Problems) -> Config {
                 .add(Code::IgnoredField, file.document.place(), message)
                 .help("remove the `---` above it");
         } else {
-            config.read_file(&file.document.root, problems);
+            config.read_file(&file.root, problems);
         }
     }
     config.read_options(host.field("words").items(), problems);

@@ -1,166 +1,171 @@
 //! Finds the commands that run or install k3s or RKE2, in scripts, systemd units and terminal sessions.
 
 use super::command::Command;
+use super::kinds;
 use super::release::{Distribution, Role};
+use super::variables::{self, Variables};
 use crate::base::{Cost, Span};
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Code, Problems};
+use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::Commands;
-use crate::syntax::shell::{self, Words};
-use crate::syntax::{Entry, Excerpt, Node, environment};
-
-const PREFIXES: [&str; 4] = ["INSTALL_K3S_", "INSTALL_RKE2_", "K3S_", "RKE2_"];
-/// The programs read far fewer.
-const MOST_VARIABLES: usize = 50;
+use crate::syntax::{Entry, Excerpt, Node, shell};
 
 struct Finder<'a> {
-    excerpt: &'a Excerpt<'a>,
+    text: &'a str,
     problems: &'a mut Problems,
-    /// Those that are set for all later commands.
-    variables: Vec<Entry>,
+    variables: Variables,
     /// The URL of the install script, if the command before this one pipes it here.
     piped: Option<(Distribution, Node)>,
-    /// An earlier command saved the install script to a file.
-    downloaded: Option<Distribution>,
+    /// The line that last saved the install script to a file.
+    download: Option<(Distribution, &'a str)>,
+}
+
+/// One command of the text.
+struct Line<'w, 'a> {
+    words: &'w [Node],
+    /// The variables among the words.
+    own: Vec<Entry>,
+    /// Its text, with any redirection.
+    typed: &'a str,
+    /// A `|` follows it.
+    pipes: bool,
 }
 
 pub fn find(excerpt: &Excerpt, problems: &mut Problems) -> Commands {
+    const LONGEST_REDIRECTION: usize = 256;
     let text = &*excerpt.text;
     let (mut found, mut taken, mut at) = (Vec::<Command>::new(), Vec::new(), 0);
     if !["k3s", "K3S_", "rke2", "RKE2_"].iter().any(|name| text.contains(name)) {
         return Commands::default();
     }
-    let mut finder = Finder { excerpt, problems, variables: Vec::new(), piped: None, downloaded: None };
+    let mut finder = Finder { text, problems, variables: Variables::default(), piped: None, download: None };
     let mut is_reset = false;
     while at < text.len() {
-        let (start, line) = (at, text[at..].trim_start_matches([' ', '\t']));
-        let words = shell::command(excerpt, &mut at, finder.problems.budget.left(Cost::Nodes));
-        let Some(first) = words.words.first() else { continue };
+        let start = text.len() - text[at..].trim_start_matches([' ', '\t']).len();
+        let is_service = text[start..].starts_with("ExecStart=");
+        let command = shell::command(excerpt, &mut at, finder.problems.budget.left(Cost::Nodes), !is_service);
+        let Some(first) = command.words.first() else { continue };
         // A `#` is root's prompt only at the very start of a paste.
-        if line.starts_with(['#', ';']) && !text[..start].trim_end().is_empty() {
+        if text[start..].starts_with(['#', ';']) && !text[..start].trim_end().is_empty() {
             continue;
         }
-        let weight =
-            words.words.len() + finder.variables.iter().filter_map(|one| one.node.weight(2)).sum::<usize>();
-        if !finder.problems.try_spend(Cost::Nodes, weight, first.span) {
+        if !finder.problems.try_spend(
+            Cost::Nodes,
+            command.words.len() + finder.variables.weight(),
+            first.span,
+        ) {
             break;
         }
-        let own: Vec<Entry> =
-            (0..words.words.len()).filter_map(|index| finder.variable(&words, index)).collect();
-        let has_variables = !own.is_empty();
-        let command = finder.read(&words.words, own, text[..at].ends_with('|'));
-        taken.extend((has_variables || command.is_some()).then_some(start..at));
+        let near = &text[at..text.floor_char_boundary(at + LONGEST_REDIRECTION)];
+        let is_redirected = text[..at].rsplit(' ').next().is_some_and(|last| last.ends_with('>'));
+        let typed = &text[start..at + if is_redirected { near.find('\n').unwrap_or(near.len()) } else { 0 }];
+        let own = variables::assigned_in(&command, excerpt, finder.problems);
+        let line = Line { words: &command.words, own, typed, pipes: text[..at].ends_with('|') };
+        let read = finder.read(&line, is_service);
+        taken.extend((!line.own.is_empty() || read.is_some()).then_some(start..at));
         // An empty `ExecStart=` makes the next one replace the unit's command.
-        let replaces = line.starts_with("ExecStart=") && std::mem::replace(&mut is_reset, first.is(""));
-        if let Some(command) = command {
-            found.pop_if(|earlier| replaces && earlier.program.text() == command.program.text());
-            found.push(Command { is_excerpt: words.is_excerpt, ..command });
+        let replaces = is_service && std::mem::replace(&mut is_reset, first.is(""));
+        if let Some(read) = read {
+            found.pop_if(|earlier| replaces && earlier.program.text() == read.program.text());
+            found.push(Command { is_excerpt: command.is_excerpt, ..read });
         }
     }
     // An environment file may have the options, with no command in sight.
-    let options = finder.variables.iter().rfind(|one| &*one.name == "INSTALL_K3S_EXEC");
-    if let Some(options) = options.filter(|_| found.is_empty()) {
-        let program = Node::string(options.node.key, "");
-        found.push(Command::new(Distribution::K3s, &program, finder.variables.clone()).installed(&[]));
+    let left = finder.variables.with(&[], false);
+    if let Some(options) =
+        left.iter().find(|one| &*one.name == "INSTALL_K3S_EXEC").filter(|_| found.is_empty())
+    {
+        found.push(
+            Command::new(Distribution::K3s, &Node::string(options.node.key, ""), left.clone()).installed(&[]),
+        );
     }
     found.retain(|command| !command.words.iter().any(|word| word.is("--help") || word.is("-h")));
     (found.into_iter().map(Command::into_document).collect(), taken)
 }
 
-impl Finder<'_> {
-    /// `own` are the variables among the words. `pipes` says whether a `|` follows them.
-    fn read(&mut self, words: &[Node], own: Vec<Entry>, pipes: bool) -> Option<Command> {
-        let text = |index: usize| words.get(index).map_or("", |word| word.text_or(""));
-        let program = words.iter().position(|word| !is_lead_in(word.text_or(""))).unwrap_or(words.len());
-        let is_shell = matches!(text(program).rsplit('/').next(), Some("sh" | "bash" | "zsh" | "ash"));
-        let mut variables = self.variables.clone();
-        variables.retain(|earlier| own.iter().all(|one| one.name != earlier.name));
-        variables.extend(own.iter().take(MOST_VARIABLES).cloned());
+impl<'a> Finder<'a> {
+    fn read(&mut self, line: &Line<'_, 'a>, is_service: bool) -> Option<Command> {
+        let (words, texts) = (line.words, Vec::from_iter(line.words.iter().map(|word| word.text_or(""))));
+        let prompt = usize::from(texts[0].ends_with(['$', '#']) && texts.len() > 1);
         if let Some((distribution, url)) = self.piped.take() {
-            return is_shell
-                .then(|| Command::new(distribution, &url, variables).installed(&words[program + 1..]));
+            let Some(shell) = texts.iter().position(|word| is_shell(word)) else { return self.skip(line) };
+            return Some(self.install(distribution, &url, line, after_shell_options(&words[shell + 1..])));
         }
         if let Some((index, distribution)) =
-            words.iter().enumerate().find_map(|(index, word)| Some((index, installed_by(word)?)))
+            texts.iter().enumerate().find_map(|(index, url)| Some((index, installed_by(url)?)))
         {
             // As in `bash <(curl https://get.k3s.io) server`.
-            if is_shell && text(index).ends_with(')') {
-                return Some(
-                    Command::new(distribution, &words[index], variables).installed(&words[index + 1..]),
-                );
-            } else if pipes {
-                own.iter().for_each(|variable| self.report_given_to_curl(variable));
+            if texts[..index].iter().any(|word| word.starts_with("<(")) {
+                return Some(self.install(distribution, &words[index], line, &words[index + 1..]));
+            } else if line.pipes {
+                line.own.iter().for_each(|variable| self.report_given_to_curl(variable));
                 self.piped = Some((distribution, words[index].clone()));
-                return None;
-            } else if text(index).contains("://") {
-                self.downloaded = Some(distribution);
-                return None;
+            } else {
+                self.download = Some((distribution, line.typed));
             }
+            return None;
         }
         if let Some((distribution, index, role)) = (0..words.len()).find_map(|index| binary_at(words, index))
         {
-            let command = Command::new(distribution, &words[index], variables);
+            let command =
+                Command::new(distribution, &words[index], self.variables.with(&line.own, !is_service));
             let (version, words, role) =
                 (words[index].clone(), words[role + 1..].to_vec(), words[role].clone());
             return Some(Command { version, words, role, ..command });
         }
-        if program == words.len() {
-            self.variables = variables.split_off(variables.len().saturating_sub(MOST_VARIABLES));
-            return None;
-        }
-        if text(program) == "systemctl" {
+        if texts.contains(&"systemctl")
+            && ["enable", "restart", "start"].iter().any(|verb| texts.contains(verb))
+        {
             return words.iter().find_map(unit);
         }
-        // A script that was saved first is known by its name, or by the variables that it is given.
-        let file = program + usize::from(is_shell);
-        let installs =
-            |one: &Entry| Distribution::of_version(&one.name.strip_prefix("INSTALL_")?.to_lowercase());
-        let distribution = variables.iter().rev().find_map(installs).or(self.downloaded)?;
-        let name = text(file).rsplit('/').next()?;
-        let is_named = name == "install.sh"
-            || name.contains(distribution.program())
-                && name.contains("install")
-                && !name.contains("uninstall");
-        let is_script = name.ends_with(".sh") && (is_named || own.iter().any(|one| installs(one).is_some()));
-        is_script.then(|| Command::new(distribution, &words[file], variables).installed(&words[file + 1..]))
-    }
-
-    /// A word such as `K3S_URL=…`. The value of `INSTALL_K3S_EXEC` is a list of words.
-    fn variable(&mut self, command: &Words, index: usize) -> Option<Entry> {
-        let word = &command.words[index];
-        let text = word.text_or("");
-        let (name, value) = text.strip_prefix("Environment=").unwrap_or(text).split_once('=')?;
-        if !PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
+        if !line.typed.contains("EXEC+=") && self.variables.follow(&texts[prompt..], &line.own) {
             return None;
         }
-        if name != "INSTALL_K3S_EXEC" {
-            return Some(Entry::new(name, Node::string(word.span, value)));
-        }
-        let assignment = environment::word(self.excerpt, &mut command.starts[index].clone());
-        let start = assignment.text.find(name).map_or(0, |at| at + name.len() + 1).min(assignment.text.len());
-        let value = assignment.part(start..assignment.text.len());
-        let words = shell::words(&value, self.problems.budget.left(Cost::Nodes));
-        self.problems.try_spend(Cost::Nodes, words.len(), word.span);
-        self.report_inner_quotes(&value);
-        Some(Entry::new(name, Node::list(word.span, words)))
+        self.saved_script(line, &texts[prompt..], &words[prompt..]).or_else(|| self.skip(line))
     }
 
-    /// The script escapes punctuation before it evaluates the value, and quotes keep those backslashes.
-    fn report_inner_quotes(&mut self, value: &Excerpt) {
-        let mut start = 0;
-        for (index, part) in value.text.split(['"', '\'']).enumerate() {
-            if index % 2 == 1
-                && part.contains(|next| "[]!#%&()*;<=>?_`{|}".contains(next))
-                && !part.contains(['$', '{'])
-            {
-                let message = "the install script puts a backslash before the punctuation in these inner quotes, \
-                    and it is not known what systemd makes of that";
-                let problem =
-                    self.problems.add(Code::Unverified, value.span(start, start + part.len()), message);
-                problem.help("remove the inner quotes, or pass the option after `sh -s -`");
+    /// An install script in a file is known by its download, or by the variables that it is given.
+    fn saved_script(&mut self, line: &Line, texts: &[&str], words: &[Node]) -> Option<Command> {
+        let is_lead_in = |word: &str| {
+            word.contains('=') || word.starts_with('-') || is_shell(word) || matches!(word, "sudo" | "env")
+        };
+        let file = texts.iter().position(|word| !is_lead_in(word))?;
+        let name = texts[file].rsplit('/').next().filter(|name| name.ends_with(".sh"))?;
+        let installs =
+            |one: &Entry| Distribution::of_version(&one.name.strip_prefix("INSTALL_")?.to_lowercase());
+        let saved = self.download.filter(|(_, typed)| {
+            typed.split([' ', '/', '>', '"', '\'', '\r', '\n']).any(|word| word == name)
+        });
+        let inherited = self.variables.with(&[], true);
+        let offline =
+            inherited.iter().filter(|one| one.name.ends_with("SKIP_DOWNLOAD") && name == "install.sh");
+        let distribution = line.own.iter().chain(offline).find_map(installs).or(saved.map(|(one, _)| one))?;
+        Some(self.install(distribution, &words[file], line, &words[file + 1..]))
+    }
+
+    fn install(
+        &mut self,
+        distribution: Distribution,
+        program: &Node,
+        line: &Line,
+        words: &[Node],
+    ) -> Command {
+        for variable in
+            self.variables.unexported().filter(|one| line.own.iter().all(|own| own.name != one.name))
+        {
+            // It may only be a part of another value.
+            let uses = [format!("${}", variable.name), format!("${{{}", variable.name)];
+            if variable.name.starts_with("INSTALL_") && !uses.iter().any(|one| self.text.contains(one)) {
+                let message = format!(
+                    "the install script does not get {}, because it is not exported",
+                    quote(&variable.name)
+                );
+                self.problems
+                    .add(Code::IgnoredField, variable.node.key, message)
+                    .help("put `export` before it");
             }
-            start += part.len() + 1;
         }
+        Command::new(distribution, program, self.variables.with(&line.own, true)).installed(words)
     }
 
     fn report_given_to_curl(&mut self, variable: &Entry) {
@@ -170,19 +175,46 @@ impl Finder<'_> {
         );
         self.problems.add(Code::IgnoredField, variable.node.key, message).help("move it after the `|`");
     }
+
+    /// Lists a command as not checked, if it may change the settings in a way that is not followed here.
+    fn skip(&mut self, line: &Line) -> Option<Command> {
+        let has = |marks: &[&str]| marks.iter().any(|mark| line.typed.contains(mark));
+        let writes = has(&["config.yaml"])
+            && kinds::owner_of(line.typed).is_some()
+            && has(&[" >", "tee ", "sed ", "yq "]);
+        let has_options = has(&["INSTALL_K3S_EXEC", "-arg=", "-arg "]) && has(&["--"])
+            || has(&["get.k3s.io", "get.rke2.io"]) && has(&["|"]);
+        if writes || has_options {
+            let what = "a command that may change the settings of k3s or RKE2";
+            self.problems.not_checked(UncheckedKind::Document, line.words[0].span, what);
+        }
+        None
+    }
 }
 
-/// A prompt, a variable, or a word that only runs the next one.
-fn is_lead_in(word: &str) -> bool {
-    word.contains('=') && !word.starts_with('-')
-        || word.ends_with(['$', '#'])
-        || matches!(word, "sudo" | "-E" | "env" | "export")
+fn is_shell(word: &str) -> bool {
+    matches!(word.rsplit('/').next(), Some("sh" | "bash" | "zsh" | "ash" | "dash"))
+}
+
+/// As in `sh -s -` and `bash -ex -s --`.
+fn after_shell_options(words: &[Node]) -> &[Node] {
+    let is_own = |word: &Node| {
+        word.text_or("").strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    };
+    let rest = &words[words.iter().take_while(|word| is_own(word)).count()..];
+    &rest[usize::from(rest.first().is_some_and(|word| word.is("-") || word.is("--")))..]
 }
 
 /// The program that the script at a URL such as `https://get.k3s.io` installs.
-fn installed_by(word: &Node) -> Option<Distribution> {
-    let url = word.text_or("").trim_end_matches([')', '/']);
-    let is_script = ["get.k3s.io", "get.rke2.io", "install.sh"].iter().any(|end| url.ends_with(end));
+fn installed_by(url: &str) -> Option<Distribution> {
+    let url = url.trim_end_matches('/');
+    let is_copy = url.ends_with("install.sh")
+        && ["/k3s-io/k3s/", "/rancher/rke2/", "/k3s/k3s-", "/rke2/install"]
+            .iter()
+            .any(|part| url.contains(part));
+    let is_script =
+        (url.ends_with("get.k3s.io") || url.ends_with("get.rke2.io") || is_copy && url.contains("://"))
+            && !url.contains(' ');
     is_script.then(|| Distribution::of_version(url))?
 }
 
@@ -201,7 +233,7 @@ fn binary_at(words: &[Node], index: usize) -> Option<(Distribution, usize, usize
     // It may be a container's image, with its tag.
     let name = path.rsplit('/').next()?.split(':').next()?;
     let distribution = Distribution::ALL.into_iter().find(|one| one.program() == name)?;
-    let is_command =
-        text(role + 1).starts_with(['-', '$']) || text(role + 1).is_empty() && path.contains('/');
+    let next = text(role + 1);
+    let is_command = next.len() > 1 && next.starts_with(['-', '$']) || next.is_empty() && path.contains('/');
     (is_command && shell::is_program(words, index)).then_some((distribution, index, role))
 }

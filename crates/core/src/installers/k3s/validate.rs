@@ -7,7 +7,7 @@ use super::defaults::Defaults;
 use super::network::{is_dual_stack, is_ipv6};
 use super::release::Role;
 use super::settings;
-use crate::base::go::{self, net};
+use crate::base::go::{self, label, net};
 use crate::diagnostic::wording::{nearest, one_of, quote};
 use crate::diagnostic::{Code, Problem, Problems, Remedy};
 use crate::syntax::placeholder;
@@ -29,6 +29,14 @@ pub fn check(defaults: &Defaults, problems: &mut Problems) -> bool {
         validator.rke2(defaults);
     }
     is_network_valid
+}
+
+/// A final dash asks to remove a taint, and needs no effect.
+fn is_taint(text: &str) -> bool {
+    let (pair, effect) = text.split_once(':').unwrap_or((text, ""));
+    let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+    let has_effect = matches!(effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute");
+    text.is_empty() || text.ends_with('-') || has_effect && label::is_key(key) && label::is_value(value)
 }
 
 impl Validator<'_> {
@@ -89,6 +97,16 @@ impl Validator<'_> {
         {
             self.reject(url, "`server` must be a URL that starts with `https://`");
         }
+        self.choose("flannel-backend", &["host-gw", "none", "tailscale", "vxlan", "wireguard-native"]);
+        self.choose("ingress-controller", &["ingress-nginx", "none", "traefik"]);
+        // Before, the taints are a flag, which the kubelet checks.
+        if self.config.release.has("kubelet-drop-in") {
+            self.require(
+                "node-taint",
+                &|text| text.split(',').all(is_taint),
+                "a taint such as `key=value:NoSchedule`",
+            );
+        }
         for setting in settings::all().iter().filter(|setting| !setting.choices.is_empty()) {
             self.choose(setting.name, &setting.choices);
         }
@@ -120,6 +138,14 @@ impl Validator<'_> {
     fn rke2(&mut self, defaults: &Defaults) {
         let (config, release) = (self.config, self.config.release);
         let off = |name| config.set(name).filter(|item| go::boolean(&item.text) == Some(false));
+        let plugins = config.parts("cni");
+        let positions = Vec::from_iter(plugins.iter().map(|(name, _)| *name == "multus"));
+        if !matches!(positions[..], [] | [false] | [true, false])
+            && plugins.iter().all(|(_, item)| item.is_known())
+            && !config.is_partial
+        {
+            self.reject(plugins[0].1, "`cni` must be one plugin, or `multus` and then one other");
+        }
         let other = if release.has("rke2-profile-etcd-replaces-cis-1.23") { "etcd" } else { "cis-1.23" };
         self.choose("profile", &["cis", other]);
         if let Some(item) = off("protect-kernel-defaults").filter(|_| defaults.holds("cis")) {

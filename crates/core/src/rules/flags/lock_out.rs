@@ -95,7 +95,10 @@ fn audiences(context: &mut RuleContext) {
         .report(Code::LockOut, first, message)
         .note("they fail until the kubelet renews them; a new cluster has no such tokens")
         .help("add the default audience to your value")
-        .remedy(Remedy::Restore { name: first.arg.name_span, items: vec![(*audience).to_owned()] });
+        .remedy(Remedy::Restore {
+            name: first.arg.name_span,
+            items: before.iter().map(|one| (*one).to_owned()).collect(),
+        });
 }
 
 /// The audiences that existing tokens may have. Without the flag, those are the issuers.
