@@ -235,5 +235,9 @@ fn binary_at(words: &[Node], index: usize) -> Option<(Distribution, usize, usize
     let distribution = Distribution::ALL.into_iter().find(|one| one.program() == name)?;
     let next = text(role + 1);
     let is_command = next.len() > 1 && next.starts_with(['-', '$']) || next.is_empty() && path.contains('/');
-    (is_command && shell::is_program(words, index)).then_some((distribution, index, role))
+    let is_sentence = words[role..]
+        .iter()
+        .take(20)
+        .any(|word| matches!(word.text_or(""), "the" | "to" | "is" | "and" | "with"));
+    (is_command && !is_sentence && shell::is_program(words, index)).then_some((distribution, index, role))
 }
