@@ -11,7 +11,7 @@ use crate::protocol::Task;
 use crate::shared::Shared;
 use crate::state::{Action, Rewrite};
 
-const TARGETS: [(ConvertTo, &str, &str); 7] = [
+const TARGETS: [(ConvertTo, &str, &str); 9] = [
     (ConvertTo::V1beta4, "To kubeadm v1beta4", "Converts the open file from v1beta3"),
     (ConvertTo::V1beta2, "To Cluster API v1beta2", "Converts the open file from v1beta1"),
     (ConvertTo::AuthenticationConfig, "To an authentication config", "Replaces the OIDC flags with a file"),
@@ -19,6 +19,8 @@ const TARGETS: [(ConvertTo, &str, &str); 7] = [
     (ConvertTo::ClusterApi, "My flags for Cluster API", "Gives a snippet to copy"),
     (ConvertTo::Rke, "My flags for RKE", "Gives a snippet to copy"),
     (ConvertTo::Terraform, "My flags for Terraform", "Gives a snippet to copy"),
+    (ConvertTo::Rke2, "My settings for RKE2", "Gives a config.yaml to copy"),
+    (ConvertTo::K3s, "My settings for k3s", "Gives a config.yaml to copy"),
 ];
 
 #[derive(PartialEq, Properties)]

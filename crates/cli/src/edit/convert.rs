@@ -13,7 +13,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     if is_snippet && (args.output.write || args.output.diff) {
         return Err(Error::SnippetInPlace);
     }
-    let (original, options) = (open(&args.path, &args.output)?, args.analysis.options());
+    let (original, mut options) = (open(&args.path, &args.output)?, args.analysis.options());
     let conversion = match kubeargs_core::convert(&original.source, &options, args.to) {
         Ok(conversion) => conversion,
         Err(error) => {
@@ -29,5 +29,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     conversion.files.iter().for_each(|file| output::print_note(&needed(file)));
     print_text(&conversion.text, conversion.text.as_bytes())?;
     notes.iter().for_each(|note| output::print_note(note));
+    // `--as` describes the input.
+    options.read_as = None;
     Ok(check_result("", &[Source::new("", conversion.text)], &options, false))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Mount;
+use super::{Mount, Setting};
 use crate::base::{Component, Source, Version, named_enum};
 use crate::syntax::Node;
 
@@ -21,6 +21,15 @@ named_enum! {
         Terraform "terraform",
         /// In place: `--oidc-*` flags to an AuthenticationConfiguration.
         AuthenticationConfig "authentication-config",
+        /// This target and the next write the flags, and the fields that they have settings for, as a `config.yaml`.
+        Rke2 "rke2",
+        K3s "k3s",
+    }
+}
+
+impl ConvertTo {
+    pub(crate) fn has_settings(self) -> bool {
+        matches!(self, Self::Rke2 | Self::K3s)
     }
 }
 
@@ -46,6 +55,8 @@ pub struct SnippetRequest {
     pub mounts: Vec<(Component, Mount)>,
     /// Items of a Pod's `env`.
     pub environment: Vec<(Component, Node)>,
+    /// Only for a target that has settings.
+    pub portable: Vec<Setting>,
     /// The nodes that the kubelet's flags are meant for.
     pub kubelets: Kubelets,
 }
@@ -65,12 +76,20 @@ impl SnippetRequest {
             flags: Vec::new(),
             mounts: Vec::new(),
             environment: Vec::new(),
+            portable: Vec::new(),
             kubelets: Kubelets::All,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.flags.is_empty() && self.mounts.is_empty() && self.environment.is_empty()
+        self.flags.is_empty()
+            && self.mounts.is_empty()
+            && self.environment.is_empty()
+            && self.portable.is_empty()
+    }
+
+    pub fn values(&self, component: Component, flag: &str) -> Option<&[String]> {
+        self.flags.iter().find(|(own, _)| *own == component)?.1.get(flag).map(Vec::as_slice)
     }
 
     pub fn mounts_of(&self, component: Component) -> impl Iterator<Item = &Mount> {

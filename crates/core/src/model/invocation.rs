@@ -111,11 +111,24 @@ impl Invocation {
 
     /// The command that has the same effect, with the keys of its config file as flags.
     pub fn with_file_as_flags(&self) -> Self {
+        if self.file_settings.is_empty() {
+            return self.clone();
+        }
         let as_flag = |arg: &Arg| {
             // etcd's certificates are in two sections of its file.
             let name =
                 arg.name().replace("client-transport-security.", "").replace("transport-security.", "");
-            let Arg { text, name_end, .. } = Arg::default(&name.replace("options.", ""), arg.value());
+            // The file has durations in nanoseconds.
+            let is_duration = self.program.flag(&name).is_ok_and(|facts| facts.kind == "duration");
+            let value = match arg.value().parse::<i64>() {
+                Ok(number) if is_duration => {
+                    let mut units = [(1_000_000_000, "s"), (1_000_000, "ms")].into_iter();
+                    let (size, unit) = units.find(|(size, _)| number % size == 0).unwrap_or((1, "ns"));
+                    format!("{}{unit}", number / size)
+                }
+                _ => arg.value().to_owned(),
+            };
+            let Arg { text, name_end, .. } = Arg::default(&name.replace("options.", ""), &value);
             Arg { text, name_end, ..arg.clone() }
         };
         let args = self.file_settings.iter().map(as_flag).collect();

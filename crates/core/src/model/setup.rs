@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Encryption, Kind};
+use super::{Arg, Encryption, Kind, Portable};
 use crate::syntax::Node;
 
 #[derive(Clone, Default)]
@@ -22,10 +22,30 @@ pub struct Setup {
     pub loaded: Vec<ServerFile>,
     /// Where etcd's data is on the node, if no flag or mount says so.
     pub data_folder: Option<String>,
-    /// The installer writes the encryption config, and rewrites every Secret when encryption is turned on or off.
+    /// The folder in which the installer keeps all keys, certificates and data, if it has one.
+    pub home: Option<String>,
+    /// Where the API server's data is, if the installer offers a choice.
+    pub datastore: Option<Datastore>,
+    /// What the installer sets in a drop-in file and no flag overrides, each in the form of its flag.
+    pub drop_in: Vec<Arg>,
+    pub portable: Rc<Portable>,
+    /// The installer writes the encryption config.
     pub manages_encryption: bool,
+    /// It also rewrites every Secret when encryption is turned on or off.
+    pub rewrites_secrets: bool,
     /// The installer binds a role to every kubelet, so they don't depend on the `Node` authorizer.
     pub binds_node_role: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Datastore {
+    Sqlite,
+    /// An etcd that the installer runs.
+    Embedded,
+    /// An etcd that `--etcd-servers` names.
+    Etcd,
+    /// The address of a database, without credentials.
+    Sql(String),
 }
 
 /// A configuration file of the API server.

@@ -1,6 +1,7 @@
 //! What changes from one input or release to another.
 
 mod commands;
+mod files_as_flags;
 mod pairing;
 mod risks;
 mod running;
@@ -115,6 +116,7 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
     on_same_release(&mut old, before, &mut new, after);
 
     let mut comparison = Comparison::default();
+    files_as_flags::expand(&mut old.invocations, &mut new.invocations, &mut comparison);
     running::on_same_node(&mut old.invocations, &mut new.invocations);
     let pairs = pairing::pairs(&old.invocations, &new.invocations);
     let obstacle = scope::obstacle(&old, &new, &pairs);
@@ -128,6 +130,7 @@ pub fn compare(before: (&[Source], &Options), after: (&[Source], &Options)) -> C
         comparison.risks.push(Risk::new(Severity::Error, format!("nothing was compared, because {reason}")));
     } else {
         scope::describe(&old, &new, &pairs, &mut comparison);
+        files_as_flags::name_other_settings(&pairs, &mut comparison);
         risks::find(&old, &new, &pairs, &mut comparison);
         on_the_way = upgrade::Way::walk((before, &old), (after, &new), &pairs);
     }

@@ -64,6 +64,7 @@ impl Machine {
             }
             invocations.extend(context.within_budget(invocation));
         }
+        super::setup::fill(&defaults, &mut invocations);
         invocations.into()
     }
 

@@ -22,6 +22,8 @@ mod release;
 mod render;
 mod script;
 mod settings;
+mod setup;
+mod snippet;
 mod validate;
 mod variables;
 mod wrappers;
@@ -29,8 +31,8 @@ mod wrappers;
 use crate::base::{Component, Span};
 use crate::installers::host_file::copied_by_user;
 use crate::model::{
-    About, Context, Conversion, Document, Fragment, Installer, Keywords, Match, Plan, Rendered, Repeats,
-    Site, SnippetRequest, Volume,
+    About, Context, Conversion, ConvertTo, Document, Fragment, Installer, Keywords, Match, Plan, Rendered,
+    Repeats, Site, SnippetRequest, Volume,
 };
 use crate::syntax::Node;
 use config::Config;
@@ -52,7 +54,7 @@ static K3S: About = About {
         ],
         of_fragment: &["etcd-arg", "kube-proxy-arg", "kube-scheduler-arg", "tls-san"],
     },
-    snippet_target: None,
+    snippet_target: Some(ConvertTo::K3s),
     migration: None,
 };
 
@@ -62,6 +64,7 @@ static RKE2: About = About {
     input: "RKE2's `config.yaml`",
     kinds: &[],
     keywords: Keywords { of_document: &[], of_fragment: &[] },
+    snippet_target: Some(ConvertTo::Rke2),
     ..K3S
 };
 
@@ -105,7 +108,7 @@ impl Installer for Distribution {
         fixes::keep_all(repeats)
     }
 
-    fn snippet(&self, _: &SnippetRequest) -> Option<Conversion> {
-        None
+    fn snippet(&self, request: &SnippetRequest) -> Option<Conversion> {
+        Some(snippet::config_yaml(*self, request))
     }
 }

@@ -7,7 +7,7 @@ use super::{Machine, mounts, patches, validate};
 use crate::base::{Component, NodeRole, Order, Version};
 use crate::catalog::EtcdRelease;
 use crate::installers::written::Written;
-use crate::model::{Arg, Context, EtcdEnvironment, Invocation, NodeEntry, Setup, header};
+use crate::model::{Arg, Context, EtcdEnvironment, Invocation, NodeEntry, Portable, Setup, header};
 use crate::syntax::{Node, placeholder};
 
 const SECTIONS: [(Component, &str); 4] = [
@@ -153,7 +153,13 @@ fn setup(component: Component, machine: &Machine) -> Setup {
     } else {
         Node::MISSING
     };
+    let mut portable = Portable::default();
+    portable.add("cluster-cidr", &machine.network.pod_subnet);
+    portable.add("service-cidr", &machine.network.service_subnet);
+    portable.add("cluster-domain", &machine.network.dns_domain);
+    portable.add("tls-san", names);
     Setup {
+        portable: portable.into(),
         cluster: text(&machine.network.cluster_name),
         endpoint: text(machine.cluster.at("controlPlaneEndpoint")),
         dns_domain: Some(machine.network.dns_domain.text_or("cluster.local").to_owned()),

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
-use super::{SERVICES, default_kept, files, render};
+use super::{SERVICES, default_kept, files, portable, render};
 use crate::base::go::text::clean_path;
 use crate::base::{Component, Span};
 use crate::catalog::Target;
@@ -45,8 +46,10 @@ impl<'a> Cluster<'a> {
             return Rendered::default();
         }
         let mut invocations = render::all(self, context);
+        let portable = Rc::new(portable::read(self, &context.sources, &invocations));
         for invocation in &mut invocations {
-            invocation.setup = self.setup(invocation.program.component);
+            invocation.setup =
+                Setup { portable: portable.clone(), ..self.setup(invocation.program.component) };
         }
         invocations.iter().for_each(|invocation| default_kept::check(invocation, &mut context.problems));
         let mut files = files::check(self, context, &invocations);
@@ -71,6 +74,7 @@ impl<'a> Cluster<'a> {
             cluster,
             certificate_names: Setup::names_in(self.root.at("authentication.sans")),
             manages_encryption: self.switch(encrypts) == Some(true),
+            rewrites_secrets: true,
             binds_node_role: true,
             ..Setup::default()
         }

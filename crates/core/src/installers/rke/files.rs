@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::Cluster;
-use crate::base::Component;
-use crate::diagnostic::{Code, Remedy};
+use crate::base::{Component, Sources};
+use crate::diagnostic::{Code, Problems, Remedy};
 use crate::model::{Context, Document, Invocation, Rendered, header};
 use crate::rules::files;
 use crate::rules::files::kinds::{AUDIT_POLICY, ENCRYPTION};
@@ -37,7 +37,7 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
     }
     let policy = service.at("audit_log.configuration.policy");
     for (field, kind, is_read) in [(custom, &ENCRYPTION, is_read), (policy, &AUDIT_POLICY, true)] {
-        let Some(root) = content(cluster, context, field) else { continue };
+        let Some(root) = content(cluster, &context.sources, &mut context.problems, field) else { continue };
         let root = if *kind == ENCRYPTION { in_lower_case(&root) } else { root };
         let mut entries = root.entries().to_vec();
         for (name, value) in [("apiVersion", &*format!("{}/v1", kind.group)), ("kind", kind.name)] {
@@ -74,23 +74,20 @@ pub fn check(cluster: &Cluster, context: &mut Context, servers: &[Invocation]) -
 }
 
 /// The file's content, which is a nested map in `cluster.yml` and a string in Terraform.
-fn content(cluster: &Cluster, context: &mut Context, field: &Node) -> Option<Node> {
+pub fn content(cluster: &Cluster, sources: &Sources, problems: &mut Problems, field: &Node) -> Option<Node> {
     if !cluster.is_terraform() {
         return field.is_map().then(|| field.clone());
     }
     let encoded = cluster.encoded.get(&field.span).cloned();
     let root = encoded.or_else(|| {
         field.set_text()?;
-        yaml::parse(&Excerpt::inside(field, &context.sources), &mut context.problems)
-            .documents
-            .into_iter()
-            .next()
+        yaml::parse(&Excerpt::inside(field, sources), problems).documents.into_iter().next()
     });
     root.filter(Node::is_map)
 }
 
 /// RKE matches the keys of `custom_config` case-insensitively.
-fn in_lower_case(node: &Node) -> Node {
+pub fn in_lower_case(node: &Node) -> Node {
     let entry = |entry: &Entry| {
         let name = entry.name.to_lowercase().replace("apiversion", "apiVersion");
         Entry { name: name.into(), node: in_lower_case(&entry.node), ..entry.clone() }

@@ -8,6 +8,7 @@ mod files;
 pub mod fixes;
 pub mod kinds;
 mod nodes;
+mod portable;
 mod render;
 mod settings;
 pub mod snippet;

@@ -172,7 +172,7 @@ fn mounts(component: Component, service: &Node) -> Vec<Mount> {
 fn environment(service: &Node) -> Vec<Node> {
     let variable = |item: &Node| {
         let (name, value) = item.text()?.split_once('=')?;
-        Some(pair(name, value))
+        Some(Node { span: item.span, ..pair(name, value) })
     };
     service.get("extra_env").items().iter().filter_map(variable).collect()
 }

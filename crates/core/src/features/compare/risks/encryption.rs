@@ -53,6 +53,7 @@ fn turned_off(change: &mut Transition, old: File) {
     };
     // RKE decrypts Secrets, and nothing else, before it removes the flag.
     let is_managed = change.old.setup.manages_encryption
+        && change.old.setup.rewrites_secrets
         && change.old.line.invocation.installer == change.new.line.invocation.installer;
     let stays_encrypted = chains.map_or(!is_managed, |chains| {
         chains.iter().any(|chain| !(chain.writes_plain || is_managed && chain.resource == "secrets"))

@@ -4,6 +4,7 @@ mod apis;
 mod authentication;
 mod authorization;
 mod encryption;
+mod home;
 mod kubelet;
 mod network;
 mod rotation;
@@ -40,6 +41,8 @@ pub fn find(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Com
     let mut has_servers = false;
     for (pair, node) in pairs.iter().zip(nodes_of(pairs)) {
         let (Some(before), Some(after)) = *pair else { continue };
+        let mut risks = Vec::new();
+        let before = &home::align(before, after, &mut risks);
         let (mut from, mut to) = (State::new(before, &old.loose_files), State::new(after, &new.loose_files));
         // Whichever is given first, the next upgrade replaces what is running with the config.
         if after.is_running && !before.is_running {
@@ -52,7 +55,7 @@ pub fn find(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Com
             has_servers = true;
             describe_files(&from, &to, comparison);
         }
-        let risks = of_command(Transition::new(from, to));
+        risks.extend(of_command(Transition::new(from, to)));
         comparison.risks.extend(
             risks
                 .iter()

@@ -46,6 +46,14 @@ pub fn replace(server: &Server, path: &str, rewrite: &mut Rewrite) -> Refusable<
     if server.target.minor() == ALPHA_MINOR {
         added.extend(enable_gate(server, rewrite)?.map(|gates| (GATES, gates)));
     }
+    // k3s and RKE2 drop this default once there is a file, which would turn anonymous requests on.
+    let anonymous = server.line.last("anonymous-auth").filter(|one| !one.arg.is_own());
+    if let Some(one) = anonymous.filter(|_| server.line.invocation.setup.home.is_some()) {
+        added.push(("anonymous-auth", one.value.to_owned()));
+        rewrite
+            .notes
+            .push("`anonymous-auth` is added, because the default no longer applies with a file".to_owned());
+    }
     let (text, issuer) = (server.site.text, Place::of(&server.site)?);
     let (mut old, new) = (take_old(server, rewrite)?, issuer.alike(&added));
     let additions = if text.is_hcl || text.is_flow(issuer.args) {

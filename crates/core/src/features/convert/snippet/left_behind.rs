@@ -25,7 +25,7 @@ pub fn name(analysis: &Analysis, account: &mut Account) {
                 format!("the {} on line {}{}", checked.name, sources.line(place), sources.of_file(place))
             }
         };
-        if document.is_command_line {
+        if document.is_command_line || account.carries(document.root.span) {
             continue;
         }
         if !installers::ALL.iter().any(|installer| installer.about().kinds.contains(&document.kind)) {

@@ -1,8 +1,10 @@
 //! Writes the user's own flags as a snippet for an installer, and names all that the snippet leaves behind.
 
+mod inherited;
 mod left_behind;
 mod mounts;
 mod needs;
+mod settings;
 mod shared;
 mod variables;
 
@@ -20,6 +22,14 @@ use crate::privacy::Scrubber;
 struct Account {
     notes: Vec<String>,
     settled: BTreeSet<Span>,
+    /// The fields that become settings, with all that they contain.
+    carried: Vec<Span>,
+}
+
+impl Account {
+    fn carries(&self, span: Span) -> bool {
+        !span.is_none() && self.carried.iter().take(1000).any(|field| field.contains(span))
+    }
 }
 
 pub fn of_own_flags(
@@ -38,6 +48,9 @@ pub fn of_own_flags(
     variables::restore(&mut cluster, analysis, sources, &on_version, to, &mut account);
 
     let mut request = SnippetRequest::new(version);
+    if to.has_settings() {
+        settings::carry(&cluster, &mut request, &mut account);
+    }
     shared::take_flags(&cluster, to, &mut request, &mut account);
     let installer = installers::ALL.iter().find(|installer| installer.about().snippet_target == Some(to));
     let write = |request: &SnippetRequest| {
@@ -50,20 +63,22 @@ pub fn of_own_flags(
     let draft = [vec![Source::new("", draft.text)], draft.files].concat();
     let for_draft = Options { kubernetes_version: Some(version), ..Options::default() };
     let target = pipeline::run(&draft, &for_draft);
+    inherited::replace(&cluster, &target.invocations, to, &mut request, &mut account);
     mounts::carry(&cluster, &target.invocations, &mut request, &mut account);
     needs::name_missing_flags(&cluster, &target.invocations, &request, &mut account);
     needs::name_rewritten_values(&cluster, analysis, &request, &mut account);
     let declarations = variables::respell(&mut request, analysis, to, &mut account);
     left_behind::name(analysis, &mut account);
 
-    if request.is_empty() {
+    let mut snippet = write(&request)?;
+    if request.is_empty() || to.has_settings() && snippet.text.is_empty() {
         let message = ["the input sets no flags of its own that all nodes can share".to_owned()]
             .into_iter()
-            .chain(account.notes);
+            .chain(account.notes)
+            .chain(snippet.notes);
         let scrubber = Scrubber::new(&[sources]);
         return Err(ConvertError(scrubber.scrub(message.collect::<Vec<_>>().join("; "))));
     }
-    let mut snippet = write(&request)?;
     snippet.text.insert_str(0, &declarations);
     snippet.notes.splice(..0, account.notes);
     Ok(snippet)

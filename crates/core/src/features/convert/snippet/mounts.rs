@@ -34,10 +34,12 @@ pub fn carry(
                 None => carried.push(mount.clone()),
             }
         }
-        let flags = request.flags.iter().find(|(own, _)| *own == component).map(|(_, flags)| flags);
+        let values = |one: &FlagUse| request.values(component, &one.name);
         let line = CommandLine::parse(source);
-        let is_taken =
-            |one: &&FlagUse| one.facts.is_path() && flags.is_some_and(|flags| flags.contains_key(&*one.name));
+        let is_taken = |one: &&FlagUse| {
+            one.facts.is_path()
+                && values(one).is_some_and(|values| values.iter().any(|value| value == one.value))
+        };
         for one in line.uses.iter().filter(is_taken) {
             let flag = quote(&format!("--{}", one.name));
             let Some(built_in) = built_in else { continue };

@@ -44,7 +44,9 @@ pub fn first_cluster(invocations: &[Invocation], account: &mut Account) -> Vec<I
             _ => clusters.push(vec![one]),
         }
     }
-    let has_own = |cluster: &Vec<&Invocation>| cluster.iter().any(|one| one.args.iter().any(Arg::is_own));
+    let has_own = |cluster: &Vec<&Invocation>| {
+        cluster.iter().any(|one| one.args.iter().chain(&one.file_settings).any(Arg::is_own))
+    };
     let chosen = clusters.iter().position(has_own).unwrap_or(0);
     if clusters.len() > 1 {
         let name =
@@ -59,7 +61,7 @@ pub fn first_cluster(invocations: &[Invocation], account: &mut Account) -> Vec<I
     let own = clusters.into_iter().nth(chosen).unwrap_or_default().into_iter();
     own.filter(|one| !one.is_cluster_wide || one.node != NodeRole::WindowsWorker)
         .chain(others)
-        .cloned()
+        .map(Invocation::with_file_as_flags)
         .collect()
 }
 
@@ -202,7 +204,10 @@ fn own_flags(invocation: &Invocation, account: &mut Account) -> Flags {
 }
 
 fn name_derived_flags(invocation: &Invocation, account: &mut Account) {
-    let derived = invocation.args.iter().filter(|arg| arg.origin == Origin::Setting);
+    let derived = invocation
+        .args
+        .iter()
+        .filter(|arg| arg.origin == Origin::Setting && !account.carries(arg.value_span));
     let derived = list(derived.map(|arg| quote(&format!("--{}", arg.name()))), "and");
     if !derived.is_empty() {
         let component = invocation.program.component;

@@ -142,7 +142,8 @@ pub fn respell(
     let paths = request.mounts.iter_mut().flat_map(|(_, mount)| {
         [&mut mount.host_path, &mut mount.path].into_iter().chain(has_names.then_some(&mut mount.name))
     });
-    for value in values.chain(paths) {
+    let settings = request.portable.iter_mut().map(|setting| &mut setting.value);
+    for value in values.chain(paths).chain(settings) {
         *value = interpolation::pieces(value)
             .into_iter()
             .map(|(written, piece)| spelling.of(written, piece))

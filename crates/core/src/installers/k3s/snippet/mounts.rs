@@ -1,0 +1,59 @@
+//! The mounts and variables of RKE2's static Pods. k3s and the kubelet run on the host, and have neither.
+
+use super::Writer;
+use crate::base::Component;
+use crate::base::go::text::{below, clean_path};
+use crate::diagnostic::wording::quote;
+use crate::installers::k3s::mounts::extra_mounts_key;
+
+impl Writer<'_> {
+    pub fn add_mounts(&mut self, component: Component) {
+        let key = extra_mounts_key(component);
+        for mount in self.request.mounts_of(component) {
+            if !self.has(&key) {
+                let start = format!(
+                    "{component} runs on the host, so its flags have host paths, and it needs no mount of"
+                );
+                self.name(start, &mount.host_path);
+                continue;
+            }
+            let mode = if mount.is_read_only() { ":ro" } else { "" };
+            self.add(&key, &format!("{}:{}{mode}", mount.host_path, mount.path));
+            for option in mount.options.iter().filter(|option| !matches!(option.as_str(), "ro" | "rw")) {
+                self.name(
+                    format!("RKE2 has no mount option {}, so it is left out for", quote(option)),
+                    &mount.path,
+                );
+            }
+        }
+    }
+
+    /// A flag's value for a component that may no longer have the mount that its path goes through.
+    pub fn on_host(&self, component: Component, value: &str) -> String {
+        let mounts = self.request.mounts_of(component).filter(|mount| mount.covers(value));
+        match mounts.max_by_key(|mount| mount.path.len()) {
+            Some(mount) if mount.host_path != mount.path && !self.has(&extra_mounts_key(component)) => {
+                clean_path(&[&mount.host_path, below(value, &mount.path).unwrap_or_default()].concat())
+            }
+            _ => value.to_owned(),
+        }
+    }
+
+    pub fn add_environment(&mut self, component: Component) {
+        let key = format!("{component}-extra-env");
+        for variable in self.request.environment_of(component) {
+            let name = variable.get("name").text_or("");
+            if !variable.get("valueFrom").is_null() {
+                self.name(format!("there is no `valueFrom`, so {component} does not get"), name);
+            } else if self.has(&key) {
+                self.add(&key, &format!("{name}={}", variable.get("value").text_or("")));
+            } else {
+                let distribution = self.distribution();
+                self.name(
+                    format!("{component} has the environment of {distribution}'s service, so that must set"),
+                    name,
+                );
+            }
+        }
+    }
+}
