@@ -122,3 +122,48 @@ fn kind_0_31_cannot_start_a_release_without_v1beta3() {
     let problems = compare((&sources, &newer), (&sources, &older)).new_problems;
     assert_eq!(problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [Code::UnsupportedVersion]);
 }
+
+const RKE2: &str = "# /etc/rancher/rke2/config.yaml\nnode-taint: [a=b:NoSchedule]\nprofile: cis\n";
+
+fn changed_flags(comparison: &Comparison) -> Vec<&str> {
+    comparison.commands.iter().flat_map(|command| &command.changes).map(|change| &*change.flag).collect()
+}
+
+#[test]
+fn the_kubelets_move_to_a_drop_in_is_no_change_of_its_settings() {
+    let comparison = between((RKE2, "1.31"), (RKE2, "1.32"));
+    assert_eq!(changed_flags(&comparison), ["config-dir", "feature-gates"]);
+    assert!(!comparison.commands[0].is_shuffled);
+    assert_eq!((comparison.risks, comparison.new_problems), (vec![], vec![]));
+}
+
+#[test]
+fn settings_that_reach_only_a_file_are_compared() {
+    let new = RKE2.replace("a=b", "a=c") + "etcd-arg: [grpc-keepalive-timeout=30000000000]\ncni: cilium\n";
+    let comparison = between((RKE2, "1.33"), (&new, "1.33"));
+    assert_eq!(changed_flags(&comparison), ["grpc-keepalive-timeout", "register-with-taints"]);
+    assert_eq!(comparison.commands[0].changes[0].after, ["30s"]);
+    assert!(comparison.not_compared.contains(&"the changes to `cni`, which reach no flag".to_owned()));
+}
+
+#[test]
+fn a_running_rke2_component_differs_only_by_its_edits() {
+    let mut options = Options::default();
+    options.kubernetes_version = "1.33".parse().ok();
+    let on_node = format!("{RKE2}node-ip: 192.0.2.7\nnode-name: cp-7\n");
+    for command in kubeargs_core::analyze(&[Source::new("", on_node)], &options).commands {
+        let running =
+            format!("root 2841 4.1 3.0 ? Ssl 10:02 1:15 {} {}", command.component, command.args.join(" "));
+        let comparison = between((RKE2, "1.33"), (&running, ""));
+        assert_eq!((comparison.commands, comparison.risks), (vec![], vec![]), "{running}");
+        assert_eq!(comparison.hand_edits, None);
+        if command.component.as_str() != "etcd" {
+            let edits = between((RKE2, "1.33"), (&format!("{running} --v=4"), "")).hand_edits.unwrap();
+            assert!(
+                edits.text.ends_with(&format!("\n{}-arg:\n  - v=4\n", command.component)),
+                "{}",
+                edits.text
+            );
+        }
+    }
+}

@@ -278,3 +278,69 @@ fn an_upgrade_is_checked_on_each_release() {
         between(&config(&format!("1.32.3 {flag}")), &config(&format!("1.36.0 {flag}"))).new_problems;
     assert!(problems.iter().flat_map(|one| &one.notes).any(|note| note.ends_with("at Kubernetes 1.34")));
 }
+
+/// The settings are separated by semicolons.
+fn config_yaml(program: &str, settings: &str) -> String {
+    format!(
+        "# /etc/rancher/{program}/config.yaml\nwrite-kubeconfig-mode: '0600'\n{}\n",
+        settings.replace("; ", "\n")
+    )
+}
+
+#[test]
+fn settings_of_k3s() {
+    let table = "
+        | secrets-encryption: true | none
+        secrets-encryption: true | | error: can't be read
+        secrets-encryption: true | kube-apiserver-arg: [encryption-provider-config=/e] | warning: every old key
+        | cluster-cidr: 10.42.0.0/15 | none
+        | cluster-cidr: 10.50.0.0/16 | error: every node has a range
+        | service-cidr: 10.50.0.0/16 | error: every Service
+        | cluster-domain: example.local | error: stops working
+        | cluster-dns: 10.43.0.11 | warning: old address
+        | data-dir: /var/lib/rancher/k3s/ | none
+        | data-dir: /data | error: the data directory changes
+        | cluster-init: true | note: from SQLite to etcd
+        cluster-init: true | | warning: goes on using it
+        | datastore-endpoint: mysql://a:b@tcp(db)/k3s | error: will look empty
+        datastore-endpoint: postgres://a:b@db/k3s | datastore-endpoint: postgres://a:c@db/k3s?sslmode=require | none
+        datastore-endpoint: postgres://a:b@db/k3s | datastore-endpoint: postgres://a:b@db/other | warning: same data
+        datastore-endpoint: https://a:2379 | datastore-endpoint: https://a:2379,https://b:2379 | none
+        datastore-endpoint: https://a:2379 | datastore-endpoint: https://b:2379 | warning: no server stays
+        | kube-apiserver-arg: [service-account-issuer+=https://a.example] | none
+        | kube-apiserver-arg: [service-account-issuer-=https://a.example] | warning: existing tokens stay valid
+        | kube-apiserver-arg: [service-account-issuer=https://a.example] | error: stops working
+        tls-san: [a, b] | tls-san: a | warning: will lack `b`
+    ";
+    check(table, |settings| config_yaml("k3s", settings));
+}
+
+#[test]
+fn settings_of_rke2() {
+    let table = "
+        secrets-encryption: true | | none
+        | profile: cis; etcd-arg: [snapshot-count=5000] | none
+        etcd-arg: [quota-backend-bytes=8589934592] | | warning: refuse writes
+        | etcd-arg: [data-dir=/etcd] | error: will not find its data
+        | etcd-arg: [force-new-cluster=true] | warning: removes every other member
+    ";
+    check(table, |settings| config_yaml("rke2", settings));
+    assert_eq!(between(&config_yaml("rke2", ""), &config_yaml("rke2", "data-dir: /data")).risks.len(), 1);
+}
+
+#[test]
+fn a_move_from_rke_to_rke2_has_only_the_risks_of_a_new_cluster() {
+    let rke = "authentication: {sans: [a.example]}\nservices:\n  kube-controller: {cluster_cidr: 10.50.0.0/16}\n  \
+        kube-api:\n    audit_log: {enabled: true}\n    extra_args: {oidc-issuer-url: 'https://a.example', oidc-client-id: a}\n";
+    let converted =
+        kubeargs_core::convert(&Source::new("", rke), &Options::default(), kubeargs_core::ConvertTo::Rke2);
+    let always = ["does not take over", "instead of `rke`"];
+    let lost = ["no audit log", "https://a.example", "will lack `a.example`", "firewall rules"];
+    for (new, words) in
+        [(converted.unwrap().text, always.to_vec()), (config_yaml("rke2", ""), [&always[..], &lost].concat())]
+    {
+        let risks = between(rke, &new).risks;
+        assert_eq!(risks.len(), words.len(), "{risks:#?}");
+        assert!(risks.iter().zip(words).all(|(risk, words)| risk.message.contains(words)), "{risks:#?}");
+    }
+}

@@ -4,8 +4,14 @@ mod support;
 
 use kubeargs_core::{Code, Conversion, ConvertTo, Flag, Options, Origin, Report, Source, analyze, convert};
 
-const TARGETS: [ConvertTo; 4] =
-    [ConvertTo::Kubeadm, ConvertTo::ClusterApi, ConvertTo::Rke, ConvertTo::Terraform];
+const TARGETS: [ConvertTo; 6] = [
+    ConvertTo::Kubeadm,
+    ConvertTo::ClusterApi,
+    ConvertTo::Rke,
+    ConvertTo::Terraform,
+    ConvertTo::Rke2,
+    ConvertTo::K3s,
+];
 
 /// Each input's report, with its snippet for one target. The targets take turns.
 fn snippets() -> impl Iterator<Item = (Source, Options, Report, ConvertTo, Conversion)> {
@@ -41,9 +47,13 @@ fn each_written_flag_is_in_the_snippet_or_named() {
         for command in &report.commands {
             let is_named_whole = text.contains(&format!("{}'s flags are left out", command.component));
             for flag in command.flags.iter().filter(|flag| flag.origin == Origin::Written) {
-                let (name, _) = name_and_value(flag);
+                let (name, value) = name_and_value(flag);
                 let is_plain = name.chars().all(|next| next.is_ascii_lowercase() || next == '-');
-                let is_told = is_named_whole || text.contains(name);
+                // A setting has the value under another name.
+                let is_setting =
+                    snippet.text.lines().any(|line| !line.starts_with(' ') && line.contains(value));
+                let is_told =
+                    is_named_whole || text.contains(name) || text.contains("config.yaml\n") && is_setting;
                 assert!(!is_plain || is_told, "{} as {to} loses {}:\n{text}", source.name(), name);
                 tried += 1;
             }

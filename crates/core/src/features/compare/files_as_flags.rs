@@ -13,12 +13,15 @@ pub fn expand(old: &mut [Invocation], new: &mut [Invocation], comparison: &mut C
     let running: Vec<Component> =
         all().filter(|one| one.is_running).map(|one| one.program.component).collect();
     let has_drop_in = all().any(|one| !one.setup.drop_in.is_empty());
+    if all().any(|one| one.setup.home.is_some()) && all().any(|one| one.is_running && !one.is_command_line) {
+        let what = "a Pod's volumes and variables, because the installer adds some that depend on the node";
+        comparison.not_compared.push(what.to_owned());
+    }
     let has_running = !running.is_empty();
     for one in old.iter_mut().chain(new) {
         let component = one.program.component;
         if !one.file_settings.is_empty() || !one.setup.drop_in.is_empty() {
-            let what =
-                format!("the settings in the config file that {} writes for {component}", one.installer);
+            let what = format!("the settings in the config file of {component}");
             if running.contains(&component) {
                 comparison.not_compared.push(format!("{what}, which a running command does not show"));
             } else if !has_running {

@@ -109,7 +109,8 @@ impl<'a> Reader<'a> {
                 self.add_file(name, "", etcd.get(field), (file, etcd.get(field).clone()));
             }
         }
-        if self.derived(ApiServer, "authentication-token-webhook-config-file").is_some() {
+        if let Some(arg) = self.derived(ApiServer, "authentication-token-webhook-config-file") {
+            self.add("", "", arg.value_span);
             let field = self.cluster.root.at("authentication.webhook.config_file");
             let file = ("authentication-webhook.yaml", field.clone());
             self.add_file(ENTRIES, "authentication-token-webhook-config-file=", field, file);

@@ -7,6 +7,7 @@ mod encryption;
 mod home;
 mod kubelet;
 mod network;
+mod new_cluster;
 mod rotation;
 mod state;
 mod storage;
@@ -42,7 +43,8 @@ pub fn find(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Com
     for (pair, node) in pairs.iter().zip(nodes_of(pairs)) {
         let (Some(before), Some(after)) = *pair else { continue };
         let mut risks = Vec::new();
-        let before = &home::align(before, after, &mut risks);
+        let aligned = home::align(before, after, &mut risks);
+        let before = aligned.as_ref().unwrap_or(before);
         let (mut from, mut to) = (State::new(before, &old.loose_files), State::new(after, &new.loose_files));
         // Whichever is given first, the next upgrade replaces what is running with the config.
         if after.is_running && !before.is_running {
@@ -78,6 +80,7 @@ pub fn find(old: &Analysis, new: &Analysis, pairs: &[Pair], comparison: &mut Com
 
 fn of_command(mut change: Transition) -> Vec<Risk> {
     let rules: &[fn(&mut Transition)] = match change.component() {
+        _ if new_cluster::is_move(&change) => &[new_cluster::check],
         Component::ApiServer => &[
             encryption::check,
             tokens::check,

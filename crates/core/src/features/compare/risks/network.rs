@@ -1,5 +1,6 @@
 //! The addresses, ports and names that Services, Pods and clients already use.
 
+use super::new_cluster;
 use super::state::{State, dropped};
 use super::transition::{Transition, quoted, risk_of};
 use crate::base::go::{self, net};
@@ -90,7 +91,7 @@ fn service_range(change: &mut Transition) {
     change.report_flag(SERVICES, severity, consequence);
 }
 
-fn node_ports(change: &mut Transition) {
+pub fn node_ports(change: &mut Transition) {
     let ports = |text: &str| {
         let (first, second) = text.trim().split_once(['-', '+']).unwrap_or((text, text));
         let (first, second) = (net::digits(first)?, net::digits(second)?);
@@ -107,11 +108,11 @@ fn node_ports(change: &mut Transition) {
     }
 }
 
-fn names(change: &mut Transition) {
+pub fn names(change: &mut Transition) {
     let (old, new) = (change.old.setup, change.new.setup);
     let (before, after) = (change.old.line.invocation, change.new.line.invocation);
     // Each installer has its own way to set these, and an excerpt may leave them out.
-    if before.defaults_from != after.defaults_from
+    if before.defaults_from != after.defaults_from && !new_cluster::is_move(change)
         || before.partial != after.partial
         || before.has_unseen_network != after.has_unseen_network
     {

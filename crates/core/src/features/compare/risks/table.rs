@@ -1,5 +1,6 @@
 //! The flags whose risk follows from one simple kind of change.
 
+use super::new_cluster;
 use super::state::{State, dropped};
 use super::transition::Transition;
 use crate::base::Component::{self, ApiServer, ControllerManager, Etcd, Kubelet};
@@ -136,6 +137,9 @@ pub fn check(change: &mut Transition) {
 }
 
 fn applies(change: &Transition, flag: &str, when: When) -> bool {
+    if new_cluster::is_move(change) && (matches!(when, LosesContent) || !new_cluster::FLAGS.contains(&flag)) {
+        return false;
+    }
     let is_given = [&change.old, &change.new].map(|state| state.line.last(flag).is_some());
     // The kubelet takes a setting that has no flag from its file, and a default may change with the release.
     let is_comparable =

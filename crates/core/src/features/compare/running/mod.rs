@@ -34,7 +34,9 @@ fn runs_after(before: &[Invocation], after: &[Invocation]) -> Option<bool> {
 /// What the next upgrade may lose, although nobody edited it.
 pub fn risk(before: &[Invocation], after: &[Invocation]) -> Option<Risk> {
     let (configured, running) = if runs_after(before, after)? { (before, after) } else { (after, before) };
-    Some(Risk::new(Severity::Warning, container::proxy_warning(configured, running)?))
+    let warning =
+        container::proxy_warning(configured, running).filter(|_| configured[0].setup.home.is_none());
+    Some(Risk::new(Severity::Warning, warning?))
 }
 
 /// Finds what was edited by hand. The next upgrade loses it, because it regenerates the manifests.
@@ -83,7 +85,9 @@ pub fn hand_edits(
             )
         }));
     }
-    container::hand_edits(configured, running, &mut request, &mut notes);
+    if config.setup.home.is_none() {
+        container::hand_edits(configured, running, &mut request, &mut notes);
+    }
     let mut conversion = if request.is_empty() {
         Conversion::default()
     } else {

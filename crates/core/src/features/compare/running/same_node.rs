@@ -58,8 +58,12 @@ fn args_on_node_of(config: &Invocation, running: &Invocation) -> Vec<Arg> {
             if let Some((_, port)) = recorded.and_then(|endpoint| endpoint.rsplit_once(':')) {
                 adopt("secure-port", Some(port));
             }
+            // Whether k3s and RKE2 give it depends on settings of the one node.
+            if config.setup.home.is_some() {
+                adopt("advertise-address", last(&flags, "advertise-address"));
+            }
         }
-        Component::Etcd => {
+        Component::Etcd if config.file_settings.is_empty() => {
             for (name, value) in membership(&flags, address) {
                 adopt(name, value.as_deref());
             }

@@ -32,7 +32,10 @@ impl<'a> Place<'a> {
         let flags = flags.iter().map(|(name, value)| (*name, value.as_str()));
         match (self.args.is_list(), self.flag.text()) {
             (true, None) => list(flags.map(|(name, value)| pair(name, value))),
-            (true, Some(_)) => list(flags.map(|(name, value)| string(&format!("--{name}={value}")))),
+            (true, Some(text)) => {
+                let dashes = if text.starts_with('-') { "--" } else { "" };
+                list(flags.map(|(name, value)| string(&format!("{dashes}{name}={value}"))))
+            }
             (false, _) if self.flag.is_list() => {
                 map(flags.map(|(name, value)| (name, list([string(value)]))))
             }

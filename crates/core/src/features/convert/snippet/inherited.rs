@@ -35,7 +35,9 @@ pub fn replace(
     for (component, flags) in &mut request.flags {
         let is_own = |one: &&Invocation| one.program.component == *component;
         let Some(source) = cluster.iter().find(is_own).map(CommandLine::parse) else { continue };
-        let defaults = target.iter().find(is_own).map_or(&[][..], |one| &one.replaced);
+        let commands = target.iter().find(is_own).into_iter();
+        let defaults =
+            commands.flat_map(|one| one.replaced.iter().chain(one.args.iter().filter(|arg| !arg.is_own())));
         let (mut gone, mut swapped) = (Vec::new(), Vec::new());
         for (name, values) in flags.iter_mut() {
             let flag = quote(&format!("--{name}"));
@@ -43,7 +45,7 @@ pub fn replace(
             if !accumulates {
                 values.drain(..if source.last(name).is_some() { values.len() - 1 } else { 0 });
             }
-            let default = defaults.iter().find(|arg| arg.name() == name).map(|arg| arg.value().to_owned());
+            let default = defaults.clone().find(|arg| arg.name() == name).map(|arg| arg.value().to_owned());
             let inherited = source.all(name).find(|one| !one.arg.is_own()).map(|one| one.value);
             let inherited = inherited.filter(|_| accumulates && to.has_settings() && default.is_some());
             let is_sources = |value: &String| is_generated(value) || Some(value.as_str()) == inherited;
@@ -62,11 +64,12 @@ pub fn replace(
         }
         flags.retain(|_, values| !values.is_empty());
         for (names, start) in [
-            (gone, "values that are left out, because they name files that the old installer generates"),
-            (swapped, "flags that now add to the new installer's default, instead of the old one's"),
+            (gone, "have values left out, because they name files that the old installer generates"),
+            (swapped, "now add to the new installer's default, instead of the old one's"),
         ] {
             account.notes.extend(
-                (!names.is_empty()).then(|| format!("{component} has {start}: {}", list(names, "and"))),
+                (!names.is_empty())
+                    .then(|| format!("flags of {component} that {start}: {}", list(names, "and"))),
             );
         }
     }

@@ -69,6 +69,7 @@ pub fn of_own_flags(
     needs::name_rewritten_values(&cluster, analysis, &request, &mut account);
     let declarations = variables::respell(&mut request, analysis, to, &mut account);
     left_behind::name(analysis, &mut account);
+    settings::name_options(&cluster, analysis, &mut account);
 
     let mut snippet = write(&request)?;
     if request.is_empty() || to.has_settings() && snippet.text.is_empty() {

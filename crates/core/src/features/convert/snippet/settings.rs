@@ -1,8 +1,12 @@
 //! Carries the input's other fields to an installer that has settings for them.
 
+use std::collections::BTreeSet;
+
 use super::Account;
-use crate::base::Component;
-use crate::model::{Invocation, SnippetRequest};
+use crate::base::{Component, Gather};
+use crate::diagnostic::wording::{list, quote};
+use crate::model::{Invocation, Setting, SnippetRequest};
+use crate::pipeline::Analysis;
 
 pub fn carry(cluster: &[Invocation], request: &mut SnippetRequest, account: &mut Account) {
     let portable = &cluster[0].setup.portable;
@@ -17,5 +21,22 @@ pub fn carry(cluster: &[Invocation], request: &mut SnippetRequest, account: &mut
             request.environment.push((component, variable.clone()));
             account.settled.insert(variable.span);
         }
+    }
+}
+
+/// Names the settings of an installer's command line, which has no fields to name.
+pub fn name_options(cluster: &[Invocation], analysis: &Analysis, account: &mut Account) {
+    let is_left = |setting: &&Setting| {
+        let mut files = analysis.checked.iter().filter(|one| !one.document.is_command_line).take(100);
+        !setting.field.is_none()
+            && !account.settled.contains(&setting.field)
+            && !files.any(|one| one.document.root.span.contains(setting.field))
+    };
+    let kubelets =
+        cluster.iter().filter(|one| one.setup.home.is_some() && one.program.component == Component::Kubelet);
+    let settings = kubelets.flat_map(|one| &one.setup.portable.settings);
+    let names: BTreeSet<String> = settings.filter(is_left).map(|setting| quote(setting.name)).gather();
+    if !names.is_empty() {
+        account.notes.push(format!("left out of the command: {}", list(names, "and")));
     }
 }

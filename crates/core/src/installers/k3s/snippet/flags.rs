@@ -4,6 +4,7 @@ use super::{Writer, etcd};
 use crate::base::Component::{self, ApiServer, ControllerManager, Etcd, Kubelet, Proxy};
 use crate::catalog::{Absence, Program, Repeat};
 use crate::diagnostic::wording::quote;
+use crate::installers::k3s::mounts::extra_mounts_key;
 use crate::installers::k3s::release::RELEASES;
 
 /// Each setting, and a flag that it gives. `cluster-dns` is not here: it also moves the DNS Service, and
@@ -76,10 +77,12 @@ impl Writer<'_> {
         if !self.has(setting) || value.is_empty() || adds_log || lacks_store {
             return false;
         }
+        // The program itself reads a setting's file.
+        let value = self.on_host(component, value);
         if self.config.set(setting).is_none() {
-            self.add(setting, value);
+            self.add(setting, &value);
         }
-        self.config.text(setting) == Some(value)
+        self.config.text(setting) == Some(&value)
     }
 
     /// Whether the request or an entry sets this flag.
@@ -95,7 +98,11 @@ impl Writer<'_> {
         let kept = values.iter().take(2).position(|value| Some(value) == default.as_ref());
         for (index, value) in values.iter().enumerate().filter(|(index, _)| Some(*index) != kept) {
             let operator = kept.map_or("", |kept| if index < kept { "-" } else { "+" });
-            let value = self.on_host(component, value);
+            let value = if self.has(&extra_mounts_key(component)) {
+                value.clone()
+            } else {
+                self.on_host(component, value)
+            };
             self.add_entry(component, &format!("{name}{operator}={value}"));
         }
         if name == "encryption-provider-config" {

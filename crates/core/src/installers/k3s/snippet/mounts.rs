@@ -28,11 +28,11 @@ impl Writer<'_> {
         }
     }
 
-    /// A flag's value for a component that may no longer have the mount that its path goes through.
+    /// Where a flag's path leads on the host. Any other value stays.
     pub fn on_host(&self, component: Component, value: &str) -> String {
         let mounts = self.request.mounts_of(component).filter(|mount| mount.covers(value));
         match mounts.max_by_key(|mount| mount.path.len()) {
-            Some(mount) if mount.host_path != mount.path && !self.has(&extra_mounts_key(component)) => {
+            Some(mount) if mount.host_path != mount.path => {
                 clean_path(&[&mount.host_path, below(value, &mount.path).unwrap_or_default()].concat())
             }
             _ => value.to_owned(),

@@ -40,6 +40,8 @@ impl Writer<'_> {
             );
         } else if name == "secrets-encryption" && self.config.release.is_rke2() {
             self.notes.extend((!setting.field.is_none()).then(|| "RKE2 always encrypts Secrets".to_owned()));
+        } else if name == "cluster-init" && self.config.release.is_rke2() {
+            self.notes.push("RKE2 runs etcd without `cluster-init`".to_owned());
         } else if !self.has(name)
             && let Some((_, component, flag)) = as_flag
         {
