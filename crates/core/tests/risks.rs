@@ -319,7 +319,8 @@ fn settings_of_k3s() {
 fn settings_of_rke2() {
     let table = "
         secrets-encryption: true | | none
-        | profile: cis; etcd-arg: [snapshot-count=5000] | none
+        | etcd-arg: [snapshot-count=5000]; node-label: a=b | none
+        | profile: cis | warning: never reload their token
         etcd-arg: [quota-backend-bytes=8589934592] | | warning: refuse writes
         | etcd-arg: [data-dir=/etcd] | error: will not find its data
         | etcd-arg: [force-new-cluster=true] | warning: removes every other member
@@ -330,7 +331,8 @@ fn settings_of_rke2() {
 
 #[test]
 fn a_move_from_rke_to_rke2_has_only_the_risks_of_a_new_cluster() {
-    let rke = "authentication: {sans: [a.example]}\nservices:\n  kube-controller: {cluster_cidr: 10.50.0.0/16}\n  \
+    let rke = "nodes: [{address: 192.0.2.1, user: a, role: [controlplane, etcd, worker]}]\n\
+        authentication: {sans: [a.example]}\nservices:\n  kube-controller: {cluster_cidr: 10.50.0.0/16}\n  \
         kube-api:\n    audit_log: {enabled: true}\n    extra_args: {oidc-issuer-url: 'https://a.example', oidc-client-id: a}\n";
     let converted =
         kubeargs_core::convert(&Source::new("", rke), &Options::default(), kubeargs_core::ConvertTo::Rke2);

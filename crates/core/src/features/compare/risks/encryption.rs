@@ -37,7 +37,8 @@ pub fn check(change: &mut Transition) {
         ),
         (_, File::None) => turned_off(change, old),
         _ if change.new.has_same_file(&change.old, FLAG)
-            && is_generated(old, change.old.setup.manages_encryption) == is_generated(new, change.new.setup.manages_encryption) => {}
+            && (change.is_mixed()
+                || is_generated(old, change.old.setup.manages_encryption) == is_generated(new, change.new.setup.manages_encryption)) => {}
         _ => change.report_flag(
             FLAG,
             Warning,

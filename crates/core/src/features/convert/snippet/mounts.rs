@@ -29,7 +29,9 @@ pub fn carry(
         for mount in written(source) {
             // Two mounts can't have one path, but a volume may replace another of the same name.
             match built_in.unwrap_or_default().iter().find(|own| own.path == mount.path) {
-                Some(own) if own.name.is_empty() => {}
+                Some(own) if own.name.is_empty() => {
+                    account.settled.extend(mount.items.iter().filter(|_| own.host_path == mount.host_path))
+                }
                 Some(own) => carried.push(Mount { name: own.name.clone(), ..mount.clone() }),
                 None => carried.push(mount.clone()),
             }

@@ -6,6 +6,7 @@ use crate::catalog::{Absence, Program, Repeat};
 use crate::diagnostic::wording::quote;
 use crate::installers::k3s::mounts::extra_mounts_key;
 use crate::installers::k3s::release::RELEASES;
+use crate::syntax::placeholder;
 
 /// Each setting, and a flag that it gives. `cluster-dns` is not here: it also moves the DNS Service, and
 /// the flag often names a cache on the node.
@@ -36,6 +37,12 @@ const MANAGED: &str = "advertise-client-urls bootstrap-kubeconfig cluster-signin
 
 impl Writer<'_> {
     pub fn add_flag(&mut self, component: Component, name: &str, values: &[String]) {
+        let is_built_in = |value: &String| !matches!(&**value, "" | "external") && !placeholder::is_in(value);
+        if name == "cloud-provider" && values.last().is_some_and(is_built_in) {
+            self.notes
+                .push("`--cloud-provider` is now `external`, because built-in providers are gone".to_owned());
+            return self.add_flag(component, name, &["external".to_owned()]);
+        }
         let (distribution, minor) = (self.distribution(), self.config.release.target.minor());
         let (facts, flag) = (Program::new(component, minor).flag(name), format!("--{name}"));
         let is_single = facts.is_ok_and(|facts| facts.repeat() == Repeat::LastWins);

@@ -3,6 +3,7 @@
 use super::Writer;
 use crate::base::Component;
 use crate::base::go::text::{below, clean_path};
+use crate::catalog;
 use crate::diagnostic::wording::quote;
 use crate::installers::k3s::mounts::extra_mounts_key;
 
@@ -43,10 +44,16 @@ impl Writer<'_> {
         let key = format!("{component}-extra-env");
         for variable in self.request.environment_of(component) {
             let name = variable.get("name").text_or("");
+            let value = variable.get("value").text_or("");
+            // With a config file, etcd takes no flag from its environment.
+            let flag = name.strip_prefix("ETCD_").unwrap_or_default().to_lowercase().replace('_', "-");
+            let is_flag = component == Component::Etcd && catalog::is_flag(&flag);
             if !variable.get("valueFrom").is_null() {
                 self.name(format!("there is no `valueFrom`, so {component} does not get"), name);
+            } else if is_flag {
+                self.add_flag(component, &flag, &[value.to_owned()]);
             } else if self.has(&key) {
-                self.add(&key, &format!("{name}={}", variable.get("value").text_or("")));
+                self.add(&key, &format!("{name}={value}"));
             } else {
                 let distribution = self.distribution();
                 self.name(

@@ -4,6 +4,7 @@ use super::Writer;
 use super::flags::SETTINGS;
 use crate::base::{Component, Source, limits};
 use crate::diagnostic::wording::quote;
+use crate::installers::k3s::network;
 use crate::installers::k3s::settings::{self, Takes};
 use crate::model::Setting;
 use crate::secrets;
@@ -119,6 +120,20 @@ impl Writer<'_> {
             self.notes.push(
                 "`cluster-init` makes k3s run etcd; on further servers, set `server` instead".to_owned(),
             );
+        }
+        for (given, lacking, ranges) in [
+            ("cluster-cidr", "service-cidr", "10.43.0.0/16,fd00:43::/112"),
+            ("service-cidr", "cluster-cidr", "10.42.0.0/16,fd00:42::/56"),
+        ] {
+            let given = Vec::from_iter(self.config.parts(given).iter().map(|(range, _)| (*range).to_owned()));
+            if network::is_dual_stack(&given) && self.config.set(lacking).is_none() {
+                let mut ranges: Vec<&str> = ranges.split(',').collect();
+                ranges.rotate_left(usize::from(network::is_ipv6(&given[0])));
+                self.add(lacking, &ranges.join(","));
+                self.notes.push(format!(
+                    "`{lacking}` is added, because both ranges must have the same IP families"
+                ));
+            }
         }
         let has_cloud = self.config.text("cloud-provider-name") == Some("external")
             || self.config.entries(Component::Kubelet).any(|item| item.text == "cloud-provider=external");
