@@ -87,7 +87,7 @@ fn a_clean_input_gives_a_clean_config_with_the_same_values_in_the_same_order() {
             let is_setting = matches!(name, "cluster-domain" | "pod-infra-container-image");
             let is_in_order = values.iter().all(|value| rest.any(|own| own == value));
             let only_last_counts = got.len() <= 2 && got.last() == values.last();
-            if !is_in_order && !only_last_counts && !(is_setting && snippet.text.contains(values[0])) {
+            if !(is_in_order || only_last_counts || is_setting && snippet.text.contains(values[0])) {
                 fault(&format!("{component} gets {name} {got:?}, not {values:?}"));
             }
             flags += 1;

@@ -73,7 +73,7 @@ impl Writer<'_> {
     /// Adds a name to the note that starts with these words.
     fn name(&mut self, start: String, name: &str) {
         match self.lists.iter_mut().find(|(own, _)| *own == start) {
-            Some((_, names)) if names.contains(&quote(name)) => {}
+            Some((_, names)) if names.last() == Some(&quote(name)) => {}
             Some((_, names)) => names.push(quote(name)),
             None => self.lists.push((start, vec![quote(name)])),
         }
