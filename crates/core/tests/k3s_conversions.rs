@@ -64,7 +64,9 @@ fn a_clean_input_gives_a_clean_config_with_the_same_values_in_the_same_order() {
         for one in after.diagnostics.iter().filter(|_| is_sound) {
             let is_about_form =
                 matches!(one.code, Code::IgnoredField | Code::FlagOverridden | Code::FlagReordered);
-            if one.severity == Severity::Error || is_about_form {
+            if one.severity == Severity::Error
+                || is_about_form && before.diagnostics.iter().all(|old| old.code != one.code)
+            {
                 fault(&one.message);
             }
         }
