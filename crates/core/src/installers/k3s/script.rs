@@ -234,7 +234,8 @@ fn binary_at(words: &[Node], index: usize) -> Option<(Distribution, usize, usize
     let name = path.rsplit('/').next()?.split(':').next()?;
     let distribution = Distribution::ALL.into_iter().find(|one| one.program() == name)?;
     let next = text(role + 1);
-    let is_command = next.len() > 1 && next.starts_with(['-', '$']) || next.is_empty() && path.contains('/');
+    let is_command = !next.trim_matches('-').is_empty() && next.starts_with(['-', '$'])
+        || next.is_empty() && path.contains('/');
     let is_sentence = words[role..]
         .iter()
         .take(20)
