@@ -131,6 +131,11 @@ pub const EXAMPLES: &[Example] = &[
         "`extra_args_array` only appends, so the default `rke` stays first."
     ),
     example!(
+        "rancher-lost-flags.yaml",
+        "Rancher: flags that never arrive",
+        "Rancher drops a key that ends in `+`, and a selector's list replaces the global one."
+    ),
+    example!(
         "terraform-default-twice.tf",
         "Terraform: the default issuer repeated",
         "RKE already adds `rke`, and the API server won't start with a duplicate issuer."

@@ -67,6 +67,11 @@ fn talos_flags() {
 }
 
 #[test]
+fn k3s_wrapper_flags() {
+    assert_flags("k3s-wrappers", &["k3s/ok-rancher-cluster.yaml", "k3s/kthrees-anonymous-auth-forced.yaml"]);
+}
+
+#[test]
 fn rke_flags() {
     assert_flags(
         "rke",

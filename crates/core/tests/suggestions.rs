@@ -605,3 +605,44 @@ fn offers_stay_within_their_document() {
     let indented = "  kind: InitConfiguration\n  ^\n  ---\n  kind: ClusterConfiguration";
     assert!(offers(indented, "", "nodeRegistration") && !offers(indented, "", "networking"));
 }
+
+#[test]
+fn the_wrappers_of_k3s_and_rke2_offer_fields_settings_and_flags() {
+    let rancher = "apiVersion: provisioning.cattle.io/v1\nkind: Cluster\nspec:\n  rkeConfig:\n";
+    let terraform = "resource \"rancher2_cluster_v2\" \"a\" {\n  rke_config {\n";
+    let rke2 = "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: RKE2ControlPlane\nspec:\n";
+    let k3s = "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: KThreesControlPlane\nspec:\n";
+    let drop_in = "  files:\n  - path: /etc/rancher/rke2/config.yaml.d/a.yaml\n    content: |\n      kubelet-arg:\n      - root^";
+    let cases = [
+        (rancher, "    machineG^", "machineGlobalConfig"),
+        (rancher, "    machineGlobalConfig:\n      kubelet^", "kubelet-arg"),
+        (rancher, "    machineGlobalConfig:\n      kube-apiserver-arg:\n      - event^", "event-ttl"),
+        (rancher, "    machineSelectorConfig:\n    - config:\n        kubelet-arg: [root^]", "root-dir"),
+        (terraform, "    machine_g^", "machine_global_config"),
+        (
+            terraform,
+            "    machine_global_config = <<-EOT\n      kubelet-arg:\n      - root^\n    EOT\n",
+            "root-dir",
+        ),
+        (terraform, "    machine_global_config = yamlencode({\n      kubelet^\n    })\n", "kubelet-arg"),
+        (
+            terraform,
+            "    machine_global_config = yamlencode({\n      kubelet-arg = [\"root^\"]\n    })\n",
+            "root-dir",
+        ),
+        (rke2, "  serverConfig:\n    kubeS^", "kubeScheduler"),
+        (rke2, "  serverConfig:\n    kubeScheduler:\n      extraArgs:\n      - leader^", "leader-elect"),
+        (rke2, drop_in, "root-dir"),
+        (
+            k3s,
+            "  kthreesConfigSpec:\n    serverConfig:\n      kubeAPIServerArg:\n      - event^",
+            "event-ttl",
+        ),
+    ];
+    let missing = cases.iter().filter(|(start, typed, label)| !offers(&format!("{start}{typed}"), "", label));
+    assert_eq!(Vec::from_iter(missing), [&("", "", ""); 0]);
+
+    let hovered =
+        at(&format!("{rancher}    machineGlobalConfig:\n      kube-apiserver-arg: [event^-ttl=2h]"), "");
+    assert!(hovered.items.iter().any(|item| item.label == hovered.word && !item.facts.is_empty()));
+}

@@ -30,6 +30,10 @@ impl<'a> Context<'a> {
 
     pub fn with_version_of(self, documents: &[Document], assumed_minor: u16) -> Self {
         let named_version = documents.iter().map(Document::version_field).find_map(Target::named_by);
+        // An object and those that refer to it are checked against one release.
+        let referred = documents.iter().filter(|document| !document.kind.referrers.is_empty());
+        let assumed_minor =
+            referred.map(|document| document.kind.hints.newest_assumed).fold(assumed_minor, u16::min);
         Self { named_version, assumed_minor, ..self }
     }
 

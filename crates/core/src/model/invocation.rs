@@ -157,6 +157,8 @@ pub struct Arg {
     pub name_span: Span,
     pub value_span: Span,
     pub notes: Vec<String>,
+    /// What adds it, if that is a tool around the installer.
+    pub added_by: Option<InstallerId>,
 }
 
 #[derive(Clone, Debug)]
@@ -190,6 +192,7 @@ impl Arg {
             name_span: Span::NONE,
             value_span: Span::NONE,
             notes: Vec::new(),
+            added_by: None,
         }
     }
 

@@ -38,6 +38,8 @@ pub struct Kind {
     pub inner_values: fn(&Node) -> usize,
     /// What a node that such a document configures does before kubeadm starts.
     pub node_setup: fn(&Document) -> Option<NodeSetup>,
+    /// Another installer's kinds that its own installer is given too, because they refer to it.
+    pub referrers: &'static [&'static Kind],
     pub hints: Hints,
 }
 
@@ -138,6 +140,7 @@ impl Kind {
             config_map_key: None,
             inner_values: |_| 0,
             node_setup: |_| None,
+            referrers: &[],
             hints: Hints::NONE,
         }
     }

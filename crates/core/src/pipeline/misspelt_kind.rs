@@ -46,8 +46,9 @@ pub fn check(root: &Node, problems: &mut Problems) {
     if names.contains(&name) || others.is_some_and(|others| others.contains(&name)) || is_plugin_args {
         return;
     }
-    let near =
-        nearest(name, names.iter().copied()).or_else(|| others.and_then(|_| abbreviated(name, &names)));
+    let is_of_provider = |known: &&str| others.is_some() || !has_other_provider(name, known);
+    let near = nearest(name, names.iter().copied().filter(is_of_provider))
+        .or_else(|| others.and_then(|_| abbreviated(name, &names)));
     if near.is_none() && others.is_none() {
         return;
     }
@@ -59,6 +60,12 @@ pub fn check(root: &Node, problems: &mut Problems) {
         }
         None => problem.help(format!("use {}, or correct `apiVersion`", one_of(names))),
     };
+}
+
+/// `GKEControlPlane` is near `RKE2ControlPlane` only because all providers' kinds end in `ControlPlane` or `Config`.
+fn has_other_provider(written: &str, known: &str) -> bool {
+    let providers = written.split_once("Con").zip(known.split_once("Con"));
+    providers.is_some_and(|((own, _), (other, _))| nearest(own, [other]).is_none())
 }
 
 /// The only kind that starts with what was written, as `ClusterConfiguration` does with `ClusterConfig`.

@@ -180,7 +180,11 @@ pub fn read_everything(sources: &[Source], options: &Options) -> (Input, Vec<Pro
 
 fn render(documents: &[Document], context: &mut Context) -> Rendered {
     let of_installer = |installer: &&dyn Installer| {
-        let own = documents.iter().filter(|document| installer.about().kinds.contains(&document.kind));
+        let kinds = installer.about().kinds;
+        let is_needed = |document: &&Document| {
+            kinds.iter().any(|kind| document.is(kind) || kind.referrers.contains(&document.kind))
+        };
+        let own = documents.iter().filter(is_needed);
         installer.render(&own.collect::<Vec<_>>(), context)
     };
     let mut rendered: Rendered = installers::ALL.iter().map(of_installer).collect();

@@ -104,6 +104,7 @@ impl Run {
             match option.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["--node-ip", address] => options.node_ip = Some(address.into()),
                 ["--node-name", name] => options.node_name = Some(name.into()),
+                ["--as", format] => options.read_as = serde_json::from_value(format.into()).unwrap(),
                 [name @ ("--kind-version" | "--talos-version"), version] => {
                     let installer = name.trim_start_matches('-').trim_end_matches("-version");
                     _ = options.installer_versions.insert(installer.into(), version.parse().unwrap())

@@ -31,10 +31,7 @@ const METADATA: [(&str, &str, &str); 9] = [
 ];
 
 pub fn read(folder: &Path) -> Result<Vec<String>> {
-    let mut walk = Walk::default();
-    for (owner, columns, fields) in METADATA {
-        walk.rows.extend(fields.split(' ').map(|field| format!("meta.{owner}\t{field}\t{columns}")));
-    }
+    let mut walk = Walk::with_metadata();
     for version in ["v1beta1", "v1beta2"] {
         for (kind, group) in KINDS {
             let schema = read_json(&folder.join(format!("{kind}.{version}.json")))?;
@@ -46,14 +43,22 @@ pub fn read(folder: &Path) -> Result<Vec<String>> {
 }
 
 #[derive(Default)]
-struct Walk {
-    rows: Vec<String>,
+pub struct Walk {
+    pub rows: Vec<String>,
     /// Objects with the same fields share one name, which is what keeps the table small.
     names: HashMap<Vec<String>, String>,
 }
 
 impl Walk {
-    fn describe(&mut self, schema: &Value, version: &str, hint: &str) -> Result<String> {
+    pub fn with_metadata() -> Self {
+        let mut walk = Self::default();
+        for (owner, columns, fields) in METADATA {
+            walk.rows.extend(fields.split(' ').map(|field| format!("meta.{owner}\t{field}\t{columns}")));
+        }
+        walk
+    }
+
+    pub fn describe(&mut self, schema: &Value, version: &str, hint: &str) -> Result<String> {
         let limits = limits(schema)?;
         let values = &schema["additionalProperties"];
         let shape = match (schema["type"].as_str(), schema["format"].as_str()) {

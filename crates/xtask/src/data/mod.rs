@@ -7,6 +7,7 @@ mod gates;
 mod go_schemas;
 mod go_types;
 mod k3s;
+mod k3s_wrappers;
 mod names;
 mod reference;
 mod rke;
@@ -53,6 +54,7 @@ pub fn import(reference: &Path, mode: Mode) -> Result<()> {
     tables.extend(rke::tables(&reference.join("rke"))?);
     tables.extend(k3s::tables(&reference.join("k3s"))?);
     tables.extend(talos::tables(&reference.join("talos"))?);
+    tables.extend(k3s_wrappers::tables(&reference.join("k3s"))?);
     tables.iter().try_for_each(|table| table.store(mode))
 }
 

@@ -4,6 +4,7 @@ use super::draft::{Draft, unsupported_layout};
 use super::{ConvertError, outcome};
 use crate::base::{Source, Sources};
 use crate::diagnostic::wording::one_of;
+use crate::installers;
 use crate::model::{Checked, Conversion, Document, Migration, Options, Pass, header};
 use crate::pipeline::{self, Analysis};
 use crate::syntax::edit::Text;
@@ -60,8 +61,15 @@ fn refuse_second_node(input: &[Source], result: &[Source], options: &Options) ->
     }
 }
 
-/// A fragment has no `apiVersion`, so it is converted if its API group matches.
+/// Other providers share Cluster API's groups, but change their fields in other ways.
 fn is_old(document: &Document, migration: &Migration) -> bool {
+    let mut all = installers::ALL.iter().map(|installer| installer.about());
+    let owner = all.find(|about| about.migration.is_some_and(|own| own.to == migration.to));
+    has_old_version(document, migration) && owner.is_some_and(|about| about.kinds.contains(&document.kind))
+}
+
+/// A fragment has no `apiVersion`, so it is converted if its API group matches.
+fn has_old_version(document: &Document, migration: &Migration) -> bool {
     match header(&document.root, "apiVersion").text() {
         Some(version) => migration.from.contains(&version),
         None => migration.from.iter().any(|version| version.split('/').next() == Some(document.kind.group)),

@@ -19,7 +19,7 @@ const CONFIG: &[(Content, &str)] = &[
     ),
 ];
 
-const MACHINES: &[(Content, &str)] = &[(
+pub const MACHINES: &[(Content, &str)] = &[(
     Harmless,
     "apiGroup cidrBlocks class classNamespace conditionType dataSecretName deletePolicy failureDomain \
      failureDomains host matchLabels.* maxUnhealthy minHealthyPeriod nodeDeletionTimeout nodeDrainTimeout \

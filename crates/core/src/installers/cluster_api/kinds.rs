@@ -9,8 +9,8 @@ use crate::syntax::Node;
 pub static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/cluster-api.tsv"));
 
 const CORE_GROUP: &str = "cluster.x-k8s.io";
-const CONTROL_PLANE_GROUP: &str = "controlplane.cluster.x-k8s.io";
-const BOOTSTRAP_GROUP: &str = "bootstrap.cluster.x-k8s.io";
+pub const CONTROL_PLANE_GROUP: &str = "controlplane.cluster.x-k8s.io";
+pub const BOOTSTRAP_GROUP: &str = "bootstrap.cluster.x-k8s.io";
 const ADDONS_GROUP: &str = "addons.cluster.x-k8s.io";
 
 pub static CONTROL_PLANE: Kind = Kind {
@@ -55,6 +55,10 @@ pub static ALL: &[&Kind] = &[
     &RESOURCE_SET,
     &RESOURCE_SET_BINDING,
 ];
+
+/// The kinds that refer to a provider's objects.
+pub static REFERRERS: [&Kind; 6] =
+    [&CLUSTER, &CLUSTER_CLASS, &MACHINE, &MACHINE_SET, &MACHINE_DEPLOYMENT, &MACHINE_POOL];
 
 pub static CLUES: Clues = Clues {
     choices: &[(ReadAs::ClusterApi, &CONTROL_PLANE), (ReadAs::ClusterApiWorker, &CONFIG_TEMPLATE)],
@@ -105,7 +109,7 @@ const fn machines(name: &'static str) -> Kind {
 }
 
 /// Scripts and references pass through unchecked, and a ClusterClass's templates are run.
-fn is_free_text(name: &str, value: &Node) -> bool {
+pub fn is_free_text(name: &str, value: &Node) -> bool {
     matches!(name, "metadata" | "content" | "enabledIf" | "users" | "ref" | "description")
         || name == "template" && !value.is_map()
         || name.ends_with("Commands")
@@ -118,6 +122,15 @@ fn is_in_project(api_version: Option<&str>) -> bool {
 
 pub fn is_control_plane(document: &Document) -> bool {
     document.is(&CONTROL_PLANE) || document.is(&CONTROL_PLANE_TEMPLATE)
+}
+
+/// This function and the next hold for every provider.
+pub fn configures_control_plane(document: &Document) -> bool {
+    document.kind.group == CONTROL_PLANE_GROUP
+}
+
+pub fn configures_machines(document: &Document) -> bool {
+    document.kind.group == BOOTSTRAP_GROUP
 }
 
 /// Where a kind keeps its kubeadm settings.

@@ -2,17 +2,17 @@
 
 mod added_file;
 mod class;
-mod contents;
+pub mod contents;
 pub mod files;
-mod kinds;
+pub mod kinds;
 mod migration;
 mod moves;
 mod neighbours;
-mod node_files;
+pub mod node_files;
 mod patch_files;
-mod render;
+pub mod render;
 mod template;
-mod unchecked;
+pub mod unchecked;
 mod webhook;
 
 use crate::base::Component;
@@ -27,7 +27,7 @@ pub struct ClusterApi;
 
 const ID: InstallerId = InstallerId("Cluster API");
 
-const CONSUMER: Consumer = Consumer {
+pub const CONSUMER: Consumer = Consumer {
     on_duplicate: Some("kubectl silently keeps the last, even with `--validate=strict`"),
     strict_merges: false,
     has_fixed_schema: true,
@@ -59,7 +59,7 @@ impl Installer for ClusterApi {
     }
 
     fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered {
-        render::render_all(context, documents)
+        render::render_all(context, documents, &render::KUBEADM)
     }
 
     /// Its defaults are kubeadm's.

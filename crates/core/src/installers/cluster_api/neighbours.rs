@@ -70,7 +70,7 @@ impl<'a> Neighbours<'a> {
         let mut referrers = referrers.iter().copied().filter(|other| share_namespace(other, document));
         let group = document.name().map(str::to_owned);
         match document {
-            _ if kinds::is_control_plane(document) => {
+            _ if kinds::configures_control_plane(document) => {
                 let unbound =
                     self.only_cluster.filter(|cluster| cluster.root.at("spec.controlPlaneRef").is_null());
                 let cluster = referrers.next().or(unbound);
@@ -78,7 +78,7 @@ impl<'a> Neighbours<'a> {
                     document.version_field().or(cluster.map_or(Node::MISSING, Document::version_field));
                 vec![Placement { roles: CONTROL_PLANE, group, cluster, version, control_plane: None }]
             }
-            _ if document.is(&kinds::CONFIG) || document.is(&kinds::CONFIG_TEMPLATE) => {
+            _ if kinds::configures_machines(document) => {
                 let placements: Vec<_> =
                     referrers.map(|machine| self.on_machines(document, Some(machine))).collect();
                 if placements.is_empty() { vec![self.on_machines(document, None)] } else { placements }
@@ -111,7 +111,12 @@ impl<'a> Neighbours<'a> {
             }
         };
         let control_plane = cluster.or(self.only_cluster).filter(|_| !is_control_plane).and_then(|cluster| {
-            self.find(kinds::CONTROL_PLANE.name, cluster.root.at("spec.controlPlaneRef.name"), cluster)
+            let reference = cluster.root.at("spec.controlPlaneRef");
+            self.find(
+                reference.get("kind").text_or(kinds::CONTROL_PLANE.name),
+                reference.get("name"),
+                cluster,
+            )
         });
         let version_of =
             |document: Option<&'a Document>| document.map_or(Node::MISSING, Document::version_field);

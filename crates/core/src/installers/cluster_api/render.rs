@@ -1,4 +1,4 @@
-//! Finds each object's Cluster, version and nodes, and passes it to the kubeadm renderer.
+//! Finds each object's Cluster, version and nodes, and passes it to its provider's renderer.
 
 use std::rc::Rc;
 
@@ -15,7 +15,16 @@ use crate::syntax::Node;
 
 const UNINITIALIZED_TAINT: &str = "node.cluster.x-k8s.io/uninitialized:NoSchedule";
 
-/// One use of a Kubeadm object: the nodes that it configures.
+/// A provider of control planes and of bootstrap configs.
+pub struct Provider {
+    /// How the names of its kinds start.
+    pub prefix: &'static str,
+    pub render: fn(&mut Context, &Document, &Placement, Target) -> Rendered,
+}
+
+pub const KUBEADM: Provider = Provider { prefix: "Kubeadm", render };
+
+/// One use of a provider's object: the nodes that it configures.
 pub struct Placement<'a> {
     pub roles: &'static [NodeRole],
     pub group: Option<String>,
@@ -29,9 +38,10 @@ pub const CONTROL_PLANE: &[NodeRole] = &[NodeRole::ControlPlane, NodeRole::Contr
 
 pub const WORKER: &[NodeRole] = &[NodeRole::Worker];
 
-pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
+/// `documents` has the objects of only this provider, and those that refer to them.
+pub fn render_all(context: &mut Context, documents: &[&Document], provider: &Provider) -> Rendered {
     let neighbours = Neighbours::new(documents);
-    let (mut rendered, of_classes) = class::run(context, documents, &neighbours);
+    let (mut rendered, of_classes) = class::run(context, documents, &neighbours, provider);
     for &document in documents.iter().filter(|document| document.kind.schema.is_some()) {
         let placements = neighbours.placements(document);
         let target = context
@@ -42,13 +52,13 @@ pub fn render_all(context: &mut Context, documents: &[&Document]) -> Rendered {
         }
         for placement in placements {
             let target = context.target(placement.version);
-            rendered.append(render(context, document, &placement, target));
+            rendered.append((provider.render)(context, document, &placement, target));
         }
     }
     rendered
 }
 
-pub fn render(context: &mut Context, document: &Document, placement: &Placement, target: Target) -> Rendered {
+fn render(context: &mut Context, document: &Document, placement: &Placement, target: Target) -> Rendered {
     if !context.may_render(&[&document.root]) {
         return Rendered::default();
     }
@@ -109,18 +119,18 @@ pub fn render(context: &mut Context, document: &Document, placement: &Placement,
     rendered
 }
 
-fn qualified_name(cluster: &Document) -> Option<String> {
+pub fn qualified_name(cluster: &Document) -> Option<String> {
     let namespace = cluster.root.at("metadata.namespace").set_text().filter(|name| *name != "default");
     let name = cluster.name()?;
     Some(namespace.map_or(name.to_owned(), |namespace| format!("{namespace}/{name}")))
 }
 
-fn endpoint_of(cluster: &Document) -> Option<String> {
+pub fn endpoint_of(cluster: &Document) -> Option<String> {
     let endpoint = cluster.root.at("spec.controlPlaneEndpoint");
     Some(format!("{}:{}", endpoint.get("host").set_text()?, endpoint.get("port").text_or("6443")))
 }
 
-fn network_of(cluster: &Node) -> Network {
+pub fn network_of(cluster: &Node) -> Network {
     let network = cluster.at("spec.clusterNetwork");
     let joined = |path: &str| {
         let blocks = network.at(path);

@@ -58,12 +58,13 @@ static K3S: About = About {
     migration: None,
 };
 
-/// It has no kinds of its own: which program a document is for is known only once all have been read.
+/// Which program a document is for is known only once all have been read. So k3s takes the files and commands of both,
+/// and RKE2 takes the wrappers of both.
 static RKE2: About = About {
     id: Distribution::Rke2.id(),
-    input: "RKE2's `config.yaml`",
-    kinds: &[],
-    keywords: Keywords { of_document: &[], of_fragment: &[] },
+    input: "RKE2's `config.yaml`, Rancher's clusters",
+    kinds: wrappers::kinds::ALL,
+    keywords: wrappers::kinds::KEYWORDS,
     snippet_target: Some(ConvertTo::Rke2),
     ..K3S
 };
@@ -74,11 +75,16 @@ impl Installer for Distribution {
     }
 
     fn recognise(&self, fragment: &Fragment) -> Option<Match> {
-        recognise::fragment(fragment).filter(|_| *self == Self::K3s)
+        (*self == Self::K3s)
+            .then(|| wrappers::recognise(fragment).or_else(|| recognise::fragment(fragment)))?
     }
 
     fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered {
-        render::all(documents, context)
+        if *self == Self::K3s {
+            render::all(documents, context)
+        } else {
+            wrappers::render(documents, context)
+        }
     }
 
     /// Only its own paths count. A value such as `profiling=false` is the user's own on a kubeadm node.
@@ -92,12 +98,13 @@ impl Installer for Distribution {
     }
 
     fn plan_mount(&self, volume: &Volume, site: &Site) -> Vec<Plan> {
-        Vec::from_iter(fixes::extra_mount(volume, site))
+        Vec::from_iter(wrappers::extra_mount(volume, site).or_else(|| fixes::extra_mount(volume, site)))
     }
 
     /// Neither needs a mount for a file that a flag names.
-    fn plan_file(&self, volume: &Volume, content: &str, _: &Site) -> Result<Plan, String> {
-        copied_by_user(volume, content, Some(Plan::new("", Vec::new())))
+    fn plan_file(&self, volume: &Volume, content: &str, site: &Site) -> Result<Plan, String> {
+        wrappers::added_file(volume, content, site)
+            .unwrap_or_else(|| copied_by_user(volume, content, Some(Plan::new("", Vec::new()))))
     }
 
     fn patch_naming(&self, _: &Document, _: &[&str]) -> Option<String> {

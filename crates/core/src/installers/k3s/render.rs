@@ -33,7 +33,7 @@ pub fn all(documents: &[&Document], context: &mut Context) -> Rendered {
 }
 
 /// The program whose folder or version suffix is anywhere in the input.
-fn named_in_input(context: &Context) -> Option<Distribution> {
+pub fn named_in_input(context: &Context) -> Option<Distribution> {
     context.sources.files().iter().find_map(|file| kinds::owner_of(file.source.text()))
 }
 

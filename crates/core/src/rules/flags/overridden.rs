@@ -39,7 +39,8 @@ pub fn keys(context: &mut RuleContext, uses: &[&FlagUse]) {
 
 fn report(context: &mut RuleContext, loser: &FlagUse, winner: &FlagUse, what: String) {
     let ordering = context.line.invocation.ordering;
-    let (installer, component) = (context.line.invocation.defaults_from, context.line.program.component);
+    let installer = winner.arg.added_by.unwrap_or(context.line.invocation.defaults_from);
+    let component = context.line.program.component;
     let problem = context.report(
         Code::FlagOverridden,
         loser,

@@ -12,7 +12,7 @@ use variables::{Rejected, Scope};
 
 use super::kinds::{self, config_spec_path};
 use super::neighbours::Neighbours;
-use super::render::{CONTROL_PLANE, Placement, WORKER, render};
+use super::render::{CONTROL_PLANE, Placement, Provider, WORKER};
 use super::template::{Budget, Data};
 use super::{CONSUMER, webhook};
 use crate::base::{Component, Cost, NodeRole, Span};
@@ -65,6 +65,7 @@ pub fn run<'a>(
     context: &mut Context,
     documents: &[&'a Document],
     neighbours: &Neighbours<'a>,
+    provider: &Provider,
 ) -> (Rendered, HashSet<Span>) {
     let (mut rendered, budget) = (Rendered::default(), Budget::default());
     let (mut templates, mut with_class) = (HashSet::new(), HashSet::new());
@@ -88,8 +89,8 @@ pub fn run<'a>(
                 if let Some(template) = group.template(class, neighbours) {
                     templates.insert(template.place());
                     let scope = Scope { class, cluster, group, template };
-                    rendered.append(install(context, &budget, &scope, &rejected, &refused));
-                } else if group.reference().get("kind").text_or("").starts_with("Kubeadm") {
+                    rendered.append(install(context, &budget, &scope, &rejected, &refused, provider));
+                } else if group.reference().get("kind").text_or("").starts_with(provider.prefix) {
                     context
                         .problems
                         .at(
@@ -196,6 +197,7 @@ fn install(
     scope: &Scope,
     rejected: &Rejected,
     refused: &Refused,
+    provider: &Provider,
 ) -> Rendered {
     let Scope { class, cluster, group, template } = *scope;
     let variables = cluster.map_or(Node::MISSING, |cluster| cluster.root.at("spec.topology.variables"));
@@ -229,7 +231,7 @@ fn install(
     let placement =
         Placement { roles, group: name.map(str::to_owned), cluster, version, control_plane: None };
     let mut rendered = Rendered::from(checked);
-    rendered.append(render(context, &patched, &placement, target));
+    rendered.append((provider.render)(context, &patched, &placement, target));
     for invocation in &mut rendered.invocations {
         // A deployment and a pool may have the same name.
         invocation.entry.detail =
@@ -273,11 +275,13 @@ fn section_of(invocation: &Invocation) -> &'static str {
 }
 
 impl<'a> Group<'a> {
-    /// Its Kubeadm template, if that is in the input.
+    /// Its control plane or bootstrap template, if that is in the input.
     fn template<'d>(&self, class: &Document, neighbours: &Neighbours<'d>) -> Option<&'d Document> {
         let reference = self.reference();
         let found = neighbours.find(reference.get("kind").text()?, reference.get("name"), class);
-        found.filter(|template| config_spec_path(template).is_some())
+        found.filter(|template| {
+            kinds::configures_control_plane(template) || kinds::configures_machines(template)
+        })
     }
 
     pub fn reference(&self) -> &'a Node {
