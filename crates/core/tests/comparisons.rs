@@ -167,3 +167,23 @@ fn a_running_rke2_component_differs_only_by_its_edits() {
         }
     }
 }
+
+#[test]
+fn a_talos_config_is_compared_with_the_files_that_talos_writes() {
+    let config = |key: &str, rest: &str| {
+        format!(
+            "version: v1alpha1\nmachine: {{type: controlplane}}\ncluster:\n  secretboxEncryptionSecret: {key}{}=\n  \
+             controlPlane: {{endpoint: 'https://k8s.example:6443'}}\n{rest}",
+            "A".repeat(42)
+        )
+    };
+    let risks = |new: &str| {
+        let comparison = between((&config("a", ""), "1.34.3"), (new, "1.34.3"));
+        assert_eq!(comparison.not_compared, [""; 0]);
+        Vec::from_iter(comparison.risks.into_iter().map(|risk| risk.message))
+    };
+    assert!(risks(&config("a", "")).is_empty());
+    assert!(risks(&config("b", ""))[0].contains("`secretbox key2` has the same name but a different secret"));
+    let issuer = "  apiServer: {extraArgs: {service-account-issuer: 'https://new.example'}}\n";
+    assert!(risks(&config("a", issuer))[0].starts_with("`https://new.example` will sign tokens"));
+}

@@ -646,3 +646,44 @@ fn the_wrappers_of_k3s_and_rke2_offer_fields_settings_and_flags() {
         at(&format!("{rancher}    machineGlobalConfig:\n      kube-apiserver-arg: [event^-ttl=2h]"), "");
     assert!(hovered.items.iter().any(|item| item.label == hovered.word && !item.facts.is_empty()));
 }
+
+fn talos_offers_follow_its_own_release() {
+    let old = "machine:\n  install:\n    image: registry.example/installer:v1.11.2\n";
+    assert!(offers("machine:\n  install:\n    disk: /dev/sda\n    gr^", "", "grubUseUKICmdline"));
+    assert!(!offers(&format!("{old}    gr^"), "", "grubUseUKICmdline"));
+    assert!(offers("machine:\n  kube^", "", "kubelet"));
+    assert!(offers("machine:\n  type: ^", "", "controlplane"));
+    assert!(offers("apiVersion: v1alpha1\nkind: HostnameConfig\nho^", "", "hostname"));
+    assert!(offers(
+        "apiVersion: v1alpha1\nkind: KubeSchedulerConfig\nextraArgs:\n  lea^",
+        "",
+        "leader-elect"
+    ));
+    assert!(offers("apiVersion: v1alpha1\nkind: KubeletConfig\nconfig:\n  max^", "", "maxPods"));
+    assert!(offers("cluster:\n  apiServer:\n    auditPolicy:\n      ru^", "", "rules"));
+}
+
+#[test]
+fn what_talos_refuses_is_described_but_not_offered() {
+    let (args, config) =
+        ("cluster:\n  apiServer:\n    extraArgs:\n      ", "machine:\n  kubelet:\n    extraConfig:\n      ");
+    assert!(
+        offers(&format!("{args}etcd-^"), "", "etcd-prefix")
+            && !offers(&format!("{args}etcd-^"), "", "etcd-servers")
+    );
+    assert!(
+        offers(&format!("{config}po^"), "", "podPidsLimit") && !offers(&format!("{config}po^"), "", "port")
+    );
+    assert!(offers(&format!("{args}oidc^"), "", "oidc-client-id"));
+    assert!(!offers(
+        "apiVersion: v1alpha1\nkind: KubeAPIServerConfig\nextraArgs:\n  oidc^",
+        "",
+        "oidc-client-id"
+    ));
+    for (flag, note) in
+        [("etcd-servers", "Talos does not allow it"), ("feature-gates", "Talos adds your items to its own")]
+    {
+        let found = at(&format!("{args}{flag}^: a"), "");
+        assert_eq!(found.items.iter().find(|item| item.label == flag).unwrap().facts.last().unwrap(), note);
+    }
+}

@@ -66,7 +66,7 @@ fn one(config: &Config, home: &'static Home, context: &mut Context) -> Invocatio
         ordering: ORDERING,
         mounts: mounts(&defaults, settings.get("extraVolumes")),
         environment: variables.map(|entry| pair(&entry.name, entry.node.text_or(""))).collect(),
-        partial: config.is_excerpt(),
+        partial: config.is_excerpt,
         has_unseen_network: !config.is_whole && config.at("KubeNetworkConfig cluster.network").is_null(),
         setup: setup(config),
         ..invocation

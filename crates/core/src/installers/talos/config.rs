@@ -23,6 +23,8 @@ pub struct Config<'a> {
     pub release: Release,
     /// The input has the config itself, and not only patches for it.
     pub is_whole: bool,
+    /// Lines are left out, so nothing is reported as missing.
+    pub is_excerpt: bool,
     /// The patches may be meant for another config of the input.
     pub shares_patches: bool,
     pub place: Span,
@@ -56,6 +58,7 @@ pub fn assemble<'a>(layers: &'a [Layer<'a>], context: &mut Context) -> Vec<Confi
             documents: Vec::new(),
             release: layers[0].release,
             is_whole: base.is_some(),
+            is_excerpt: layers.iter().flat_map(|layer| &layer.sources).any(|document| document.partial),
             shares_patches: bases.len() > 1 && layers.len() > 1,
             place: layers[0].place(),
             layers,
@@ -155,10 +158,6 @@ impl<'a> Config<'a> {
     /// A whole config without a type is a worker's.
     pub fn is_worker(&self) -> bool {
         self.at("machine.type").text().map_or(self.is_whole, is_worker_type)
-    }
-
-    pub fn is_excerpt(&self) -> bool {
-        self.layers.iter().flat_map(|layer| &layer.sources).any(|document| document.partial)
     }
 
     /// The component's own document, or else its section.

@@ -29,6 +29,8 @@ const FIELDS: &[(Content, &str)] = &[
     (Private, FREE_TEXT),
     (Private, "config configuration flannel.extraArgs"),
     (Environment, "env environment"),
+    // A number, but notes such as `remark` would pass for a typo of it.
+    (Private, "fwMark"),
     (Flags, "extraArgs"),
     (File(|_, _| None), "files.content"),
     (Document(&ADMISSION), "admissionControl.configuration"),

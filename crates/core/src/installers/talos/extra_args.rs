@@ -104,11 +104,11 @@ fn report_denied(defaults: &Defaults, entry: &Entry, is_refused: bool, context: 
         )
     } else {
         let outcome = match component {
-            Component::Proxy => "none of the bootstrap manifests".to_owned(),
-            _ => format!("no new {component}"),
+            Component::Proxy => "apply any of the bootstrap manifests".to_owned(),
+            _ => format!("start or update {component}"),
         };
         let message =
-            format!("the node will set up {outcome}, because Talos does not allow {flag} in `extraArgs`");
+            format!("the node will not {outcome}, because Talos does not allow {flag} in `extraArgs`");
         let problem = context.problems.at(Code::InvalidValue, &entry.node, message);
         problem
             .note("`talosctl validate` accepts it, and what is already running may last until the next boot")

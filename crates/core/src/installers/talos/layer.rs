@@ -157,7 +157,7 @@ fn check_header(document: &Document, kind: &str, release: Release, context: &mut
         if kind.is_empty() {
             release.reject(problems, api_version, "this document has no `kind`");
         } else if !field.is_unknown() {
-            let near = nearest(kind, SCHEMA.kinds()).filter(|_| !problems.skips_suggestions());
+            let near = if problems.skips_suggestions() { None } else { nearest(kind, SCHEMA.kinds()) };
             let problem = release.reject(problems, field, &format!("it has no kind {}", quote(kind)));
             problem.help = near.map(|near| format!("did you mean `{near}`?"));
             problem.remedy = near.map(|near| Remedy::replace(field.span, kind, near));

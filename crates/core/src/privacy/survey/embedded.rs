@@ -128,7 +128,12 @@ impl Walk<'_> {
             for entry in operation.entries() {
                 self.key(&entry.name, entry.node.key, target);
                 match &*entry.name {
-                    "op" | "path" | "from" => self.node(&entry.node, target.holding(Content::Harmless)),
+                    // A line that is indented too far continues the path.
+                    "op" | "path" | "from"
+                        if !entry.node.text_or("").trim().contains(' ') || entry.node.is_unknown() =>
+                    {
+                        self.node(&entry.node, target.holding(Content::Harmless))
+                    }
                     "value" if matches!(field.content, Content::Command) => {
                         self.patched_command(&entry.node, field, is_own, before)
                     }

@@ -59,7 +59,7 @@ impl Validator<'_> {
     /// A map without a span is only the part that a JSON patch shows.
     fn require_fields(&mut self, map: &Node, names: &str) {
         for name in
-            names.split(' ').filter(|_| map.is_map() && !map.span.is_none() && !self.config.is_excerpt())
+            names.split(' ').filter(|_| map.is_map() && !map.span.is_none() && !self.config.is_excerpt)
         {
             if map.at(name).is_null() || map.at(name).is("") {
                 let place = map.get("kind").or(map);
