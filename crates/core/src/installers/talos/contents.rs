@@ -1,6 +1,6 @@
 //! Which fields of a machine config a link may keep. It holds the key of every CA, so the list is short.
 
-use crate::model::Content::{self, Document, Environment, File, Flags, Harmless, IfPlain, Private, Secret};
+use crate::model::Content::{self, Document, File, Flags, Harmless, IfPlain, Private, Secret};
 use crate::model::Contents;
 use crate::rules::files::component_config::{KUBELET, PROXY, SCHEDULER};
 use crate::rules::files::kinds::{ADMISSION, AUDIT_POLICY, AUTHORIZATION};
@@ -20,7 +20,8 @@ const SECRETS: &str = "aescbcEncryptionSecret apiToken apiUrl auth clusterSecret
 const BESIDE_SECRETS: &str = "acceptedCAs aggregatorCA ca cert clientIdentity clusterID crt id issuingCA publicKeys serviceAccount username";
 
 const FREE_TEXT: &str = "args backendExtraConfig baseRuntimeSpecOverrides configFiles contents \
-    credentialProviderConfig extraKernelArgs extraManifestHeaders headers manifest overrides pod pods sops variables";
+    credentialProviderConfig env environment extraKernelArgs extraManifestHeaders headers manifest overrides pod pods \
+    sops variables";
 
 /// A name that starts with a dot is at the top level of a document.
 const FIELDS: &[(Content, &str)] = &[
@@ -28,7 +29,6 @@ const FIELDS: &[(Content, &str)] = &[
     (Private, BESIDE_SECRETS),
     (Private, FREE_TEXT),
     (Private, "config configuration flannel.extraArgs"),
-    (Environment, "env environment"),
     // A number, but notes such as `remark` would pass for a typo of it.
     (Private, "fwMark"),
     (Flags, "extraArgs"),

@@ -129,11 +129,10 @@ impl Walk<'_> {
                 self.key(&entry.name, entry.node.key, target);
                 match &*entry.name {
                     // A line that is indented too far continues the path.
-                    "op" | "path" | "from"
-                        if !entry.node.text_or("").trim().contains(' ') || entry.node.is_unknown() =>
-                    {
-                        self.node(&entry.node, target.holding(Content::Harmless))
+                    "path" if path.trim().contains(' ') && !entry.node.is_unknown() => {
+                        self.hide(&entry.node, target, Reason::Field, Form::After(' '))
                     }
+                    "op" | "path" | "from" => self.node(&entry.node, target.holding(Content::Harmless)),
                     "value" if matches!(field.content, Content::Command) => {
                         self.patched_command(&entry.node, field, is_own, before)
                     }
