@@ -99,7 +99,8 @@ fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
         }
         // Nothing says whether the value would mean anything under the new key.
         Role::Key | Role::BareKey
-            if has_alias(own.node) || !own.node.is_null() && matches!(field.of.shape, Shape::Any) =>
+            if has_alias(own.node)
+                || !own.node.is_null() && matches!(field.of.shape, Shape::Any | Shape::Embedded) =>
         {
             own.name == field.name
         }
