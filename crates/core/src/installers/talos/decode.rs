@@ -129,7 +129,8 @@ impl Check<'_, '_> {
             let is_stripped = is_credential(key)
                 && match own.shape {
                     Shape::String => child.is_list(),
-                    _ => child.text().is_some(),
+                    Shape::Object(_) => child.text().is_some(),
+                    _ => false,
                 };
             let is_deleted = is_deletion(child) && !is_patch_value;
             if is_deleted {

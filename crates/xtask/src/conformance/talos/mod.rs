@@ -106,6 +106,11 @@ impl Talos {
         let (errors, flags) = self.kubeargs(&files)?;
         let alone = if sample.patch.is_some() { self.kubeargs(&["patch.yaml"])?.0 } else { errors.clone() };
         if let (false, log) = verdict {
+            let mut reasons =
+                log.lines().filter(|line| !line.trim().is_empty() && !line.ends_with("occurred:"));
+            if errors.is_empty() && reasons.all(|reason| reason.contains("CA key is required")) {
+                return Ok("refused only for a missing key, which is no fault here");
+            }
             ensure!(!errors.is_empty(), "kubeargs has no error, but talosctl says {log}");
             return Ok(match alone.is_empty() {
                 true => "refused by both, if kubeargs gets the config with the patch",
