@@ -187,3 +187,19 @@ fn a_talos_config_is_compared_with_the_files_that_talos_writes() {
     let issuer = "  apiServer: {extraArgs: {service-account-issuer: 'https://new.example'}}\n";
     assert!(risks(&config("a", issuer))[0].starts_with("`https://new.example` will sign tokens"));
 }
+
+#[test]
+fn a_running_talos_component_does_not_differ_from_its_config() {
+    let config =
+        "machine: {type: controlplane}\ncluster:\n  controlPlane: {endpoint: 'https://k8s.example:6443'}\n";
+    let mut options = Options::default();
+    (options.node_ip, options.node_name) = (Some("192.0.2.7".into()), Some("cp-7".into()));
+    options.kubernetes_version = "1.34.3".parse().ok();
+    let commands = kubeargs_core::analyze(&[Source::new("", config)], &options).commands;
+    assert_eq!(commands.len(), 6);
+    for command in commands {
+        let args = command.args.join(" ").replace("$(POD_IP)", "192.0.2.7").replace("$(NODE_NAME)", "cp-7");
+        let comparison = between((config, "1.34.3"), (&format!("{} {args}", command.component), ""));
+        assert_eq!((comparison.commands, comparison.risks), (vec![], vec![]), "{args}");
+    }
+}

@@ -65,7 +65,9 @@ fn args_on_node_of(config: &Invocation, running: &Invocation) -> Vec<Arg> {
         }
         Component::Etcd if config.file_settings.is_empty() => {
             for (name, value) in membership(&flags, address) {
-                adopt(name, value.as_deref());
+                // Some installers also give the first member a state.
+                let given = config.args.iter().find(|arg| arg.name() == name && flags.contains_key(name));
+                adopt(name, value.as_deref().or(given.map(Arg::value)));
             }
         }
         Component::Kubelet => {
