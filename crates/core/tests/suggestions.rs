@@ -647,6 +647,7 @@ fn the_wrappers_of_k3s_and_rke2_offer_fields_settings_and_flags() {
     assert!(hovered.items.iter().any(|item| item.label == hovered.word && !item.facts.is_empty()));
 }
 
+#[test]
 fn talos_offers_follow_its_own_release() {
     let old = "machine:\n  install:\n    image: registry.example/installer:v1.11.2\n";
     assert!(offers("machine:\n  install:\n    disk: /dev/sda\n    gr^", "", "grubUseUKICmdline"));
