@@ -642,6 +642,14 @@ fn the_wrappers_of_k3s_and_rke2_offer_fields_settings_and_flags() {
     let missing = cases.iter().filter(|(start, typed, label)| !offers(&format!("{start}{typed}"), "", label));
     assert_eq!(Vec::from_iter(missing), [&("", "", ""); 0]);
 
+    let on_rke2 = rancher.replace("spec:\n", "spec:\n  kubernetesVersion: v1.33.4+rke2r1\n");
+    let settings = format!("{on_rke2}    machineGlobalConfig:\n      c^");
+    assert!(
+        offers(&settings, "", "cni")
+            && !offers(&settings, "", "flannel-backend")
+            && !offers(&settings, "", "token")
+    );
+
     let hovered =
         at(&format!("{rancher}    machineGlobalConfig:\n      kube-apiserver-arg: [event^-ttl=2h]"), "");
     assert!(hovered.items.iter().any(|item| item.label == hovered.word && !item.facts.is_empty()));

@@ -73,7 +73,7 @@ pub fn check<'f>(
     }
     // A file of the right kind at another path must not pass for the one that the flag names.
     for NamedFile { kind, flag, span, .. } in &named_files {
-        if kinds_elsewhere.contains(kind) && !kinds_read.contains(kind) {
+        if kinds_elsewhere.contains(kind) && !kinds_read.contains(kind) && !span.is_none() {
             context.problems.not_checked(
                 UncheckedKind::File,
                 *span,
@@ -193,7 +193,7 @@ fn wrong_kind(problems: &mut Problems, named: &NamedFile, root: Option<&Node>, f
         named.flag, named.kind.name
     );
     problems
-        .add(Code::InvalidFlagValue, named.span, message)
+        .add(Code::InvalidFlagValue, named.span.or(file.item.get("path").key), message)
         .related(kind.key.or(file.item.get("path").key), "this is the file");
 }
 

@@ -6,6 +6,7 @@ use crate::installers::cluster_api::kinds::{self as cluster_api, BOOTSTRAP_GROUP
 use crate::installers::k3s::kinds::{HINTS, args_at};
 use crate::installers::k3s::settings;
 use crate::model::{Clues, Confidence, Format, Fragment, Hints, Keywords, Kind, Match};
+use crate::rules::files::kinds::AUDIT_POLICY;
 use crate::schema::{ArgsField, ArgsForm, Schema};
 
 static SCHEMA: Schema = Schema::new(include_str!("../../../../data/schemas/k3s-wrappers.tsv"));
@@ -65,7 +66,9 @@ pub const KEYWORDS: Keywords = Keywords {
 };
 
 const RANCHER_HINTS: Hints = Hints {
+    has_field: super::rancher::has_field,
     inner_kinds: |field, _, _| match field {
+        "audit-policy-file" => vec![(&AUDIT_POLICY, "audit.k8s.io/v1")],
         "machineGlobalConfig" | "machine_global_config" | "config" => vec![(&SETTINGS, "-")],
         _ => Vec::new(),
     },
@@ -115,7 +118,7 @@ const fn settings_in(format: Format) -> Kind {
     Kind {
         format,
         args_at,
-        hints: HINTS,
+        hints: RANCHER_HINTS,
         ..Kind::new("config.yaml", "", &settings::SCHEMA, &contents::RANCHER_SETTINGS)
     }
 }

@@ -65,7 +65,7 @@ pub fn merge(context: &mut Context, config: &mut Config, files: &mut Vec<HostFil
             }
             Some(root) => {
                 _ = problems.at(
-                    Code::WrongType,
+                    Code::InvalidValue,
                     root,
                     config.release.will_not_start("a drop-in must be a map of settings"),
                 )

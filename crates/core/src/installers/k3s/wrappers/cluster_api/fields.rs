@@ -2,6 +2,7 @@
 
 use crate::diagnostic::wording::{nearest, quote};
 use crate::diagnostic::{Code, Problems};
+use crate::installers::cluster_api::CONSUMER;
 use crate::installers::cluster_api::render::network_of;
 use crate::installers::k3s::config::Config;
 use crate::installers::k3s::file::as_typed;
@@ -34,6 +35,10 @@ pub fn copy(config: &mut Config, section: &Node, table: &str, problems: &mut Pro
             _ if is_list && node.is_list() => {
                 let (scalars, others): (Vec<_>, Vec<_>) =
                     node.items().iter().partition(|item| item.text().is_some());
+                for item in others.iter().filter(|item| item.is_null()) {
+                    let message = format!("{}, because an item of `{field}` is empty", CONSUMER.rejects);
+                    problems.at(Code::WrongType, *item, message).is_before_boot = true;
+                }
                 config.discard(name, others.into_iter().flat_map(as_typed).collect(), "it is not text");
                 Node::list(node.span, scalars.into_iter().map(text).collect())
             }

@@ -200,7 +200,8 @@ fn read(entry: &Entry, server: Release) -> Result<&'static Setting, Loss> {
     }
 }
 
-fn managed(name: &str) -> Option<&'static str> {
+/// What to do instead, for a setting that Rancher sets itself.
+pub fn managed(name: &str) -> Option<&'static str> {
     Some(match name {
         "data-dir" => "use the cluster's data directories",
         "node-label" | "node-taint" => "set it on a machine pool, or when you register a machine",

@@ -9,15 +9,20 @@ mod terraform;
 use super::kinds::TERRAFORM;
 use super::node::{self, WrappedNode};
 use crate::base::NodeRole;
+use crate::catalog::Target;
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::installers::k3s::config::Config;
 use crate::installers::k3s::hosts::chosen;
 use crate::installers::k3s::machine::Machine;
 use crate::installers::k3s::release::{Distribution, RELEASES, Release, Role};
-use crate::installers::k3s::{render, settings};
-use crate::model::{Checked, Context, Document, Rendered};
+use crate::installers::k3s::{kinds, render, settings};
+use crate::model::{Checked, Context, Document, Options, Rendered, Typing};
+use crate::syntax::Node;
 use cluster::Cluster;
 use roles::Roles;
+
+/// How many keys are looked at to tell k3s from RKE2.
+const TELLING_KEYS: usize = 200;
 
 pub fn render(document: &Document, context: &mut Context) -> Rendered {
     let target = context.target_up_to(document.version_field(), *RELEASES.end());
@@ -37,7 +42,9 @@ pub fn render(document: &Document, context: &mut Context) -> Rendered {
     }
     let release = Release { distribution: distribution_of(&cluster, context), role: Role::Server, target };
     if document.version_field().text().and_then(Distribution::of_version).is_none() {
-        rendered.checked[0].read_as = render::checked(document, release).read_as;
+        let own = &mut rendered.checked[0];
+        own.name += &format!(" for {}", release.distribution);
+        own.read_as = render::checked(document, release).read_as;
     }
     let all_roles = Roles::of_pools(&cluster.pools);
     cluster.layers.iter().for_each(|layer| layer.check(&cluster, &all_roles, release, &mut context.problems));
@@ -81,14 +88,39 @@ pub fn render(document: &Document, context: &mut Context) -> Rendered {
     rendered
 }
 
-fn distribution_of(cluster: &Cluster, context: &mut Context) -> Distribution {
-    let keys =
-        || cluster.settings().flat_map(|map| map.entries()).filter_map(|entry| settings::find(&entry.name));
+/// Whether completion may offer a field. Of the settings, those are the ones that the cluster's program has.
+pub fn has_field(typing: &Typing, name: &str) -> bool {
+    // A selector has a `config` too.
+    let Some(setting) = settings::find(name).filter(|_| name != "config") else { return true };
+    let (root, field) = (&typing.document.root, typing.document.version_field());
+    let global =
+        root.at("spec.rkeConfig.machineGlobalConfig").or(root.at("rke_config.machine_global_config"));
+    let known =
+        stated_distribution(field, &[global], typing.options).or_else(|| kinds::owner_of(typing.text));
+    let named = Target::named_by(field).filter(|_| typing.options.kubernetes_version.is_none());
+    let version = named.map_or(typing.version, |target| target.version);
+    filter::managed(name).is_none()
+        && Distribution::ALL
+            .into_iter()
+            .any(|one| known.is_none_or(|known| known == one) && setting.is_in(one, Role::Server, version))
+}
+
+fn stated_distribution(version: &Node, maps: &[&Node], options: &Options) -> Option<Distribution> {
+    let keys = || {
+        maps.iter()
+            .flat_map(|map| map.entries())
+            .take(TELLING_KEYS)
+            .filter_map(|entry| settings::find(&entry.name))
+    };
     let known = |distribution| keys().filter(|setting| setting.belongs_to(distribution)).count();
-    let version = cluster.document.version_field();
-    let found = chosen(context.options)
+    chosen(options)
         .or(version.text().and_then(Distribution::of_version))
         .or_else(|| Distribution::ALL.into_iter().find(|one| known(*one) > known(one.other())))
+}
+
+fn distribution_of(cluster: &Cluster, context: &mut Context) -> Distribution {
+    let version = cluster.document.version_field();
+    let found = stated_distribution(version, &Vec::from_iter(cluster.settings()), context.options)
         .or_else(|| render::named_in_input(context));
     found.unwrap_or_else(|| {
         let message = "this is read as a k3s cluster, but it could be RKE2, whose flags differ";
