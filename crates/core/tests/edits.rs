@@ -92,7 +92,8 @@ fn converting_in_place_keeps_the_flags() {
                 continue;
             }
             let Ok(converted) = converted.inspect_err(|error| {
-                assert!(is_class || !source.text().lines().any(|line| line == old), "{name}: {error}")
+                let is_excused = is_class || error.to_string().ends_with("it belongs to another provider");
+                assert!(is_excused || !source.text().lines().any(|line| line == old), "{name}: {error}")
             }) else {
                 continue;
             };

@@ -89,7 +89,11 @@ fn every_value_is_kept_or_named() {
             let kept: HashSet<&str> =
                 code.chain(decoded.iter().map(|(_, value)| &**value)).flat_map(words).collect();
             for (key, value) in before.iter().filter(|(key, value)| !is_respelt(key, value)) {
-                let mut missing = words(value).filter(|word| !kept.contains(word)).peekable();
+                // In a list of `name=value` strings, the name of an OIDC flag goes too.
+                let entry = value.split_once('=').filter(|(name, _)| name.starts_with("oidc-"));
+                let mut missing = words(entry.map_or(value, |(_, value)| value))
+                    .filter(|word| !kept.contains(word))
+                    .peekable();
                 let is_lost = missing.peek().is_some() && !change.told.contains(" is gone, because ");
                 if is_lost
                     && !missing.all(|word| change.told.contains(word))

@@ -78,11 +78,13 @@ fn has_old_version(document: &Document, migration: &Migration) -> bool {
 
 fn left_as_they_are(documents: &[Document], sources: &Sources, migration: &Migration) -> Vec<String> {
     let note = |document: &Document| {
-        if document.is_editable || !is_old(document, migration) {
-            return (migration.note_on)(document).map(str::to_owned);
-        }
+        let reason = match is_old(document, migration) {
+            true if !document.is_editable => "it is not written as plain YAML",
+            false if has_old_version(document, migration) => "it belongs to another provider",
+            _ => return (migration.note_on)(document).map(str::to_owned),
+        };
         Some(format!(
-            "the {} on line {} is not converted, because it is not written as plain YAML",
+            "the {} on line {} is not converted, because {reason}",
             document.kind.name,
             sources.line(document.place())
         ))
