@@ -86,5 +86,5 @@ test("a Talos config is fixed, and shared without its keys", async ({ app, page 
   expect(await app.text()).toContain("extraVolumes");
   expect(await app.text()).not.toContain(CA_KEY);
   await expect(app.flags).toContainText("--oidc-ca-file=/var/oidc/ca.crt");
-  await expect(app.problems).toContainText("No problems");
+  await expect(app.problems).toContainText("0 errors");
 });

@@ -13,9 +13,10 @@ use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Arg, Context, Invocation, NodeEntry, Rendered};
 
 const K3S_ORDERING: &str = "k3s sorts the flags by name. The values of one flag keep their order, \
-    except that `name-=value` goes before all earlier ones.";
+    except that `name-=value` goes before all earlier ones. All of this is read from k3s's source, and was not run.";
 const RKE2_ORDERING: &str = "RKE2 puts a few flags of its own first, and sorts the rest by name. The values of one \
-    flag keep their order, except that `name-=value` goes before all earlier ones.";
+    flag keep their order, except that `name-=value` goes before all earlier ones. All of this is read from \
+    RKE2's source, and was not run.";
 
 pub struct Machine {
     pub config: Config,
@@ -72,11 +73,11 @@ impl Machine {
         let Release { distribution, target, .. } = self.config.release;
         if !RELEASES.contains(&target.minor()) {
             let (first, last) = RELEASES.into_inner();
-            let what = format!(
-                "the defaults of {distribution} {}: those of 1.{first} to 1.{last} are known",
+            let message = format!(
+                "{distribution}'s own flags are known only for 1.{first} to 1.{last}, so those shown for {} may be wrong",
                 target.version
             );
-            problems.not_checked(UncheckedKind::Release, target.span.or(self.entry.place), what);
+            problems.add(Code::Unverified, target.span, message).subject(format!("{distribution}'s flags"));
         }
     }
 
