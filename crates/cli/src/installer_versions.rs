@@ -49,7 +49,7 @@ fn chosen<'a>(
 }
 
 fn option_name(installer: &str) -> String {
-    format!("{installer}-version")
+    format!("{}-version", installer.to_lowercase())
 }
 
 #[cfg(test)]

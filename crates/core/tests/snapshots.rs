@@ -67,6 +67,14 @@ fn talos_flags() {
 }
 
 #[test]
+fn k3s_and_rke2_flags() {
+    assert_flags(
+        "k3s",
+        &["k3s/ok-k3s-settings.yaml", "k3s/ok-install-script.txt", "k3s/ok-rke2-audit-and-mounts.yaml"],
+    );
+}
+
+#[test]
 fn k3s_wrapper_flags() {
     assert_flags("k3s-wrappers", &["k3s/ok-rancher-cluster.yaml", "k3s/kthrees-anonymous-auth-forced.yaml"]);
 }

@@ -68,7 +68,7 @@ pub struct Hints {
 /// A document that is being typed.
 pub struct Typing<'a> {
     pub document: &'a Document,
-    /// All of its file.
+    /// Its file, or the start of a long one.
     pub text: &'a str,
     pub version: Version,
     pub options: &'a Options,

@@ -106,7 +106,7 @@ impl Run {
                 ["--node-name", name] => options.node_name = Some(name.into()),
                 ["--as", format] => options.read_as = serde_json::from_value(format.into()).unwrap(),
                 [name @ ("--kind-version" | "--talos-version"), version] => {
-                    let installer = name.trim_start_matches('-').trim_end_matches("-version");
+                    let installer = if name == "--kind-version" { "kind" } else { "Talos" };
                     _ = options.installer_versions.insert(installer.into(), version.parse().unwrap())
                 }
                 _ => panic!("unknown option in a conformance case: {option:?}"),

@@ -12,6 +12,9 @@ use crate::model::{Document, Options, Typing, VersionedKind};
 use crate::schema::{Shape, Type};
 use crate::syntax::{EntryForm, Node};
 
+/// A kind searches the text once for each field that may be offered.
+const LONGEST_SEARCHED: usize = 32 << 10;
+
 pub struct Place<'a> {
     pub cursor: &'a Cursor<'a>,
     pub slot: &'a Slot,
@@ -85,8 +88,9 @@ impl<'a> Place<'a> {
         let is_atop_fragment = document.is_some_and(|one| one.within.is_some())
             && root.children().any(|node| node.span == CURSOR);
         let version = options.kubernetes_version.unwrap_or(Version::newest_of(release.minor));
+        let text = &cursor.text[..cursor.text.floor_char_boundary(LONGEST_SEARCHED)];
         let mut place = Self {
-            typing: document.map(|document| Typing { document, text: cursor.text, version, options }),
+            typing: document.map(|document| Typing { document, text, version, options }),
             cursor,
             slot,
             release,

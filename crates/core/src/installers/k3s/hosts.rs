@@ -10,6 +10,8 @@ use crate::syntax::{Node, placeholder};
 
 /// How many machines back a file looks for the others of its folder.
 const NEARBY: usize = 50;
+/// How many keys, and how many options, decide a machine's program and role.
+const TELLING: usize = 300;
 
 /// What the input has of one machine.
 #[derive(Default)]
@@ -151,7 +153,10 @@ impl<'a> Host<'a> {
             self.field("words").items().iter().filter_map(|word| Some(options::split(word.text()?)?.0));
         // `kube-apiserver-args` is a common slip, and still shows that the file is a server's.
         let find = |name: &str| settings::find(name).or_else(|| settings::find(name.strip_suffix('s')?));
-        keys.map(|entry| entry.name.trim_end_matches('+')).chain(options).filter_map(find)
+        keys.map(|entry| entry.name.trim_end_matches('+'))
+            .take(TELLING)
+            .chain(options.take(TELLING))
+            .filter_map(find)
     }
 
     /// `named` is the program whose folder the input mentions. `None` if nothing tells.

@@ -56,7 +56,11 @@ fn parse(mut column: impl FnMut() -> &'static str) -> Setting {
 
 /// By its name or its one-letter name, in either program and any release.
 pub fn find(name: &str) -> Option<&'static Setting> {
-    all().iter().find(|setting| setting.name == name || setting.short_name == name && !name.is_empty())
+    if name.len() == 1 && name != "v" {
+        return all().iter().find(|setting| setting.short_name == name);
+    }
+    // The table is sorted.
+    all().binary_search_by_key(&name, |setting| setting.name).ok().map(|index| &all()[index])
 }
 
 /// The setting that lists a component's flags.

@@ -12,7 +12,8 @@ use crate::model::{Context, Invocation, Mount, NodeEntry, Setup};
 use crate::syntax::Node;
 use crate::syntax::edit::pair;
 
-const ORDERING: &str = "Talos sorts the flags by name. The values of a list keep their order.";
+const ORDERING: &str = "Talos sorts the flags by name. The values of a list keep their order. \
+    These flags are read from Talos's source, and were not seen on a node.";
 
 pub fn all(config: &Config, context: &mut Context) -> Vec<Invocation> {
     let mut invocations = Vec::new();

@@ -25,7 +25,7 @@ use crate::model::{
 
 pub struct Talos;
 
-const ID: InstallerId = InstallerId("talos");
+const ID: InstallerId = InstallerId("Talos");
 
 static ABOUT: About = About {
     id: ID,

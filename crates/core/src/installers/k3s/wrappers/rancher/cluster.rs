@@ -68,6 +68,23 @@ impl<'a> Cluster<'a> {
         self.layers.iter().map(|layer| &layer.settings)
     }
 
+    /// The roles of its pools. If a placeholder hides those of one, a machine that each selector needs is assumed too.
+    pub fn all_roles(&self) -> Vec<Roles> {
+        let mut all = Roles::of_pools(&self.pools);
+        let has_hidden_pool = self.pools.iter().flatten().any(|switch| switch.is_unknown());
+        for layer in self.layers.iter().filter(|_| has_hidden_pool) {
+            let suits = |roles: &Roles| {
+                layer.matches(*roles) != Some(false) && (roles.control_plane || !layer.is_for_servers())
+            };
+            if !all.iter().any(suits)
+                && let Some(roles) = Roles::every().find(suits)
+            {
+                all.insert(all.len() - 1, roles);
+            }
+        }
+        all
+    }
+
     /// One machine for each set of roles. A selector that roles don't decide gets one more, which is taken to match it.
     pub fn machines(&self, all_roles: &[Roles], problems: &mut Problems) -> Vec<(Roles, Option<usize>)> {
         let mut machines: Vec<_> = all_roles.iter().map(|roles| (*roles, None)).collect();

@@ -130,6 +130,11 @@ impl Layer<'_> {
                 _ = problems.at(Code::IgnoredField, node, dropped("it sets that itself")).help(help)
             }
             Loss::Empty => {}
+            Loss::Number if settings::find(name).is_some_and(|setting| setting.takes == Takes::Switch) => {
+                problems
+                    .at(Code::IgnoredField, node, dropped("its value is a number"))
+                    .help("write `true` or `false`");
+            }
             Loss::Number
                 if is_listed(name, release, Role::Server) || is_listed(name, release, Role::Agent) =>
             {

@@ -46,7 +46,7 @@ pub fn render(document: &Document, context: &mut Context) -> Rendered {
         own.name += &format!(" for {}", release.distribution);
         own.read_as = render::checked(document, release).read_as;
     }
-    let all_roles = Roles::of_pools(&cluster.pools);
+    let all_roles = cluster.all_roles();
     cluster.layers.iter().for_each(|layer| layer.check(&cluster, &all_roles, release, &mut context.problems));
 
     let mut server = None;
@@ -75,6 +75,7 @@ pub fn render(document: &Document, context: &mut Context) -> Rendered {
         let before = context.problems.all.len();
         let mut installed = node.install(context);
         additions::explain(&node, &mut installed, context.problems.all.get_mut(before..).unwrap_or_default());
+        terraform::explain_empty_blocks(&cluster, context.problems.all.get_mut(before..).unwrap_or_default());
         if roles.control_plane {
             installed.append(terraform::check_encoded_policy(
                 document,

@@ -37,6 +37,15 @@ impl Roles {
         all
     }
 
+    /// Every set of roles that a machine can have.
+    pub fn every() -> impl Iterator<Item = Self> {
+        (1..8).rev().map(|bits| Self {
+            control_plane: bits & 4 > 0,
+            etcd: bits & 2 > 0,
+            worker: bits & 1 > 0,
+        })
+    }
+
     pub fn program_role(self) -> Role {
         if self.control_plane || self.etcd { Role::Server } else { Role::Agent }
     }

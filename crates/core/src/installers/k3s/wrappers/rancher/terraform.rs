@@ -2,7 +2,7 @@
 
 use super::cluster::{Cluster, Layer};
 use crate::catalog::Target;
-use crate::diagnostic::{Code, Problems, UncheckedKind};
+use crate::diagnostic::{Code, Problem, Problems, UncheckedKind};
 use crate::installers::k3s::config::Config;
 use crate::installers::k3s::wrappers::kinds::{ENCODED_SETTINGS, SETTINGS};
 use crate::installers::k3s::wrappers::node::report_omissions;
@@ -68,8 +68,10 @@ pub fn read<'a>(
         };
         layers.push(Layer { settings, selector: block.get("machine_label_selector") });
     }
-    let roles =
-        |pool: &'a Node| ["control_plane_role", "etcd_role", "worker_role"].map(|role| pool.get(role));
+    let roles = |pool: &'a Node| {
+        ["control_plane_role", "etcd_role", "worker_role"]
+            .map(|role| if pool.is_unknown() { pool } else { pool.get(role) })
+    };
     Cluster {
         document,
         consumer: CONSUMER,
@@ -81,6 +83,19 @@ pub fn read<'a>(
         local_auth_endpoint: root.at("local_auth_endpoint.enabled"),
         data_dir: config.at("data_directories.k8s_distro"),
         security_template: root.get("default_pod_security_admission_configuration_template_name"),
+    }
+}
+
+/// A problem with the provider's default is reported on a block that does not show it.
+pub fn explain_empty_blocks(cluster: &Cluster, problems: &mut [Problem]) {
+    let is_default =
+        |settings: &&Node| settings.is_map() && settings.get("protect-kernel-defaults").span == settings.span;
+    for block in cluster.settings().filter(is_default) {
+        for problem in problems.iter_mut().filter(|problem| problem.span == block.span) {
+            problem
+                .note("a block without `config` means `protect-kernel-defaults: false`")
+                .help("give it a `config`, or remove it");
+        }
     }
 }
 
