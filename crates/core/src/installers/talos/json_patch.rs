@@ -118,8 +118,10 @@ pub fn check(layer: &Layer, context: &mut Context) {
         let lenient = Consumer { on_unknown: Some("Talos silently ignores it"), ..consumer };
         let of: &Type = type_within(type_of(JSON_PATCH.name), "");
         Check { context, release, consumer: lenient }.against("", &fields, of);
-        let (op, from) = (item.get("op").text_or(""), item.get("from"));
-        if matches!(op, "copy" | "move") && from.is_null() {
+        let op = item.get("op").text_or("");
+        let has_source = matches!(op, "copy" | "move");
+        let from = if has_source { item.get("from") } else { Node::MISSING };
+        if has_source && from.is_null() {
             release.reject(&mut context.problems, item, "this operation has no `from`");
         }
         for (path, value) in [(item.get("path"), written_value(item)), (from, Node::MISSING)] {
