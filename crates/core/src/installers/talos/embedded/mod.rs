@@ -197,7 +197,11 @@ impl Files<'_, '_> {
 
     fn authentication(&mut self) {
         let fields = self.config.at("KubeAuthenticationConfig.configuration");
-        if fields.is_map() {
+        // Talos 1.14 refuses the image of an older API server, which has its own warning.
+        if fields.is_map() && self.config.target(Component::ApiServer, self.context).minor() < 32 {
+            let what = "the authentication config, because Talos 1.14 does not run this Kubernetes release";
+            self.context.problems.not_checked(UncheckedKind::Release, fields.key, what);
+        } else if fields.is_map() {
             self.of_server(&with_header(fields, AUTHENTICATION_FILE, self.config.is_excerpt), None);
         }
     }
