@@ -23,6 +23,8 @@ pub struct Kind {
     pub claims: fn(&Self, Option<&str>, &Node) -> bool,
     /// Whether a file without a header is of this kind because of its path and the files next to it.
     pub is_at: fn(&str, &Sources) -> bool,
+    /// Where the output of a tool has this kind, as a tree or as text.
+    pub wrapped_in: fn(&Node) -> &Node,
     /// The field that names the Kubernetes version.
     pub version_field: fn(&Node) -> &Node,
     /// Whether a Kubernetes minor release reads an `apiVersion`. `None` leaves that to the schema.
@@ -132,6 +134,7 @@ impl Kind {
             contents,
             claims: |kind, api_version, _| kind.fits_group(api_version, true),
             is_at: |_, _| false,
+            wrapped_in: |_| Node::MISSING,
             version_field: |_| Node::MISSING,
             is_served: |_, _| None,
             has_newer_form: |_| None,

@@ -20,12 +20,7 @@ impl Reader<'_> {
                 unread.push(entry);
                 continue;
             }
-            let mut excerpt = Excerpt::inside(&entry.node, self.sources);
-            let omissions = paste::tidy(&mut excerpt);
-            self.unit += 1;
-            self.setting.depth += 1;
-            self.read_yaml(&excerpt, omissions);
-            self.setting.depth -= 1;
+            self.read_string(&entry.node);
             found = true;
         }
         for entry in unread.iter().filter(|_| found) {

@@ -7,7 +7,7 @@ use super::fragment::{self, Language};
 use super::nothing_recognised::{self, Log};
 use super::pastes::Setting;
 use super::{cloud_init, formats, misspelt_kind, terraform};
-use crate::base::{Cost, Order, Source, Sources, Span};
+use crate::base::{Cost, Order, Source, Sources, Span, limits};
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::{Context, Document, Format, Kind, Options, header, identify};
 use crate::rules::files::kinds::SERVER_FILES;
@@ -198,6 +198,13 @@ impl Reader<'_> {
             self.input.others.push(root.clone());
             return self.enclose_from(first);
         }
+        let mut wrapped = formats::kinds().filter(|_| name.is_empty()).map(|kind| (kind.wrapped_in)(root));
+        if let Some(inner) =
+            wrapped.find(|inner| !inner.is_null()).filter(|_| self.setting.depth < limits::WRAPPERS)
+        {
+            self.input.others.push(root.clone());
+            return if inner.text().is_some() { self.read_string(inner) } else { self.recognise(inner) };
+        }
         if name.is_empty() && cloud_init::is_user_data(root) {
             self.input.others.push(root.clone());
             return self.read_user_data(root);
@@ -241,6 +248,16 @@ impl Reader<'_> {
     pub fn kind_by_path(&self) -> Option<&'static Kind> {
         let path = self.setting.path.as_deref()?;
         formats::kinds().find(|kind| (kind.is_at)(path, self.sources))
+    }
+
+    /// Reads the documents in a string of another document.
+    pub fn read_string(&mut self, node: &Node) {
+        let mut excerpt = Excerpt::inside(node, self.sources);
+        let omissions = paste::tidy(&mut excerpt);
+        self.unit += 1;
+        self.setting.depth += 1;
+        self.read_yaml(&excerpt, omissions);
+        self.setting.depth -= 1;
     }
 
     fn enclose_from(&mut self, first: usize) {

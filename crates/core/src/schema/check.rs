@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
                 Some(field) => self.check(&entry.name, &entry.node, &field.of),
                 None if self.problems.is_full() => return,
                 None if placeholder::is_in(&entry.name) => has_unknown_key = true,
-                None => self.report_unknown(entry, fields),
+                None => self.report_unknown(node, entry, fields),
             }
         }
         if self.partial || has_unknown_key {

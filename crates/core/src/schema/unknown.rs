@@ -6,10 +6,10 @@ use super::{Checker, Field, Shape};
 use crate::catalog;
 use crate::diagnostic::wording::{self, nearest, quote};
 use crate::diagnostic::{Code, Explanation, Remedy, UncheckedKind};
-use crate::syntax::Entry;
+use crate::syntax::{Entry, Node};
 
 impl Checker<'_> {
-    pub(super) fn report_unknown(&mut self, entry: &Entry, fields: &'static [Field]) {
+    pub(super) fn report_unknown(&mut self, owner: &Node, entry: &Entry, fields: &'static [Field]) {
         let (name, minor) = (quote(&entry.name), self.target.minor());
         let same_name = fields.iter().filter(|field| field.name == &*entry.name).map(|field| field.releases);
         let releases = same_name.reduce(catalog::Releases::union);
@@ -21,7 +21,7 @@ impl Checker<'_> {
             }
             Some(releases) => Some(format!("it exists up to 1.{}", releases.last())),
             None if self.problems.skips_suggestions() => None,
-            None => self.right_place(entry, fields, &mut remedy),
+            None => self.right_place(owner, entry, fields, &mut remedy),
         };
         let is_placed = advice.is_some();
         let near = nearest(&entry.name, current.filter(|_| !self.problems.skips_suggestions()));
@@ -57,6 +57,7 @@ impl Checker<'_> {
     /// Looks one level down, and then up, for a parent under which the entry would be valid.
     fn right_place(
         &self,
+        owner: &Node,
         entry: &Entry,
         fields: &'static [Field],
         remedy: &mut Option<Remedy>,
@@ -69,7 +70,12 @@ impl Checker<'_> {
             .collect();
         below.dedup();
         if !below.is_empty() {
-            *remedy = Some(Remedy::Indent(entry.node.key, below.clone()));
+            // Indenting can't start a list.
+            let is_list = |name: &str| {
+                fields.iter().any(|one| one.name == name && matches!(one.of.shape, Shape::List(_)))
+            };
+            let can_move = below.iter().any(|name| !is_list(name) || owner.get(name).is_written());
+            *remedy = can_move.then(|| Remedy::Indent(entry.node.key, below.clone()));
             return Some(format!("this belongs under {}: indent it there", wording::one_of(below)));
         }
         let objects =

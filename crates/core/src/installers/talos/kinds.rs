@@ -70,6 +70,11 @@ macro_rules! document {
 pub static MAIN: Kind = Kind {
     format: Format::Bare,
     claims: |_, _, _| true,
+    // The output of `talosctl get machineconfig -o yaml`.
+    wrapped_in: |root| match root.at("metadata.type").is("MachineConfigs.config.talos.dev") {
+        true => root.get("spec"),
+        false => Node::MISSING,
+    },
     version_field: |root| {
         let homes = HOMES.iter().filter(|home| home.component != Component::Etcd);
         let mut images = homes.map(|home| root.at(home.section).get("image"));
@@ -111,8 +116,10 @@ pub const ALL: &[&Kind] = &{
 /// Talos's documents have no API group, and none of a Kubernetes object's fields.
 fn is_own_header(api_version: Option<&str>, root: &Node) -> bool {
     let is_known = || !SCHEMA.versions(root.get("kind").text_or("")).is_empty();
+    // Other projects have a `v1alpha1` too, but all of Talos's kinds end in `Config`.
+    let is_like_own = || root.get("kind").text_or("config").to_lowercase().contains("conf");
     !root.has_any(&["metadata", "spec"])
-        && (api_version == Some(API_VERSION)
+        && (api_version == Some(API_VERSION) && (is_like_own() || is_known())
             || !api_version.is_some_and(|text| text.contains('/')) && is_known())
 }
 

@@ -3,11 +3,13 @@
 use super::kinds::{API_VERSION, JSON_PATCH, MAIN, OTHER, SCHEMA, type_of, type_within};
 use crate::diagnostic::wording::nearest;
 use crate::model::{Clues, Confidence, Fragment, Match, ReadAs};
-use crate::schema::Type;
-use crate::syntax::Node;
+use crate::schema::{Shape, Type};
+use crate::syntax::{Entry, Node};
 
 const SECTIONS: [&str; 2] = ["machine", "cluster"];
 const FEW: usize = 50;
+/// How many foreign keys a config with `extraArgs` may have. One at the top level counts twice.
+const MOST_SLIPS: usize = 5;
 /// Any program may have a field with a name this short, such as `endpoint`.
 const SHORT: usize = 8;
 
@@ -39,7 +41,7 @@ pub fn recognise(fragment: &Fragment) -> Option<Match> {
         &MAIN
     } else if root.items().iter().take(FEW).any(is_own_operation) {
         &JSON_PATCH
-    } else if root.get("apiVersion").is(API_VERSION) && !root.has_any(&["metadata", "spec"]) {
+    } else if root.get("apiVersion").is(API_VERSION) && !root.has_any(&["metadata", "spec", "version"]) {
         &OTHER
     } else {
         return fragment.matching(&CLUES);
@@ -76,11 +78,53 @@ fn is_main(root: &Node) -> bool {
         }
     }
     let has_version = root.get("version").is(API_VERSION) && root.has_any(&SECTIONS);
-    has_version || own > 0 && (own >= foreign || has_flags && foreign < 5)
+    let is_mostly_own = own >= foreign || has_flags && foreign < MOST_SLIPS;
+    let is_telling = |entry: &Entry| {
+        nearest(&entry.name, SECTIONS)
+            .is_some_and(|section| has_telling_field(&entry.node, type_within(main, section), section))
+    };
+    has_version || own > 0 && is_mostly_own && (has_flags || root.entries().iter().take(FEW).any(is_telling))
+}
+
+/// Whether a section has a field that other programs are unlikely to have in the same place.
+fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
+    node.entries().iter().take(FEW).any(|entry| {
+        let fields = SCHEMA.fields_within(of);
+        let is_compound = entry.name.contains(char::is_uppercase) && &*entry.name != "clusterName";
+        let meant = nearest(&entry.name, fields.iter().map(|field| field.name));
+        let Some(field) = fields.iter().find(|field| Some(field.name) == meant) else {
+            return is_compound && SCHEMA.names().contains_key(&*entry.name);
+        };
+        let (value, inner) = (&entry.node, SCHEMA.fields_within(&field.of));
+        let has_own_field = value
+            .entries()
+            .iter()
+            .take(FEW)
+            .any(|one| nearest(&one.name, inner.iter().map(|own| own.name)).is_some());
+        match field.name {
+            "type" => nearest(value.text_or(""), ["controlplane", "init", "worker"]).is_some(),
+            "clusterName" => node.entries().len() == 1,
+            name if name.contains(char::is_uppercase) || name == "kubelet" => true,
+            _ => {
+                has_own_field
+                    || section == "machine"
+                        && (value.is_list() || value.is_map() && !matches!(field.of.shape, Shape::Object(_)))
+            }
+        }
+    })
 }
 
 fn is_own_operation(item: &Node) -> bool {
-    let first = item.get("path").text_or("").trim_start_matches('/').split('/').next().unwrap_or_default();
+    let mut steps = item.get("path").text_or("").trim_start_matches('/').split('/');
+    let (first, second) = (steps.next().unwrap_or_default(), steps.next().unwrap_or_default());
+    let is_misspelt = |section| {
+        SCHEMA
+            .fields_within(type_within(type_of(MAIN.name), section))
+            .iter()
+            .any(|field| field.name == second)
+    };
     item.has_any(&["op", "value"])
-        && (nearest(first, SECTIONS).is_some() || matches!(first, "debug" | "persist"))
+        && (SECTIONS.contains(&first)
+            || nearest(first, SECTIONS).is_some_and(is_misspelt)
+            || matches!(first, "debug" | "persist"))
 }
