@@ -125,3 +125,129 @@ fn secrets_reach_neither_a_note_nor_a_file() {
         assert!(!format!("{snippet:?}").contains("planted"), "{snippet:?}");
     }
 }
+
+const RANCHER: &str = "apiVersion: provisioning.cattle.io/v1\nkind: Cluster\nmetadata: {name: c}\nspec:\n  \
+    kubernetesVersion: v1.32.5+rke2r1\n  rkeConfig:\n    ";
+const RKE: &str = "kubernetes_version: v1.31.6-rancher1-1\n";
+const K3S_PROVIDER: &str = "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: KThreesControlPlane\n\
+    metadata: {name: c}\nspec:\n  version: v1.32.5+k3s1\n  kthreesConfigSpec:\n    serverConfig:\n      ";
+const RKE2_PROVIDER: &str = "apiVersion: controlplane.cluster.x-k8s.io/v1beta1\nkind: RKE2ControlPlane\n\
+    metadata: {name: c}\nspec:\n  version: v1.32.5+rke2r1\n  serverConfig:\n    ";
+
+/// Looks in the text, the files and the notes, and returns them.
+#[track_caller]
+fn assert_gives(input: &[&str], to: ConvertTo, present: &[&str], absent: &[&str]) -> String {
+    let result = convert(&Source::new("", input.concat() + "\n"), &Options::default(), to).unwrap();
+    let files: String = result.files.iter().map(Source::text).collect();
+    let all = result.text + &files + &result.notes.join("\n");
+    present.iter().for_each(|words| assert!(all.contains(words), "no {words:?} in\n{all}"));
+    absent.iter().for_each(|words| assert!(!all.contains(words), "{words:?} in\n{all}"));
+    all
+}
+
+#[test]
+fn a_file_that_a_wrapper_writes_is_printed_or_named() {
+    let settings = "machineGlobalConfig:\n      cloud-provider-config: 'x: planted'\n      audit-policy-file: \
+        '{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: Request}]}'";
+    let present = ["level: Request", "rke2/cloud-provider-config` may contain a secret", "to each node"];
+    assert_gives(&[RANCHER, settings], ConvertTo::Rke2, &present, &["config-files", "planted"]);
+    let present = ["audit-policy-file=/etc/rancher/k3s/audit-policy.yaml", "level: Request"];
+    assert_gives(&[RANCHER, settings], ConvertTo::K3s, &present, &["k3s/cloud-provider-config"]);
+    let rancher = RANCHER.replace("rke2r1", "k3s1");
+    let flannel = |content| format!("machineGlobalConfig: {{flannel-conf: '{{\"Backend\": {content}}}'}}");
+    assert_gives(&[&rancher, &flannel("{}")], ConvertTo::K3s, &["Backend", "agents need"], &[]);
+    assert_gives(&[&rancher, &flannel("{\"PSK\": \"planted\"}")], ConvertTo::K3s, &["secret"], &["planted"]);
+    let terraform = indoc! {r#"
+        resource "rancher2_cluster_v2" "c" {
+          kubernetes_version = "v1.32.5+rke2r1"
+          rke_config {
+            machine_global_config = yamlencode({audit-policy-file = yamlencode({kind = "Policy", rules = [{level = "None"}]})})
+          }
+        }
+    "#};
+    assert_gives(&[terraform], ConvertTo::Rke2, &["level: None"], &["is left out"]);
+    let present = ["lacks the content of `/etc/rancher/rke2/audit-policy.yaml`"];
+    assert_gives(
+        &[RKE2_PROVIDER, "auditPolicySecret: {name: a}"],
+        ConvertTo::Rke2,
+        &present,
+        &["auditPolicySecret"],
+    );
+}
+
+#[test]
+fn agents_are_told_of_each_setting_that_they_read() {
+    let settings = "machineGlobalConfig: {profile: cis, selinux: true, tls-san: [a], etcd-image: b}";
+    let all = assert_gives(&[RANCHER, settings], ConvertTo::Rke2, &[], &["`tls-san`", "`etcd-image`"]);
+    assert!(all.ends_with("every agent `profile` and `selinux`"), "{all}");
+}
+
+#[test]
+fn what_a_wrapper_adds_is_named_and_does_not_pass_for_the_users() {
+    let input =
+        [K3S_PROVIDER, "kubeAPIServerArg: [anonymous-auth=false, tls-cipher-suites=TLS_AES_128_GCM_SHA256]"];
+    for to in [ConvertTo::Rke2, ConvertTo::Kubeadm] {
+        assert_gives(&input, to, &["false", "its own `--anonymous-auth`"], &["true", "ECDHE"]);
+    }
+    let present = ["cluster-init: true", "left out: `--cloud-provider`", "`disable-cloud-controller`"];
+    assert_gives(&input, ConvertTo::K3s, &present, &[]);
+    let oidc =
+        [K3S_PROVIDER, "kubeAPIServerArg:\n      - oidc-issuer-url=https://a\n      - oidc-client-id=x"];
+    assert_gives(&oidc, ConvertTo::AuthenticationConfig, &["- authentication-config="], &["anonymous-auth"]);
+}
+
+#[test]
+fn a_wrappers_fields_are_carried_without_a_false_note() {
+    let fields = "{cni: cilium, cniMultusEnable: true, disableComponents: {pluginComponents: [rke2-coredns]}, \
+        kubeAPIServer: {extraEnv: {A: b}, extraMounts: {/a: /b}}}";
+    let present = ["- multus\n  - cilium", "- rke2-coredns", "- A=b", "- /a:/b"];
+    assert_gives(&[RKE2_PROVIDER, fields], ConvertTo::Rke2, &present, &["serverConfig"]);
+    let selector = "machineGlobalConfig: {kubelet-arg: [v=2]}\n    machineSelectorConfig:\n    \
+        - {config: {kube-apiserver-arg: [v=3]}, machineLabelSelector: {matchLabels: {zone: a}}}";
+    assert_gives(&[RANCHER, selector], ConvertTo::Rke2, &["v=2", "`--v`"], &["more than one cluster", "v=3"]);
+}
+
+#[test]
+fn credentials_of_any_form_are_named_and_not_printed() {
+    for input in [
+        "services: {kubelet: {}}\nauthentication: {webhook: {config_file: 'users: [{user: {exec: {args: [planted]}}}]'}}",
+        "tls-san: a\ndatastore-endpoint: postgres://db/k?user=u&password=planted",
+        "kube-apiserver-arg: [v=2, 'etcd-servers=https://u:planted@h']",
+        "services: {kube-api: {extra_args: {v: 2}, extra_env: ['HTTPS_PROXY=http://u:planted@h', PASSWORD=planted]}}",
+    ] {
+        assert_gives(&[input], ConvertTo::Rke2, &["may contain a secret"], &["planted"]);
+    }
+}
+
+#[test]
+fn rkes_own_ways_are_translated_or_explained() {
+    let gives = |services, to, present: &[&str], absent: &[&str]| {
+        assert_gives(&[RKE, "services: ", services], to, present, absent)
+    };
+    gives(
+        "{kube-api: {pod_security_configuration: restricted}}",
+        ConvertTo::Rke2,
+        &["`tigera-operator`"],
+        &[],
+    );
+    let path = "{kubelet: {extra_args: {resolv-conf: /host/etc/r.conf}}}";
+    gives(path, ConvertTo::Rke2, &["resolv-conf=/etc/r.conf"], &[]);
+    gives(path, ConvertTo::Kubeadm, &["/etc/r.conf"], &["/host/etc"]);
+    gives(path, ConvertTo::Rke, &["/host/etc/r.conf"], &[]);
+    let keys = "{kube-api: {secrets_encryption_config: {enabled: true, custom_config: {resources: [{providers: \
+        [{aescbc: {keys: [{name: k, secret: planted}]}}]}]}}}}";
+    gives(keys, ConvertTo::K3s, &["`kind: EncryptionConfiguration`", "`k3s secrets-encrypt`"], &["planted"]);
+    let all = gives("{kube-api: {extra_args: {audit-log-path: '-'}}}", ConvertTo::K3s, &[], &[]);
+    assert_eq!(all.matches("audit-log-maxage=").count(), 1, "{all}");
+    gives("{kubelet: {}}\nnetwork: {plugin: none}", ConvertTo::K3s, &["flannel-backend: none"], &[]);
+}
+
+#[test]
+fn what_the_other_program_lacks_is_translated_or_named() {
+    assert_gives(&["flannel-backend: none\ntls-san: a"], ConvertTo::Rke2, &["cni:\n  - none"], &["flannel"]);
+    let present = ["`--audit-log-maxage`", "`protect-kernel-defaults`"];
+    assert_gives(&["profile: cis\nkubelet-arg: [v=2]"], ConvertTo::K3s, &present, &[]);
+    let flags =
+        "services: {etcd: {extra_args: {quota-backend-bytes: '${Q}', grpc-keepalive-timeout: '${T}'}}}";
+    assert_gives(&[RKE, flags], ConvertTo::Rke2, &["`${Q}`", "`--grpc-keepalive-timeout`"], &["${T}"]);
+}

@@ -18,6 +18,8 @@ pub struct Item {
     pub key: Span,
     pub span: Span,
     pub origin: Origin,
+    /// The name and the content of the file at this path, if a wrapper writes it. Null if the content is elsewhere.
+    pub file: Option<(&'static str, Node)>,
 }
 
 /// An entry of a component's list that never reaches the component.
@@ -42,7 +44,7 @@ impl Item {
     /// The user wrote this text, or something that becomes it, in `node`.
     pub fn written(text: &str, node: &Node) -> Self {
         let span = if node.is_null() { node.key } else { node.span };
-        Self { text: text.to_owned(), key: node.key, span, origin: Origin::Written }
+        Self { text: text.to_owned(), key: node.key, span, origin: Origin::Written, file: None }
     }
 
     /// A wrapper computes it from a field. It counts as added if the field is not set.
@@ -55,7 +57,7 @@ impl Item {
 
     /// A wrapper or the program adds it unasked.
     pub fn added(text: &str) -> Self {
-        Self { text: text.to_owned(), key: Span::NONE, span: Span::NONE, origin: Origin::Default }
+        Self { text: text.to_owned(), key: Span::NONE, span: Span::NONE, origin: Origin::Default, file: None }
     }
 
     pub fn is_known(&self) -> bool {

@@ -10,7 +10,11 @@ use crate::model::{Arg, Datastore, Invocation, Options, Portable, Setting};
 
 pub fn fill(defaults: &Defaults, invocations: &mut [Invocation]) {
     let config = defaults.config;
-    let portable = Rc::new(Portable { settings: written(config), notes: Vec::new() });
+    let is_unasked = config.set("disable-cloud-controller").is_some_and(|item| item.span.is_none());
+    let note =
+        "the k3s provider also sets `disable-cloud-controller`, which you need with another cloud controller";
+    let note = is_unasked.then_some(note);
+    let portable = Rc::new(Portable { settings: written(config), notes: Vec::from_iter(note) });
     for Invocation { program, args, setup, .. } in invocations {
         (setup.portable, setup.home) = (portable.clone(), Some(config.data_dir()));
         if program.component == Component::ApiServer {
@@ -31,8 +35,12 @@ fn written(config: &Config) -> Vec<Setting> {
     let is_in_invocation = |name| settings::component_of(name).is_some() || is_component_mount(name);
     let mut all = Vec::new();
     for name in settings::all().iter().map(|setting| setting.name).filter(|name| !is_in_invocation(name)) {
-        let items = config.items(name).iter().filter(|item| !item.span.is_none());
-        all.extend(items.map(|item| Setting::new(name, &item.text, item.span)));
+        // A wrapper sets this unasked, and without it k3s would use SQLite.
+        let needs_etcd = name == "cluster-init" && !config.release.is_rke2();
+        for item in config.items(name).iter().filter(|item| !item.span.is_none() || needs_etcd) {
+            let value = if item.file.is_some() { "" } else { &item.text };
+            all.push(Setting { file: item.file.clone(), ..Setting::new(name, value, item.span) });
+        }
     }
     if config.release.is_rke2() && config.release.role == super::Role::Server {
         let written = config.set("secrets-encryption").map_or(Span::NONE, |item| item.span);

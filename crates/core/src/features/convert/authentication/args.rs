@@ -49,8 +49,9 @@ pub fn replace(server: &Server, path: &str, rewrite: &mut Rewrite) -> Refusable<
     if server.target.minor() == ALPHA_MINOR {
         added.extend(enable_gate(server, rewrite)?.map(|gates| (GATES, gates)));
     }
-    // k3s and RKE2 drop this default once there is a file, which would turn anonymous requests on.
-    let anonymous = server.line.last("anonymous-auth").filter(|one| !one.arg.is_own());
+    // k3s and RKE2 drop this default once there is a file, which would turn anonymous requests on. A wrapper's entry stays.
+    let anonymous =
+        server.line.last("anonymous-auth").filter(|one| !one.arg.is_own() && one.arg.added_by.is_none());
     if let Some(one) = anonymous.filter(|_| server.line.invocation.setup.home.is_some()) {
         added.push(("anonymous-auth", one.value.to_owned()));
         rewrite

@@ -1,9 +1,10 @@
 //! Puts the target's defaults where the flags have the source's defaults, or name the files that it generates.
 
 use super::Account;
+use crate::base::go::text::below;
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::{list, quote};
-use crate::model::{CommandLine, ConvertTo, Invocation, SnippetRequest};
+use crate::model::{Arg, CommandLine, ConvertTo, Invocation, Origin, SnippetRequest};
 
 /// Who generates the files in a folder, the folder, and how the names of those files start.
 const GENERATED: [(ConvertTo, &str, &str); 5] = [
@@ -13,6 +14,61 @@ const GENERATED: [(ConvertTo, &str, &str); 5] = [
     (ConvertTo::Kubeadm, "/etc/kubernetes/pki/", "apiserver. apiserver- ca. etcd/ front-proxy- sa."),
     (ConvertTo::Kubeadm, "/etc/kubernetes/", "controller-manager.conf kubelet.conf scheduler.conf"),
 ];
+
+/// Takes out the entries that a wrapper of k3s or RKE2 adds, so that they don't pass for the user's.
+pub fn drop_additions(cluster: &mut [Invocation], account: &mut Account) {
+    let mut unasked = Vec::new();
+    for command in cluster.iter_mut().filter(|one| one.setup.home.is_some()) {
+        let is_added = |arg: &Arg| arg.added_by.is_some() && !arg.is_own();
+        let own =
+            Vec::from_iter(command.args.iter().filter(|arg| arg.is_own()).map(|arg| arg.name().to_owned()));
+        let is_own = |arg: &Arg| own.iter().any(|name| name == arg.name());
+        for arg in command.args.iter().filter(|arg| is_added(arg)) {
+            let (wrapper, flag) = (arg.added_by.map_or("", |id| id.0), quote(&format!("--{}", arg.name())));
+            if is_own(arg) {
+                account.notes.push(format!(
+                    "{wrapper} also gives {} its own {flag}; the snippet has only your value, so the effect may differ",
+                    command.program.component
+                ));
+            } else if arg.origin == Origin::Default && !unasked.contains(&(wrapper, flag.clone())) {
+                unasked.push((wrapper, flag));
+            }
+        }
+        command.args.retain(|arg| !is_added(arg) || !is_own(arg));
+    }
+    if let Some(&(wrapper, _)) = unasked.first() {
+        let flags = unasked.into_iter().filter(|(own, _)| *own == wrapper).map(|(_, flag)| flag);
+        account.notes.push(format!("the flags that {wrapper} adds are left out: {}", list(flags, "and")));
+    }
+}
+
+/// RKE shows some of the host's folders below `/host`, and no other installer does.
+pub fn use_host_paths(cluster: &[Invocation], request: &mut SnippetRequest, account: &mut Account) {
+    for (component, flags) in &mut request.flags {
+        let command = cluster.iter().find(|one| one.program.component == *component);
+        let on_host = |path: &str| {
+            let mounts = command?.mounts.iter().flatten().filter(|mount| mount.covers(path));
+            let mount = mounts.max_by_key(|mount| mount.path.len())?;
+            below(path, "/host")
+                .filter(|_| mount.span.is_none())
+                .and(path.strip_prefix("/host"))
+                .map(str::to_owned)
+        };
+        for (name, values) in flags {
+            for value in values {
+                let paths = value.split(',').map(|path| on_host(path).unwrap_or_else(|| path.to_owned()));
+                let moved = Vec::from_iter(paths).join(",");
+                if moved != *value {
+                    *value = moved;
+                    account.notes.push(format!(
+                        "{} now has the host's path, because `/host` exists only in RKE's container",
+                        quote(&format!("--{name}"))
+                    ));
+                }
+            }
+        }
+    }
+}
 
 /// `target` has the commands that the flags give as they are.
 pub fn replace(
@@ -65,7 +121,7 @@ pub fn replace(
         flags.retain(|_, values| !values.is_empty());
         for (names, start) in [
             (gone, "have values left out, because they name files that the old installer generates"),
-            (swapped, "now add to the new installer's default, instead of the old one's"),
+            (swapped, "keep your values, but start from the new installer's default"),
         ] {
             account.notes.extend(
                 (!names.is_empty())

@@ -28,12 +28,16 @@ pub fn name(analysis: &Analysis, account: &mut Account) {
         if document.is_command_line || account.carries(document.root.span) {
             continue;
         }
-        if !installers::ALL.iter().any(|installer| installer.about().kinds.contains(&document.kind)) {
+        let mut walk =
+            Walk { kind: document.kind, settled: &account.settled, roots: &roots, groups: Vec::new() };
+        // Terraform's settings for Rancher are a document of their own.
+        let is_read =
+            installers::ALL.iter().any(|installer| installer.about().kinds.contains(&document.kind))
+                || document.kind.name == "config.yaml" && walk.is_touched(&document.root);
+        if !is_read {
             account.notes.push(format!("{title} is left out"));
             continue;
         }
-        let mut walk =
-            Walk { kind: document.kind, settled: &account.settled, roots: &roots, groups: Vec::new() };
         walk.fields(&document.root, "");
         let groups = walk.groups.into_iter().filter(|(_, names)| !names.is_empty());
         account.notes.extend(groups.map(|(path, names)| {
@@ -111,9 +115,15 @@ impl Walk<'_> {
         if names.is_empty() { names } else { format!(" ({names})") }
     }
 
+    /// What a wrapper makes of a whole entry has the place of its key.
+    fn is_settled(&self, node: &Node) -> bool {
+        self.settled.contains(&node.span)
+            || !node.is_list() && node.key.end <= node.span.start && self.settled.contains(&node.key)
+    }
+
     fn is_accounted_for(&self, node: &Node) -> bool {
         match node.text() {
-            _ if self.settled.contains(&node.span) => true,
+            _ if self.is_settled(node) => true,
             Some(text) => {
                 let is_document = starts_in(self.roots, node.span) && self.is_touched(node);
                 node.span.is_none()
@@ -128,7 +138,7 @@ impl Walk<'_> {
 
     /// Whether any of it is settled.
     fn is_touched(&self, node: &Node) -> bool {
-        self.settled.contains(&node.span)
+        self.is_settled(node)
             || node.text().is_some() && starts_in(self.settled, node.span)
             || node.children().any(|child| self.is_touched(child))
     }

@@ -24,6 +24,8 @@ struct Account {
     settled: BTreeSet<Span>,
     /// The fields that become settings, with all that they contain.
     carried: Vec<Span>,
+    /// Each placeholder that the target can't substitute, as it is written and as a note shows it.
+    unfilled: Vec<(String, String)>,
 }
 
 impl Account {
@@ -46,10 +48,11 @@ pub fn of_own_flags(
     };
     let on_version = Options { kubernetes_version: Some(version), ..options.clone() };
     variables::restore(&mut cluster, analysis, sources, &on_version, to, &mut account);
+    inherited::drop_additions(&mut cluster, &mut account);
 
     let mut request = SnippetRequest::new(version);
     if to.has_settings() {
-        settings::carry(&cluster, &mut request, &mut account);
+        settings::carry(&cluster, to, &mut request, &mut account);
     }
     shared::take_flags(&cluster, to, &mut request, &mut account);
     let installer = installers::ALL.iter().find(|installer| installer.about().snippet_target == Some(to));
@@ -67,11 +70,18 @@ pub fn of_own_flags(
     mounts::carry(&cluster, &target.invocations, &mut request, &mut account);
     needs::name_missing_flags(&cluster, &target.invocations, &request, &mut account);
     needs::name_rewritten_values(&cluster, analysis, &request, &mut account);
+    if !matches!(to, ConvertTo::Rke | ConvertTo::Terraform) {
+        inherited::use_host_paths(&cluster, &mut request, &mut account);
+    }
     let declarations = variables::respell(&mut request, analysis, to, &mut account);
+    let after_variables = account.notes.len();
     left_behind::name(analysis, &mut account);
     settings::name_options(&cluster, analysis, &mut account);
 
     let mut snippet = write(&request)?;
+    if let Some(note) = variables::name_unfilled(&account, &snippet.text) {
+        account.notes.insert(after_variables, note);
+    }
     if request.is_empty() || to.has_settings() && snippet.text.is_empty() {
         let message = ["the input sets no flags of its own that all nodes can share".to_owned()]
             .into_iter()

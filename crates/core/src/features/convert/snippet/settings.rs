@@ -5,15 +5,23 @@ use std::collections::BTreeSet;
 use super::Account;
 use crate::base::{Component, Gather};
 use crate::diagnostic::wording::{list, quote};
-use crate::model::{Invocation, Setting, SnippetRequest};
+use crate::model::{ConvertTo, Invocation, Setting, SnippetRequest};
 use crate::pipeline::Analysis;
 
-pub fn carry(cluster: &[Invocation], request: &mut SnippetRequest, account: &mut Account) {
+pub fn carry(cluster: &[Invocation], to: ConvertTo, request: &mut SnippetRequest, account: &mut Account) {
     let portable = &cluster[0].setup.portable;
     request.portable = portable.settings.iter().filter(|setting| !setting.name.is_empty()).cloned().collect();
     account.notes.extend(portable.notes.iter().map(|note| (*note).to_owned()));
-    account.carried = portable.settings.iter().map(|one| one.field).filter(|span| !span.is_none()).collect();
-    account.settled.extend(&account.carried);
+    for setting in portable.settings.iter().filter(|one| !one.field.is_none()) {
+        account.settled.insert(setting.field);
+        // k3s lacks these, so the flags that they give must be named.
+        if to != ConvertTo::K3s || !matches!(setting.name, "profile" | "cloud-provider-config") {
+            account.carried.push(setting.field);
+            account
+                .carried
+                .extend(setting.file.iter().map(|(_, content)| content.span).filter(|span| !span.is_none()));
+        }
+    }
     for &component in Component::ALL {
         // A Pod doesn't show which variables are the user's.
         let command = cluster.iter().find(|one| one.program.component == component && !one.is_running);

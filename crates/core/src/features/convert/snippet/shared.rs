@@ -36,8 +36,15 @@ pub fn first_cluster(invocations: &[Invocation], account: &mut Account) -> Vec<I
     for one in
         invocations.iter().filter(|one| !one.is_running || !configured.contains(&one.program.component))
     {
-        let starts_cluster =
-            one.program.component == Component::ApiServer && one.node == NodeRole::ControlPlane;
+        // A Rancher cluster has a control plane for each set of roles and each selector.
+        let is_same = |first: &&Invocation| {
+            one.setup.home.is_some()
+                && !one.entry.place.is_none()
+                && (first.entry.place, &first.setup.cluster) == (one.entry.place, &one.setup.cluster)
+        };
+        let starts_cluster = one.program.component == Component::ApiServer
+            && one.node == NodeRole::ControlPlane
+            && !clusters.last().and_then(|cluster| cluster.first()).is_some_and(is_same);
         match clusters.last_mut() {
             _ if one.is_running || is_worker(one) && !one.is_cluster_wide => others.push(one),
             Some(cluster) if !starts_cluster => cluster.push(one),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use super::Account;
-use crate::base::{Source, Span};
+use crate::base::{Gather, Source, Span};
 use crate::diagnostic::wording::{list, quote};
 use crate::model::{Arg, ConvertTo, Invocation, Mount, Options, SnippetRequest};
 use crate::pipeline::{self, Analysis};
@@ -134,7 +134,7 @@ pub fn respell(
         to,
         defaults: defaults.collect(),
         declared: BTreeMap::new(),
-        unfilled: BTreeSet::new(),
+        unfilled: Vec::new(),
         notes: Vec::new(),
     };
     let values = request.flags.iter_mut().flat_map(|(_, flags)| flags.values_mut().flatten());
@@ -150,12 +150,7 @@ pub fn respell(
             .collect();
     }
     account.notes.append(&mut spelling.notes);
-    if !spelling.unfilled.is_empty() {
-        account.notes.push(format!(
-            "nothing substitutes these placeholders in the snippet, so fill them in before you use it: {}",
-            list(spelling.unfilled, "and")
-        ));
-    }
+    account.unfilled = spelling.unfilled;
     let declare = |(name, default): (&String, &Option<String>)| {
         let default = default.as_deref().map(|text| format!("  default = {}\n", spell::hcl(text)));
         format!("variable {} {{\n{}}}\n\n", spell::hcl(name), default.unwrap_or_default())
@@ -168,12 +163,28 @@ pub fn respell(
     spelling.declared.iter().map(declare).collect()
 }
 
+/// The note on the placeholders that reached the snippet.
+pub fn name_unfilled(account: &Account, snippet: &str) -> Option<String> {
+    // Quoting may change what follows these.
+    let is_in = |written: &str| {
+        written.split(['"', '\'', '\\', '\n', '\t']).take(1).all(|start| snippet.contains(start))
+    };
+    let kept = account.unfilled.iter().filter(|(written, _)| is_in(written));
+    let names: BTreeSet<String> = kept.map(|(_, shown)| shown.clone()).gather();
+    (!names.is_empty()).then(|| {
+        format!(
+            "nothing substitutes these placeholders in the snippet, so fill them in before you use it: {}",
+            list(names, "and")
+        )
+    })
+}
+
 struct Spelling<'a> {
     to: ConvertTo,
     defaults: HashMap<&'a str, &'a str>,
     /// Terraform's variables, with their defaults.
     declared: BTreeMap<String, Option<String>>,
-    unfilled: BTreeSet<String>,
+    unfilled: Vec<(String, String)>,
     notes: Vec<String>,
 }
 
@@ -215,16 +226,18 @@ impl Spelling<'_> {
             }
             (ConvertTo::ClusterApi, Piece::Expression(_), None) => {
                 // clusterctl would refuse the whole file.
-                self.unfilled.insert(quote(written));
+                self.unfilled.push((written.to_owned(), quote(written)));
                 return format!("${written}");
             }
             // A default may be a secret, so it stays out of the note.
-            (_, Piece::Variable { name, .. }, _) => _ = self.unfilled.insert(quote(&format!("${{{name}}}"))),
+            (_, Piece::Variable { name, .. }, _) => {
+                self.unfilled.push((written.to_owned(), quote(&format!("${{{name}}}"))))
+            }
             _ => {
                 let default = default
                     .filter(|text| !secrets::is_secret_name(written) && secrets::find(text).is_empty());
                 let default = default.map(|text| format!(" (by default {})", quote(text)));
-                self.unfilled.insert(quote(written) + &default.unwrap_or_default());
+                self.unfilled.push((written.to_owned(), quote(written) + &default.unwrap_or_default()));
             }
         }
         written.to_owned()

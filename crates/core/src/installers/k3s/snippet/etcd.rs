@@ -13,7 +13,7 @@ pub fn entry(request: &SnippetRequest, minor: u16, name: &str, value: &str) -> R
         keys.find(|row| matches!(row[..], [key, _, releases] if key == name && releases.contains(release)));
     let counts_hours = name == "auto-compaction-retention"
         && request.values(Component::Etcd, "auto-compaction-mode").is_none_or(|modes| modes != ["revision"]);
-    let value = match key.ok_or("its config file has no such keys")?[1] {
+    let value = match key.ok_or("etcd's config file has no key for them")?[1] {
         "list" => Some(format!("[{value}]")),
         "nanoseconds" => go::duration(value).map(|number| number.to_string()),
         _ if placeholder::is_in(value) => Some(value.to_owned()),
@@ -28,8 +28,5 @@ pub fn entry(request: &SnippetRequest, minor: u16, name: &str, value: &str) -> R
         }
         _ => Some(value.to_owned()),
     };
-    Ok(format!(
-        "{name}={}",
-        value.ok_or("an entry can't give their values the type that its config file takes")?
-    ))
+    Ok(format!("{name}={}", value.ok_or("etcd would get their values as the wrong type")?))
 }

@@ -1,9 +1,8 @@
 //! Writes a flag as a setting if there is one, and otherwise as entries.
 
-use super::{Writer, etcd};
+use super::{HAS_SECRET, Writer, etcd, has_secret};
 use crate::base::Component::{self, ApiServer, ControllerManager, Etcd, Kubelet, Proxy};
 use crate::catalog::{Absence, Program, Repeat};
-use crate::diagnostic::wording::quote;
 use crate::installers::k3s::mounts::extra_mounts_key;
 use crate::installers::k3s::release::RELEASES;
 use crate::syntax::placeholder;
@@ -52,6 +51,9 @@ impl Writer<'_> {
                 || (component, name) == (ApiServer, "secure-port") =>
             {
                 format!("{distribution} manages them")
+            }
+            _ if values.iter().any(|value| has_secret(value)) => {
+                return self.name(HAS_SECRET.to_owned(), &flag);
             }
             _ if self.add_as_setting(component, name, values) => return,
             _ if component == Etcd => match etcd::entry(self.request, minor, name, &values.join(",")) {
@@ -111,13 +113,6 @@ impl Writer<'_> {
                 self.on_host(component, value)
             };
             self.add_entry(component, &format!("{name}{operator}={value}"));
-        }
-        if name == "encryption-provider-config" {
-            self.notes.push(format!(
-                "with your own {}, `{} secrets-encrypt` does not manage the keys",
-                quote("--encryption-provider-config"),
-                self.distribution().program()
-            ));
         }
     }
 }

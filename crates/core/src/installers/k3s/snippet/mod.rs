@@ -1,6 +1,7 @@
 //! Writes flags, and what another installer's fields amount to, as a `config.yaml`.
 
 mod etcd;
+mod files;
 mod flags;
 mod mounts;
 mod portable;
@@ -13,7 +14,14 @@ use crate::base::{Component, Order, Source, Span, Version};
 use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::wording::{self, quote};
 use crate::model::{Conversion, Kubelets, Options, SnippetRequest};
+use crate::secrets;
 use crate::syntax::edit::spell::{self, list, map, plain, string};
+
+const HAS_SECRET: &str = "these may contain a secret and are left out, so copy them from your config:";
+
+/// The starts of the names of settings that an agent accepts, but has no use for.
+const FOR_SERVERS: &str =
+    "audit- cloud-controller- etcd- kube-apiserver- kube-controller- kube-scheduler- pod-security-";
 
 struct Writer<'a> {
     request: &'a SnippetRequest,
@@ -42,6 +50,10 @@ pub fn config_yaml(distribution: Distribution, request: &SnippetRequest) -> Conv
     writer.finish()
 }
 
+fn has_secret(value: &str) -> bool {
+    !secrets::find_in(value).is_empty() || value.contains("://") && value.contains("password=")
+}
+
 impl Writer<'_> {
     fn distribution(&self) -> Distribution {
         self.config.release.distribution
@@ -55,7 +67,19 @@ impl Writer<'_> {
         settings::find(setting).is_some_and(|setting| setting.is_in_release(self.config.release))
     }
 
+    fn is_for_agents(&self, name: &str) -> bool {
+        let agent = Release { role: Role::Agent, ..self.config.release };
+        settings::find(name).is_some_and(|setting| setting.is_in_release(agent))
+            && !FOR_SERVERS.split(' ').any(|start| name.starts_with(start))
+    }
+
     fn add(&mut self, setting: &str, value: &str) {
+        // A login for MySQL need not have the form of a URL.
+        if has_secret(value) || setting == "datastore-endpoint" && value.contains('@') {
+            let pair =
+                value.split_once('=').filter(|_| setting.ends_with("-arg") || setting.ends_with("-env"));
+            return self.name(HAS_SECRET.to_owned(), pair.map_or(setting, |(name, _)| name));
+        }
         self.config.append(setting, vec![Item::added(value)]);
     }
 
@@ -97,13 +121,14 @@ impl Writer<'_> {
         if !text.is_empty() {
             text.insert_str(0, &format!("# {}/config.yaml\n", self.folder()));
         }
-        for key in ["kubelet-arg", "kube-proxy-arg"] {
+        for key in own.iter().map(|setting| setting.name) {
             let start = match self.request.kubelets {
                 Kubelets::All => "each node reads only its own file, so also give every agent",
                 Kubelets::Workers => "the input shows only workers, so only the agents' files need",
-                Kubelets::ControlPlane => continue,
+                Kubelets::ControlPlane if key.ends_with("-arg") => continue,
+                Kubelets::ControlPlane => "each node reads only its own file, so agents need their own",
             };
-            if self.config.set(key).is_some() {
+            if self.is_for_agents(key) {
                 self.name(start.to_owned(), key);
             }
         }

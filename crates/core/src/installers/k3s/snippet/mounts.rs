@@ -57,7 +57,7 @@ impl Writer<'_> {
             } else {
                 let distribution = self.distribution();
                 self.name(
-                    format!("{component} has the environment of {distribution}'s service, so that must set"),
+                    format!("{component} inherits its environment from the {distribution} service, so set these variables there:"),
                     name,
                 );
             }

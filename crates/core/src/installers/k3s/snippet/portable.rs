@@ -1,15 +1,11 @@
-//! Writes the settings that the input's own fields amount to, and the files that they name.
+//! Writes the settings that the input's own fields amount to.
 
 use super::Writer;
 use super::flags::SETTINGS;
-use crate::base::{Component, Source, limits};
-use crate::diagnostic::wording::quote;
+use crate::base::Component;
 use crate::installers::k3s::network;
 use crate::installers::k3s::settings::{self, Takes};
 use crate::model::Setting;
-use crate::secrets;
-use crate::syntax::Node;
-use crate::syntax::edit::spell;
 
 /// The starts of the names of settings that don't suit another cluster or program, or all of its nodes.
 const NOT_SHARED: &str = "advertise-address agent-token bind-address cluster-reset config data-dir etcd-s3 node- \
@@ -17,8 +13,17 @@ const NOT_SHARED: &str = "advertise-address agent-token bind-address cluster-res
 
 impl Writer<'_> {
     pub fn add_portable(&mut self, setting: &Setting) {
-        let (name, distribution) = (setting.name, self.distribution());
-        let mut value = setting.value.clone();
+        let (mut value, distribution) = (setting.value.clone(), self.distribution());
+        let name = match setting.name {
+            "cni" | "flannel-backend" if value == "none" => {
+                if self.has("cni") {
+                    "cni"
+                } else {
+                    "flannel-backend"
+                }
+            }
+            name => name,
+        };
         if let Some(component) = settings::component_of(name) {
             // A flag that the user wrote wins.
             let flag = value.split('=').next().unwrap_or_default();
@@ -26,23 +31,36 @@ impl Writer<'_> {
                 return;
             }
         }
-        if let Some((file, content)) = &setting.file {
-            value += &self.add_file(file, content);
-        }
         let as_flag = SETTINGS.iter().find(|(own, ..)| *own == name);
+        if let Some((file, content)) = setting.file.as_ref().filter(|_| self.has(name) || as_flag.is_some()) {
+            value += &self.add_file(name, file, content);
+        }
+        if value.starts_with("<from the ") {
+            self.name(
+                "the input only refers to the values of these settings, so fill them in:".to_owned(),
+                name,
+            );
+        }
         let takes_list =
             settings::find(name).is_some_and(|own| own.takes == Takes::List) && name != "service-cidr";
         let is_own_add_on = name != "disable" || value.starts_with("rke2-") == self.config.release.is_rke2();
-        let has_password = name == "datastore-endpoint" && value.contains('@');
-        if NOT_SHARED.split(' ').any(|start| name.starts_with(start)) || has_password {
+        if NOT_SHARED.split(' ').any(|start| name.starts_with(start)) {
             self.name(
                 "settings that are left out, because they belong to one node or cluster:".to_owned(),
                 name,
             );
         } else if name == "secrets-encryption" && self.config.release.is_rke2() {
             self.notes.extend((!setting.field.is_none()).then(|| "RKE2 always encrypts Secrets".to_owned()));
+        } else if name == "cluster-init" && setting.field.is_none() {
+            // `complete` adds it, unless there is another datastore.
         } else if name == "cluster-init" && self.config.release.is_rke2() {
             self.notes.push("RKE2 runs etcd without `cluster-init`".to_owned());
+        } else if name == "profile" && value.starts_with("cis") && !self.has(name) {
+            self.notes.push(
+                "k3s has no `profile`, so set up `protect-kernel-defaults`, auditing, Pod Security and network \
+                 policies yourself"
+                    .to_owned(),
+            );
         } else if !self.has(name)
             && let Some((_, component, flag)) = as_flag
         {
@@ -68,53 +86,40 @@ impl Writer<'_> {
             component,
             &format!("{flag}={}", if flag == "cloud-provider" { "external" } else { value }),
         );
-        let has_log = self.request.portable.iter().any(|own| own.value.starts_with("audit-log-path="));
-        if flag == "audit-policy-file" && !has_log {
+        if flag == "audit-policy-file" {
             let path = format!("{}/server/logs/audit.log", self.config.data_dir());
             for (name, value) in [("path", &*path), ("maxage", "30"), ("maxbackup", "10"), ("maxsize", "100")]
             {
-                if !self.sets(component, &format!("audit-log-{name}")) {
-                    self.add_entry(component, &format!("audit-log-{name}={value}"));
+                let flag = format!("audit-log-{name}");
+                let is_carried = self.request.portable.iter().any(|own| own.value.starts_with(&flag));
+                if !is_carried && !self.sets(component, &flag) {
+                    self.add_entry(component, &format!("{flag}={value}"));
                 }
             }
         }
     }
 
-    /// Returns its path. Files are shown among the notes, so the user copies one that has a secret.
-    fn add_file(&mut self, name: &str, content: &Node) -> String {
-        let path = format!("{}/{name}", self.folder());
-        let text = match content.text() {
-            Some(text) => format!("{}\n", text.trim_end()),
-            None if content.weight(limits::NESTING).is_some_and(|weight| weight < 100_000) => {
-                spell::block(content, 0)
-            }
-            None => String::new(),
-        };
-        let is_secret =
-            name.ends_with(".key") || text.contains(" secret:") || !secrets::find(&text).is_empty();
-        if is_secret || content.is_unknown() || text.trim().is_empty() {
-            let reason = if is_secret { "has a secret" } else { "can't be built from the input" };
-            self.notes.push(format!(
-                "{} {reason}, so copy its content from your config to each server",
-                quote(&path)
-            ));
-        } else {
-            self.files.push(Source::new(&path, text));
-        }
-        path
-    }
-
     /// Adds what the settings so far depend on.
     pub fn complete(&mut self) {
         let (config, distribution) = (&self.config, self.distribution());
+        if config
+            .entries(Component::ApiServer)
+            .any(|item| item.text.starts_with("encryption-provider-config="))
+        {
+            self.notes.push(format!(
+                "with your own `--encryption-provider-config`, `{} secrets-encrypt` does not manage the keys",
+                distribution.program()
+            ));
+        }
+        let is_unasked = |own: &Setting| own.name == "cluster-init" && own.field.is_none();
         if config.set("datastore-endpoint").is_some() {
             self.notes.push(
                 "`datastore-endpoint` names the old cluster's store, which a second cluster must not share"
                     .to_owned(),
             );
-        } else if config.set("etcd-arg").is_some()
-            && config.set("cluster-init").is_none()
-            && self.has("cluster-init")
+        } else if self.has("cluster-init")
+            && (config.set("etcd-arg").is_some() && config.set("cluster-init").is_none()
+                || self.request.portable.iter().any(is_unasked))
         {
             self.add("cluster-init", "true");
             self.notes.push(

@@ -25,8 +25,9 @@ pub fn copy(config: &mut Config, section: &Node, table: &str, problems: &mut Pro
         // The schema has reported a wrong type, so each value counts as the text that it should be.
         let text = |one: &Node| Node { key: one.key, ..Node::string(one.span, one.text_or("")) };
         let value = match node.set_text() {
-            _ if name.ends_with("-extra-mount") => {
-                Node::list(node.span, node.surviving().map(mount).collect())
+            _ if name.contains("-extra-") => {
+                let separator = if name.ends_with("-env") { '=' } else { ':' };
+                Node::list(node.span, node.surviving().map(|entry| joined(entry, separator)).collect())
             }
             // The provider leaves out what is empty or false.
             Some(_) if node.boolean() == Some(false) => continue,
@@ -54,8 +55,8 @@ pub fn copy(config: &mut Config, section: &Node, table: &str, problems: &mut Pro
     config.read_file(&Node::of_entries(section.span, entries), problems);
 }
 
-fn mount(entry: &Entry) -> Node {
-    Node::string(entry.node.key, &format!("{}:{}", entry.name, entry.node.text_or("")))
+fn joined(entry: &Entry, separator: char) -> Node {
+    Node::string(entry.node.key, &format!("{}{separator}{}", entry.name, entry.node.text_or("")))
 }
 
 /// `provider` completes "because", and `paths` are dotted paths below `section`.

@@ -18,12 +18,14 @@ const SERVER: &str = "advertiseAddress=advertise-address bindAddress=bind-addres
     kubeAPIServer.extraMounts=kube-apiserver-extra-mount kubeControllerManager.extraArgs=kube-controller-manager-arg \
     kubeControllerManager.extraMounts=kube-controller-manager-extra-mount kubeScheduler.extraArgs=kube-scheduler-arg \
     kubeScheduler.extraMounts=kube-scheduler-extra-mount secretsEncryption.provider=secrets-encryption-provider \
-    serviceNodePortRange=service-node-port-range tlsSan=tls-san";
+    serviceNodePortRange=service-node-port-range tlsSan=tls-san disableComponents.pluginComponents=disable \
+    etcd.customConfig.extraEnv=etcd-extra-env kubeAPIServer.extraEnv=kube-apiserver-extra-env \
+    kubeControllerManager.extraEnv=kube-controller-manager-extra-env kubeScheduler.extraEnv=kube-scheduler-extra-env";
 
 const AGENT: &str = "cisProfile=profile containerRuntimeEndpoint=container-runtime-endpoint dataDir=data-dir \
     kubeProxy.extraArgs=kube-proxy-arg kubeProxy.extraMounts=kube-proxy-extra-mount kubelet.extraArgs=kubelet-arg \
     nodeLabels=node-label nodeTaints=node-taint podSecurityAdmissionConfigFile=pod-security-admission-config-file \
-    protectKernelDefaults=protect-kernel-defaults";
+    protectKernelDefaults=protect-kernel-defaults kubeProxy.extraEnv=kube-proxy-extra-env";
 
 const UNREAD: &str = "serverConfig.cloudControllerManager.extraArgs serverConfig.cloudControllerManager.overrideImage \
     serverConfig.pauseImage agentConfig.kubelet.extraEnv agentConfig.kubelet.extraMounts \
@@ -55,6 +57,12 @@ pub fn configure(config: &mut Config, document: &Document, placement: &Placement
     if is_server {
         fields::copy(config, spec.get("serverConfig"), SERVER, problems);
         take_ranges(config, placement);
+        let (multus, cni) = (spec.at("serverConfig.cniMultusEnable"), spec.at("serverConfig.cni"));
+        // The schema and the webhook reject anything else.
+        if cni.is_unknown() || matches!(cni.text_or(""), "none" | "calico" | "canal" | "cilium") {
+            let first = (multus.boolean() == Some(true)).then(|| Item::derived("multus", multus));
+            config.append("cni", first.into_iter().chain([Item::written(cni.text_or(""), cni)]).collect());
+        }
         for item in spec.at("serverConfig.disableComponents.kubernetesComponents").items() {
             let switch = match item.text_or("") {
                 "kubeProxy" => "disable-kube-proxy",
@@ -77,7 +85,8 @@ pub fn configure(config: &mut Config, document: &Document, placement: &Placement
     {
         let reference = owner.at(path);
         if reference.is_map() {
-            config.append(name, vec![Item { span: reference.key, ..Item::derived(value, reference) }]);
+            let file = value.strip_prefix("/etc/rancher/rke2/").map(|file| (file, Node::MISSING.clone()));
+            config.append(name, vec![Item { span: reference.key, file, ..Item::derived(value, reference) }]);
             problems.not_checked(UncheckedKind::File, reference.key, format!("what `{path}` refers to"));
         }
     }

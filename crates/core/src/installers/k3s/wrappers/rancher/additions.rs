@@ -87,7 +87,10 @@ pub fn apply(config: &mut Config, cluster: &Cluster, roles: Roles, problems: &mu
         } else if item.text.starts_with('/') && !item.text.trim().contains('\n') {
             problems.add(Code::SuspiciousValue, item.key, IS_CONTENTS).help("put the file's text here");
         }
-        config.append(name, vec![Item { text: path, ..item }]);
+        let content = cluster.document.encoded.get(&item.span).cloned();
+        let content = content.unwrap_or_else(|| Node::string(item.span, &item.text));
+        let file = Some((if name == "audit-policy-file" { "audit-policy.yaml" } else { name }, content));
+        config.append(name, vec![Item { text: path, file, ..item }]);
     }
     files
 }
