@@ -210,9 +210,9 @@ fn a_wrappers_fields_are_carried_without_a_false_note() {
 #[test]
 fn credentials_of_any_form_are_named_and_not_printed() {
     for input in [
-        "services: {kubelet: {}}\nauthentication: {webhook: {config_file: 'users: [{user: {exec: {args: [planted]}}}]'}}",
-        "tls-san: a\ndatastore-endpoint: postgres://db/k?user=u&password=planted",
-        "kube-apiserver-arg: [v=2, 'etcd-servers=https://u:planted@h']",
+        "services: {kubelet: {extra_args: {v: 2}}}\nauthentication: {webhook: {config_file: 'users: [{user: {exec: {args: [planted]}}}]'}}",
+        "# /etc/rancher/k3s/config.yaml\nkubelet-arg: [v=2]\ndatastore-endpoint: postgres://db/k?user=u&password=planted",
+        "# /etc/rancher/k3s/config.yaml\nkube-apiserver-arg: [v=2, 'etcd-servers=https://u:planted@h']",
         "services: {kube-api: {extra_args: {v: 2}, extra_env: ['HTTPS_PROXY=http://u:planted@h', PASSWORD=planted]}}",
     ] {
         assert_gives(&[input], ConvertTo::Rke2, &["may contain a secret"], &["planted"]);

@@ -115,10 +115,11 @@ impl Walk<'_> {
         if names.is_empty() { names } else { format!(" ({names})") }
     }
 
-    /// What a wrapper makes of a whole entry has the place of its key.
+    /// What the RKE2 provider makes of a mount, a variable or a reference has the place of its key.
     fn is_settled(&self, node: &Node) -> bool {
-        self.settled.contains(&node.span)
-            || !node.is_list() && node.key.end <= node.span.start && self.settled.contains(&node.key)
+        let is_by_key =
+            self.kind.name.starts_with("RKE2") && !node.is_list() && node.key.end <= node.span.start;
+        self.settled.contains(&node.span) || is_by_key && self.settled.contains(&node.key)
     }
 
     fn is_accounted_for(&self, node: &Node) -> bool {

@@ -65,7 +65,12 @@ impl Writer<'_> {
             && let Some((_, component, flag)) = as_flag
         {
             self.add_as_entry(*component, flag, &value);
-        } else if !self.has(name) || !is_own_add_on {
+        } else if !is_own_add_on {
+            self.name(
+                format!("items of `disable` that are left out, because {distribution} has no such name:"),
+                &value,
+            );
+        } else if !self.has(name) {
             self.name(
                 format!("settings that are left out, because {distribution} has nothing like them:"),
                 name,
