@@ -327,6 +327,7 @@ fn k3s_gets_entries_and_keys_that_have_a_value() {
             ("--kube-proxy-arg 'proxy-mode=ip^'", "ipvs", "--kube-proxy-arg 'proxy-mode=ipvs^'"),
         ],
     );
+    assert!(!offers("kubelet-arg:\ndi^\n  - v=2\n", "1.34", "disable"));
     assert!(offers("etcd-arg:\n- ^", "1.34", "quota-backend-bytes"));
     assert!(!offers("etcd-arg:\n- ^", "1.34", "cert-file"));
     assert!(offers("cni: cilium\npro^", "1.34", "profile"));

@@ -49,6 +49,15 @@ impl<'a> Cursor<'a> {
         self.tail() == "---" || !self.tail().is_empty() && self.text.split("<<").skip(1).any(opens)
     }
 
+    /// Whether the line above is a key, at this indentation or deeper, whose value must be on the lines below.
+    pub fn parts_key_from_value(&self) -> bool {
+        let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+        let above = self.text[..self.line.start].lines().rfind(|line| !line.trim().is_empty());
+        above.is_some_and(|line| {
+            line.trim_end().ends_with(':') && indent(line) >= indent(&self.text[self.line.clone()])
+        })
+    }
+
     pub fn is_within(&self, range: &Range<usize>) -> bool {
         range.start <= self.word.start && self.word.end <= range.end
     }

@@ -90,6 +90,7 @@ fn is_valid(place: &Place, scope: &Scope, field: &Field, map: Step) -> bool {
         Role::Key if own.name == field.name => true,
         // Text on the lines below is the rest of something else, such as a `|` string.
         Role::BareKey if !own.node.is_null() && own.node.text().is_some() => false,
+        Role::BareKey if !own.node.is_null() && place.cursor.parts_key_from_value() => false,
         // Another field's text may not be YAML.
         Role::Key if holds_documents && !own.node.is_null() && !field.name.starts_with(own.name) => false,
         // A header has only one right value.
