@@ -25,6 +25,8 @@ pub struct Kind {
     pub is_at: fn(&str, &Sources) -> bool,
     /// Where the output of a tool has this kind, as a tree or as text.
     pub wrapped_in: fn(&Node) -> &Node,
+    /// The words of a script by which it is found, which a link must keep.
+    pub script_words: &'static str,
     /// The field that names the Kubernetes version.
     pub version_field: fn(&Node) -> &Node,
     /// Whether a Kubernetes minor release reads an `apiVersion`. `None` leaves that to the schema.
@@ -134,6 +136,7 @@ impl Kind {
             contents,
             claims: |kind, api_version, _| kind.fits_group(api_version, true),
             is_at: |_, _| false,
+            script_words: "",
             wrapped_in: |_| Node::MISSING,
             version_field: |_| Node::MISSING,
             is_served: |_, _| None,

@@ -9,6 +9,7 @@ use super::words::{self, is_separator};
 use crate::base::{Component, Span};
 use crate::diagnostic::Code;
 use crate::model::Content;
+use crate::pipeline::formats;
 use crate::secrets::{find_in, is_secret_name, looks_plain};
 use crate::syntax::lines::is_omission_comment;
 use crate::syntax::paste::log;
@@ -220,7 +221,8 @@ pub fn comment(sweep: &mut Sweep, range: Range<usize>) -> usize {
 fn file_label(comment: &str) -> Option<usize> {
     let (lead, path) = comment.trim_end().rsplit_once(' ')?;
     let is_plain = path.split(['/', '.']).all(|part| part.is_empty() || looks_plain(part));
-    (path.contains("config.yaml") && is_plain).then_some(lead.len())
+    let names_kind = || formats::kinds().any(|kind| kind.name.contains('.') && path.contains(kind.name));
+    (is_plain && path.contains('.') && names_kind()).then_some(lead.len())
 }
 
 /// The length of `# kubeargs: ignore CODE`, which the recipient needs to see the same problems.

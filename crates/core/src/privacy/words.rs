@@ -16,7 +16,6 @@ const STRUCTURE: &str = "true false null yaml yml json hcl terraform tf sh bash 
     if else end range with for endif endfor Containers Container ID Image Port Ports Host Command Args State Mounts \
     Volumes Type HostPath Path HostPathType Liveness Readiness Startup http-get from ro rw none \
     function local then fi do done curl wget cp mv ln chmod install sed yq select http https x \
-    k3s rke2 server agent docker run enable restart start set unset \
     Error error panic unknown flag Usage \
     data stringData binaryData items op add remove replace List ConfigMap";
 
@@ -55,7 +54,9 @@ pub fn is_range(text: &str) -> bool {
 }
 
 pub fn is_structure(word: &str) -> bool {
-    STRUCTURE.split(' ').any(|own| own == word) || Component::ALL.iter().any(|one| one.as_str() == word)
+    let of_kinds = formats::kinds().map(|kind| kind.script_words);
+    of_kinds.chain([STRUCTURE]).flat_map(str::split_whitespace).any(|own| own == word)
+        || Component::ALL.iter().any(|one| one.as_str() == word)
 }
 
 /// The name of a field, a kind or a flag.
