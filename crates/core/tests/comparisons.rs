@@ -184,6 +184,9 @@ fn a_talos_config_is_compared_with_the_files_that_talos_writes() {
     };
     assert!(risks(&config("a", "")).is_empty());
     assert!(risks(&config("b", ""))[0].contains("`secretbox key2` has the same name but a different secret"));
+    let authorizers =
+        "  apiServer: {authorizationConfig: [{type: Node, name: node}, {type: RBAC, name: rbac}]}\n";
+    assert!(risks(&config("a", authorizers)).is_empty());
     let issuer = "  apiServer: {extraArgs: {service-account-issuer: 'https://new.example'}}\n";
     assert!(risks(&config("a", issuer))[0].starts_with("`https://new.example` will sign tokens"));
 }

@@ -363,3 +363,11 @@ fn a_conversion_adds_no_node_that_another_file_describes() {
         convert_together(&sources, 1, &Options::default(), ConvertTo::V1beta4).unwrap_err().to_string();
     assert!(refusal.contains("InitConfiguration"), "{refusal}");
 }
+
+#[test]
+fn a_mount_in_a_talos_json_patch_says_what_it_replaces() {
+    let patch =
+        "- {op: add, path: /cluster/apiServer/extraArgs, value: {token-auth-file: /var/auth/tokens.csv}}\n";
+    let offered = fixes(&Source::new("", patch), &Options::default());
+    assert_eq!(offered[0].title, "Mount `/var/auth` and replace any `extraVolumes` that the config has");
+}

@@ -9,10 +9,11 @@ pub fn render(commands: &[Command]) -> String {
     let same_node = |a: &Command, b: &Command| (&a.node_title, &a.release) == (&b.node_title, &b.release);
     for node in commands.chunk_by(same_node) {
         let first = &node[0];
+        let is_named = first.node_title.contains(&format!(" with {} ", first.installer));
+        let installer = if is_named { String::new() } else { format!("{}, ", first.installer) };
         text += &format!(
-            "{BOLD}# {}{BOLD:#}: {}, {}\n",
+            "{BOLD}# {}{BOLD:#}: {installer}{}\n",
             escape_controls(&first.node_title),
-            first.installer,
             describe_release(&first.release)
         );
         let mut last_ordering = "";

@@ -2,11 +2,11 @@
 
 use super::config::Config;
 use super::defaults::{Defaults, facts};
-use super::kinds::{HOMES, Home};
+use super::kinds::{COMPONENT_KEYS, ComponentKeys};
 use super::{ID, extra_args};
 use crate::base::{Component, NodeRole};
 use crate::catalog::{EtcdRelease, Target};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Problems};
 use crate::installers::host_file::HostFile;
 use crate::model::{Context, Invocation, Mount, NodeEntry, Setup};
 use crate::syntax::Node;
@@ -17,25 +17,26 @@ const ORDERING: &str = "Talos sorts the flags by name. The values of a list keep
 
 pub fn all(config: &Config, context: &mut Context) -> Vec<Invocation> {
     let mut invocations = Vec::new();
-    for home in &HOMES {
-        let flags = config.settings(home).get("extraArgs");
-        match why_absent(config, home) {
-            None => {
-                let invocation = one(config, home, context);
-                invocations.extend(context.within_budget(invocation));
-            }
-            Some(reason) if !flags.entries().is_empty() && !config.shares_patches => {
-                let message = format!("these flags have no effect, because {} {reason}", home.component);
-                context.problems.at(Code::IgnoredField, flags, message);
-            }
-            Some(_) => {}
-        }
+    for keys in COMPONENT_KEYS.iter().filter(|keys| why_absent(config, keys).is_none()) {
+        let invocation = one(config, keys, context);
+        invocations.extend(context.within_budget(invocation));
     }
     invocations
 }
 
-fn why_absent(config: &Config, home: &Home) -> Option<&'static str> {
-    let switch = match home.component {
+/// Reports the flags of a component that the node does not run.
+pub fn report_unused(config: &Config, problems: &mut Problems) {
+    for keys in &COMPONENT_KEYS {
+        let flags = config.settings(keys).get("extraArgs");
+        if let Some(reason) = why_absent(config, keys).filter(|_| !flags.entries().is_empty()) {
+            let message = format!("these flags have no effect, because {} {reason}", keys.component);
+            problems.at(Code::IgnoredField, flags, message);
+        }
+    }
+}
+
+fn why_absent(config: &Config, keys: &ComponentKeys) -> Option<&'static str> {
+    let switch = match keys.component {
         Component::Kubelet => return None,
         _ if config.is_worker() => return Some("does not run on a worker"),
         Component::ControllerManager => "machine.controlPlane.controllerManager.disabled",
@@ -43,14 +44,14 @@ fn why_absent(config: &Config, home: &Home) -> Option<&'static str> {
         Component::Proxy => "cluster.proxy.disabled",
         _ => return None,
     };
-    let is_off = config.is_on(switch) || config.at(home.document).get("enabled").boolean() == Some(false);
+    let is_off = config.is_on(switch) || config.at(keys.document).get("enabled").boolean() == Some(false);
     is_off.then_some("is turned off")
 }
 
-fn one(config: &Config, home: &'static Home, context: &mut Context) -> Invocation {
-    let (component, settings) = (home.component, config.settings(home));
+fn one(config: &Config, keys: &'static ComponentKeys, context: &mut Context) -> Invocation {
+    let (component, settings) = (keys.component, config.settings(keys));
     let target = config.target(component, context);
-    let defaults = Defaults { config, home, target, options: context.options };
+    let defaults = Defaults { config, keys, target, options: context.options };
     let role = if config.is_worker() { NodeRole::Worker } else { NodeRole::ControlPlane };
     let mut invocation = Invocation::new(component, role, ID, target);
     extra_args::merge(&defaults, &mut invocation, context);
@@ -76,14 +77,14 @@ fn one(config: &Config, home: &'static Home, context: &mut Context) -> Invocatio
 
 /// From 1.11, the node refuses such an image. That is only a warning, because the Talos release may be a guess.
 fn check_kubernetes(defaults: &Defaults, context: &mut Context) {
-    let (release, image) = (defaults.config.release, defaults.config.settings(defaults.home).get("image"));
+    let (release, image) = (defaults.config.release, defaults.config.settings(defaults.keys).get("image"));
     let range = facts(Component::Kubelet, "kubernetes", release.minor).next();
     let (Some(range), Some(target)) = (range, Target::named_by(image)) else {
         return;
     };
     let [oldest, newest] = [range.name, range.values].map(|minor| minor.parse().unwrap_or_default());
-    if defaults.home.component != Component::Etcd
-        && release.minor >= 11
+    if defaults.keys.component != Component::Etcd
+        && release.checks_images()
         && !(oldest..=newest).contains(&target.minor())
     {
         let message = format!(

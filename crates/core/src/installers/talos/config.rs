@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::decode::is_deletion;
-use super::kinds::{HOMES, Home, MAIN, type_of, version_of};
+use super::kinds::{COMPONENT_KEYS, ComponentKeys, MAIN, type_of, version_of};
 use super::layer::{Layer, is_worker_type};
 use super::merge::{Merge, settled};
 use super::release::Release;
 use crate::base::{Component, Cost, Span};
 use crate::catalog::Target;
-use crate::diagnostic::UncheckedKind;
+use crate::diagnostic::{Problems, UncheckedKind};
 use crate::model::Context;
 use crate::syntax::Node;
 use crate::syntax::edit::spell::map;
@@ -25,32 +25,38 @@ pub struct Config<'a> {
     pub is_whole: bool,
     /// Lines are left out, so nothing is reported as missing.
     pub is_excerpt: bool,
-    /// The patches may be meant for another config of the input.
-    pub shares_patches: bool,
+    /// Why patches fail on it. They may be meant for another config of the input, so `fit` decides what to report.
+    pub misfits: Problems,
     pub place: Span,
 }
 
-/// Applies the patches, in order, to each whole config. Without one, they are applied to an empty config for each
-/// role that they name.
+/// Applies the patches, in order, to each whole config. A role that only patches name gets an empty config, unless
+/// there is just one whole config, whose role they then change.
 pub fn assemble<'a>(layers: &'a [Layer<'a>], context: &mut Context) -> Vec<Config<'a>> {
     let (wholes, patches): (Vec<&Layer>, Vec<&Layer>) = layers.iter().partition(|layer| layer.is_whole);
-    let mut bases: Vec<_> = wholes.into_iter().map(|layer| (Some(layer), layer.is_for_worker())).collect();
-    if let (true, Some(first)) = (bases.is_empty(), patches.first()) {
-        let is_named = |role: &Option<bool>| patches.iter().any(|patch| patch.is_for_worker() == *role);
-        bases.extend([Some(false), Some(true)].into_iter().filter(is_named).map(|role| (None, role)));
-        bases.extend(bases.is_empty().then_some((None, None)));
-        if first.sources[0].within.is_none() {
-            let what = format!(
-                "the rest of the machine config, for which the defaults of Talos {} are assumed",
-                first.release.version
-            );
-            context.problems.not_checked(UncheckedKind::Document, first.place(), what);
+    let mut bases: Vec<_> = wholes.iter().map(|layer| (Some(*layer), layer.is_for_worker())).collect();
+    let mut unmatched = Vec::new();
+    for role in [Some(false), Some(true), None] {
+        let is_needed = match role {
+            Some(_) => wholes.len() != 1 && bases.iter().all(|(_, own)| *own != role),
+            None => bases.is_empty(),
+        };
+        if let Some(patch) = patches.iter().find(|patch| is_needed && patch.is_for_worker() == role) {
+            bases.push((None, role));
+            unmatched.push(patch);
         }
+    }
+    let first = if wholes.is_empty() { patches.first() } else { unmatched.first().copied() };
+    if let Some(first) = first.filter(|first| first.sources[0].within.is_none()) {
+        let what = format!(
+            "the rest of the machine config, for which the defaults of Talos {} are assumed",
+            first.release.version
+        );
+        context.problems.not_checked(UncheckedKind::Document, first.place(), what);
     }
     let mut configs = Vec::new();
     for (base, role) in &bases {
-        let applies =
-            |patch: &&Layer| bases.len() == 1 || patch.is_for_worker().is_none_or(|own| Some(own) == *role);
+        let applies = |patch: &&Layer| bases.len() == 1 || patch.suits(*role);
         let layers: Vec<&Layer> =
             base.iter().copied().chain(patches.iter().copied().filter(applies)).collect();
         let mut config = Config {
@@ -59,7 +65,7 @@ pub fn assemble<'a>(layers: &'a [Layer<'a>], context: &mut Context) -> Vec<Confi
             release: layers[0].release,
             is_whole: base.is_some(),
             is_excerpt: layers.iter().flat_map(|layer| &layer.sources).any(|document| document.partial),
-            shares_patches: bases.len() > 1 && layers.len() > 1,
+            misfits: Problems::default(),
             place: layers[0].place(),
             layers,
         };
@@ -76,9 +82,8 @@ pub fn assemble<'a>(layers: &'a [Layer<'a>], context: &mut Context) -> Vec<Confi
 impl<'a> Config<'a> {
     /// Returns false once the budget is spent.
     fn apply(&mut self, layer: &'a Layer, context: &mut Context) -> bool {
-        let is_certain = self.is_whole && !self.shares_patches;
         if !layer.operations.is_empty() {
-            return self.apply_operations(layer, is_certain, context);
+            return self.apply_operations(layer, context);
         }
         let mut merge = Merge { replaces_flags: self.release.takes_lists(), missed: Vec::new() };
         let name_of = |root: &Node| root.get("name").text_or("").to_owned();
@@ -106,24 +111,26 @@ impl<'a> Config<'a> {
             }
         }
         self.documents.retain(|(_, root)| root.is_map());
-        for node in merge.missed.iter().filter(|_| is_certain && !layer.is_whole) {
-            self.release.reject(&mut context.problems, node, "the config does not have what this deletes");
+        for node in merge.missed.iter().filter(|_| self.is_whole && !layer.is_whole) {
+            self.release.reject(&mut self.misfits, node, "the config does not have what this deletes");
         }
         context.problems.try_spend(Cost::Rendering, places.len(), layer.place())
     }
 
-    fn apply_operations(&mut self, layer: &Layer, is_certain: bool, context: &mut Context) -> bool {
-        if is_certain && let Some((_, other)) = self.documents.first() {
+    fn apply_operations(&mut self, layer: &Layer, context: &mut Context) -> bool {
+        if self.is_whole
+            && let Some((_, other)) = self.documents.first()
+        {
             let reason = "a JSON patch can't be applied to a config that has several documents";
             self.release
-                .reject(&mut context.problems, &layer.sources[0].root, reason)
+                .reject(&mut self.misfits, &layer.sources[0].root, reason)
                 .related(other.get("kind").key, "a second document")
                 .help("write it as a strategic patch");
         }
         for operation in &layer.operations {
-            if let Err(error) = operation.apply(&mut self.main, is_certain) {
+            if let Err(error) = operation.apply(&mut self.main, self.is_whole) {
                 self.release.reject(
-                    &mut context.problems,
+                    &mut self.misfits,
                     operation.item,
                     &format!("this operation fails: {error}"),
                 );
@@ -161,8 +168,8 @@ impl<'a> Config<'a> {
     }
 
     /// The component's own document, or else its section.
-    pub fn settings(&self, home: &Home) -> &Node {
-        self.at(home.document).or(self.at(home.section))
+    pub fn settings(&self, keys: &ComponentKeys) -> &Node {
+        self.at(keys.document).or(self.at(keys.section))
     }
 
     pub fn endpoint(&self) -> &Node {
@@ -175,9 +182,9 @@ impl<'a> Config<'a> {
 
     /// The release in the component's image, or else in another's.
     pub fn target(&self, component: Component, context: &Context) -> Target {
-        let own = HOMES.iter().filter(|home| home.component == component);
-        let homes = own.chain(&HOMES).filter(|home| home.component != Component::Etcd);
-        let mut images = homes.map(|home| self.settings(home).get("image"));
+        let own = COMPONENT_KEYS.iter().filter(|keys| keys.component == component);
+        let components = own.chain(&COMPONENT_KEYS).filter(|keys| keys.component != Component::Etcd);
+        let mut images = components.map(|keys| self.settings(keys).get("image"));
         context.target(images.find(|image| Target::named_by(image).is_some()).unwrap_or(Node::MISSING))
     }
 }

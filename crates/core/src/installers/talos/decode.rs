@@ -70,6 +70,18 @@ pub fn only_deletes(node: &Node) -> bool {
     is_deletion(node) || node.children().next().is_some() && node.children().all(only_deletes)
 }
 
+/// Whether a word stands where a secret was, as in `redacted`, `[redacted]` or `{redacted}`.
+fn is_stripped(node: &Node, of: &Type) -> bool {
+    let is_in_braces = node.is_map() && node.children().all(Node::is_null);
+    match of.shape {
+        Shape::String => is_in_braces || node.is_list(),
+        Shape::Object(_) | Shape::List(_) => {
+            is_in_braces || !node.is_map() && node.items().iter().all(|item| item.text().is_some())
+        }
+        _ => false,
+    }
+}
+
 /// Checks decoded trees.
 pub struct Check<'a, 'c> {
     pub context: &'a mut Context<'c>,
@@ -121,17 +133,12 @@ impl Check<'_, '_> {
         match of.shape {
             Shape::Embedded => self.against(name, node, Type::ANY),
             Shape::Integer(..) => self.check_octal(name, node),
-            Shape::Map(_) | Shape::Object(_) if !is_patch_value => self.check_merge_key(node),
+            Shape::Map(_) | Shape::Object(_) if !is_patch_value => self.check_merge_key(node, of),
             _ => {}
         }
         map_children(node, &mut |key, child| {
             let own = type_within(of, key);
-            let is_stripped = is_credential(key)
-                && match own.shape {
-                    Shape::String => child.is_list(),
-                    Shape::Object(_) => child.text().is_some(),
-                    _ => false,
-                };
+            let is_stripped = is_credential(key) && is_stripped(child, own);
             let is_deleted = is_deletion(child) && !is_patch_value;
             if is_deleted {
                 self.check_deletion(child, node.is_list(), is_in_list);
@@ -158,9 +165,16 @@ impl Check<'_, '_> {
         }
     }
 
-    fn check_merge_key(&mut self, map: &Node) {
+    /// Talos's search for unknown keys takes `<<` for a key. A map may have any key, and an alias is not searched.
+    fn check_merge_key(&mut self, map: &Node, of: &Type) {
         for entry in map.entries() {
             if let EntryForm::Merged(at) = entry.form {
+                let rest = self.context.sources.text(Span::new(at, map.span.end.max(at)));
+                let is_alias =
+                    rest.split_once(':').is_some_and(|(_, value)| value.trim_start().starts_with('*'));
+                if is_alias && matches!(of.shape, Shape::Map(_)) {
+                    return;
+                }
                 let message = format!("{}, because it does not support `<<` here", self.consumer.rejects);
                 let problem = self.context.problems.add(Code::UnknownField, Span::new(at, at + 2), message);
                 problem.help("write the keys out, or use the alias as the whole value");

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::config::Config;
-use super::kinds::Home;
+use super::kinds::{ComponentKeys, default_subnet};
 use super::release::Release;
 use crate::base::{Component, InstallerVersion};
 use crate::catalog::{Releases, Target, rows};
@@ -13,7 +13,8 @@ use crate::syntax::Node;
 pub struct Fact {
     releases: Releases,
     component: &'static str,
-    says: &'static str,
+    /// Such as `default`, `denied` or `mount`.
+    category: &'static str,
     pub name: &'static str,
     /// One for each flag, joined by spaces.
     pub values: &'static str,
@@ -38,21 +39,21 @@ impl Fact {
 
 static FACTS: LazyLock<Vec<Fact>> = LazyLock::new(|| {
     let fact = |(releases, mut columns): (_, std::str::Split<'static, char>)| {
-        let [component, says, name, values, when] = [(); 5].map(|()| columns.next().unwrap_or_default());
-        Fact { releases, component, says, name, values, when }
+        let [component, category, name, values, when] = [(); 5].map(|()| columns.next().unwrap_or_default());
+        Fact { releases, component, category, name, values, when }
     };
     rows(include_str!("../../../data/talos.tsv")).map(fact).collect()
 });
 
 /// Whatever their conditions.
-pub fn facts(component: Component, says: &str, minor: u16) -> impl Iterator<Item = &'static Fact> {
+pub fn facts(component: Component, category: &str, minor: u16) -> impl Iterator<Item = &'static Fact> {
     FACTS.iter().filter(move |fact| {
-        fact.says == says && fact.component == component.as_str() && fact.releases.lists(minor)
+        fact.category == category && fact.component == component.as_str() && fact.releases.lists(minor)
     })
 }
 
 pub fn with_own_paths() -> Vec<(Component, String)> {
-    let own = FACTS.iter().filter(|fact| fact.says == "default" && fact.values.starts_with("/system/"));
+    let own = FACTS.iter().filter(|fact| fact.category == "default" && fact.values.starts_with("/system/"));
     own.filter_map(|fact| {
         Some((Component::run_by(fact.component)?, Arg::default(fact.name, fact.values).text))
     })
@@ -66,15 +67,15 @@ pub fn is_authorization_flag(name: &str) -> bool {
 /// One component of one config.
 pub struct Defaults<'a> {
     pub config: &'a Config<'a>,
-    pub home: &'static Home,
+    pub keys: &'static ComponentKeys,
     pub target: Target,
     pub options: &'a Options,
 }
 
 impl Defaults<'_> {
-    pub fn facts(&self, says: &'static str) -> Vec<&'static Fact> {
+    pub fn facts(&self, category: &'static str) -> Vec<&'static Fact> {
         let release = self.config.release;
-        let all = facts(self.home.component, says, release.minor);
+        let all = facts(self.keys.component, category, release.minor);
         all.filter(|fact| fact.applies(release, &|condition| self.holds(condition))).collect()
     }
 
@@ -90,11 +91,11 @@ impl Defaults<'_> {
             "kubernetes_1_29" => minor == 29,
             // An older API server can't read an AuthorizationConfiguration.
             "authorization_flags" => {
-                let flags = config.settings(self.home).get("extraArgs").entries();
-                minor < 29 && config.release.minor < 14
+                let flags = config.settings(self.keys).get("extraArgs").entries();
+                minor < 29 && !config.release.has_kube_documents()
                     || flags.iter().any(|flag| is_authorization_flag(&flag.name))
             }
-            "own_document" => config.at(self.home.document).is_map(),
+            "own_document" => config.at(self.keys.document).is_map(),
             "ipv4_pods" => has_pods(false),
             "ipv6_pods" => has_pods(true),
             "credential_provider" => !config
@@ -142,7 +143,7 @@ impl Defaults<'_> {
                     "{mask_ipv4}" => setting("KubeNetworkConfig.nodeCIDRMaskSizeIPv4", "24"),
                     "{mask_ipv6}" => setting("KubeNetworkConfig.nodeCIDRMaskSizeIPv6", "64"),
                     "{proxy_mode}" => {
-                        let is_old = self.target.minor() < 31 && config.release.minor < 14;
+                        let is_old = self.target.minor() < 31 && !config.release.has_kube_documents();
                         setting("cluster.proxy.mode", if is_old { "iptables" } else { "nftables" })
                     }
                     "{pod_subnets}" => unchecked(self.subnets("pod")),
@@ -162,7 +163,7 @@ impl Defaults<'_> {
         let field = self.config.at(&format!("KubeNetworkConfig.{of}Subnets cluster.network.{of}Subnets"));
         let ranges: Vec<&str> = field.items().iter().chain([field]).filter_map(Node::text).collect();
         match ranges.is_empty() {
-            true => (if of == "pod" { "10.244.0.0/16" } else { "10.96.0.0/12" }.to_owned(), Node::MISSING),
+            true => (default_subnet(of).to_owned(), Node::MISSING),
             false => (ranges.join(","), field),
         }
     }

@@ -14,10 +14,11 @@ use crate::syntax::{Entry, Node};
 pub fn merge(defaults: &Defaults, invocation: &mut Invocation, context: &mut Context) {
     let (config, release) = (defaults.config, defaults.config.release);
     let of_facts =
-        |says| Vec::from_iter(defaults.facts(says).into_iter().flat_map(|fact| defaults.args(fact)));
+        |category| Vec::from_iter(defaults.facts(category).into_iter().flat_map(|fact| defaults.args(fact)));
     let (mut args, forced) = (of_facts("default"), of_facts("forced"));
-    let [additive, denied, refused] = ["additive", "denied", "refused"].map(|says| defaults.facts(says));
-    let (settings, mut own) = (config.settings(defaults.home), Vec::new());
+    let [additive, denied, refused] =
+        ["additive", "denied", "refused"].map(|category| defaults.facts(category));
+    let (settings, mut own) = (config.settings(defaults.keys), Vec::new());
     for entry in settings.get("extraArgs").entries() {
         let (name, mut written) = (&*entry.name, values(entry));
         let is_refused = refused.iter().any(|fact| name.starts_with(fact.name));
@@ -45,6 +46,12 @@ pub fn merge(defaults: &Defaults, invocation: &mut Invocation, context: &mut Con
             if name == "service-account-issuer" && !old.is_empty() {
                 let message = "kube-apiserver will not start, because an empty value removes `--service-account-issuer`";
                 context.problems.at(Code::InvalidFlagValue, &entry.node, message);
+            } else if let Some(default) = old.first() {
+                let message = format!("this empty value removes Talos's default {}", quote(&default.text));
+                let problem = context.problems.at(Code::DefaultReplaced, &entry.node, message);
+                problem
+                    .note(release.reason(&context.sources))
+                    .help("write a value, or delete it to keep the default");
             }
             let reason = "from Talos 1.13, an empty value removes the flag, and its default too";
             invocation.dropped.extend(written.into_iter().map(|arg| arg.dropped(reason)));
@@ -83,7 +90,8 @@ fn added(entry: &Entry, written: &[Arg], default: Option<&Arg>, is_tidied: bool)
     let mut items: Vec<&str> = default.iter().flat_map(|arg| arg.value().split(',')).collect();
     let mut seen: HashSet<&str> = items.iter().copied().collect();
     for item in written.iter().flat_map(|arg| arg.value().split(',')).map(str::trim) {
-        if if is_tidied { !item.is_empty() && seen.insert(item) } else { !seen.contains(item) } {
+        let is_new = if is_tidied { !item.is_empty() && seen.insert(item) } else { !seen.contains(item) };
+        if is_new {
             items.push(item);
         }
     }
@@ -94,7 +102,7 @@ fn added(entry: &Entry, written: &[Arg], default: Option<&Arg>, is_tidied: bool)
 }
 
 fn report_denied(defaults: &Defaults, entry: &Entry, is_refused: bool, context: &mut Context) {
-    let (release, component) = (defaults.config.release, defaults.home.component);
+    let (release, component) = (defaults.config.release, defaults.keys.component);
     let (name, flag) = (&*entry.name, quote(&format!("--{}", entry.name)));
     let problem = if is_refused {
         release.reject(
@@ -131,13 +139,24 @@ fn report_denied(defaults: &Defaults, entry: &Entry, is_refused: bool, context: 
 
 /// The flags that were written for this component, and that are not in the config once all patches are applied.
 fn record_lost(defaults: &Defaults, invocation: &mut Invocation) {
-    let (config, home) = (defaults.config, defaults.home);
-    let flags = config.settings(home).get("extraArgs").entries();
+    let (config, keys) = (defaults.config, defaults.keys);
+    let flags = config.settings(keys).get("extraArgs").entries();
     let kept: HashMap<&str, &Node> = flags.iter().map(|entry| (&*entry.name, &entry.node)).collect();
-    for (kind, root) in config.layers.iter().flat_map(|layer| &layer.trees) {
+    let field = format!("{}.extraArgs", keys.section);
+    let mut is_replaced = false;
+    let mut trees = Vec::new();
+    // Backwards, to know for each tree whether a later operation replaces the whole map.
+    for layer in config.layers.iter().rev() {
+        for (at, (kind, root)) in layer.trees.iter().enumerate().rev() {
+            trees.push((layer, kind, root, is_replaced));
+            is_replaced |= layer.operations.get(at).is_some_and(|operation| operation.replaces(&field));
+        }
+    }
+    let has_document = config.at(keys.document).get("kind").is_written();
+    for (layer, kind, root, is_replaced) in trees.into_iter().rev() {
         let section = match *kind {
-            _ if *kind == MAIN.name => home.section,
-            _ if *kind == home.document => "",
+            _ if *kind == MAIN.name => keys.section,
+            _ if *kind == keys.document => "",
             _ => continue,
         };
         let Written { args, dropped, is_map } = Written::at(root, &format!("{section}.extraArgs"));
@@ -149,15 +168,25 @@ fn record_lost(defaults: &Defaults, invocation: &mut Invocation) {
         }
         for entry in root.at(section).get("extraArgs").surviving() {
             let lost = values(entry).into_iter().filter(|arg| !arg.value().is_empty());
-            match kept.get(&*entry.name) {
-                Some(winner) if winner.key == entry.node.key => {}
-                Some(winner) if winner.text().is_none() || winner.text() != entry.node.text() => {
-                    invocation.overridden.extend(lost.map(|arg| arg.dropped("a later patch sets it again")))
+            let (list, reason) = match kept.get(&*entry.name) {
+                Some(winner) if winner.key == entry.node.key => continue,
+                _ if has_document && *kind == MAIN.name => {
+                    (&mut invocation.dropped, "the component's own document is used instead")
                 }
-                _ => invocation
-                    .dropped
-                    .extend(lost.map(|arg| arg.dropped("another document replaces or removes it"))),
-            }
+                Some(winner) if winner.text().is_none() || winner.text() != entry.node.text() => {
+                    let reason = match (layer.contains(winner.key), layer.operations.is_empty()) {
+                        (false, _) => "a later patch sets it again",
+                        (true, true) => "a later document sets it again",
+                        (true, false) => "a later operation sets it again",
+                    };
+                    (&mut invocation.overridden, reason)
+                }
+                None if is_replaced => {
+                    (&mut invocation.overridden, "a later operation replaces all of `extraArgs`")
+                }
+                _ => (&mut invocation.dropped, "a later change replaces or removes it"),
+            };
+            list.extend(lost.map(|arg| arg.dropped(reason)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The edits that fixes make to a machine config or a patch.
 
-use super::kinds::{HOMES, JSON_PATCH, MAIN};
+use super::kinds::{COMPONENT_KEYS, JSON_PATCH, MAIN};
 use crate::base::Component;
 use crate::installers::host_file::{NO_PLACE, path_on_node};
 use crate::model::{Plan, Repeats, Site, Volume};
@@ -10,7 +10,8 @@ use crate::syntax::edit::spell::{self, list, map, nest, plain, string};
 /// Only the three static Pods take volumes, and their documents of 1.14 don't.
 pub fn mount(volume: &Volume, host_path: &str, site: &Site) -> Option<Plan> {
     let component = volume.invocation.program.component;
-    let home = HOMES.iter().find(|home| home.component == component && component != Component::Etcd)?;
+    let keys =
+        COMPONENT_KEYS.iter().find(|keys| keys.component == component && component != Component::Etcd)?;
     let fields = [
         ("hostPath", string(host_path)),
         ("mountPath", string(volume.path)),
@@ -18,19 +19,20 @@ pub fn mount(volume: &Volume, host_path: &str, site: &Site) -> Option<Plan> {
     ];
     let (root, volumes) = (&site.document.root, list([map(fields)]));
     let is_json = site.document.is(&JSON_PATCH);
+    let has_list = volume.invocation.mounts.iter().flatten().any(|mount| !mount.span.is_none());
+    let how = if is_json && !has_list { "and replace any `extraVolumes` that the config has" } else { "" };
     let additions = if is_json {
-        let has_list = volume.invocation.mounts.iter().flatten().any(|mount| !mount.span.is_none());
         let (end, value) = if has_list { ("/-", volumes.items()[0].clone()) } else { ("", volumes) };
-        let path = format!("/{}/extraVolumes{end}", home.section.replace('.', "/"));
+        let path = format!("/{}/extraVolumes{end}", keys.section.replace('.', "/"));
         list([map([("op", string("add")), ("path", string(&path)), ("value", value)])])
     } else if site.document.is(&MAIN) {
-        nest(home.section, nest("extraVolumes", volumes))
+        nest(keys.section, nest("extraVolumes", volumes))
     } else {
         return None;
     };
     // Only `/var` is writable on the host, and a JSON patch may replace a list that the input does not show.
     let needs_review = is_json || !host_path.starts_with("/var/");
-    Some(Plan { needs_review, ..Plan::new("", site.text.add(root, &additions)?) })
+    Some(Plan { needs_review, ..Plan::new(how, site.text.add(root, &additions)?) })
 }
 
 /// Talos creates files only below `/var`.

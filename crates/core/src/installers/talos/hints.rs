@@ -1,7 +1,7 @@
 //! What completion and hover say beyond the schema.
 
 use super::defaults::{Fact, facts};
-use super::kinds::{HOMES, MAIN};
+use super::kinds::{COMPONENT_KEYS, MAIN};
 use super::release::Release;
 use crate::base::Component;
 use crate::model::{Hints, KeyNote, Options};
@@ -21,11 +21,12 @@ fn release_of(root: &Node, options: &Options) -> Release {
 fn key_note(root: &Node, parents: &[&str], key: &str, options: &Options) -> Option<KeyNote> {
     let (field, section) = parents.split_last()?;
     let (kind, section) = (root.get("kind").text_or(MAIN.name), section.join("."));
-    let home =
-        HOMES.iter().find(|home| home.section == section || section.is_empty() && home.document == kind)?;
+    let keys = COMPONENT_KEYS
+        .iter()
+        .find(|keys| keys.section == section || section.is_empty() && keys.document == kind)?;
     let release = release_of(root, options);
-    let any = |says, is_meant: &dyn Fn(&Fact) -> bool| {
-        facts(home.component, says, release.minor)
+    let any = |category, is_meant: &dyn Fn(&Fact) -> bool| {
+        facts(keys.component, category, release.minor)
             .any(|fact| is_meant(fact) && fact.is_for(release, section.is_empty()))
     };
     let is_named = |fact: &Fact| fact.name == key;
@@ -37,7 +38,7 @@ fn key_note(root: &Node, parents: &[&str], key: &str, options: &Options) -> Opti
         "extraArgs" if any("additive", &is_named) => {
             Some(KeyNote { text: "Talos adds your items to its own", is_allowed: true })
         }
-        "extraConfig" | "config" if home.component == Component::Kubelet && any("protected", &is_named) => {
+        "extraConfig" | "config" if keys.component == Component::Kubelet && any("protected", &is_named) => {
             refused("Talos sets it itself")
         }
         _ => None,

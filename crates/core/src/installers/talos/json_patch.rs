@@ -1,7 +1,7 @@
 //! JSON patches. Each operation is checked as the part of the main document that it writes.
 
 use super::decode::{Check, decode, map_children};
-use super::kinds::{JSON_PATCH, MAIN, type_of, type_within};
+use super::kinds::{JSON_PATCH, MAIN, default_subnet, type_of, type_within};
 use super::layer::Layer;
 use super::merge::{Merge, settled};
 use crate::base::{Span, limits};
@@ -29,6 +29,9 @@ impl<'a> Operation<'a> {
     /// If `is_whole` is false, what the operation needs may be in the config that the input lacks.
     pub fn apply(&self, root: &mut Node, is_whole: bool) -> Result<(), PatchError> {
         let (op, path) = (self.item.get("op").text_or(""), self.item.get("path").text_or(""));
+        if !is_whole {
+            add_default_subnet(root, self.item.get("path"));
+        }
         let result = json::perform(root, self.item, self.value.clone());
         match (op, result) {
             (_, Ok(()) | Err(PatchError::UnknownOperation(_))) => Ok(()),
@@ -45,6 +48,26 @@ impl<'a> Operation<'a> {
                 Ok(())
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Whether it puts a new value in the place of this dotted path, or of one of its parents.
+    pub fn replaces(&self, field: &str) -> bool {
+        let own = self.item.get("path").text_or("").replace('/', ".");
+        written_value(self.item).is_written() && format!(".{field}.").starts_with(&format!("{own}."))
+    }
+}
+
+/// A path into a list of subnets finds the generated item there.
+fn add_default_subnet(root: &mut Node, path: &Node) {
+    for of in ["pod", "service"] {
+        let list = format!("/cluster/network/{of}Subnets");
+        let default = Node::list(Span::NONE, vec![Node::string(Span::NONE, default_subnet(of))]);
+        if path.text_or("").starts_with(&format!("{list}/"))
+            && json::get(root, &list).is_none()
+            && let Some((tree, _)) = nested(&Node::string(path.span, &list), &default)
+        {
+            Merge::default().apply(root, "", &tree, type_of(MAIN.name));
         }
     }
 }

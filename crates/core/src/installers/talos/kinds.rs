@@ -15,24 +15,37 @@ pub static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/talo
 pub const API_VERSION: &str = "v1alpha1";
 
 /// A component's section in the main document, and the document that replaces it from 1.14.
-pub struct Home {
+pub struct ComponentKeys {
     pub component: Component,
     pub section: &'static str,
     pub document: &'static str,
 }
 
-pub const HOMES: [Home; 6] = [
-    Home { component: Component::ApiServer, section: "cluster.apiServer", document: "KubeAPIServerConfig" },
-    Home {
+pub const COMPONENT_KEYS: [ComponentKeys; 6] = [
+    ComponentKeys {
+        component: Component::ApiServer,
+        section: "cluster.apiServer",
+        document: "KubeAPIServerConfig",
+    },
+    ComponentKeys {
         component: Component::ControllerManager,
         section: "cluster.controllerManager",
         document: "KubeControllerManagerConfig",
     },
-    Home { component: Component::Scheduler, section: "cluster.scheduler", document: "KubeSchedulerConfig" },
-    Home { component: Component::Etcd, section: "cluster.etcd", document: "" },
-    Home { component: Component::Kubelet, section: "machine.kubelet", document: "KubeletConfig" },
-    Home { component: Component::Proxy, section: "cluster.proxy", document: "KubeProxyConfig" },
+    ComponentKeys {
+        component: Component::Scheduler,
+        section: "cluster.scheduler",
+        document: "KubeSchedulerConfig",
+    },
+    ComponentKeys { component: Component::Etcd, section: "cluster.etcd", document: "" },
+    ComponentKeys { component: Component::Kubelet, section: "machine.kubelet", document: "KubeletConfig" },
+    ComponentKeys { component: Component::Proxy, section: "cluster.proxy", document: "KubeProxyConfig" },
 ];
+
+/// What a generated config has, and what a node assumes. `of` is `pod` or `service`.
+pub fn default_subnet(of: &str) -> &'static str {
+    if of == "pod" { "10.244.0.0/16" } else { "10.96.0.0/12" }
+}
 
 pub static AUDIT_FILE: VersionedKind = (&AUDIT_POLICY, "audit.k8s.io/v1");
 pub static AUTHENTICATION_FILE: VersionedKind = (&AUTHENTICATION, "apiserver.config.k8s.io/v1beta1");
@@ -76,8 +89,8 @@ pub static MAIN: Kind = Kind {
         false => Node::MISSING,
     },
     version_field: |root| {
-        let homes = HOMES.iter().filter(|home| home.component != Component::Etcd);
-        let mut images = homes.map(|home| root.at(home.section).get("image"));
+        let components = COMPONENT_KEYS.iter().filter(|keys| keys.component != Component::Etcd);
+        let mut images = components.map(|keys| root.at(keys.section).get("image"));
         images.find(|image| Target::named_by(image).is_some()).unwrap_or(Node::MISSING)
     },
     hints: Hints {
@@ -124,11 +137,11 @@ fn is_own_header(api_version: Option<&str>, root: &Node) -> bool {
 }
 
 fn args_at(parent: &str, field: &str) -> Option<ArgsField> {
-    let is_parent = |home: &&Home| {
-        !parent.is_empty() && (home.document == parent || home.section.split('.').nth(1) == Some(parent))
+    let is_parent = |keys: &&ComponentKeys| {
+        !parent.is_empty() && (keys.document == parent || keys.section.split('.').nth(1) == Some(parent))
     };
-    let home = HOMES.iter().filter(|_| field == "extraArgs").find(is_parent)?;
-    Some(ArgsField { component: home.component, form: ArgsForm::MapOrPairs })
+    let keys = COMPONENT_KEYS.iter().filter(|_| field == "extraArgs").find(is_parent)?;
+    Some(ArgsField { component: keys.component, form: ArgsForm::MapOrPairs })
 }
 
 /// The only version of a kind, if Talos has that kind.

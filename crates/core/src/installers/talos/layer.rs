@@ -27,6 +27,16 @@ impl Layer<'_> {
         self.sources[0].place()
     }
 
+    pub fn contains(&self, span: Span) -> bool {
+        let mut roots = self.sources.iter().map(|document| document.root.span);
+        roots.any(|root| (root.start..root.end).contains(&span.start))
+    }
+
+    /// Whether a patch may be for a config of this role.
+    pub fn suits(&self, is_worker: Option<bool>) -> bool {
+        self.is_for_worker().zip(is_worker).is_none_or(|(own, other)| own == other)
+    }
+
     /// `None` if it doesn't say.
     pub fn is_for_worker(&self) -> Option<bool> {
         let named = self.trees.iter().rev().find_map(|(_, root)| root.at("machine.type").known_text());
@@ -40,12 +50,14 @@ pub fn is_worker_type(name: &str) -> bool {
     matches!(name, "worker" | "join")
 }
 
-/// Patches seldom have a `version`. One that deletes something is a patch even so, unless it has the node's token.
+/// Patches seldom have a `version`, or a type and both tokens. One that deletes something is a patch even with a
+/// `version`, unless it has the node's token.
 fn is_whole(document: &Document) -> bool {
     let root = &document.root;
     document.is(&MAIN)
         && !document.partial
-        && root.has_any(&["version"])
+        && (root.has_any(&["version"])
+            || ["machine.type", "machine.token", "cluster.token"].iter().all(|path| root.has_any(&[path])))
         && root.has_any(&["machine.type", "machine.token"])
         && root.get("cluster").is_map()
         && (!has_deletion(root) || root.has_any(&["machine.token"]))
@@ -73,10 +85,16 @@ pub fn read_all<'a>(documents: &[&'a Document], context: &mut Context) -> (Vec<L
     let named = |layer: &Layer| layer.trees.iter().find_map(|(_, root)| Release::named_by(root));
     let (chosen, of_input) = (Release::chosen(context.options), layers.iter().rev().find_map(named));
     let is_one_config = layers.iter().filter(|layer| layer.is_whole).count() < 2;
+    // A patch's install image replaces the config's.
+    let patched = [None, Some(false), Some(true)].map(|role| {
+        let applies = |layer: &&Layer| !layer.is_whole && (is_one_config || layer.suits(role));
+        layers.iter().rev().filter(applies).find_map(named)
+    });
     let (mut rendered, mut seen) = (Rendered::default(), HashMap::new());
     for layer in &mut layers {
         let own = if is_one_config { None } else { named(layer) };
-        layer.release = chosen.or(own).or(of_input).unwrap_or(assumed);
+        let of_patch = patched[layer.is_for_worker().map_or(0, |is_worker| 1 + usize::from(is_worker))];
+        layer.release = chosen.or(of_patch).or(own).or(of_input).unwrap_or(assumed);
         layer.release.report_doubt(layer.place(), layer.is_whole, &mut context.problems);
         check(layer, &mut seen, context);
         rendered.checked.extend(layer.sources.iter().map(|document| {
@@ -127,7 +145,7 @@ fn check<'a>(layer: &Layer<'a>, seen: &mut HashMap<(usize, &'a str, &'a str), Sp
             report_deletions(root, release, context);
         }
         // From 1.14, a patch may have a document twice.
-        if only_deletes(root) || release.minor >= 14 && !layer.is_whole {
+        if only_deletes(root) || release.has_kube_documents() && !layer.is_whole {
             continue;
         }
         let id = (document.unit, *kind, document.root.get("name").text_or(""));

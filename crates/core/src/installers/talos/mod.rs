@@ -7,6 +7,7 @@ mod decode;
 mod defaults;
 mod embedded;
 mod extra_args;
+mod fit;
 mod fixes;
 mod hints;
 mod json_patch;
@@ -58,7 +59,9 @@ impl Installer for Talos {
 
     fn render(&self, documents: &[&Document], context: &mut Context) -> Rendered {
         let (layers, mut rendered) = layer::read_all(documents, context);
-        for config in config::assemble(&layers, context) {
+        let mut configs = config::assemble(&layers, context);
+        fit::check(&mut configs, context);
+        for config in configs {
             validate::check(&config, context);
             let mut own = Rendered::from(commands::all(&config, context));
             embedded::check(&config, &mut own, context);

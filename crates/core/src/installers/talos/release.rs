@@ -14,6 +14,9 @@ const fn version(minor: u16, patch: u16) -> InstallerVersion {
 
 const NEWEST: u16 = 14;
 const OLDEST: u16 = 9;
+const FIRST_TO_CHECK_IMAGES: u16 = 11;
+const FIRST_WITH_LISTS: u16 = 13;
+const FIRST_WITH_KUBE_DOCUMENTS: u16 = 14;
 
 /// One for each minor release, newest first.
 pub const KNOWN: [InstallerVersion; 6] =
@@ -62,8 +65,17 @@ impl Release {
         Self::new(KNOWN[usize::from(!roots.any(is_new))], Span::NONE, false)
     }
 
+    pub fn checks_images(self) -> bool {
+        self.minor >= FIRST_TO_CHECK_IMAGES
+    }
+
     pub fn takes_lists(self) -> bool {
-        self.minor >= 13
+        self.minor >= FIRST_WITH_LISTS
+    }
+
+    /// The release that gave each component a document also rewrote how it reads patches and builds the components.
+    pub fn has_kube_documents(self) -> bool {
+        self.minor >= FIRST_WITH_KUBE_DOCUMENTS
     }
 
     pub fn consumer(self) -> Consumer {

@@ -48,7 +48,7 @@ impl Files<'_, '_> {
         })
     }
 
-    /// A generated config already exempts `kube-system`.
+    /// A generated config already exempts `kube-system`. An input with the cluster's secrets is a part of that config.
     fn check_exemptions(&mut self, entry: &Node) {
         let exempt = entry.at("configuration.exemptions.namespaces").items();
         let mut again = exempt.iter().filter(|namespace| namespace.is("kube-system"));
@@ -58,7 +58,7 @@ impl Files<'_, '_> {
         };
         if let (Some(namespace), None) = (again.next(), again.next())
             && is_strategic
-            && self.config.at("machine.type").is_null()
+            && !self.config.main.has_any(&["cluster.ca", "cluster.token"])
             && !self.config.layers.iter().flat_map(|layer| &layer.trees).any(deletes)
         {
             let message =

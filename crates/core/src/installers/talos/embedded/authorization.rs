@@ -17,8 +17,13 @@ impl Files<'_, '_> {
             (matches!(name, "name" | "type") || name == "webhook" && !node.entries().is_empty())
                 .then(|| node.clone())
         };
+        // Talos refuses any other type, so the API server never sees it.
+        let is_passed_on = |entry: &&Node| {
+            entry.get("type").known_text().is_none_or(|name| matches!(name, "Node" | "RBAC" | "Webhook"))
+        };
         let mut authorizers: Vec<Node> = entries
             .chain(config.all("KubeAuthorizerConfig"))
+            .filter(is_passed_on)
             .map(|entry| map_children(entry, &mut { field }))
             .collect();
         let server = config.at("KubeAPIServerConfig").get("kind");

@@ -130,13 +130,13 @@ impl Files<'_, '_> {
                 {
                     return Some(node.clone());
                 }
-                let reason = format!("it sets the kubelet's {} itself", quote(name));
+                let reason = format!("only Talos may set the kubelet's {}", quote(name));
                 let problem = release.reject(&mut self.context.problems, node, &reason);
                 problem.help("delete it").remedy(Remedy::Delete(node.key, "Talos sets this field itself"));
                 None
             });
         let scheduler = Consumer {
-            on_unknown: if release.minor < 14 { DROPPED } else { None },
+            on_unknown: if release.has_kube_documents() { None } else { DROPPED },
             ..Consumer::strict("kube-scheduler will not start")
         };
         let proxy = Consumer {

@@ -1,7 +1,7 @@
 //! A document next to the fields of the main document that it replaces.
 
 use super::Validator;
-use crate::installers::talos::kinds::HOMES;
+use crate::installers::talos::kinds::COMPONENT_KEYS;
 
 /// Besides each component's section.
 const REPLACED: [(&str, &str); 22] = [
@@ -37,7 +37,7 @@ const REPLACED: [(&str, &str); 22] = [
 
 pub fn check(validator: &mut Validator) {
     let config = validator.config;
-    for (kind, paths) in HOMES.iter().map(|home| (home.document, home.section)).chain(REPLACED) {
+    for (kind, paths) in COMPONENT_KEYS.iter().map(|keys| (keys.document, keys.section)).chain(REPLACED) {
         let document = config.at(kind).get("kind");
         for path in paths.split(' ').filter(|_| document.is_written()) {
             let name = path.trim_end_matches(".0");

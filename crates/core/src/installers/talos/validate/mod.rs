@@ -7,11 +7,12 @@ mod node;
 use std::collections::HashMap;
 
 use super::config::Config;
+use super::decode::has_deletion;
 use super::defaults::is_authorization_flag;
-use super::kinds::HOMES;
+use super::kinds::COMPONENT_KEYS;
 use crate::base::Component;
 use crate::diagnostic::wording::quote;
-use crate::diagnostic::{Problem, Problems, UncheckedKind};
+use crate::diagnostic::{Code, Problem, Problems, UncheckedKind};
 use crate::model::Context;
 use crate::secrets::stand_in;
 use crate::syntax::Node;
@@ -32,7 +33,16 @@ pub fn check(config: &Config, context: &mut Context) {
     validator.components();
     validator.authorizers();
     validator.manifests();
+    validator.registries();
+    validator.files();
     validator.record_gaps();
+}
+
+/// What a worker may not have.
+pub fn check_role(config: &Config, problems: &mut Problems) {
+    if config.is_worker() {
+        node::check_worker(&mut Validator { config, problems });
+    }
 }
 
 struct Validator<'a> {
@@ -76,10 +86,10 @@ impl Validator<'_> {
 
     fn components(&mut self) {
         let config = self.config;
-        for home in HOMES.iter().filter(|home| home.component != Component::Etcd) {
-            let settings = config.settings(home);
+        for keys in COMPONENT_KEYS.iter().filter(|keys| keys.component != Component::Etcd) {
+            let settings = config.settings(keys);
             if settings.get("enabled").boolean() != Some(false) {
-                self.require_if_whole(home.document, "image");
+                self.require_if_whole(keys.document, "image");
             }
             let amounts = settings.get("resources").children().flat_map(Node::entries);
             for entry in amounts.filter(|entry| !matches!(&*entry.name, "cpu" | "memory")) {
@@ -118,6 +128,44 @@ impl Validator<'_> {
             if let Some(first) = name.known_text().and_then(|text| seen.insert(text, name.key)) {
                 self.reject(name, "two inline manifests have this name").related(first, "first here");
             }
+        }
+    }
+
+    fn registries(&mut self) {
+        let config = self.config;
+        // Without the config, an entry from which a patch only deletes is null too.
+        let mut trees = config.layers.iter().flat_map(|layer| &layer.trees);
+        if config.is_excerpt
+            || !config.is_whole && trees.any(|(_, root)| has_deletion(root.at("machine.registries")))
+        {
+            return;
+        }
+        let entries = config.at("machine.registries").children().flat_map(Node::entries);
+        for entry in entries.filter(|entry| entry.node.is_null()) {
+            self.reject(&entry.node, &format!("the registry {} has no settings", quote(&entry.name)));
+        }
+    }
+
+    /// Only the node looks at these, while it boots.
+    fn files(&mut self) {
+        for file in self.config.at("machine.files").items().iter().filter(|file| file.is_map()) {
+            let (op, path) = (file.get("op"), file.get("path"));
+            let is_creatable = |path: &str| {
+                path.trim_start_matches('/').starts_with("var/")
+                    || path.rsplit_once('/').is_some_and(|(folder, _)| folder == "/etc/kubernetes/manifests")
+                    || path == "/etc/cri/conf.d/20-customization.part"
+            };
+            let (place, reason) = match op.text_or("") {
+                "create" if path.known_text().is_some_and(|path| !is_creatable(path)) => {
+                    (path, "Talos creates files only below `/var`")
+                }
+                "create" | "append" | "overwrite" => continue,
+                "" if file.span.is_none() || self.config.is_excerpt => continue,
+                _ if op.is_unknown() => continue,
+                _ => (op.or(file), "a file's `op` must be `create`, `append` or `overwrite`"),
+            };
+            let message = format!("the node will not finish booting, because {reason}");
+            self.problems.at(Code::InvalidValue, place, message).note("`talosctl validate` accepts it");
         }
     }
 

@@ -5,6 +5,7 @@ use crate::base::go::label;
 use crate::base::go::text::decode_base64;
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::quote;
+use crate::secrets::stand_in;
 use crate::syntax::{Node, placeholder};
 
 const CONTROL_PLANE_KINDS: &str = "KubeAPIServerConfig KubeAdmissionControlConfig KubeAggregatorCAConfig \
@@ -12,14 +13,13 @@ const CONTROL_PLANE_KINDS: &str = "KubeAPIServerConfig KubeAdmissionControlConfi
     KubeEtcdEncryptionConfig KubeFlannelCNIConfig KubeProxyConfig KubeSchedulerConfig KubeServiceAccountConfig \
     KubeTalosAPIAccessConfig";
 
+const SHORTEST_KEY: usize = 100;
+
 const ROLES: &str =
     "os:admin os:operator os:reader os:etcd:backup os:image:verifier os:meta:writer os:impersonator";
 
 pub fn check(validator: &mut Validator) {
     let config = validator.config;
-    if config.is_worker() && !config.shares_patches {
-        check_worker(validator);
-    }
     if config.at("persist").boolean() == Some(false) {
         validator.reject(config.at("persist"), "`persist` can't be turned off");
     }
@@ -50,7 +50,12 @@ pub fn check(validator: &mut Validator) {
         .children()
         .for_each(|value| validator.require(value, &label::is_value, "a valid value for a label"));
     let effect = "an effect such as `NoSchedule`, or `value:effect`";
-    taints.children().for_each(|value| validator.require(value, &is_taint, effect));
+    for value in taints.children() {
+        validator.require(value, &is_taint, effect);
+        if value.is("") || value.is_null() && !config.is_excerpt {
+            validator.reject(value, &format!("a taint needs {effect}"));
+        }
+    }
     let annotations = config.at("KubeNodeConfig.annotations machine.nodeAnnotations");
     for entry in [labels, taints, annotations].into_iter().flat_map(Node::entries) {
         if !label::is_key(&entry.name) && !placeholder::is_in(&entry.name) {
@@ -59,7 +64,7 @@ pub fn check(validator: &mut Validator) {
     }
 }
 
-fn check_worker(validator: &mut Validator) {
+pub fn check_worker(validator: &mut Validator) {
     let config = validator.config;
     let role = config.at("machine.type");
     let mut refuse = |node: &Node, name: &str| {
@@ -75,9 +80,13 @@ fn check_worker(validator: &mut Validator) {
     if config.at("cluster.etcd").is_map() {
         refuse(config.at("cluster.etcd"), "cluster.etcd");
     }
-    // What is left of a key that was stripped is no base64.
+    // What is left of a key that was stripped is no PEM. A link's stand-in keeps a key's length.
+    let is_key = |text: &str| {
+        decode_base64(text).is_some_and(|key| key.starts_with(b"-----BEGIN"))
+            || stand_in::is_one(text) && text.len() > SHORTEST_KEY
+    };
     for path in ["machine.ca.key", "cluster.ca.key"] {
-        if config.at(path).text().and_then(decode_base64).is_some_and(|key| key.len() > "REDACTED".len()) {
+        if config.at(path).text().is_some_and(is_key) {
             refuse(config.at(path), path);
         }
     }
