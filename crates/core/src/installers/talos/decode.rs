@@ -75,6 +75,7 @@ fn is_stripped(node: &Node, of: &Type) -> bool {
     let is_in_braces = node.is_map() && node.children().all(Node::is_null);
     match of.shape {
         Shape::String => is_in_braces || node.is_list(),
+        Shape::List(_) if !node.is_list() => false,
         Shape::Object(_) | Shape::List(_) => {
             is_in_braces || !node.is_map() && node.items().iter().all(|item| item.text().is_some())
         }
