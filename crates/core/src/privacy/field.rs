@@ -13,8 +13,10 @@ use crate::syntax::Node;
 const SHORTEST_TYPO: usize = 5;
 
 /// Other objects may refer to one of an unknown kind.
-static OF_OTHER_KINDS: Contents =
-    Contents::new(&[&[(Content::Harmless, "apiVersion kind metadata.name metadata.namespace")]]);
+static OF_OTHER_KINDS: Contents = Contents::new(&[&[(
+    Content::Harmless,
+    "apiVersion kind metadata.name metadata.namespace metadata.type",
+)]]);
 
 #[derive(Clone, Copy)]
 pub struct Field<'a> {

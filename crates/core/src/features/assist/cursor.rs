@@ -41,12 +41,13 @@ impl<'a> Cursor<'a> {
 
     /// Whether replacing the word would delete the end of a document or of a heredoc.
     pub fn is_before_marker(&self) -> bool {
+        let line = self.text[self.line.clone()].trim();
         let opens = |after: &str| {
             let marker =
                 after.trim_start_matches(['-', ' ', '"', '\'']).split(|letter| !is_word(letter)).next();
-            marker == Some(self.tail())
+            marker == Some(self.tail()) && !self.tail().is_empty() || marker == Some(line) && !line.is_empty()
         };
-        self.tail() == "---" || !self.tail().is_empty() && self.text.split("<<").skip(1).any(opens)
+        self.tail() == "---" || !self.word().is_empty() && self.text.split("<<").skip(1).any(opens)
     }
 
     /// Whether the line above is a key, at this indentation or deeper, whose value must be on the lines below.

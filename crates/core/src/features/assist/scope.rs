@@ -3,6 +3,7 @@
 use super::entry;
 use super::outline::is_alias;
 use super::place::has_cursor;
+use crate::base::go;
 use crate::catalog::{NameKind, Program};
 use crate::diagnostic::Problems;
 use crate::model::{Document, Format, Kind, Options, VersionedKind, api_version, header, identify};
@@ -145,6 +146,7 @@ impl Scope {
             (Shape::Integer(min, max), _) => {
                 node.integer().is_some_and(|number| (*min..=*max).contains(&number))
             }
+            (Shape::Duration, _) => node.text().and_then(go::duration).is_some(),
             (Shape::Float, _) => matches!(node.scalar(), Some(Scalar::Int(_) | Scalar::Float(_))),
             (Shape::IntegerOrString | Shape::DurationOrInteger | Shape::Quantity, _)
                 if node.integer().is_some() =>

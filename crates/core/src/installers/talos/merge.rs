@@ -76,6 +76,9 @@ impl Merge {
     /// What a patch leaves where there was nothing. A map with nothing but deletions leaves nothing.
     fn added(&mut self, patch: &Node, of: &'static Type) -> Node {
         let mut node = map_children(patch, &mut |_, _| None);
+        // An unset field can be deleted only if its section is there.
+        let fields = patch.children().filter(|_| matches!(of.shape, Shape::Object(_)));
+        self.missed.extend(fields.filter(|field| is_deletion(field)).cloned());
         match &mut node.value {
             Value::Map(entries) => self.entries(Rc::make_mut(entries), "", patch, of),
             Value::List(items) => self.items(Rc::make_mut(items), "", patch, of),

@@ -91,6 +91,11 @@ fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
     node.entries().iter().take(FEW).any(|entry| {
         let fields = SCHEMA.fields_within(of);
         let is_compound = entry.name.contains(char::is_uppercase) && &*entry.name != "clusterName";
+        let is_alone =
+            section == "machine" && node.entries().len() == 1 && entry.name.len() >= "sysctls".len();
+        if is_alone && SCHEMA.names().contains_key(&*entry.name) {
+            return true;
+        }
         let meant = nearest(&entry.name, fields.iter().map(|field| field.name));
         let Some(field) = fields.iter().find(|field| Some(field.name) == meant) else {
             return is_compound && SCHEMA.names().contains_key(&*entry.name);
@@ -102,7 +107,13 @@ fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
             .take(FEW)
             .any(|one| nearest(&one.name, inner.iter().map(|own| own.name)).is_some());
         match field.name {
-            "type" => nearest(value.text_or(""), ["controlplane", "init", "worker"]).is_some(),
+            // A patch that empties or deletes a section has nothing more to show.
+            _ if value.is_null() && node.entries().len() == 1 || value.has_any(&["$patch", "$$patch"]) => {
+                true
+            }
+            "type" => {
+                nearest(value.text_or(""), ["controlplane", "init", "join", "master", "worker"]).is_some()
+            }
             "clusterName" => node.entries().len() == 1,
             name if name.contains(char::is_uppercase) || name == "kubelet" => true,
             _ => {

@@ -79,7 +79,8 @@ pub fn of_own_flags(
     settings::name_options(&cluster, analysis, &mut account);
 
     let mut snippet = write(&request)?;
-    if let Some(note) = variables::name_unfilled(&account, &snippet.text) {
+    let written: String = snippet.files.iter().map(Source::text).chain([&*snippet.text]).collect();
+    if let Some(note) = variables::name_unfilled(&account, &written) {
         account.notes.insert(after_variables, note);
     }
     if request.is_empty() || to.has_settings() && snippet.text.is_empty() {
