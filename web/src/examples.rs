@@ -100,6 +100,11 @@ pub const EXAMPLES: &[Example] = &[
         "Without `+`, a key in a drop-in replaces the whole list."
     ),
     example!(
+        "rancher-lost-flags.yaml",
+        "Rancher: flags that never arrive",
+        "Rancher drops a key that ends in `+`, and a selector's list replaces the global one."
+    ),
+    example!(
         "static-pod.yaml",
         "Static Pod: a boolean flag split in two",
         "A boolean flag takes a value only after `=`, so `false` becomes a stray argument."
@@ -129,11 +134,6 @@ pub const EXAMPLES: &[Example] = &[
         "rke-array.yaml",
         "RKE: a new issuer that never signs",
         "`extra_args_array` only appends, so the default `rke` stays first."
-    ),
-    example!(
-        "rancher-lost-flags.yaml",
-        "Rancher: flags that never arrive",
-        "Rancher drops a key that ends in `+`, and a selector's list replaces the global one."
     ),
     example!(
         "terraform-default-twice.tf",

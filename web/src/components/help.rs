@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::widgets::{Dialog, prose};
 
-pub const FORMATS: &str = "kubeadm, Cluster API, kind, k3s, RKE, RKE2, Talos or Terraform config, an EncryptionConfiguration, a static Pod or `ps` output";
+pub const FORMATS: &str = "kubeadm, Cluster API, kind, k3s, RKE, RKE2, Talos or Terraform config, an encryption config or `ps` output";
 
 const TOPICS: [(&str, &str); 8] = [
     (
