@@ -152,7 +152,10 @@ test("text that the browser can't store gets a warning, and Back still has it", 
   await expect(app.tabs).toHaveText(["untitled", "large.yaml"]);
   const asked = page.waitForEvent("dialog");
   await page.close({ runBeforeUnload: true });
-  expect((await asked).type()).toBe("beforeunload");
+  const dialog = await asked;
+  expect(dialog.type()).toBe("beforeunload");
+  // Chromium can crash if it is shut down while the dialog is open.
+  await dialog.dismiss();
 });
 
 test("text that was pasted over comes back after a reload", async ({ app, page }) => {
