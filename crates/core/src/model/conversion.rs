@@ -27,12 +27,6 @@ named_enum! {
     }
 }
 
-impl ConvertTo {
-    pub(crate) fn has_settings(self) -> bool {
-        matches!(self, Self::Rke2 | Self::K3s)
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Conversion {

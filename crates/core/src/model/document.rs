@@ -16,6 +16,8 @@ pub struct Document {
     pub root: Node,
     /// The document is an excerpt, so missing fields are not reported.
     pub partial: bool,
+    /// It was recognised with `Confidence::Doubtful`.
+    pub is_doubtful: bool,
     /// Documents with the same unit are read by their consumer as one file.
     pub unit: usize,
     /// The roots of all YAML documents in its file, and its own index among them.
@@ -60,6 +62,7 @@ impl Document {
             kind,
             root,
             partial: false,
+            is_doubtful: false,
             unit: 0,
             stream: None,
             is_enclosed: false,

@@ -28,6 +28,8 @@ pub struct Clues {
 /// The most confident match wins. In a tie, the first one does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Confidence {
+    /// A whole document that other programs could have too. It counts only next to a surer one of its installer.
+    Doubtful,
     Possible,
     /// Other formats contain these fields too.
     Likely,

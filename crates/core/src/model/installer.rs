@@ -45,9 +45,28 @@ pub struct About {
     /// Its own versions that behave differently, newest first. Empty if the user has no choice to make.
     pub versions: &'static [InstallerVersion],
     pub keywords: Keywords,
-    /// The conversion that asks for its snippets.
-    pub snippet_target: Option<ConvertTo>,
+    pub snippets: Option<Snippets>,
     pub migration: Option<&'static Migration>,
+}
+
+/// What a conversion has to know about an installer that it can write for.
+pub struct Snippets {
+    /// The conversion that asks for them.
+    pub target: ConvertTo,
+    /// Each folder in which it generates files, and how the names of those files start.
+    pub generated: &'static [(&'static str, &'static str)],
+    /// If it takes portable settings besides flags, the names of those that it lacks.
+    pub lacks_settings: Option<&'static [&'static str]>,
+}
+
+impl Snippets {
+    pub const fn of_flags(target: ConvertTo) -> Self {
+        Self { target, generated: &[], lacks_settings: None }
+    }
+
+    pub fn has_settings(&self) -> bool {
+        self.lacks_settings.is_some()
+    }
 }
 
 /// Text that can't be parsed has no tree to inspect, so these keywords show whether it was meant for kubeargs.

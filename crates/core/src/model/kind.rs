@@ -44,6 +44,10 @@ pub struct Kind {
     pub node_setup: fn(&Document) -> Option<NodeSetup>,
     /// Another installer's kinds that its own installer is given too, because they refer to it.
     pub referrers: &'static [&'static Kind],
+    /// It is only found inside a document of its installer, so no installer lists it.
+    pub is_part_of_another: bool,
+    /// What its installer makes of a map or a scalar has the place of the key, not that of the value.
+    pub places_values_at_keys: bool,
     pub hints: Hints,
 }
 
@@ -147,6 +151,8 @@ impl Kind {
             inner_values: |_| 0,
             node_setup: |_| None,
             referrers: &[],
+            is_part_of_another: false,
+            places_values_at_keys: false,
             hints: Hints::NONE,
         }
     }

@@ -34,7 +34,7 @@ pub use encryption::{Chain, Encryption, Provider, split_resource};
 pub use etcd_environment::EtcdEnvironment;
 pub use fragment::{Clues, Confidence, Fragment, Match, guess_component};
 pub use gates::{GateItem, minor_in};
-pub use installer::{About, Installer, InstallerId, Keywords};
+pub use installer::{About, Installer, InstallerId, Keywords, Snippets};
 pub use invocation::{Arg, DroppedArg, Effective, Invocation, KUBELET_UNIT_FLAGS, Mount, Origin};
 pub use kind::{Commands, Format, Hints, KeyNote, Kind, Typing, VersionedKind, group_of};
 pub use migration::{Migration, Pass, new_document};

@@ -30,6 +30,7 @@ pub fn recognise(
     let Some(Match { confidence, parts, component }) = best else { return Vec::new() };
     let document = |(kind, root)| match confidence {
         Confidence::Whole => Some(Document::new(kind, root)),
+        Confidence::Doubtful => Some(Document { is_doubtful: true, ..Document::new(kind, root) }),
         _ => complete(kind, root, component, problems),
     };
     parts.into_iter().filter_map(document).collect()

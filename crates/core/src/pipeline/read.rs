@@ -9,6 +9,7 @@ use super::pastes::Setting;
 use super::{cloud_init, formats, misspelt_kind, terraform};
 use crate::base::{Cost, Order, Source, Sources, Span, limits};
 use crate::diagnostic::{Code, Problems, UncheckedKind};
+use crate::installers;
 use crate::model::{Context, Document, Format, Kind, Options, header, identify};
 use crate::rules::files::kinds::SERVER_FILES;
 use crate::secrets::stand_in;
@@ -42,6 +43,7 @@ pub fn read_all(context: &mut Context, variables: Variables) -> Input {
     }
     let Reader { mut input, terraform, commands, logs, .. } = reader;
     input.documents.extend(commands.into_documents(options, problems));
+    skip_unconfirmed(&mut input);
     keep_used_variables(&mut input);
     let resources = terraform::read(&terraform, context);
     input.documents.extend(resources.documents);
@@ -56,6 +58,20 @@ pub fn read_all(context: &mut Context, variables: Variables) -> Input {
             .for_each(|log| context.problems.not_checked(UncheckedKind::Document, log.span, "a log")),
     }
     input
+}
+
+/// Skips the doubtful documents of each installer that has no other.
+fn skip_unconfirmed(input: &mut Input) {
+    for kinds in installers::ALL.iter().map(|installer| installer.about().kinds) {
+        let is_own = |document: &Document| kinds.contains(&document.kind);
+        if input.documents.iter().all(|document| document.is_doubtful || !is_own(document)) {
+            for document in input.documents.extract_if(.., |document| is_own(document)) {
+                input.skipped.push((super::NO_KIND.to_owned(), document.root.key));
+                input.others.push(document.root);
+            }
+        }
+    }
+    input.skipped.order_by_key(|(_, span)| span.start);
 }
 
 fn keep_used_variables(input: &mut Input) {

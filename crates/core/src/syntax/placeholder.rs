@@ -23,9 +23,8 @@ pub fn find(text: &str) -> Option<Range<usize>> {
             [b'$', b'{', ..] => rest.find('}')? + 1,
             [b'$', b'(', ..] => rest.find(')')? + 1,
             [b'{', b'{', ..] => rest.find("}}")? + 2,
-            [b'$', b'A'..=b'Z', b'A'..=b'Z' | b'_', ..] | [b'$', b'K', b'3' | b'8', b'S', ..] => {
-                1 + word(&rest[1..], "_")
-            }
+            [b'$', b'A'..=b'Z', b'A'..=b'Z' | b'_', ..]
+            | [b'$', b'A'..=b'Z', b'0'..=b'9', b'A'..=b'Z', ..] => 1 + word(&rest[1..], "_"),
             [b'@', b'A'..=b'Z', b'A'..=b'Z' | b'0'..=b'9' | b'_', ..] if !text[..start].ends_with('@') => {
                 let end = 1 + rest[1..]
                     .bytes()

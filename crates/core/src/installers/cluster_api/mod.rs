@@ -19,7 +19,7 @@ use crate::base::Component;
 use crate::installers::kubeadm;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
-    Rendered, Repeats, Site, SnippetRequest, Volume,
+    Rendered, Repeats, Site, SnippetRequest, Snippets, Volume,
 };
 use crate::schema::Consumer;
 
@@ -45,7 +45,7 @@ static ABOUT: About = About {
         of_document: &["controlplane.cluster.x-k8s.io/", "bootstrap.cluster.x-k8s.io/"],
         of_fragment: &["xtraArgs"],
     },
-    snippet_target: Some(ConvertTo::ClusterApi),
+    snippets: Some(Snippets::of_flags(ConvertTo::ClusterApi)),
     migration: Some(&migration::TO_V1BETA2),
 };
 

@@ -32,13 +32,15 @@ use crate::base::{Component, Span};
 use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, Keywords, Match, Plan, Rendered,
-    Repeats, Site, SnippetRequest, Volume,
+    Repeats, Site, SnippetRequest, Snippets, Volume,
 };
 use crate::syntax::Node;
 use config::Config;
 use machine::Machine;
 pub use release::Distribution;
 use release::{RELEASES, Release, Role};
+
+const GENERATED_FILES: &str = "server/tls/ server/cred/ agent/client- agent/serving-";
 
 static K3S: About = About {
     id: Distribution::K3s.id(),
@@ -54,7 +56,11 @@ static K3S: About = About {
         ],
         of_fragment: &["etcd-arg", "kube-proxy-arg", "kube-scheduler-arg", "tls-san"],
     },
-    snippet_target: Some(ConvertTo::K3s),
+    snippets: Some(Snippets {
+        target: ConvertTo::K3s,
+        generated: &[("/var/lib/rancher/k3s/", GENERATED_FILES)],
+        lacks_settings: Some(&["profile", "cloud-provider-config"]),
+    }),
     migration: None,
 };
 
@@ -65,7 +71,11 @@ static RKE2: About = About {
     input: "RKE2's `config.yaml`, Rancher's clusters",
     kinds: wrappers::kinds::ALL,
     keywords: wrappers::kinds::KEYWORDS,
-    snippet_target: Some(ConvertTo::Rke2),
+    snippets: Some(Snippets {
+        target: ConvertTo::Rke2,
+        generated: &[("/var/lib/rancher/rke2/", GENERATED_FILES)],
+        lacks_settings: Some(&[]),
+    }),
     ..K3S
 };
 

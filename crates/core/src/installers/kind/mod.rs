@@ -50,7 +50,7 @@ static ABOUT: About = About {
         of_document: &["kind.x-k8s.io/", "kind.sigs.k8s.io/"],
         of_fragment: &["kubeadmConfigPatches", "extraMounts", "extraPortMappings"],
     },
-    snippet_target: None,
+    snippets: None,
     migration: None,
 };
 

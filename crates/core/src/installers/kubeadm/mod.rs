@@ -20,7 +20,7 @@ use crate::base::Component;
 use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
-    Rendered, Repeats, Site, SnippetRequest, Volume,
+    Rendered, Repeats, Site, SnippetRequest, Snippets, Volume,
 };
 use crate::schema::Consumer;
 use crate::syntax::edit::spell::map;
@@ -45,7 +45,13 @@ static ABOUT: About = About {
     kinds: kinds::ALL,
     versions: &[],
     keywords: Keywords { of_document: &["kubeadm.k8s.io/"], of_fragment: &["xtraArgs"] },
-    snippet_target: Some(ConvertTo::Kubeadm),
+    snippets: Some(Snippets {
+        generated: &[
+            ("/etc/kubernetes/pki/", "apiserver. apiserver- ca. etcd/ front-proxy- sa."),
+            ("/etc/kubernetes/", "controller-manager.conf kubelet.conf scheduler.conf"),
+        ],
+        ..Snippets::of_flags(ConvertTo::Kubeadm)
+    }),
     migration: Some(&migration::TO_V1BETA4),
 };
 

@@ -18,7 +18,7 @@ use crate::base::Component;
 use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
-    Rendered, Repeats, Site, SnippetRequest, Volume,
+    Rendered, Repeats, Site, SnippetRequest, Snippets, Volume,
 };
 use crate::schema::{Consumer, Scalars};
 use crate::syntax::edit::spell::map;
@@ -47,7 +47,10 @@ static ABOUT: About = About {
     kinds: &[&kinds::CLUSTER_YML],
     versions: &[],
     keywords: Keywords { of_document: &["kube-api:"], of_fragment: &["extra_args"] },
-    snippet_target: Some(ConvertTo::Rke),
+    snippets: Some(Snippets {
+        generated: &[("/etc/kubernetes/ssl/", "kube- kubecfg-")],
+        ..Snippets::of_flags(ConvertTo::Rke)
+    }),
     migration: None,
 };
 

@@ -35,7 +35,7 @@ static ABOUT: About = About {
         of_document: &["- kube-apiserver", "- kube-controller-manager", "- kube-scheduler"],
         of_fragment: &[],
     },
-    snippet_target: None,
+    snippets: None,
     migration: None,
 };
 

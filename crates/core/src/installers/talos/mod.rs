@@ -44,7 +44,7 @@ static ABOUT: About = About {
             "/machine/",
         ],
     },
-    snippet_target: None,
+    snippets: None,
     migration: None,
 };
 

@@ -37,20 +37,23 @@ static CLUES: Clues = Clues {
 
 pub fn recognise(fragment: &Fragment) -> Option<Match> {
     let root = &fragment.root;
-    let kind = if is_main(root) {
+    let as_main = confidence_as_main(root);
+    let kind = if as_main == Some(Confidence::Whole)
+        || as_main.is_some() && fragment.read_as == Some(ReadAs::Talos)
+    {
         &MAIN
     } else if root.items().iter().take(FEW).any(is_own_operation) {
         &JSON_PATCH
     } else if root.get("apiVersion").is(API_VERSION) && !root.has_any(&["metadata", "spec", "version"]) {
         &OTHER
     } else {
-        return fragment.matching(&CLUES);
+        return fragment.matching(&CLUES).or_else(|| Some(fragment.as_part_of(&MAIN, as_main?, &[])));
     };
     Some(fragment.as_part_of(kind, Confidence::Whole, &[]))
 }
 
 /// Many Helm charts have a `cluster` too, so the keys below it and next to it decide.
-fn is_main(root: &Node) -> bool {
+fn confidence_as_main(root: &Node) -> Option<Confidence> {
     let main = type_of(MAIN.name);
     let has = |of: &'static Type, name: &str| {
         nearest(name, SCHEMA.fields_within(of).iter().map(|field| field.name)).is_some()
@@ -83,7 +86,12 @@ fn is_main(root: &Node) -> bool {
         nearest(&entry.name, SECTIONS)
             .is_some_and(|section| has_telling_field(&entry.node, type_within(main, section), section))
     };
-    has_version || own > 0 && is_mostly_own && (has_flags || root.entries().iter().take(FEW).any(is_telling))
+    let is_sure = has_version || has_flags || root.entries().iter().take(FEW).any(is_telling);
+    (has_version || own > 0 && is_mostly_own).then_some(if is_sure {
+        Confidence::Whole
+    } else {
+        Confidence::Doubtful
+    })
 }
 
 /// Whether a section has a field that other programs are unlikely to have in the same place.
@@ -91,11 +99,6 @@ fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
     node.entries().iter().take(FEW).any(|entry| {
         let fields = SCHEMA.fields_within(of);
         let is_compound = entry.name.contains(char::is_uppercase) && &*entry.name != "clusterName";
-        let is_alone =
-            section == "machine" && node.entries().len() == 1 && entry.name.len() >= "sysctls".len();
-        if is_alone && SCHEMA.names().contains_key(&*entry.name) {
-            return true;
-        }
         let meant = nearest(&entry.name, fields.iter().map(|field| field.name));
         let Some(field) = fields.iter().find(|field| Some(field.name) == meant) else {
             return is_compound && SCHEMA.names().contains_key(&*entry.name);
@@ -107,13 +110,8 @@ fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
             .take(FEW)
             .any(|one| nearest(&one.name, inner.iter().map(|own| own.name)).is_some());
         match field.name {
-            // A patch that empties or deletes a section has nothing more to show.
-            _ if value.is_null() && node.entries().len() == 1 || value.has_any(&["$patch", "$$patch"]) => {
-                true
-            }
-            "type" => {
-                nearest(value.text_or(""), ["controlplane", "init", "join", "master", "worker"]).is_some()
-            }
+            _ if value.has_any(&["$patch", "$$patch"]) => true,
+            "type" => nearest(value.text_or(""), ["controlplane", "init", "join", "worker"]).is_some(),
             "clusterName" => node.entries().len() == 1,
             name if name.contains(char::is_uppercase) || name == "kubelet" => true,
             _ => {

@@ -9,7 +9,7 @@ use crate::base::Component;
 use crate::installers::host_file::copied_by_user;
 use crate::model::{
     About, Context, Conversion, ConvertTo, Document, Fragment, Installer, InstallerId, Keywords, Match, Plan,
-    Rendered, Repeats, Site, SnippetRequest, Volume,
+    Rendered, Repeats, Site, SnippetRequest, Snippets, Volume,
 };
 use crate::schema::{Consumer, Scalars};
 
@@ -32,7 +32,7 @@ static ABOUT: About = About {
     kinds: &[&resource::RESOURCE],
     versions: &[],
     keywords: Keywords { of_document: &["\"rancher2_cluster\""], of_fragment: &["extra_args", "rke_config"] },
-    snippet_target: Some(ConvertTo::Terraform),
+    snippets: Some(Snippets::of_flags(ConvertTo::Terraform)),
     migration: None,
 };
 

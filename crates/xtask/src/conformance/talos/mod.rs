@@ -104,7 +104,11 @@ impl Talos {
             verdict = self.call(&format!("validate --mode cloud --config {result}"))?;
         }
         let (errors, flags) = self.kubeargs(&files)?;
-        let alone = if sample.patch.is_some() { self.kubeargs(&["patch.yaml"])?.0 } else { errors.clone() };
+        let alone = if sample.patch.is_some() {
+            self.kubeargs(&["--as=talos", "patch.yaml"])?.0
+        } else {
+            errors.clone()
+        };
         if let (false, log) = verdict {
             let mut reasons =
                 log.lines().filter(|line| !line.trim().is_empty() && !line.ends_with("occurred:"));

@@ -4,16 +4,8 @@ use super::Account;
 use crate::base::go::text::below;
 use crate::catalog::Repeat;
 use crate::diagnostic::wording::{list, quote};
-use crate::model::{Arg, CommandLine, ConvertTo, Invocation, Origin, SnippetRequest};
-
-/// Who generates the files in a folder, the folder, and how the names of those files start.
-const GENERATED: [(ConvertTo, &str, &str); 5] = [
-    (ConvertTo::K3s, "/var/lib/rancher/k3s/", "server/tls/ server/cred/ agent/client- agent/serving-"),
-    (ConvertTo::Rke2, "/var/lib/rancher/rke2/", "server/tls/ server/cred/ agent/client- agent/serving-"),
-    (ConvertTo::Rke, "/etc/kubernetes/ssl/", "kube- kubecfg-"),
-    (ConvertTo::Kubeadm, "/etc/kubernetes/pki/", "apiserver. apiserver- ca. etcd/ front-proxy- sa."),
-    (ConvertTo::Kubeadm, "/etc/kubernetes/", "controller-manager.conf kubelet.conf scheduler.conf"),
-];
+use crate::installers;
+use crate::model::{Arg, CommandLine, Invocation, Origin, SnippetRequest, Snippets};
 
 /// Takes out the entries that a wrapper of k3s or RKE2 adds, so that they don't pass for the user's.
 pub fn drop_additions(cluster: &mut [Invocation], account: &mut Account) {
@@ -74,15 +66,19 @@ pub fn use_host_paths(cluster: &[Invocation], request: &mut SnippetRequest, acco
 pub fn replace(
     cluster: &[Invocation],
     target: &[Invocation],
-    to: ConvertTo,
+    to: &Snippets,
     request: &mut SnippetRequest,
     account: &mut Account,
 ) {
     // Among the other installers, a mount keeps such a path working.
-    let foreign =
-        || GENERATED.iter().filter(|(owner, ..)| *owner != to && (to.has_settings() || owner.has_settings()));
+    let foreign = || {
+        let owners = installers::ALL.iter().filter_map(|installer| installer.about().snippets.as_ref());
+        owners
+            .filter(|owner| owner.target != to.target && (to.has_settings() || owner.has_settings()))
+            .flat_map(|owner| owner.generated)
+    };
     let is_generated = |value: &str| {
-        foreign().any(|(_, folder, starts)| {
+        foreign().any(|(folder, starts)| {
             value
                 .strip_prefix(folder)
                 .is_some_and(|name| starts.split(' ').any(|start| name.starts_with(start)))

@@ -30,10 +30,9 @@ pub fn name(analysis: &Analysis, account: &mut Account) {
         }
         let mut walk =
             Walk { kind: document.kind, settled: &account.settled, roots: &roots, groups: Vec::new() };
-        // Terraform's settings for Rancher are a document of their own.
         let is_read =
             installers::ALL.iter().any(|installer| installer.about().kinds.contains(&document.kind))
-                || document.kind.name == "config.yaml" && walk.is_touched(&document.root);
+                || document.kind.is_part_of_another && walk.is_touched(&document.root);
         if !is_read {
             account.notes.push(format!("{title} is left out"));
             continue;
@@ -115,10 +114,8 @@ impl Walk<'_> {
         if names.is_empty() { names } else { format!(" ({names})") }
     }
 
-    /// What the RKE2 provider makes of a mount, a variable or a reference has the place of its key.
     fn is_settled(&self, node: &Node) -> bool {
-        let is_by_key =
-            self.kind.name.starts_with("RKE2") && !node.is_list() && node.key.end <= node.span.start;
+        let is_by_key = self.kind.places_values_at_keys && !node.is_list() && node.key.end <= node.span.start;
         self.settled.contains(&node.span) || is_by_key && self.settled.contains(&node.key)
     }
 

@@ -40,6 +40,11 @@ pub fn of_own_flags(
     analysis: &Analysis,
     to: ConvertTo,
 ) -> Result<Conversion, ConvertError> {
+    let unwritable = || ConvertError(format!("flags can't be written as `{to}`"));
+    let (installer, snippets) = (installers::ALL.iter())
+        .filter_map(|installer| Some((installer, installer.about().snippets.as_ref()?)))
+        .find(|(_, snippets)| snippets.target == to)
+        .ok_or_else(unwritable)?;
     let mut account = Account::default();
     let mut cluster = shared::first_cluster(&analysis.invocations, &mut account);
     let version = match cluster.first() {
@@ -51,22 +56,18 @@ pub fn of_own_flags(
     inherited::drop_additions(&mut cluster, &mut account);
 
     let mut request = SnippetRequest::new(version);
-    if to.has_settings() {
-        settings::carry(&cluster, to, &mut request, &mut account);
+    if let Some(lacking) = snippets.lacks_settings {
+        settings::carry(&cluster, lacking, &mut request, &mut account);
     }
     shared::take_flags(&cluster, to, &mut request, &mut account);
-    let installer = installers::ALL.iter().find(|installer| installer.about().snippet_target == Some(to));
-    let write = |request: &SnippetRequest| {
-        let snippet = installer.and_then(|installer| installer.snippet(request));
-        snippet.ok_or_else(|| ConvertError(format!("flags can't be written as `{to}`")))
-    };
+    let write = |request: &SnippetRequest| installer.snippet(request).ok_or_else(unwritable);
 
     // What the target makes of the flags alone shows which mounts and other flags it lacks.
     let draft = write(&request)?;
     let draft = [vec![Source::new("", draft.text)], draft.files].concat();
     let for_draft = Options { kubernetes_version: Some(version), ..Options::default() };
     let target = pipeline::run(&draft, &for_draft);
-    inherited::replace(&cluster, &target.invocations, to, &mut request, &mut account);
+    inherited::replace(&cluster, &target.invocations, snippets, &mut request, &mut account);
     mounts::carry(&cluster, &target.invocations, &mut request, &mut account);
     needs::name_missing_flags(&cluster, &target.invocations, &request, &mut account);
     needs::name_rewritten_values(&cluster, analysis, &request, &mut account);
@@ -83,7 +84,7 @@ pub fn of_own_flags(
     if let Some(note) = variables::name_unfilled(&account, &written) {
         account.notes.insert(after_variables, note);
     }
-    if request.is_empty() || to.has_settings() && snippet.text.is_empty() {
+    if request.is_empty() || snippets.has_settings() && snippet.text.is_empty() {
         let message = ["the input sets no flags of its own that all nodes can share".to_owned()]
             .into_iter()
             .chain(account.notes)

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use super::Account;
 use crate::base::{Component, Gather};
 use crate::diagnostic::wording::{list, quote};
-use crate::model::{ConvertTo, Invocation, Setting, SnippetRequest};
+use crate::model::{Invocation, Setting, SnippetRequest};
 use crate::pipeline::Analysis;
 
-pub fn carry(cluster: &[Invocation], to: ConvertTo, request: &mut SnippetRequest, account: &mut Account) {
+pub fn carry(cluster: &[Invocation], lacking: &[&str], request: &mut SnippetRequest, account: &mut Account) {
     let portable = &cluster[0].setup.portable;
     request.portable = portable.settings.iter().filter(|setting| !setting.name.is_empty()).cloned().collect();
     account.notes.extend(portable.notes.iter().map(|note| (*note).to_owned()));
     for setting in portable.settings.iter().filter(|one| !one.field.is_none()) {
         account.settled.insert(setting.field);
-        // k3s lacks these, so the flags that they give must be named.
-        if to != ConvertTo::K3s || !matches!(setting.name, "profile" | "cloud-provider-config") {
+        // If the target lacks a setting, the flags that it gives must be named.
+        if !lacking.contains(&setting.name) {
             account.carried.push(setting.field);
             account
                 .carried

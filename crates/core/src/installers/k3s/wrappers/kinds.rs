@@ -37,9 +37,12 @@ pub static SETTINGS: Kind = settings_in(Format::Bare);
 /// The same, as the argument of Terraform's `yamlencode`.
 pub static ENCODED_SETTINGS: Kind = settings_in(Format::Resource(|_| false));
 
-pub static RKE2_CONTROL_PLANE: Kind = provided("RKE2ControlPlane", CONTROL_PLANE_GROUP);
-pub static RKE2_CONTROL_PLANE_TEMPLATE: Kind = provided("RKE2ControlPlaneTemplate", CONTROL_PLANE_GROUP);
-pub static RKE2_CONFIG_TEMPLATE: Kind = provided("RKE2ConfigTemplate", BOOTSTRAP_GROUP);
+pub static RKE2_CONTROL_PLANE: Kind =
+    Kind { places_values_at_keys: true, ..provided("RKE2ControlPlane", CONTROL_PLANE_GROUP) };
+pub static RKE2_CONTROL_PLANE_TEMPLATE: Kind =
+    Kind { places_values_at_keys: true, ..provided("RKE2ControlPlaneTemplate", CONTROL_PLANE_GROUP) };
+pub static RKE2_CONFIG_TEMPLATE: Kind =
+    Kind { places_values_at_keys: true, ..provided("RKE2ConfigTemplate", BOOTSTRAP_GROUP) };
 pub static K3S_CONTROL_PLANE: Kind = provided("KThreesControlPlane", CONTROL_PLANE_GROUP);
 pub static K3S_CONTROL_PLANE_TEMPLATE: Kind = provided("KThreesControlPlaneTemplate", CONTROL_PLANE_GROUP);
 pub static K3S_CONFIG_TEMPLATE: Kind = provided("KThreesConfigTemplate", BOOTSTRAP_GROUP);
@@ -118,6 +121,7 @@ const fn settings_in(format: Format) -> Kind {
     Kind {
         format,
         args_at,
+        is_part_of_another: true,
         hints: RANCHER_HINTS,
         ..Kind::new("config.yaml", "", &settings::SCHEMA, &contents::RANCHER_SETTINGS)
     }
