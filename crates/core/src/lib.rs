@@ -53,6 +53,7 @@ pub use features::assist::{Completion, Suggestion, Suggestions, suggest};
 pub use features::compare::{Change, ChangeKind, CommandChange, Comparison, Risk, compare};
 pub use features::convert::{ConvertError, convert, convert_together};
 pub use features::fix::{Fix, FixSummary, Fixed, fix_all, fixes, fixes_together, next_fix};
+pub use features::repository::{InputSet, Scan, input_sets};
 pub use features::share::{LinkError, Replaced, SecondSide, Snapshot};
 pub use model::{Chain, Conversion, ConvertTo, Effective, Encryption, Options, Origin, Provider, ReadAs};
 

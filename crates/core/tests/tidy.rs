@@ -20,7 +20,7 @@ const LAYERS: [&str; 13] = [
     "api",
     "features",
 ];
-const FEATURES: [&str; 6] = ["compare", "guard", "convert", "fix", "assist", "share"];
+const FEATURES: [&str; 7] = ["compare", "guard", "convert", "fix", "assist", "share", "repository"];
 
 #[test]
 fn imports_go_only_downwards() {

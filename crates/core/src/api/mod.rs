@@ -20,11 +20,7 @@ pub fn analyze(sources: &[Source], options: &Options) -> Report {
 
 /// Like `analyze`, but faster, because it leaves `commands` and `encryption` empty.
 pub fn check(sources: &[Source], options: &Options) -> Report {
-    let mut analysis = pipeline::run(sources, options);
-    analysis.invocations.clear();
-    analysis.further_invocations.clear();
-    analysis.encryption.clear();
-    publish::report(analysis)
+    publish::problems_only(pipeline::run(sources, options))
 }
 
 /// The installers whose behaviour depends on their own version, each with the versions that kubeargs

@@ -10,11 +10,20 @@ use crate::model::{Arg, Checked, Invocation, ReadAs};
 use crate::pipeline::{Analysis, formats};
 use crate::privacy::Scrubber;
 
+/// Leaves out the commands and the encryption.
+pub fn problems_only(mut analysis: Analysis) -> Report {
+    analysis.invocations.clear();
+    analysis.further_invocations.clear();
+    analysis.encryption.clear();
+    report(analysis)
+}
+
 pub fn report(mut analysis: Analysis) -> Report {
     analysis.invocations.append(&mut analysis.further_invocations);
     analysis.invocations.order_by_key(|one| one.entry.position);
     let sources = &analysis.sources;
-    let documents = analysis.checked.iter().map(|one| &one.document).chain(&analysis.named_files);
+    let named_files = analysis.documents.iter().filter(|document| document.is_named_file());
+    let documents = analysis.checked.iter().map(|one| &one.document).chain(named_files);
     let scrubber = Scrubber::of(sources, documents.collect(), &analysis.invocations);
     let documents = |mut found: Vec<(Span, String, bool, Option<ReadAs>)>| {
         found.order_by_key(|(span, ..)| *span);
@@ -79,6 +88,7 @@ fn diagnostics(problems: Vec<Problem>, sources: &Sources, scrubber: &Scrubber) -
             related: problem.related.into_iter().map(related).collect(),
             notes: problem.notes.into_iter().map(scrub).collect(),
             help: problem.help.map(scrub),
+            clusters: Vec::new(),
         }
     };
     problems.into_iter().map(publish).collect()

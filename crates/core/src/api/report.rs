@@ -65,6 +65,16 @@ pub struct Diagnostic {
     pub related: Vec<Related>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// For a problem in a file that clusters of a repository share, the clusters that have it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clusters: Vec<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Code, severity: Severity, location: Location, message: String) -> Self {
+        let (label, related, notes, help, clusters) = Default::default();
+        Self { code, severity, location, message, label, related, notes, help, clusters }
+    }
 }
 
 /// Another location that is involved in a problem.

@@ -33,6 +33,8 @@ pub const SCRIPT_EDITS: usize = 200;
 pub const SCRIPT_FILES: usize = 16;
 /// Each comma in a value counts as another flag.
 pub const FLAGS: usize = 200_000;
+/// The objects that a repository puts in one input without a reference between them. More are checked cluster by cluster.
+pub const OBJECTS_IN_ONE_INPUT: usize = 200;
 /// The hosts of an RKE cluster that get commands, besides the first of each role.
 pub const FURTHER_HOSTS: usize = 200;
 /// How many commands are kept once `FLAGS` is exceeded. Checking the rest would only delay the error.

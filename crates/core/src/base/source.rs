@@ -13,11 +13,24 @@ pub struct Source {
     /// How many of the sources after it are read before it. Only `with_first` sets this.
     #[serde(skip)]
     pub(crate) moved_past: usize,
+    /// For a part of a file, the lines of the file that come before it.
+    #[serde(skip)]
+    pub(crate) lines_before: usize,
+    /// Its folder shows that it is of a kind that only a name identifies, such as a kubeadm patch.
+    #[serde(skip)]
+    pub(crate) is_named_file: bool,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), is_partial: false, moved_past: 0 }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            is_partial: false,
+            moved_past: 0,
+            lines_before: 0,
+            is_named_file: false,
+        }
     }
 
     /// Marks the input as partial, like a kustomize patch, so that missing fields are not reported.
@@ -51,6 +64,10 @@ impl Source {
 
     pub(crate) fn with_text(&self, text: &str) -> Self {
         Self { name: self.name.clone(), text: text.to_owned(), ..*self }
+    }
+
+    pub(crate) fn part(&self, range: std::ops::Range<usize>, lines_before: usize) -> Self {
+        Self { lines_before, ..self.with_text(&self.text[range]) }
     }
 
     /// Moves a source to the front, so that its spans are offsets of its own text, as edits need. It is still read

@@ -129,7 +129,7 @@ impl File<'_> {
         let index = self.index.get_or_init(|| LineIndex::new(text));
         let line = index.starts.partition_point(|&start| start <= offset).max(1);
         let before = |offset| index.characters_before(text, offset);
-        (line, before(offset).saturating_sub(before(index.starts[line - 1])) + 1)
+        (self.source.lines_before + line, before(offset).saturating_sub(before(index.starts[line - 1])) + 1)
     }
 }
 
@@ -172,7 +172,7 @@ fn count_characters(bytes: &[u8]) -> usize {
 }
 
 /// Lines and columns count from 1, a column counts characters, and the end is exclusive.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Location {
     pub file: String,

@@ -14,6 +14,11 @@ pub struct Version {
 }
 
 impl Version {
+    /// The 34 of 1.34.3.
+    pub fn minor(self) -> u16 {
+        self.minor
+    }
+
     pub(crate) fn newest_of(minor: u16) -> Self {
         Self { minor, patch: None }
     }

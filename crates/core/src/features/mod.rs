@@ -11,3 +11,5 @@ pub mod fix;
 pub mod assist;
 
 pub mod share;
+
+pub mod repository;

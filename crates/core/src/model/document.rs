@@ -80,6 +80,11 @@ impl Document {
         self.kind == kind
     }
 
+    /// Only its file's name identifies it, as with a kubeadm patch. It is never among the checked documents.
+    pub fn is_named_file(&self) -> bool {
+        matches!(self.kind.format, Format::NamedFile { .. })
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.root.at("metadata.name").set_text()
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Contents, Document, NodeSetup, Options};
+use super::{Contents, Document, Links, NodeSetup, Options};
 use crate::base::{Sources, Version};
 use crate::catalog::{self, Program};
 use crate::diagnostic::Problems;
@@ -44,6 +44,8 @@ pub struct Kind {
     pub node_setup: fn(&Document) -> Option<NodeSetup>,
     /// Another installer's kinds that its own installer is given too, because they refer to it.
     pub referrers: &'static [&'static Kind],
+    /// What it is called and what it refers to, for finding its neighbours in other files.
+    pub links: fn(&Document) -> Links,
     /// It is only found inside a document of its installer, so no installer lists it.
     pub is_part_of_another: bool,
     /// What its installer makes of a map or a scalar has the place of the key, not that of the value.
@@ -116,7 +118,11 @@ pub enum Format {
     /// A Terraform resource, if the function accepts its body.
     Resource(fn(&[hcl::Item]) -> bool),
     /// A file that only its name identifies, and only next to other files. The document is its text.
-    NamedFile(fn(&str) -> bool),
+    NamedFile {
+        anywhere: fn(&str) -> bool,
+        /// The names that count in a folder that a document says is for such files.
+        in_own_folder: fn(&str) -> bool,
+    },
     /// Shell commands, which the function finds in any text that is not YAML. Each has the fields `program`, `role`,
     /// `variables`, and `words`, whose options are the fields of its schema.
     Commands(fn(&Excerpt, &mut Problems) -> Commands),
@@ -151,6 +157,7 @@ impl Kind {
             inner_values: |_| 0,
             node_setup: |_| None,
             referrers: &[],
+            links: |_| Links::default(),
             is_part_of_another: false,
             places_values_at_keys: false,
             hints: Hints::NONE,
@@ -164,6 +171,11 @@ impl Kind {
     /// The name under which the schema has this document.
     pub fn name_in<'a>(&self, root: &'a Node) -> &'a str {
         if matches!(self.format, Format::Family) { root.get("kind").text_or("") } else { self.name }
+    }
+
+    /// Whether a file's base name alone shows that it is of this kind.
+    pub fn is_named(&self, name: &str) -> bool {
+        matches!(self.format, Format::NamedFile { anywhere, .. } if anywhere(name))
     }
 
     pub fn is_hcl(&self) -> bool {

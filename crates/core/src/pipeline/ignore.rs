@@ -13,7 +13,7 @@ pub fn apply(context: &mut Context) {
     let mut silenced: HashSet<(usize, usize, Code)> = HashSet::new();
     for file in context.sources.files().iter().filter(|file| file.source.text().contains(MARK)) {
         let mut waiting = Vec::new();
-        for (line, number) in lines(file.source.text()).zip(1..) {
+        for (line, number) in lines(file.source.text()).zip(file.source.lines_before + 1..) {
             let comment =
                 line.content.split_once(MARK).filter(|(before, _)| before.trim_end().ends_with(['#', '/']));
             // Anything after ` -- ` is the reason.

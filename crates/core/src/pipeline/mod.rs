@@ -16,6 +16,7 @@ mod pastes;
 mod read;
 mod rewrites;
 pub mod size;
+mod templates;
 mod terraform;
 pub mod unverified;
 
@@ -25,12 +26,13 @@ use crate::base::{Cost, Source, Sources, Span, limits};
 use crate::catalog::{Target, VersionSource};
 use crate::diagnostic::{Gap, Problem};
 use crate::model::{
-    Checked, Context, Document, Encryption, Format, Installer, Invocation, Options, Rendered, ServerFile,
+    Checked, Context, Document, Encryption, Installer, Invocation, Options, Rendered, ServerFile,
 };
 use crate::syntax::variables::Variables;
 use crate::{installers, rules};
 pub use read::Input;
 pub use rewrites::Rewrites;
+pub use templates::UNRENDERED;
 
 /// What a skipped document is called if it has no `kind`.
 const NO_KIND: &str = "no kind";
@@ -42,8 +44,8 @@ pub struct Analysis<'a> {
     pub problems: Vec<Problem>,
     pub gaps: Vec<Gap>,
     pub checked: Vec<Checked>,
-    /// The files that only their name identifies, such as kubeadm's patches. They are not among `checked`.
-    pub named_files: Vec<Document>,
+    /// As they were read, with those that are only consulted.
+    pub documents: Vec<Document>,
     pub skipped: Vec<(String, Span)>,
     pub invocations: Vec<Invocation>,
     /// The commands of the nodes that would only repeat others in a comparison or a conversion.
@@ -102,6 +104,7 @@ fn run_with<'a>(
         let mut pass = check_documents(&input.documents, context);
         if is_within_limits {
             downgrade::apply(&mut pass.context, &pass.rendered.checked, input.variables.defaulted.clone());
+            templates::soften(&mut pass.context.problems, &input.conditional);
             gaps::record_doubts(&mut pass.context.problems);
             ignore::apply(&mut pass.context);
         }
@@ -126,11 +129,7 @@ fn run_with<'a>(
         problems: context.problems.into_distinct(),
         gaps,
         checked,
-        named_files: input
-            .documents
-            .into_iter()
-            .filter(|one| matches!(one.kind.format, Format::NamedFile(_)))
-            .collect(),
+        documents: input.documents,
         skipped: input.skipped,
         invocations,
         encryption,

@@ -15,7 +15,7 @@ use crate::rules::files::kinds::SERVER_FILES;
 use crate::secrets::stand_in;
 use crate::syntax::paste::Wrapper;
 use crate::syntax::variables::Variables;
-use crate::syntax::{Excerpt, Node, hcl, paste, yaml};
+use crate::syntax::{Excerpt, Node, hcl, jinja, paste, yaml};
 
 /// Everything that was found in the sources.
 #[derive(Default)]
@@ -28,6 +28,8 @@ pub struct Input {
     /// The parts of the text that are Terraform.
     pub hcl: Vec<Span>,
     pub variables: Variables,
+    /// The text that a template has only under some condition, in order.
+    pub conditional: Vec<jinja::Conditional>,
     /// Part of the text could not be read.
     pub unreadable: bool,
 }
@@ -44,6 +46,7 @@ pub fn read_all(context: &mut Context, variables: Variables) -> Input {
     let Reader { mut input, terraform, commands, logs, .. } = reader;
     input.documents.extend(commands.into_documents(options, problems));
     skip_unconfirmed(&mut input);
+    input.conditional.order_by_key(|one| one.span);
     keep_used_variables(&mut input);
     let resources = terraform::read(&terraform, context);
     input.documents.extend(resources.documents);
@@ -115,7 +118,9 @@ impl Reader<'_> {
     fn read_file(&mut self, source: &Source, start: usize) {
         let (name, text) = (source.base_name(), source.text());
         if self.sources.files().len() > 1
-            && self.read_named(name, || Node::string(Span::new(start, start + text.len()), text))
+            && self.read_named(name, source.is_named_file, || {
+                Node::string(Span::new(start, start + text.len()), text)
+            })
         {
             return;
         }
@@ -132,15 +137,20 @@ impl Reader<'_> {
         let mut whole = Excerpt::copy(text, start);
         paste::normalise(&mut whole);
         stand_in::report(&whole, self.problems);
-        let is_file = [".yaml", ".yml", ".json"].iter().any(|extension| name.ends_with(extension));
+        let is_file =
+            [".yaml", ".yml", ".json"].iter().any(|extension| jinja::output_name(name).ends_with(extension));
         self.setting = Setting { is_file, path: Some(source.name().into()), ..Setting::default() };
-        self.read_text(whole);
+        self.read_whole(name, whole);
         self.input.documents[first..].iter_mut().for_each(|document| document.partial |= source.is_partial);
     }
 
     /// Returns whether this is a file that only its name identifies.
-    fn read_named(&mut self, name: &str, content: impl FnOnce() -> Node) -> bool {
-        let is_named = |kind: &&Kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(name));
+    fn read_named(&mut self, name: &str, is_in_own_folder: bool, content: impl FnOnce() -> Node) -> bool {
+        let name = jinja::output_name(name);
+        let is_named = |kind: &&Kind| match kind.format {
+            Format::NamedFile { in_own_folder, .. } if is_in_own_folder => in_own_folder(name),
+            _ => kind.is_named(name),
+        };
         let Some(kind) = formats::kinds().find(is_named) else { return false };
         self.input
             .documents
@@ -150,8 +160,7 @@ impl Reader<'_> {
 
     pub fn read_yaml_text(&mut self, mut excerpt: Excerpt) {
         if let Some((span, advice)) = paste::unrendered(&excerpt) {
-            let message = "nothing was checked: this is a template that has not been rendered yet";
-            self.problems.add(Code::NothingRecognised, span, message).help(advice);
+            self.problems.add(Code::NothingRecognised, span, super::UNRENDERED).help(advice);
             self.input.unreadable = true;
             return;
         }
@@ -288,7 +297,7 @@ impl Reader<'_> {
                 stand_in::report(&piece.body, self.problems);
             }
             let name = path.rsplit('/').next().unwrap_or_default();
-            !self.read_named(name, || {
+            !self.read_named(name, false, || {
                 Node::string(piece.body.span(0, piece.body.text.len()), &piece.body.text)
             })
         });

@@ -6,6 +6,7 @@ mod events;
 mod excerpt;
 pub mod hcl;
 pub mod interpolation;
+pub mod jinja;
 pub mod lines;
 mod mask;
 mod node;

@@ -5,7 +5,7 @@ use super::outline::{Layout, Role};
 use super::place::Place;
 use super::scope::Scope;
 use crate::catalog;
-use crate::model::{Format, Kind, api_version, header};
+use crate::model::{Kind, api_version, header};
 use crate::pipeline::formats;
 use crate::schema::Field;
 use crate::syntax::Node;
@@ -16,8 +16,7 @@ pub fn offers(place: &Place, file: &str) -> Option<Vec<Offer>> {
     let root = place.steps.first()?.node;
     let is_bare = place.scope.is_some_and(|scope| !scope.kind.has_header());
     // The name of a patch file already says what it is.
-    let is_patch =
-        formats::kinds().any(|kind| matches!(kind.format, Format::NamedFile(accepts) if accepts(file)));
+    let is_patch = formats::kinds().any(|kind| kind.is_named(file));
     if is_bare || is_patch || place.slot.layout == Layout::HclBody {
         return None;
     }

@@ -120,7 +120,10 @@ impl ExpectedValues {
     fn are_in(&self, old: &Invocation, new: &Invocation, after: &Analysis) -> bool {
         let is_from_old_patch = |own: &Arg| {
             old.args.iter().any(|arg| arg.origin == Origin::Patch && arg.text == own.text)
-                || after.named_files.iter().any(|file| file.root.span.contains(own.name_span))
+                || after
+                    .documents
+                    .iter()
+                    .any(|file| file.is_named_file() && file.root.span.contains(own.name_span))
         };
         let line = CommandLine::parse(new);
         let is_own = |one: &&FlagUse| {

@@ -94,6 +94,7 @@ const fn kind(name: &'static str, group: &'static str) -> Kind {
         args_at,
         is_free_text,
         node_setup: super::node_files::setup,
+        links: super::links::of,
         hints: HINTS,
         ..Kind::new(name, group, &SCHEMA, &CONTENTS)
     }

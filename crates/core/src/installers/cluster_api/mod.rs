@@ -5,6 +5,7 @@ mod class;
 pub mod contents;
 pub mod files;
 pub mod kinds;
+pub mod links;
 mod migration;
 mod moves;
 mod neighbours;
@@ -42,7 +43,11 @@ static ABOUT: About = About {
     kinds: kinds::ALL,
     versions: &[],
     keywords: Keywords {
-        of_document: &["controlplane.cluster.x-k8s.io/", "bootstrap.cluster.x-k8s.io/"],
+        of_document: &[
+            "controlplane.cluster.x-k8s.io/",
+            "bootstrap.cluster.x-k8s.io/",
+            "apiVersion: cluster.x-k8s.io/",
+        ],
         of_fragment: &["xtraArgs"],
     },
     snippets: Some(Snippets::of_flags(ConvertTo::ClusterApi)),

@@ -56,11 +56,7 @@ impl<'a> Neighbours<'a> {
     }
 
     pub fn clusters_of(&self, class: &Document) -> Vec<&'a Document> {
-        let names_namespace = |cluster: &Document| {
-            ["classRef.namespace", "classNamespace"]
-                .iter()
-                .any(|path| cluster.root.at("spec.topology").at(path).is_written())
-        };
+        let names_namespace = |cluster: &Document| super::class::class_namespace(cluster).is_written();
         let named = self.referrers.get(kinds::CLUSTER_CLASS.name, class.name().unwrap_or("")).iter().copied();
         named.filter(|cluster| names_namespace(cluster) || share_namespace(cluster, class)).collect()
     }
@@ -130,7 +126,7 @@ impl<'a> Neighbours<'a> {
     }
 }
 
-fn machine_spec(document: &Document) -> &Node {
+pub fn machine_spec(document: &Document) -> &Node {
     document.root.at(if document.is(&kinds::MACHINE) { "spec" } else { "spec.template.spec" })
 }
 

@@ -3,7 +3,7 @@
 use super::contents::{CONTENTS, OF_PATCH_FILE};
 use super::gates::GATES;
 use crate::base::Component;
-use crate::model::{Format, Hints, Kind};
+use crate::model::{Document, Format, Hints, Kind, Links, Reference, Relation};
 use crate::schema::{ArgsField, ArgsForm, Schema};
 use crate::syntax::Node;
 
@@ -22,10 +22,13 @@ pub static JOIN: Kind = kind("JoinConfiguration");
 pub static RESET: Kind = kind("ResetConfiguration");
 pub static UPGRADE: Kind = kind("UpgradeConfiguration");
 pub static PATCH_FILE: Kind = Kind {
-    format: Format::NamedFile(|name| {
-        let has_type = ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark));
-        has_type || name.contains('+') && Component::ALL.iter().any(|one| name.starts_with(one.as_str()))
-    }),
+    format: Format::NamedFile {
+        anywhere: |name| {
+            let has_type = ["+json.", "+merge.", "+strategic."].iter().any(|mark| name.contains(mark));
+            has_type || name.contains('+') && Component::ALL.iter().any(|one| name.starts_with(one.as_str()))
+        },
+        in_own_folder: |name| name.contains('+') || super::patches::starts_with_target(name),
+    },
     schema: None,
     contents: &OF_PATCH_FILE,
     ..kind("kubeadm patch")
@@ -48,9 +51,16 @@ const fn kind(name: &'static str) -> Kind {
         is_served,
         has_newer_form,
         args_at,
+        links,
         hints: HINTS,
         ..Kind::new(name, "kubeadm.k8s.io", &SCHEMA, &CONTENTS)
     }
+}
+
+fn links(document: &Document) -> Links {
+    let folder = document.root.at("patches.directory");
+    let patches = Reference::new(Relation::ReadsFolder, PATCH_FILE.name, folder, None);
+    Links { references: Vec::from_iter(patches), ..Links::default() }
 }
 
 /// `None` for kube-proxy, which kubeadm gives no flags.

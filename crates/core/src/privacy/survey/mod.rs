@@ -70,7 +70,7 @@ impl Survey {
         for document in documents {
             walk.encoded = document.encoded.clone();
             match document.kind.format {
-                Format::NamedFile(_) => walk.named_file(document, !others.is_empty()),
+                Format::NamedFile { .. } => walk.named_file(document, !others.is_empty()),
                 Format::Commands(_) => {
                     walk.installer_command(&document.root, Field::root(Some(document.kind)))
                 }

@@ -9,7 +9,7 @@ mod tidy;
 mod wrapped;
 
 pub use prose::{Prose, is_more_than_a_list, is_only_markdown, split_prose};
-pub use template::unrendered;
+pub use template::{RENDER_FIRST, helm_advice, unrendered};
 pub use tidy::{normalise, reject_no_break_space, tidy};
 pub use wrapped::unwrap;
 

@@ -152,6 +152,11 @@ pub fn class_name(cluster: &Document) -> &Node {
     topology.at("classRef.name").or(topology.get("class"))
 }
 
+pub fn class_namespace(cluster: &Document) -> &Node {
+    let topology = cluster.root.at("spec.topology");
+    topology.at("classRef.namespace").or(topology.get("classNamespace"))
+}
+
 /// The control plane and each worker class, apart from any Cluster.
 pub fn groups_in(class: &Node) -> Vec<Group<'_>> {
     let workers = WORKER_ROLES.into_iter().flat_map(|(role, list)| {

@@ -5,7 +5,7 @@ use crate::base::Component;
 use crate::installers::cluster_api::kinds::{self as cluster_api, BOOTSTRAP_GROUP, CONTROL_PLANE_GROUP};
 use crate::installers::k3s::kinds::{HINTS, args_at};
 use crate::installers::k3s::settings;
-use crate::model::{Clues, Confidence, Format, Fragment, Hints, Keywords, Kind, Match};
+use crate::model::{Clues, Confidence, Format, Fragment, Hints, Keywords, Kind, Links, Match, Name};
 use crate::rules::files::kinds::AUDIT_POLICY;
 use crate::schema::{ArgsField, ArgsForm, Schema};
 
@@ -18,6 +18,11 @@ pub static RANCHER: Kind = Kind {
         kind.fits_group(api_version, root.has_any(&["spec.rkeConfig", "spec.localClusterAuthEndpoint"]))
     },
     version_field: |root| root.at("spec.kubernetesVersion"),
+    links: |document| Links {
+        object: Some(Name::of_object("Rancher cluster", &document.root)),
+        is_cluster: true,
+        references: Vec::new(),
+    },
     is_free_text: |name, _| !is_read_for_flags(name),
     hints: RANCHER_HINTS,
     ..Kind::new("Cluster", "provisioning.cattle.io", &SCHEMA, &contents::RANCHER)
@@ -134,6 +139,7 @@ const fn provided(name: &'static str, group: &'static str) -> Kind {
         is_free_text: cluster_api::is_free_text,
         node_setup: super::cluster_api::setup,
         referrers: &cluster_api::REFERRERS,
+        links: crate::installers::cluster_api::links::of,
         hints: HINTS,
         ..Kind::new(name, group, &SCHEMA, &contents::PROVIDERS)
     }

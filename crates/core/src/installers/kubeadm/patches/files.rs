@@ -156,6 +156,10 @@ fn parse_name(
     found.map(|(_, patch_type)| (target, patch_type))
 }
 
+pub fn starts_with_target(name: &str) -> bool {
+    TARGETS.iter().any(|(target, _)| name.starts_with(target))
+}
+
 fn resembles_target(start: &str) -> bool {
     let word = start.trim_matches(|next: char| !next.is_ascii_alphabetic());
     let targets = || TARGETS.iter().map(|(target, _)| *target);

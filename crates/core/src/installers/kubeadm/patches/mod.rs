@@ -14,7 +14,7 @@ use crate::syntax::Node;
 use crate::syntax::patch::{merge, strategic};
 use files::{Patch, PatchType, Patches};
 
-pub use files::{ADD_ONS, find};
+pub use files::{ADD_ONS, find, starts_with_target};
 pub use other_targets::check as check_others;
 
 const FAILS: &str = "kubeadm will fail on the node";
