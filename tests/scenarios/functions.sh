@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 set -eu
 PATH=$KUBEARGS_FOLDER:$PATH
+# shellcheck source=repository.sh
+. "$(dirname "${BASH_SOURCE[0]}")/repository.sh"
 
 fail() {
   echo "$*" >&2

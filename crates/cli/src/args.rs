@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubeargs_core::{
-    Code, ConvertTo, Options, ParseCodeError, ReadAs, Report, Source, Version, analyze, check,
-};
+use kubeargs_core::{Code, ConvertTo, Options, ReadAs, Report, Source, Version, analyze};
 
 use crate::installer_versions::InstallerVersionArgs;
+use crate::project::{IgnoredCode, Project};
 
 /// Checks Kubernetes control-plane config, and prints the exact flags that each component gets.
 #[derive(Parser)]
@@ -32,7 +31,7 @@ pub enum Task {
     Fix(FixArgs),
     /// Convert to a newer API version, or rewrite your flags for another installer
     Convert(ConvertArgs),
-    /// Show what changes between two files, or for one file between two Kubernetes versions
+    /// Show what changes between two files or folders, or for one between two Kubernetes versions
     Diff(DiffArgs),
     /// Check against every Kubernetes release, and show what breaks in each
     Releases(ReleasesArgs),
@@ -40,10 +39,32 @@ pub enum Task {
     Watch(WatchArgs),
     /// Print a link that opens the config in the web page, with secrets redacted
     Link(LinkArgs),
+    /// Run a language server on standard input and output
+    Lsp {
+        /// Some editors pass this. It changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Explain a diagnostic code, or list them all
     Explain { code: Option<Code> },
+}
+
+impl Task {
+    pub fn analysis(&mut self) -> Option<&mut AnalysisArgs> {
+        match self {
+            Self::Check(CheckArgs { analysis, .. })
+            | Self::Render(CheckArgs { analysis, .. })
+            | Self::Fix(FixArgs { analysis, .. })
+            | Self::Convert(ConvertArgs { analysis, .. })
+            | Self::Diff(DiffArgs { analysis, .. })
+            | Self::Releases(ReleasesArgs { analysis, .. })
+            | Self::Watch(WatchArgs { analysis, .. })
+            | Self::Link(LinkArgs { analysis, .. }) => Some(analysis),
+            Self::Lsp { .. } | Self::Completions { .. } | Self::Explain { .. } => None,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -53,15 +74,15 @@ pub struct CheckArgs {
     /// The output format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
-    /// Read all files as one set, so that they can refer to each other
+    /// Read all files as one set, even those that don't refer to each other
     #[arg(long)]
     pub together: bool,
-    /// Fail on warnings too
-    #[arg(long)]
-    pub deny_warnings: bool,
+    /// Fail on warnings too; `--deny-warnings=false` overrides the project file
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub deny_warnings: Option<bool>,
     /// Hide diagnostics with this code
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_ignored_code)]
-    pub ignore: Vec<Code>,
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    pub ignore: Vec<IgnoredCode>,
     /// Skip files that are not control-plane config, even if you name them (in folders they are always skipped)
     #[arg(long)]
     pub skip_unrelated: bool,
@@ -108,9 +129,9 @@ pub struct EditArgs {
 
 #[derive(Args)]
 pub struct DiffArgs {
-    /// The old config
+    /// The old config, or a folder
     pub before: PathBuf,
-    /// The new config, a static Pod or a `ps` line; omit it and pass `--to` to preview an upgrade
+    /// The new config or folder, a static Pod or a `ps` line; omit it and pass `--to` to preview an upgrade
     #[arg(required_unless_present = "to")]
     pub after: Option<PathBuf>,
     /// The Kubernetes version for the old config
@@ -128,7 +149,7 @@ pub struct DiffArgs {
 
 #[derive(Args)]
 pub struct ReleasesArgs {
-    /// Files, which are read as one set; with `-` or no path, reads standard input
+    /// Files, which are read as one set, or folders; with `-` or no path, reads standard input
     pub paths: Vec<PathBuf>,
     /// The output format
     #[arg(long, value_enum, default_value_t = DataFormat::Text)]
@@ -142,6 +163,7 @@ pub enum DataFormat {
     Text,
     Json,
     Yaml,
+    Markdown,
 }
 
 #[derive(Args)]
@@ -189,6 +211,11 @@ pub struct AnalysisArgs {
     /// Also show how this resource is encrypted, for example `deployments.apps`
     #[arg(long, value_name = "NAME")]
     pub resource: Vec<String>,
+    /// Don't look for a `.kubeargs.yaml`
+    #[arg(long)]
+    pub no_project_file: bool,
+    #[arg(skip)]
+    pub project: Project,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -203,21 +230,12 @@ pub enum Format {
 impl AnalysisArgs {
     pub fn analyze(&self, sources: &[Source]) -> Report {
         let mut report = analyze(sources, &self.options());
+        report.diagnostics.retain(|diagnostic| !self.project.ignores(diagnostic.code));
         for encryption in &mut report.encryption {
             let requested: Vec<_> = self.resource.iter().map(|name| encryption.chain_for(name)).collect();
             encryption.chains.retain(|chain| requested.iter().all(|other| other.resource != chain.resource));
             encryption.chains.splice(..0, requested);
         }
-        report
-    }
-
-    /// Leaves out the commands, and the encryption too unless `--resource` is given.
-    pub fn check(&self, sources: &[Source]) -> Report {
-        if self.resource.is_empty() {
-            return check(sources, &self.options());
-        }
-        let mut report = self.analyze(sources);
-        report.commands.clear();
         report
     }
 
@@ -229,7 +247,7 @@ impl AnalysisArgs {
         options.node_name.clone_from(&self.node_name);
         options.variables = self.set.iter().cloned().collect();
         options.read_as = self.read_as;
-        options
+        self.project.complete(options)
     }
 }
 
@@ -239,10 +257,6 @@ enum ValueError {
     NotAnAssignment,
     #[error("unknown name")]
     UnknownName,
-    #[error(transparent)]
-    UnknownCode(#[from] ParseCodeError),
-    #[error("this code can't be ignored, because it means that part of the input was not checked")]
-    CodeNotIgnorable,
 }
 
 fn parse_assignment(text: &str) -> Result<(String, String), ValueError> {
@@ -258,9 +272,4 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(all.iter().map(|value| name(*value))).try_map(move |text| {
         all.iter().copied().find(|value| name(*value) == text).ok_or(ValueError::UnknownName)
     })
-}
-
-fn parse_ignored_code(name: &str) -> Result<Code, ValueError> {
-    let code: Code = name.parse()?;
-    if code.can_be_ignored() { Ok(code) } else { Err(ValueError::CodeNotIgnorable) }
 }

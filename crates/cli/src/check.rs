@@ -1,14 +1,14 @@
 //! `kubeargs check` and `kubeargs render`.
 
-use kubeargs_core::{Report, Severity, Source};
-use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
+
+use kubeargs_core::{Command, Diagnostic, InputSet, Location, Report, Severity, Source};
 
 use crate::args::{CheckArgs, Format};
-use crate::error::{Error, Result};
-use crate::kustomize::Patches;
-use crate::progress::Progress;
-use crate::walk::{self, Job};
-use crate::{Status, input, output};
+use crate::error::Result;
+use crate::output::stream::Stream;
+use crate::repository::{Findings, Input, Outcome, Repository, Request};
+use crate::{Status, input, output, parallel};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -16,100 +16,133 @@ pub enum Mode {
     Render,
 }
 
+/// All that is kept until the end. Commands are printed as they come, because they take far more memory.
 #[derive(Default)]
-struct Outcome {
+struct Total {
     report: Report,
-    text: String,
-    checked_files: usize,
-    unrelated_files: usize,
-    read_errors: Vec<Error>,
+    findings: Findings,
+    checked_scans: HashSet<usize>,
+    templates: usize,
+    titles: HashSet<String>,
 }
 
 pub fn run(args: &CheckArgs, mode: Mode) -> Result<Status> {
-    let (jobs, read_errors) = walk::jobs(&input::or_stdin(&args.paths)?, args.together);
-    let mut total = Outcome { read_errors, ..Outcome::default() };
+    let (options, project) = (args.analysis.options(), &args.analysis.project);
+    let repository = Repository::load(&Request {
+        paths: &input::or_stdin(&args.paths)?,
+        options: &options,
+        is_excluded: &|file| project.excludes(file),
+        together: args.together,
+        skips_unrelated: args.skip_unrelated,
+    });
+    let inputs = repository.inputs();
+    let check = |set: &InputSet| {
+        if mode == Mode::Check && args.analysis.resource.is_empty() {
+            return set.check(&options);
+        }
+        let mut report = args.analysis.analyze(&set.sources());
+        set.add_ambiguities(&mut report.diagnostics);
+        report.commands.retain(|_| mode == Mode::Render);
+        report
+    };
+
+    let (mut total, mut stream) = (Total::default(), Stream::new(args.format));
     total.report.is_unrelated = true;
-    for outcome in check_all(&jobs, args, mode) {
-        total.report.append(outcome.report);
-        total.text += &outcome.text;
-        total.checked_files += outcome.checked_files;
-        total.unrelated_files += outcome.unrelated_files;
-        total.read_errors.extend(outcome.read_errors);
+    for (input, outcome) in parallel::stream("Checked", &inputs, |input| input.outcome(check)) {
+        let mut report = match outcome {
+            Outcome::Checked(report) => {
+                total.checked_scans.extend(input.set.scans());
+                report
+            }
+            Outcome::Unrendered(report) => {
+                total.templates += 1;
+                report
+            }
+            Outcome::Unrelated => continue,
+        };
+        if inputs.len() > 1 {
+            total.keep_titles_apart(input, &mut report.commands);
+        }
+        stream.write_results(&report)?;
+        report.commands.clear();
+        let is_shown = |one: &Diagnostic| {
+            !project.ignores(one.code) && args.ignore.iter().all(|ignored| ignored.0 != one.code)
+        };
+        total.findings.add(&input.set, input.file, report.diagnostics.drain(..).filter(is_shown));
+        total.report.append(report);
     }
+
+    let counts = total.file_counts(&repository);
+    let mut report = total.report;
+    report.diagnostics = total.findings.into_diagnostics();
     // Unrelated files are fine, but a run that checked nothing must not look like a pass.
-    if total.checked_files == 0 && total.read_errors.is_empty() && !args.skip_unrelated {
+    if total.checked_scans.is_empty() && repository.errors.is_empty() && !args.skip_unrelated {
         let name = args.paths.first().map(|path| input::name_of(path)).unwrap_or_default();
-        total.report = args.analysis.analyze(&[Source::new(name, "")]);
-        total.text = output::problems(&total.report, &[]);
+        report.append(args.analysis.analyze(&[Source::new(name, "")]));
     }
-    let summary = output::summary(&total.report) + &file_counts(&total);
-    output::print(&match args.format {
-        Format::Text => total.text + &summary,
-        Format::Json => output::json(&total.report)?,
-        Format::Yaml => output::yaml(&total.report)?,
-        Format::Sarif => output::json(&output::ci::sarif(&total.report))?,
-        Format::Github => output::ci::github(&total.report) + &summary,
-    })?;
-    total.read_errors.iter().for_each(output::print_error);
-    let has_problems = total.report.count(Severity::Error) > 0
-        || args.deny_warnings && total.report.count(Severity::Warning) > 0;
-    Ok(if !total.read_errors.is_empty() {
-        Status::Failed
-    } else if has_problems {
-        Status::ProblemsFound
-    } else {
-        Status::Clean
-    })
+    put_in_order(&mut report, &repository);
+    let summary = output::settings(project) + &output::summary(&report) + &counts;
+    match args.format {
+        Format::Text => output::print(&(output::by_file(&report, &repository) + &summary))?,
+        Format::Json | Format::Yaml => stream.finish(&report)?,
+        Format::Sarif => output::print(&output::json(&output::ci::sarif(&report))?)?,
+        Format::Github => output::print(&(output::ci::github(&report) + &summary))?,
+    }
+    let denies_warnings = args.deny_warnings.unwrap_or(project.deny_warnings);
+    let has_problems =
+        report.count(Severity::Error) > 0 || denies_warnings && report.count(Severity::Warning) > 0;
+    Ok(Status::of(has_problems, &repository.errors))
 }
 
-/// Returns the outcomes in the order of the jobs.
-fn check_all(jobs: &[Job], args: &CheckArgs, mode: Mode) -> Vec<Outcome> {
-    let patches = Patches::find(jobs.iter().flat_map(|job| &job.paths));
-    let check = |job| check(job, &patches, args, mode);
-    // One file isn't worth the time that it takes to start a thread pool.
-    if let [job] = jobs {
-        return vec![check(job)];
-    }
-    let progress = Progress::new(jobs.len());
-    // Files differ a lot in size, so threads take them one at a time.
-    jobs.par_iter().with_max_len(1).map(check).inspect(|_| progress.advance()).collect()
-}
-
-fn check(job: &Job, patches: &Patches, args: &CheckArgs, mode: Mode) -> Outcome {
-    let (mut outcome, mut sources) = (Outcome::default(), Vec::new());
-    for path in &job.paths {
-        match input::read(path) {
-            Ok(source) if patches.contains(path) => sources.push(source.into_partial()),
-            Ok(source) => sources.push(source),
-            Err(error) => outcome.read_errors.push(error),
+impl Total {
+    /// Adds the cluster's name to each title that lacks it, and a number if that is not enough.
+    fn keep_titles_apart(&mut self, input: &Input, commands: &mut [Command]) {
+        let (name, mut renamed) = (input.set.name(), HashMap::new());
+        for command in commands {
+            let rename = |title: &String| {
+                let own = if title.ends_with(&format!(" {name}")) {
+                    title.clone()
+                } else {
+                    format!("{title} ({name})")
+                };
+                let mut titles =
+                    [own.clone()].into_iter().chain((2..).map(|number| format!("{own} ({number})")));
+                titles.find(|title| self.titles.insert(title.clone())).unwrap_or_default()
+            };
+            command.node_title = renamed.entry(command.node_title.clone()).or_insert_with_key(rename).clone();
         }
     }
-    if sources.is_empty() {
-        return outcome;
-    }
-    let mut report = match mode {
-        Mode::Check => args.analysis.check(&sources),
-        Mode::Render => args.analysis.analyze(&sources),
-    };
-    if report.is_unrelated && (job.is_from_folder || args.skip_unrelated) {
-        return Outcome { unrelated_files: sources.len(), ..outcome };
-    }
-    report.diagnostics.retain(|diagnostic| !args.ignore.contains(&diagnostic.code));
-    let text = match args.format {
-        Format::Text if job.is_from_folder => {
-            output::text(&report, &sources) + &output::unchecked::counts(&report.unchecked)
+
+    fn file_counts(&self, repository: &Repository) -> String {
+        let checked: usize = self.checked_scans.iter().map(|scan| repository.sources_of(*scan).len()).sum();
+        let (unrelated, unreadable) =
+            (repository.files.saturating_sub(checked + self.templates), repository.errors.len());
+        if checked + unreadable < 2 && unrelated + self.templates == 0 {
+            return String::new();
         }
-        Format::Text => output::text(&report, &sources) + &output::unchecked::list(&report.unchecked),
-        _ => String::new(),
-    };
-    Outcome { report, text, checked_files: sources.len(), ..outcome }
+        let templates = match self.templates {
+            0 => String::new(),
+            count => format!("{} not checked, ", output::count(count, "template")),
+        };
+        format!(
+            "Files: {checked} checked, {templates}{unrelated} skipped as unrelated, {unreadable} unreadable\n"
+        )
+    }
 }
 
-fn file_counts(total: &Outcome) -> String {
-    let (checked, unrelated, unreadable) =
-        (total.checked_files, total.unrelated_files, total.read_errors.len());
-    if checked + unreadable < 2 && unrelated == 0 {
-        return String::new();
+/// Sorts by file and line, and drops what was listed for each of the clusters that share a file.
+fn put_in_order(report: &mut Report, repository: &Repository) {
+    fn sort<T: PartialEq>(items: &mut Vec<T>, key: impl Fn(&T) -> (usize, usize, usize, String)) {
+        items.sort_by_cached_key(key);
+        items.dedup();
     }
-    format!("Files: {checked} checked, {unrelated} skipped as unrelated, {unreadable} unreadable\n")
+    let ranks: HashMap<&str, usize> =
+        repository.sources().map(|(source, _)| source.name()).zip(0..).collect();
+    let key = |place: &Location, text: &str| {
+        (ranks.get(&*place.file).copied().unwrap_or(usize::MAX), place.line, place.column, text.to_owned())
+    };
+    sort(&mut report.diagnostics, |one| key(&one.location, ""));
+    sort(&mut report.documents, |one| key(&one.location, &one.kind));
+    sort(&mut report.skipped, |one| key(&one.location, &one.kind));
+    sort(&mut report.unchecked, |one| key(&one.location, &one.what));
 }

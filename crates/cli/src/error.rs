@@ -25,6 +25,12 @@ pub enum Error {
     TooLargeToEdit(String),
     #[error("can't edit {0} without corrupting it: it must be UTF-8, or UTF-16 with a byte order mark")]
     InvalidEncoding(String),
+    #[error("can't compare a file with a folder")]
+    FileAndFolder,
+    #[error("{0} has no control-plane config")]
+    NothingInFolder(PathBuf),
+    #[error("{path}:{line}:{column}: {message}")]
+    Project { path: PathBuf, line: usize, column: usize, message: String },
     #[error("can't read {path}: {source}")]
     Read { path: PathBuf, source: io::Error },
     #[error("can't write {path}: {source}; no file was changed")]

@@ -28,6 +28,12 @@ pub fn read(path: &Path) -> Result<Source> {
     Ok(Source::from_bytes(name_of(path), &read_bytes(path)?))
 }
 
+/// An absolute path without symlinks, as far as the folder exists.
+pub fn real_folder(folder: &Path) -> PathBuf {
+    let folder = folder.join(".");
+    folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
+}
+
 pub fn name_of(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".into() } else { path.to_string_lossy().into_owned() }
 }

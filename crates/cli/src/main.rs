@@ -8,12 +8,14 @@ mod error;
 mod explain;
 mod input;
 mod installer_versions;
-mod kustomize;
 mod link;
+mod lsp;
 mod output;
+mod parallel;
 mod progress;
+mod project;
 mod releases;
-mod walk;
+mod repository;
 mod watch;
 
 use std::process::ExitCode;
@@ -22,7 +24,7 @@ use clap::{CommandFactory, Parser};
 
 use args::{Cli, Task};
 use check::Mode;
-use error::Result;
+use error::{Error, Result};
 
 /// The YAML parser allocates for every token, so a fast allocator pays off.
 #[global_allocator]
@@ -36,6 +38,18 @@ enum Status {
     Failed = 2,
 }
 
+impl Status {
+    /// Prints the errors that did not stop the command.
+    fn of(has_problems: bool, errors: &[Error]) -> Self {
+        errors.iter().for_each(output::print_error);
+        match (errors.is_empty(), has_problems) {
+            (false, _) => Self::Failed,
+            (_, true) => Self::ProblemsFound,
+            _ => Self::Clean,
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let status = run(Cli::parse().task).unwrap_or_else(|error| {
         output::print_error(&error);
@@ -44,7 +58,10 @@ fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn run(task: Task) -> Result<Status> {
+fn run(mut task: Task) -> Result<Status> {
+    if let Some(analysis) = task.analysis().filter(|analysis| !analysis.no_project_file) {
+        analysis.project = project::Project::find(&input::real_folder(".".as_ref()))?;
+    }
     match task {
         Task::Check(args) => check::run(&args, Mode::Check),
         Task::Render(args) => check::run(&args, Mode::Render),
@@ -54,6 +71,7 @@ fn run(task: Task) -> Result<Status> {
         Task::Releases(args) => releases::run(&args),
         Task::Link(args) => link::run(&args),
         Task::Watch(args) => watch::run(&args),
+        Task::Lsp { .. } => lsp::run(),
         Task::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "kubeargs", &mut script);

@@ -10,6 +10,7 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Clears its line when it is dropped.
 pub struct Progress {
+    verb: &'static str,
     total: usize,
     state: Mutex<State>,
 }
@@ -21,8 +22,9 @@ struct State {
 }
 
 impl Progress {
-    pub fn new(total: usize) -> Self {
+    pub fn new(verb: &'static str, total: usize) -> Self {
         Self {
+            verb,
             total,
             state: Mutex::new(State { done: 0, next_draw: Instant::now() + DELAY, is_shown: false }),
         }
@@ -36,16 +38,20 @@ impl Progress {
         }
         state.next_draw = Instant::now() + REDRAW_INTERVAL;
         if io::stderr().is_terminal() {
-            let _ = write!(io::stderr(), "\rChecked {} of {}", state.done, self.total);
+            let _ = write!(io::stderr(), "\r{} {} of {}", self.verb, state.done, self.total);
             state.is_shown = true;
+        }
+    }
+
+    pub fn clear(&self) {
+        if self.state.lock().is_ok_and(|mut state| std::mem::take(&mut state.is_shown)) {
+            let _ = write!(io::stderr(), "\r{:40}\r", "");
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if self.state.get_mut().is_ok_and(|state| state.is_shown) {
-            let _ = write!(io::stderr(), "\r{:40}\r", "");
-        }
+        self.clear();
     }
 }

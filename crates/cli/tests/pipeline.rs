@@ -53,7 +53,9 @@ fn unrelated_and_ignored_files_do_not_fail_a_folder() {
     assert_eq!(run.status, 0, "{}", run.stdout);
     assert!(
         run.stdout.contains("--v=7")
-            && run.stdout.ends_with("Files: 2 checked, 4 skipped as unrelated, 0 unreadable\n"),
+            && run.stdout.ends_with(
+                "Files: 2 checked, 1 template not checked, 3 skipped as unrelated, 0 unreadable\n"
+            ),
         "{}",
         run.stdout
     );

@@ -10,12 +10,12 @@ use super::escape_controls;
 const ESCAPED_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
 
-fn message_lines(diagnostic: &Diagnostic) -> Vec<String> {
+pub fn message_lines(diagnostic: &Diagnostic) -> Vec<String> {
     let details = diagnostic
         .label
         .iter()
-        .chain(&diagnostic.notes)
         .cloned()
+        .chain(super::notes(diagnostic))
         .chain(diagnostic.help.iter().map(|help| format!("help: {help}")));
     [diagnostic.message.clone()].into_iter().chain(details).collect()
 }
@@ -81,11 +81,16 @@ fn message(text: &str) -> Value {
     json!({ "text": text.replace('[', "\\[").replace(']', "\\]") })
 }
 
-fn physical_location(location: &Location) -> Value {
-    let path = location.file.replace(std::path::MAIN_SEPARATOR, "/");
+/// A relative path gives a relative reference.
+pub fn uri_of(path: &str) -> String {
+    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
     let uri = utf8_percent_encode(path.trim_start_matches("./"), ESCAPED_IN_PATH).to_string();
+    if uri.starts_with('/') { format!("file://{uri}") } else { uri }
+}
+
+fn physical_location(location: &Location) -> Value {
     json!({
-        "artifactLocation": { "uri": if uri.starts_with('/') { format!("file://{uri}") } else { uri } },
+        "artifactLocation": { "uri": uri_of(&location.file) },
         "region": { "startLine": location.line, "startColumn": location.column, "endLine": location.end_line, "endColumn": location.end_column },
     })
 }

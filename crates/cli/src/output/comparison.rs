@@ -2,9 +2,14 @@
 
 use kubeargs_core::{ChangeKind, CommandChange, Comparison, Source};
 
-use super::{BOLD, DIM, GREEN, RED, count, describe_release, diagnostics, escape_controls, unchecked};
+use super::{BOLD, DIM, GREEN, RED, count, describe_release, escape_controls, unchecked};
 
-pub fn render(comparison: &Comparison, after: &[Source]) -> String {
+/// What is particular to one cluster of a folder.
+pub fn changes_and_limits(comparison: &Comparison) -> String {
+    changes_and_risks(comparison) + &items("Not compared", &comparison.not_compared)
+}
+
+fn changes_and_risks(comparison: &Comparison) -> String {
     let mut text = String::new();
     if let (Some(before), Some(after)) = (&comparison.before, &comparison.after) {
         text +=
@@ -17,7 +22,12 @@ pub fn render(comparison: &Comparison, after: &[Source]) -> String {
             .iter()
             .map(|risk| format!("{RED}{}{RED:#}: {}\n\n", risk.severity, escape_controls(&risk.message))),
     );
-    text += &diagnostics::render(&comparison.new_problems, after);
+    text
+}
+
+pub fn render(comparison: &Comparison, after: &[Source]) -> String {
+    let mut text = changes_and_risks(comparison)
+        + &super::diagnostics::render(&comparison.new_problems, &Vec::from_iter(after));
     if let Some(edits) = &comparison.hand_edits {
         text += &format!(
             "{BOLD}The next upgrade will overwrite these manual edits.{BOLD:#} To keep them, add this to the config:\n\n"
@@ -31,16 +41,16 @@ pub fn render(comparison: &Comparison, after: &[Source]) -> String {
     let changes = comparison.commands.iter().map(|command| command.changes.len()).sum();
     let (risks, problems) =
         (count(comparison.risks.len(), "risk"), count(comparison.new_problems.len(), "new problem"));
-    for (title, items) in [("Compared", &comparison.compared), ("Not compared", &comparison.not_compared)] {
-        if !items.is_empty() {
-            text += &format!("{BOLD}{title}:{BOLD:#}\n");
-            text.extend(items.iter().map(|item| format!("  {}\n", escape_controls(item))));
-            text += "\n";
-        }
-    }
+    text += &items("Compared", &comparison.compared);
+    text += &items("Not compared", &comparison.not_compared);
     text += &unchecked::list(&comparison.unchecked);
     let unchecked = unchecked::summary(&comparison.unchecked);
     text + &format!("{}, {risks}, {problems}{unchecked}\n", count(changes, "changed flag"))
+}
+
+fn items(title: &str, items: &[String]) -> String {
+    let lines: String = items.iter().map(|item| format!("  {}\n", escape_controls(item))).collect();
+    if lines.is_empty() { lines } else { format!("{BOLD}{title}:{BOLD:#}\n{lines}\n") }
 }
 
 fn command(command: &CommandChange) -> String {

@@ -13,7 +13,24 @@ const MAX_QUOTED_LINE_BYTES: usize = 2000;
 /// Locations this close share one excerpt.
 const NEARBY_LINES: usize = 12;
 
-pub fn render(diagnostics: &[Diagnostic], sources: &[Source]) -> String {
+/// Like `render`, but takes each file in parallel, and masks only the sources that its diagnostics point to.
+pub fn render_by_file(diagnostics: &[Diagnostic], sources: &[&Source]) -> String {
+    let by_name: HashMap<&str, &Source> = sources.iter().map(|source| (source.name(), *source)).collect();
+    let of_file = |own: &&[Diagnostic]| {
+        let files: BTreeSet<&str> = locations(own).map(|location| &*location.file).collect();
+        render(own, &Vec::from_iter(files.into_iter().filter_map(|file| by_name.get(file).copied())))
+    };
+    let files = diagnostics.chunk_by(|one, next| one.location.file == next.location.file);
+    crate::parallel::map("Printed", &Vec::from_iter(files), of_file).concat()
+}
+
+fn locations(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Location> {
+    diagnostics.iter().flat_map(|diagnostic| {
+        diagnostic.related.iter().map(|related| &related.location).chain([&diagnostic.location])
+    })
+}
+
+pub fn render(diagnostics: &[Diagnostic], sources: &[&Source]) -> String {
     if diagnostics.is_empty() {
         return String::new();
     }
@@ -27,11 +44,10 @@ pub fn render(diagnostics: &[Diagnostic], sources: &[Source]) -> String {
 
 /// The text with its secrets masked. Documents without a diagnostic are blanked, to skip searching them for secrets.
 fn masked_text(source: &Source, diagnostics: &[Diagnostic]) -> String {
-    let locations = diagnostics.iter().flat_map(|diagnostic| {
-        diagnostic.related.iter().map(|related| &related.location).chain([&diagnostic.location])
-    });
-    let shown: BTreeSet<usize> =
-        locations.filter(|location| location.file == source.name()).map(|location| location.line).collect();
+    let shown: BTreeSet<usize> = locations(diagnostics)
+        .filter(|location| location.file == source.name())
+        .map(|location| location.line)
+        .collect();
     let text = source.text().trim_start_matches('\u{feff}');
     let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
@@ -84,7 +100,9 @@ fn group<'a>(diagnostic: &'a Diagnostic, files: &HashMap<&str, Vec<&str>>) -> Gr
         };
     }
     group
-        .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(escape_controls(note))))
+        .elements(
+            super::notes(diagnostic).map(|note| Level::NOTE.message(escape_controls(&note).into_owned())),
+        )
         .elements(diagnostic.help.iter().map(|help| Level::HELP.message(escape_controls(help))))
 }
 

@@ -5,20 +5,27 @@ mod commands;
 pub mod comparison;
 mod diagnostics;
 mod encryption;
+pub mod fleet;
+pub mod markdown;
 pub mod releases;
+pub mod stream;
 pub mod unchecked;
 mod yaml;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::error::Error;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use kubeargs_core::{Evidence, Release, Report, Severity, Source, VersionSource};
+use kubeargs_core::{Component, Evidence, Release, Report, Severity, Source, VersionSource};
 use serde::Serialize;
 pub use yaml::yaml;
 
+use crate::project::Project;
+use crate::repository::Repository;
+
+const LISTED_NAMES: usize = 10;
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const RED: Style = AnsiColor::Red.on_default().bold();
@@ -66,7 +73,58 @@ pub fn results(report: &Report) -> String {
 }
 
 pub fn problems(report: &Report, sources: &[Source]) -> String {
-    diagnostics::render(&report.diagnostics, sources)
+    diagnostics::render(&report.diagnostics, &Vec::from_iter(sources))
+}
+
+/// The problems, then what was not checked: in full for a file that the user named, and as counts for any other.
+pub fn by_file(report: &Report, repository: &Repository) -> String {
+    let sources: Vec<&Source> = repository.sources().map(|(source, _)| source).collect();
+    let is_named: HashMap<&str, bool> =
+        repository.sources().map(|(source, is_named)| (source.name(), is_named)).collect();
+    let gaps =
+        unchecked::by_file(&report.unchecked).map(|gaps| match is_named.get(&*gaps[0].location.file) {
+            Some(false) => unchecked::counts(gaps),
+            _ => unchecked::list(gaps),
+        });
+    diagnostics::render_by_file(&report.diagnostics, &sources) + &gaps.collect::<String>()
+}
+
+/// Names the project file, because it changes results without a trace on the command line.
+pub fn settings(project: &Project) -> String {
+    let path = project.path.as_ref().map(|path| path.to_string_lossy());
+    path.map(|path| {
+        format!(
+            "{DIM}Settings: {}{DIM:#}
+",
+            escape_controls(&path)
+        )
+    })
+    .unwrap_or_default()
+}
+
+/// The flag as it is, or with its value hidden if a link would not keep it.
+pub fn public_flag(component: Component, flag: &str) -> String {
+    let command = format!("{component} '{}'", flag.replace('\'', "'\\''"));
+    match flag.split_once('=') {
+        _ if Source::new("", &*command).masked().text() == command => flag.to_owned(),
+        Some((name, _)) => format!("{name}=***"),
+        None => "***".to_owned(),
+    }
+}
+
+/// The first few names, and how many others there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    let first = Vec::from_iter(names.iter().take(LISTED_NAMES).map(AsRef::as_ref)).join(", ");
+    match names.len().saturating_sub(LISTED_NAMES) {
+        0 => first,
+        others => format!("{first} and {others} more"),
+    }
+}
+
+/// A diagnostic's notes, and one on the clusters that have it.
+pub fn notes(diagnostic: &kubeargs_core::Diagnostic) -> impl Iterator<Item = String> {
+    let clusters = Some(&diagnostic.clusters).filter(|names| !names.is_empty());
+    diagnostic.notes.iter().cloned().chain(clusters.map(|names| format!("this affects {}", some_of(names))))
 }
 
 pub fn json(value: &impl Serialize) -> io::Result<String> {

@@ -7,6 +7,16 @@ use super::{BOLD, DIM, GREEN, RED, count, escape_controls, unchecked};
 const VERDICT_WIDTH: usize = "not known".len();
 
 pub fn render(results: &[ReleaseResult], names_files: bool) -> String {
+    let mut text = rows(results, names_files);
+    let current = results.iter().filter(|result| result.is_current);
+    text.extend(current.map(|result| unchecked::list(&result.unchecked)));
+    if results.len() > 1 {
+        text += &format!("{DIM}* is the release that `check` uses.{}{DIM:#}\n", caveat(results));
+    }
+    text
+}
+
+pub fn rows(results: &[ReleaseResult], names_files: bool) -> String {
     let width = results.iter().map(|result| result.version.to_string().len()).max().unwrap_or(0);
     let mut text = String::new();
     // The first of the releases before this one that all break in the same way.
@@ -19,10 +29,11 @@ pub fn render(results: &[ReleaseResult], names_files: bool) -> String {
         };
         first_alike.get_or_insert(result);
 
-        let (style, verdict) = match (result.errors().count(), result.doubts().count()) {
-            (0, 0) => (GREEN, "fine".to_owned()),
-            (0, _) => (BOLD, "not known".to_owned()),
-            (errors, _) => (RED, count(errors, "error")),
+        let verdict = result.verdict();
+        let style = match (result.errors().count(), result.doubts().count()) {
+            (0, 0) => GREEN,
+            (0, _) => BOLD,
+            _ => RED,
         };
         let (mark, version) = (if result.is_current { '*' } else { ' ' }, result.version.to_string());
         text += &format!("{mark} {BOLD}{version:width$}{BOLD:#}  {style}{verdict}{style:#}");
@@ -35,17 +46,17 @@ pub fn render(results: &[ReleaseResult], names_files: bool) -> String {
         }
         text += "\n";
     }
-    text += "\n";
-    let current = results.iter().filter(|result| result.is_current);
-    text.extend(current.map(|result| unchecked::list(&result.unchecked)));
-    if results.len() > 1 { text + &legend(results) } else { text }
+    text + "\n"
 }
 
 fn details(result: &ReleaseResult, names_files: bool) -> Vec<String> {
     let describe = |diagnostic: &Diagnostic| {
         let Location { file, line, .. } = &diagnostic.location;
         let place = if names_files { format!("{file}:{line}") } else { format!("line {line}") };
-        escape_controls(&format!("{place}: {}", diagnostic.message)).into_owned()
+        let clusters = Some(&diagnostic.clusters).filter(|names| !names.is_empty());
+        let clusters =
+            clusters.map(|names| format!(" (affects {})", super::some_of(names))).unwrap_or_default();
+        escape_controls(&format!("{place}: {}{clusters}", diagnostic.message)).into_owned()
     };
     let faults: Vec<String> = result.errors().chain(result.doubts()).map(describe).collect();
     let warnings = result.diagnostics.iter().filter(|one| one.severity == Severity::Warning).count();
@@ -53,24 +64,37 @@ fn details(result: &ReleaseResult, names_files: bool) -> Vec<String> {
 }
 
 /// What breaks and where, without the release's own number.
-fn breaks(result: &ReleaseResult) -> Vec<(String, &Location)> {
+fn breaks(result: &ReleaseResult) -> Vec<(String, &Location, &[String])> {
     let version = result.version.to_string();
     let minor = version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".");
     let general =
         |message: &str| message.replace(&format!(" {version} "), " ").replace(&format!(" {minor} "), " ");
-    result.errors().chain(result.doubts()).map(|one| (general(&one.message), &one.location)).collect()
+    result
+        .errors()
+        .chain(result.doubts())
+        .map(|one| (general(&one.message), &one.location, &*one.clusters))
+        .collect()
 }
 
-fn legend(results: &[ReleaseResult]) -> String {
+pub fn caveat(results: &[ReleaseResult]) -> String {
     let documented = results.iter().find(|result| result.evidence == Evidence::Documented);
-    let caveat = documented.map(|first| format!(" From {} on, the data is read from source.", first.version));
-    format!("{DIM}* is the release that `check` uses.{}{DIM:#}\n", caveat.unwrap_or_default())
+    documented
+        .map(|first| format!(" From {} on, the data is read from source.", first.version))
+        .unwrap_or_default()
 }
 
-trait Faults {
+pub trait Faults {
     fn errors(&self) -> impl Iterator<Item = &Diagnostic>;
     /// What the data for this release is too thin to judge.
     fn doubts(&self) -> impl Iterator<Item = &Diagnostic>;
+
+    fn verdict(&self) -> String {
+        match (self.errors().count(), self.doubts().count()) {
+            (0, 0) => "fine".to_owned(),
+            (0, _) => "not known".to_owned(),
+            (errors, _) => count(errors, "error"),
+        }
+    }
 }
 
 impl Faults for ReleaseResult {

@@ -40,7 +40,7 @@ pub fn summary(all: &[Unchecked]) -> String {
     if all.is_empty() { String::new() } else { format!("; not checked: {}", by_kind(all)) }
 }
 
-fn by_file(all: &[Unchecked]) -> impl Iterator<Item = &[Unchecked]> {
+pub fn by_file(all: &[Unchecked]) -> impl Iterator<Item = &[Unchecked]> {
     all.chunk_by(|one, next| one.location.file == next.location.file)
 }
 
