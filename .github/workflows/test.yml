@@ -27,3 +27,12 @@ jobs:
           key: tools-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'crates/xtask/src/tools.rs') }}
       - run: rustup update stable && rustup default stable && rustup component add clippy rustfmt
       - run: cargo xtask test
+
+  action:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable && rustup default stable
+      - uses: ./
+        with:
+          paths: web/examples/sorted-issuers.yaml
