@@ -78,7 +78,12 @@ pub fn run(args: &CheckArgs, mode: Mode) -> Result<Status> {
     // Unrelated files are fine, but a run that checked nothing must not look like a pass.
     if total.checked_scans.is_empty() && repository.errors.is_empty() && !args.skip_unrelated {
         let name = args.paths.first().map(|path| input::name_of(path)).unwrap_or_default();
-        report.append(args.analysis.analyze(&[Source::new(name, "")]));
+        let mut nothing = args.analysis.analyze(&[Source::new(name, "")]);
+        for error in nothing.diagnostics.iter_mut().filter(|_| total.templates > 0) {
+            error.message = "nothing was checked: all control-plane config here is in templates".to_owned();
+            error.help = Some("render them first, or pass `--skip-unrelated` to accept this".to_owned());
+        }
+        report.append(nothing);
     }
     put_in_order(&mut report, &repository);
     let summary = output::settings(project) + &output::summary(&report) + &counts;

@@ -21,6 +21,8 @@ usage: cargo xtask TASK
   setup                    only install what is missing
   bench SHARED DIR [KUBECONFORM]
                            measure the speed targets; DIR contains kubeadm
+  bench-cli SHARED DIR [KUBECONFORM]
+                           measure only those of the CLI
   conformance DIR...       compare generated configs with the real kubeadm or talosctl in each DIR
   talos DIR [SEED]         compare generated Talos configs and patches with the talosctl in DIR
   authentication DIR       compare OIDC flags with their conversion on the kube-apiserver in DIR; needs etcd
@@ -36,7 +38,10 @@ fn main() -> Result<()> {
         ["dist"] => site::dist(&tools::install()?).and_then(|()| site::check_size()),
         ["setup"] => tools::install().map(drop),
         ["bench", shared, binaries, peer @ ..] if peer.len() < 2 => {
-            bench::run(shared, binaries, peer.first().copied())
+            bench::all(shared, binaries, peer.first().copied())
+        }
+        ["bench-cli", shared, binaries, peer @ ..] if peer.len() < 2 => {
+            bench::cli(shared, binaries, peer.first().copied())
         }
         ["conformance", folders @ ..] if !folders.is_empty() => conformance::run(folders),
         ["talos", folder] => conformance::talos::run(Path::new(folder), 0),

@@ -2,43 +2,16 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::measure::{kubeargs, peak_megabytes, time_both};
 use crate::data::release_of;
-use crate::process::{Run, command, root};
+use crate::process::{command, root};
 
 const COPIES: usize = 24;
-
-/// Alternates the two commands, so that other load affects both. Returns the times of the round with the median ratio.
-fn time_both(rounds: usize, mut commands: [Command; 2]) -> Result<[f64; 2]> {
-    let mut times = Vec::new();
-    for _ in 0..rounds {
-        times.push([seconds(&mut commands[0])?, seconds(&mut commands[1])?]);
-    }
-    times.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
-    Ok(times[rounds / 2])
-}
-
-fn seconds(command: &mut Command) -> Result<f64> {
-    let start = Instant::now();
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
-    ensure!(matches!(status.code(), Some(0 | 1)), "{:?} exited with {status}", command.get_program());
-    Ok(start.elapsed().as_secs_f64())
-}
-
-fn peak_megabytes(measured: &Command) -> Result<f64> {
-    let (_, output) = command("time", &["--format=%M"])
-        .arg(measured.get_program())
-        .args(measured.get_args())
-        .capture()
-        .context("this needs GNU time")?;
-    Ok(output.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0)
-}
 
 pub fn one_file(binaries: &Path) -> Result<()> {
     const RUNS: usize = 50;
@@ -62,7 +35,7 @@ pub fn one_file(binaries: &Path) -> Result<()> {
     ];
     let [kubeargs, peer] = time_both(5, commands)?.map(|all| all / RUNS as f64);
     println!(
-        "one kubeadm file: {:.1} times faster than kubeadm {version} ({:.1} ms), target 10",
+        "one kubeadm file: {:.1} times faster than kubeadm {version} ({:.1} ms), target 15",
         peer / kubeargs,
         peer * 1e3
     );
@@ -92,7 +65,7 @@ pub fn many_files(corpus: &Path, crds: &Path, kubeconform: Option<&str>) -> Resu
     let location =
         format!("{}/{{{{.ResourceKind}}}}.{{{{.ResourceAPIVersion}}}}.json", schemas.path().display());
     let mut commands = [
-        command(root().join("target/release/kubeargs"), &["check"]),
+        kubeargs("check"),
         command(kubeconform, &["-strict", "-ignore-missing-schemas", "-schema-location", &location]),
     ];
     commands.iter_mut().for_each(|command| _ = command.arg(copies.path()));
@@ -100,7 +73,7 @@ pub fn many_files(corpus: &Path, crds: &Path, kubeconform: Option<&str>) -> Resu
     let [kubeargs, peer] = time_both(11, commands)?;
     let files = fs::read_dir(copies.path())?.count();
     println!(
-        "{files} files: {:.1} times faster than kubeconform ({peer:.2} s), target 5; {kubeargs_memory:.0} MB vs. {peer_memory:.0} MB",
+        "{files} files: {:.1} times faster than kubeconform ({peer:.2} s), target 4; {kubeargs_memory:.0} MB vs. {peer_memory:.0} MB",
         peer / kubeargs
     );
     Ok(())
