@@ -21,7 +21,9 @@ pub struct Cli {
 const EXIT_STATUS: &str =
     "Exit status: 0 if no errors were found, 1 if any were, 2 for invalid usage or an unreadable file.";
 
+// Building the options of every subcommand would take a tenth of a short run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Task {
     /// Report problems in files, folders or standard input
     Check(CheckArgs),

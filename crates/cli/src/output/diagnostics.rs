@@ -13,41 +13,57 @@ const MAX_QUOTED_LINE_BYTES: usize = 2000;
 /// Locations this close share one excerpt.
 const NEARBY_LINES: usize = 12;
 
-/// Like `render`, but takes each file in parallel, and masks only the sources that its diagnostics point to.
-pub fn render_by_file(diagnostics: &[Diagnostic], sources: &[&Source]) -> String {
+/// Like `render`, but takes each file in parallel. A note quotes its line only if `is_named` accepts its file, which keeps
+/// the output for a folder short.
+pub fn render_by_file(
+    diagnostics: &[Diagnostic],
+    sources: &[&Source],
+    is_named: &(dyn Fn(&str) -> bool + Sync),
+) -> String {
     let by_name: HashMap<&str, &Source> = sources.iter().map(|source| (source.name(), *source)).collect();
     let of_file = |own: &&[Diagnostic]| {
-        let files: BTreeSet<&str> = locations(own).map(|location| &*location.file).collect();
-        render(own, &Vec::from_iter(files.into_iter().filter_map(|file| by_name.get(file).copied())))
+        let files: BTreeSet<&str> = own.iter().flat_map(locations).map(|location| &*location.file).collect();
+        let sources = Vec::from_iter(files.into_iter().filter_map(|file| by_name.get(file).copied()));
+        render_quoting(own, &sources, |one| one.severity > Severity::Note || is_named(&one.location.file))
     };
     let files = diagnostics.chunk_by(|one, next| one.location.file == next.location.file);
     crate::parallel::map("Printed", &Vec::from_iter(files), of_file).concat()
 }
 
-fn locations(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Location> {
-    diagnostics.iter().flat_map(|diagnostic| {
-        diagnostic.related.iter().map(|related| &related.location).chain([&diagnostic.location])
-    })
+pub fn render(diagnostics: &[Diagnostic], sources: &[&Source]) -> String {
+    render_quoting(diagnostics, sources, |_| true)
 }
 
-pub fn render(diagnostics: &[Diagnostic], sources: &[&Source]) -> String {
-    if diagnostics.is_empty() {
-        return String::new();
-    }
-    let masked: Vec<(&str, String)> =
-        sources.iter().map(|source| (source.name(), masked_text(source, diagnostics))).collect();
-    let files: HashMap<&str, Vec<&str>> =
-        masked.iter().map(|(name, text)| (*name, text.split('\n').collect())).collect();
-    let renderer = Renderer::styled();
-    diagnostics.iter().map(|diagnostic| renderer.render(&[group(diagnostic, &files)]) + "\n\n").collect()
+fn render_quoting(
+    diagnostics: &[Diagnostic],
+    sources: &[&Source],
+    quotes: impl Fn(&Diagnostic) -> bool,
+) -> String {
+    let masked = |source: &&Source| {
+        let places = diagnostics.iter().filter(|one| quotes(one)).flat_map(locations);
+        let shown: BTreeSet<usize> =
+            places.filter(|place| place.file == source.name()).map(|place| place.line).collect();
+        if shown.is_empty() { String::new() } else { masked_text(source, &shown) }
+    };
+    let masked: Vec<String> = sources.iter().map(masked).collect();
+    let files: HashMap<&str, Vec<&str>> = sources
+        .iter()
+        .zip(&masked)
+        .map(|(source, text)| (source.name(), text.split('\n').collect()))
+        .collect();
+    let (renderer, none) = (Renderer::styled(), HashMap::new());
+    diagnostics
+        .iter()
+        .map(|one| renderer.render(&[group(one, if quotes(one) { &files } else { &none })]) + "\n\n")
+        .collect()
+}
+
+fn locations(diagnostic: &Diagnostic) -> impl Iterator<Item = &Location> {
+    diagnostic.related.iter().map(|related| &related.location).chain([&diagnostic.location])
 }
 
 /// The text with its secrets masked. Documents without a diagnostic are blanked, to skip searching them for secrets.
-fn masked_text(source: &Source, diagnostics: &[Diagnostic]) -> String {
-    let shown: BTreeSet<usize> = locations(diagnostics)
-        .filter(|location| location.file == source.name())
-        .map(|location| location.line)
-        .collect();
+fn masked_text(source: &Source, shown: &BTreeSet<usize>) -> String {
     let text = source.text().trim_start_matches('\u{feff}');
     let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
@@ -58,7 +74,11 @@ fn masked_text(source: &Source, diagnostics: &[Diagnostic]) -> String {
     let document = |document: &str| {
         let (first, breaks) = (line, memchr::memchr_iter(b'\n', document.as_bytes()).count());
         line += breaks;
-        let is_shown = shown.range(first.saturating_sub(NEARBY_LINES)..=line + NEARBY_LINES).next().is_some();
+        // An excerpt has the lines between two marks too.
+        let last = if document.ends_with('\n') { line - 1 } else { line };
+        let has_mark = |lines| shown.range(lines).next().is_some();
+        let is_shown = has_mark(first..=last)
+            || has_mark(first.saturating_sub(NEARBY_LINES)..=first) && has_mark(last..=last + NEARBY_LINES);
         if is_shown { printable(Source::new("", document).masked().text()) } else { "\n".repeat(breaks) }
     };
     let (ends, mut start) = (memchr::memmem::find_iter(text.as_bytes(), "\n---\n").map(|at| at + 5), 0);

@@ -26,7 +26,7 @@ pub fn change(change: &FleetChange, sources: &[&Source], settings: &str) -> Stri
     for (names, body) in alike(&change.clusters, comparison::changes_and_limits) {
         text += &format!("{BOLD}== {}{BOLD:#}\n{body}", escape_controls(&some_of(&names)));
     }
-    text += &diagnostics::render_by_file(&change.new_problems, sources);
+    text += &diagnostics::render_by_file(&change.new_problems, sources, &|_| false);
     for (verdict, word, names) in by_verdict(change).filter(|(verdict, ..)| *verdict != Verdict::Unchanged) {
         let style = if verdict == Verdict::Breaks { RED } else { BOLD };
         text += &format!("{style}{word}:{style:#} {}\n", escape_controls(&some_of(&names)));

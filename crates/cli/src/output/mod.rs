@@ -86,7 +86,8 @@ pub fn by_file(report: &Report, repository: &Repository) -> String {
             Some(false) => unchecked::counts(gaps),
             _ => unchecked::list(gaps),
         });
-    diagnostics::render_by_file(&report.diagnostics, &sources) + &gaps.collect::<String>()
+    diagnostics::render_by_file(&report.diagnostics, &sources, &|file| is_named.get(file) != Some(&false))
+        + &gaps.collect::<String>()
 }
 
 /// Names the project file, because it changes results without a trace on the command line.

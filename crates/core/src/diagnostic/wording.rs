@@ -49,13 +49,16 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
         6..=14 => 2,
         _ => 3,
     };
-    let scored = candidates.into_iter().filter_map(|candidate| {
-        let (own_length, own_kinds) = outline(candidate);
-        // Each edit adds at most one letter and removes at most one.
-        let may_be_near = own_length.abs_diff(length) <= allowed
-            && (own_kinds & !kinds).count_ones().max((kinds & !own_kinds).count_ones()) as usize <= allowed;
-        may_be_near.then(|| (strsim::osa_distance(&letters(written), &letters(candidate)), candidate))
-    });
+    let scored = candidates.into_iter().filter(|candidate| candidate.len() + allowed >= length).filter_map(
+        |candidate| {
+            let (own_length, own_kinds) = outline(candidate);
+            // Each edit adds at most one letter and removes at most one.
+            let may_be_near = own_length.abs_diff(length) <= allowed
+                && (own_kinds & !kinds).count_ones().max((kinds & !own_kinds).count_ones()) as usize
+                    <= allowed;
+            may_be_near.then(|| (strsim::osa_distance(&letters(written), &letters(candidate)), candidate))
+        },
+    );
     scored
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)

@@ -1,6 +1,6 @@
 //! A schema table in memory. A type is parsed when it is first needed, which keeps start-up short.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 use regex_lite::Regex;
@@ -11,6 +11,7 @@ pub struct Schema {
     text: &'static str,
     objects: OnceLock<HashMap<&'static str, Object>>,
     names: OnceLock<HashMap<&'static str, bool>>,
+    ordered_names: OnceLock<Vec<&'static str>>,
 }
 
 struct Object {
@@ -67,7 +68,7 @@ pub enum Limit {
 
 impl Schema {
     pub const fn new(text: &'static str) -> Self {
-        Self { text, objects: OnceLock::new(), names: OnceLock::new() }
+        Self { text, objects: OnceLock::new(), names: OnceLock::new(), ordered_names: OnceLock::new() }
     }
 
     /// The name of each field of any object, and whether one of that name can hold any text.
@@ -87,7 +88,14 @@ impl Schema {
 
     /// The same names, in a fixed order.
     pub fn all_names(&self) -> impl Iterator<Item = &'static str> {
-        rows(self.text).filter_map(|(_, mut columns)| columns.nth(1))
+        let names = self.ordered_names.get_or_init(|| {
+            let mut seen = HashSet::new();
+            rows(self.text)
+                .filter_map(|(_, mut columns)| columns.nth(1))
+                .filter(|name| seen.insert(*name))
+                .collect()
+        });
+        names.iter().copied()
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = &'static str> {

@@ -59,8 +59,12 @@ fn is_for_clusterctl(excerpt: &Excerpt) -> bool {
         let group = object.get("apiVersion").text_or("").split('/').next();
         group.is_some_and(|group| group.ends_with("cluster.x-k8s.io"))
     };
-    let roots = yaml::parse(excerpt, &mut Problems::default()).documents;
-    roots.iter().any(|root| is_cluster_api(root) || root.get("items").items().iter().any(is_cluster_api))
+    let has_object = |part: &Excerpt| {
+        let roots = yaml::parse(part, &mut Problems::default()).documents;
+        roots.iter().any(|root| is_cluster_api(root) || root.get("items").items().iter().any(is_cluster_api))
+    };
+    // The first document nearly always tells, which saves parsing a long template twice.
+    excerpt.text.find("\n---").is_some_and(|end| has_object(&excerpt.part(0..end))) || has_object(excerpt)
 }
 
 struct Filling<'a> {

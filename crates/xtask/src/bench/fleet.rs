@@ -55,7 +55,10 @@ pub fn run() -> Result<()> {
             call
         };
         let (passed, output) = call(&large).capture()?;
-        ensure!(passed && output.contains(&format!("Files: {} checked", count + 1)), "`{task}` left out some clusters");
+        ensure!(
+            passed && output.contains(&format!("Files: {} checked", count + 1)),
+            "`{task}` left out some clusters"
+        );
         let memory = peak_megabytes(&call(&large))?;
         let [tenth, all] = time_both(5, [call(&small), call(&large)])?;
         println!(

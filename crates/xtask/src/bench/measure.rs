@@ -36,4 +36,3 @@ pub fn peak_megabytes(measured: &Command) -> Result<f64> {
         .context("this needs GNU time")?;
     Ok(output.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0)
 }
-

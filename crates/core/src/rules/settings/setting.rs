@@ -17,7 +17,9 @@ pub struct Setting {
     /// Its key is `Span::NONE` unless the user wrote it.
     pub node: Node,
     /// What a message calls it.
-    name: String,
+    name: Rc<str>,
+    /// What comes before a name that is shown as code. Most names are never shown, so they are not formatted early.
+    opening: &'static str,
     pub is_flag: bool,
     /// What is absent from it really is unset.
     is_whole: bool,
@@ -26,7 +28,7 @@ pub struct Setting {
 
 impl Setting {
     pub fn file(root: &Node, is_whole: bool, faulty: Rc<HashSet<Span>>) -> Self {
-        Self { node: root.clone(), name: String::new(), is_flag: false, is_whole, faulty }
+        Self { node: root.clone(), name: "".into(), opening: "", is_flag: false, is_whole, faulty }
     }
 
     /// `is_certain` says that the component reads no file, and not only that the input lacks it.
@@ -37,7 +39,8 @@ impl Setting {
     /// The flag's value, in the shape that its field would have.
     pub fn flag(&self, line: &CommandLine, name: &str) -> Self {
         let absent = Self {
-            name: format!("`--{name}`"),
+            name: name.into(),
+            opening: "`--",
             is_flag: true,
             is_whole: true,
             ..self.holding(Node::MISSING)
@@ -54,22 +57,32 @@ impl Setting {
     }
 
     pub fn get(&self, name: &str) -> Self {
-        let child = Self { name: format!("`{name}`"), ..self.holding(self.node.get(name)) };
+        self.field(name, self.child(&self.node, name))
+    }
+
+    /// `None` if it is not known.
+    fn child<'a>(&self, parent: &'a Node, name: &str) -> Option<&'a Node> {
+        let child = parent.get(name);
         let hides_it = |entry: &Entry| {
             placeholder::is_in(&entry.name)
                 || self.faulty.contains(&entry.node.key) && nearest(&entry.name, [name]).is_some()
         };
-        let is_known = match child.node.is_null() {
-            true if self.node.is_map() => self.is_whole && !self.node.entries().iter().any(hides_it),
-            true => self.is_whole && self.node.is_null(),
-            false => self.is_flag || !self.faulty.contains(&child.node.key),
+        let is_known = match child.is_null() {
+            true if parent.is_map() => self.is_whole && !parent.entries().iter().any(hides_it),
+            true => self.is_whole && parent.is_null(),
+            false => self.is_flag || !self.faulty.contains(&child.key),
         };
-        if is_known { child } else { child.unknown() }
+        is_known.then_some(child)
+    }
+
+    fn field(&self, name: &str, value: Option<&Node>) -> Self {
+        let field = Self { name: name.into(), opening: "`", ..self.holding(value.unwrap_or(Node::MISSING)) };
+        if value.is_some() { field } else { field.unknown() }
     }
 
     /// Follows a dotted path, which also names the result.
     pub fn at(&self, path: &str) -> Self {
-        path.split('.').fold(self.clone(), |parent, name| parent.get(name)).named(format!("`{path}`"))
+        self.field(path, path.split('.').try_fold(&self.node, |parent, name| self.child(parent, name)))
     }
 
     pub fn items(&self) -> Vec<Self> {
@@ -104,7 +117,7 @@ impl Setting {
     }
 
     pub fn named(self, name: String) -> Self {
-        Self { name, ..self }
+        Self { name: name.into(), opening: "", ..self }
     }
 
     pub fn unknown(self) -> Self {
@@ -169,7 +182,7 @@ impl Setting {
 
 impl fmt::Display for Setting {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.name)
+        write!(out, "{}{}{}", self.opening, self.name, if self.opening.is_empty() { "" } else { "`" })
     }
 }
 

@@ -92,8 +92,11 @@ pub fn get<'a>(root: &'a Node, pointer: &str) -> Option<&'a Node> {
 
 fn segments(pointer: &str) -> Result<Vec<String>, PatchError> {
     let rest = pointer.strip_prefix('/').ok_or(PatchError::NotAbsolute)?;
-    let path: Vec<String> =
-        rest.split('/').map(|segment| segment.replace("~1", "/").replace("~0", "~")).collect();
+    let unescaped = |segment: &str| match segment.contains('~') {
+        true => segment.replace("~1", "/").replace("~0", "~"),
+        false => segment.to_owned(),
+    };
+    let path: Vec<String> = rest.split('/').map(unescaped).collect();
     if path.len() > limits::NESTING { Err(PatchError::TooDeep) } else { Ok(path) }
 }
 

@@ -55,7 +55,7 @@ fn idle_controllers(context: &mut RuleContext) {
     let line = context.line;
     let is_unvalidated =
         |name: &str| name.starts_with("concurrent-") && COUNTS.iter().all(|(flag, _)| *flag != name);
-    for facts in line.program.flags().filter(|facts| is_unvalidated(facts.name)) {
+    for facts in line.uses.iter().map(|one| one.facts).filter(|facts| is_unvalidated(facts.name)) {
         let none =
             line.known(facts.name).filter(|one| go::integer(one.value).is_some_and(|count| count <= 0));
         if none.is_some() {
