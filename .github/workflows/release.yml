@@ -18,6 +18,8 @@ jobs:
       - uses: actions/checkout@v4
       - name: Check that the tag is the version in Cargo.toml
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: Check that Cargo.lock has that version
+        run: rustup update stable && cargo +stable metadata --locked --format-version 1 >/dev/null
 
   cli:
     needs: version
@@ -90,4 +92,5 @@ jobs:
       - env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes kubeargs-* SHA256SUMS
+          IS_EARLY: ${{ contains(github.ref_name, '-') }}
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes --prerelease="$IS_EARLY" kubeargs-* SHA256SUMS

@@ -52,14 +52,13 @@ impl Project {
         if text.len() > MAX_BYTES {
             return Err(fault((1, 1), format!("the file is larger than {} KiB", MAX_BYTES >> 10)));
         }
-        let written: Option<Written> =
-            serde_yaml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-                let (line, column) = error.location().map_or((1, 1), |at| (at.line(), at.column()));
-                fault(
-                    (line, column),
-                    error.to_string().replacen(&format!(" at line {line} column {column}"), "", 1),
-                )
-            })?;
+        let text = text.trim_start_matches('\u{feff}');
+        let written: Option<Written> = serde_yaml::from_str(text).map_err(|error| {
+            let place = error.location().map_or((1, 1), |at| (at.line(), at.column()));
+            let message =
+                error.to_string().replacen(&format!(" at line {} column {}", place.0, place.1), "", 1);
+            fault(place_of_duplicate(text, &message, place).unwrap_or(place), message)
+        })?;
         let written = written.unwrap_or_default();
         let mut excluded = GitignoreBuilder::new(path.parent().unwrap_or(path));
         for Parsed(Pattern(pattern)) in &written.exclude {
@@ -86,12 +85,24 @@ impl Project {
         self.ignored.contains(&code)
     }
 
+    pub fn contains(&self, path: &Path) -> bool {
+        self.excluded.as_ref().is_some_and(|patterns| path.starts_with(patterns.path()))
+    }
+
     /// `file` must be absolute. Nothing outside the project's folder is excluded.
     pub fn excludes(&self, file: &Path) -> bool {
         let mut patterns =
             self.excluded.iter().filter(|patterns| !patterns.is_empty() && file.starts_with(patterns.path()));
         patterns.any(|patterns| patterns.matched_path_or_any_parents(file, false).is_ignore())
     }
+}
+
+/// The library reports a repeated key at the start of its map. This finds the key's second line, in block style.
+fn place_of_duplicate(text: &str, message: &str, (line, column): (usize, usize)) -> Option<(usize, usize)> {
+    let name = message.split_once("duplicate ")?.1.split('`').nth(1)?;
+    let key = format!("{}{name}:", " ".repeat(column - 1));
+    let mut uses = text.lines().zip(1..).skip(line - 1).filter(|(text, _)| text.starts_with(&key));
+    uses.nth(1).map(|(_, line)| (line, column))
 }
 
 /// A diagnostic code that may be hidden.

@@ -156,7 +156,12 @@ fn a_file_is_opened_changed_fixed_and_completed() {
             json!({ "text": format!("{HEADER}clusterName: 😀\nimageRepo\n").replace('\n', line_break) }),
         );
         let items = editor.at("completion", name, 4, 9);
-        let item = items.as_array().unwrap().iter().find(|item| item["label"] == "imageRepository").unwrap();
+        let item = items["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|item| item["label"] == "imageRepository")
+            .unwrap();
         editor.apply(name, &item["textEdit"]);
         assert!(editor.diagnostics(name).is_empty(), "{item}");
 
@@ -222,6 +227,43 @@ fn the_project_file_applies_as_soon_as_it_is_saved() {
     assert_eq!(editor.notifications.iter().filter(|one| one["method"] == "window/showMessage").count(), 1);
     editor.open(".kubeargs.yaml", "\nignor: []");
     assert_eq!(editor.diagnostics(".kubeargs.yaml")[0]["range"]["start"]["line"], 1);
+}
+
+#[test]
+fn each_file_has_the_settings_of_its_own_project() {
+    let cluster = CLUSTER.replace("standard", "\"${CLASS}\"");
+    let mut editor = Editor::new(&[
+        (".kubeargs.yaml", "exclude: [b/]"),
+        ("b/.kubeargs.yaml", "variables: {CLASS: standard}"),
+        ("b/class.yaml", CLASS),
+    ]);
+    editor.open("b/cluster.yaml", &cluster);
+    editor.open("a.yaml", HEADER);
+    assert!(editor.diagnostics("b/cluster.yaml").is_empty());
+}
+
+#[test]
+fn a_name_with_a_hyphen_is_completed_as_a_whole() {
+    let mut editor = Editor::new(&[]);
+    editor.open("a.yaml", &format!("{HEADER}apiServer:\n  extraArgs:\n  - name: audit-log-maxa\n"));
+    let items = editor.at("completion", "a.yaml", 5, 24)["items"].clone();
+    assert_eq!((&items[0]["label"], &items[1]), (&json!("audit-log-maxage"), &Value::Null));
+}
+
+#[test]
+fn a_fix_creates_the_file_that_it_needs_and_replaces_none() {
+    let flags = "  - {name: service-account-issuer, value: https://z.example.com}\n  - {name: service-account-issuer, value: https://a.example.com}\n";
+    let mut editor = Editor::new(&[]);
+    editor.open("a.yaml", &format!("{HEADER}apiServer:\n  extraArgs:\n{flags}"));
+    let line = editor.diagnostics("a.yaml").iter().find(|one| one["code"] == "flag-reordered").unwrap()["range"]["start"]["line"].clone();
+    let new_file = |editor: &mut Editor| {
+        let actions = editor.at("codeAction", "a.yaml", line.as_u64().unwrap() as usize, 0);
+        let uris = actions.as_array().unwrap().iter().map(|one| &one["edit"]["documentChanges"][0]["uri"]);
+        uris.filter_map(Value::as_str).next().map(|uri| uri.rsplit('/').next().unwrap().replace("%2B", "+"))
+    };
+    let name = new_file(&mut editor).unwrap();
+    editor.save(&name, "[]");
+    assert_eq!(new_file(&mut editor), None);
 }
 
 #[test]

@@ -128,7 +128,8 @@ fn release_if_sound(text: &str, options: &Options) -> Option<Version> {
 
 /// The first error that accepting an offer added.
 fn added_error(typed: &str, at: usize, result: &str, options: &Options, release: Version) -> Option<String> {
-    let error = errors(result, options).into_iter().next()?;
+    // Cutting a name short can give another field's, and accepting that changes nothing.
+    let error = errors(result, options).into_iter().next().filter(|_| result != typed)?;
     // A dash that was typed at the wrong indentation is an error already.
     let has_dash = typed[..at].rsplit('\n').next()?.trim_start().starts_with("- ");
     if has_dash && errors(typed, options).contains(&error) {

@@ -46,16 +46,19 @@ pub enum Verdict {
 pub fn run(args: &DiffArgs, options: &[Options; 2]) -> Result<Status> {
     let project = &args.analysis.project;
     let folders = [&*args.before, args.after.as_deref().unwrap_or(&args.before)];
-    let new =
-        Repository::of_folders(&[folders[1].into()], &options[usize::from(args.after.is_some())], &|file| {
-            project.excludes(file)
-        });
-    let old = args.after.as_ref().map(|_| {
-        let [old, new] = folders.map(input::real_folder);
-        // The old folder is often another checkout, so its files are judged by their places in the new one.
-        let is_excluded = |file: &Path| project.excludes(&new.join(file.strip_prefix(&old).unwrap_or(file)));
-        Repository::of_folders(&[folders[0].into()], &options[0], &is_excluded)
-    });
+    let real = folders.map(input::real_folder);
+    // One folder is often another checkout, so files are judged by their places in the one that is in the project.
+    let in_project = &real[usize::from(project.contains(&real[1]))];
+    let load = |age: usize, options| {
+        let (own, other) = (&real[age], &real[1 - age]);
+        let is_excluded = |file: &Path| {
+            let is_in_other = other != own && other.starts_with(own) && file.starts_with(other);
+            is_in_other || project.excludes(&in_project.join(file.strip_prefix(own).unwrap_or(file)))
+        };
+        Repository::of_folders(&[folders[age].into()], options, &is_excluded)
+    };
+    let new = load(1, &options[usize::from(args.after.is_some())]);
+    let old = args.after.as_ref().map(|_| load(0, &options[0]));
     let (new_inputs, old_inputs) = (new.inputs(), old.as_ref().map(Repository::inputs));
     let fleet = Fleet::of(&new_inputs, &options[usize::from(old.is_some())]);
     let pairs = match &old_inputs {
@@ -66,11 +69,17 @@ pub fn run(args: &DiffArgs, options: &[Options; 2]) -> Result<Status> {
         return Err(Error::NothingInFolder(folders[1].into()));
     }
 
-    let clusters: Vec<ClusterChange> =
+    let mut clusters: Vec<ClusterChange> =
         parallel::map("Compared", &pairs, |pair| compare_pair(*pair, options, project))
             .into_iter()
             .flatten()
             .collect();
+    for cluster in clusters.iter_mut().filter(|cluster| cluster.verdict == Verdict::Removed) {
+        let moved = Path::new(&cluster.file).strip_prefix(folders[0]).map(|file| folders[1].join(file));
+        if fleet.templates.iter().any(|note| moved.as_deref() == Ok(Path::new(&note.location.file))) {
+            cluster.verdict = Verdict::NotKnown;
+        }
+    }
     let mut findings = Findings::default();
     for cluster in &clusters {
         let is_named = |place: &kubeargs_core::Location| place.file != cluster.name;
@@ -102,9 +111,10 @@ fn compare_pair(pair: Pair, options: &[Options; 2], project: &Project) -> Option
     let verdict = match pair {
         [Some(old), Some(new)] => {
             let [before, after] = [old, new].map(|input| input.set.sources());
-            if options[0] == options[1] && before.iter().map(Source::text).eq(after.iter().map(Source::text))
-            {
-                Verdict::Unchanged
+            if options[0] == options[1] && before.iter().map(identity).eq(after.iter().map(identity)) {
+                let is_broken =
+                    problems_of(new, &options[1]).iter().any(|one| one.severity == Severity::Error);
+                if is_broken { Verdict::AlreadyBroken } else { Verdict::Unchanged }
             } else {
                 comparison = compare((&before, &options[0]), (&after, &options[1]));
                 new.set.add_ambiguities(&mut comparison.new_problems);
@@ -124,6 +134,11 @@ fn compare_pair(pair: Pair, options: &[Options; 2], project: &Project) -> Option
         [_, None] => Verdict::Removed,
     };
     Some(ClusterChange { name: own.set.name().to_owned(), file: own.file.to_owned(), verdict, comparison })
+}
+
+/// The name of a patch or a drop-in decides what it does.
+fn identity(source: &Source) -> (Option<&std::ffi::OsStr>, &str) {
+    (Path::new(source.name()).file_name(), source.text())
 }
 
 fn judge(comparison: &Comparison, all_problems: impl FnOnce() -> Vec<Diagnostic>) -> Verdict {

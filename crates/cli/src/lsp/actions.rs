@@ -74,13 +74,15 @@ fn action(workspace: &Workspace, document: &Document, fix: &Fix) -> Option<Value
 /// Puts the file next to the document, as `kubeargs fix --write` does. `None` if that would replace another.
 fn with_new_file(mut changes: Map<String, Value>, document: &Document, file: &Source) -> Option<Value> {
     let path = document.path.with_file_name(file.name().rsplit('/').next()?);
-    let uri = (path.is_absolute() && !path.exists()).then(|| uri_for(&path))?;
+    // An editor creates the file empty, so an earlier try that was not saved leaves such a one behind.
+    let is_free = path.metadata().map_or(true, |file| file.len() == 0);
+    let uri = (path.is_absolute() && is_free).then(|| uri_for(&path))?;
     let start = Lines::of("").position(0);
     changes.insert(uri.clone(), json!([{ "range": Range { start, end: start }, "newText": file.text() }]));
     let edits = changes
         .into_iter()
         .map(|(uri, edits)| json!({ "textDocument": { "uri": uri, "version": null }, "edits": edits }));
     Some(
-        json!({ "documentChanges": Value::from_iter([json!({ "kind": "create", "uri": uri })].into_iter().chain(edits)) }),
+        json!({ "documentChanges": Value::from_iter([json!({ "kind": "create", "uri": uri, "options": { "overwrite": true } })].into_iter().chain(edits)) }),
     )
 }

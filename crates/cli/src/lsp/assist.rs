@@ -22,13 +22,14 @@ pub fn completion(
     takes_snippets: bool,
 ) -> Value {
     let lines = Lines::of(&document.text);
+    let line = lines.column(position).0;
     let Some(found) = suggestions(document, &reports(workspace, document, 1), lines.column(position)) else {
         return json!([]);
     };
     let item = |(index, suggestion): (usize, &Suggestion)| {
         let completion = suggestion.completion.as_ref()?;
-        let [start, end, word] = [completion.column, completion.end_column, found.column]
-            .map(|column| lines.at(position.line + 1, column));
+        let [start, end, word] =
+            [completion.column, completion.end_column, found.column].map(|column| lines.at(line, column));
         // Editors indent the lines of a snippet again.
         let is_snippet = takes_snippets
             && !completion.text.contains('\n')
@@ -43,7 +44,10 @@ pub fn completion(
             "textEdit": { "range": Range { start, end }, "newText": if is_snippet { snippet(completion) } else { completion.text.clone() } },
         }))
     };
-    found.items.iter().enumerate().filter_map(item).collect()
+    // Some editors match only what follows the last hyphen, so a name that has one is narrowed down here.
+    let typed = lines.between(lines.at(line, found.column), position).trim_start_matches('-');
+    let matching = found.items.iter().filter(|one| !typed.contains('-') || one.label.contains(typed));
+    json!({ "isIncomplete": true, "items": Value::from_iter(matching.enumerate().filter_map(item)) })
 }
 
 fn snippet(completion: &Completion) -> String {

@@ -28,6 +28,7 @@ pub fn run() -> Result<Status> {
     let (mut server, mut output) = (Server::default(), io::stdout().lock());
     let mut next = receiver.recv().ok();
     while let Some(incoming) = next {
+        let opens = method_of(&incoming) == Some("textDocument/didOpen");
         match incoming {
             Incoming::Message(Message::Notification(notification)) if notification.method == "exit" => break,
             Incoming::Message(Message::Notification(notification)) => server.notice(notification),
@@ -36,9 +37,8 @@ pub fn run() -> Result<Status> {
             Incoming::Malformed(reply) => transport::write_value(&mut output, &reply)?,
         }
         next = receiver.try_recv().ok();
-        // While the user types faster than the checks run, only the latest text is checked.
-        if !matches!(&next, Some(Incoming::Message(Message::Notification(one))) if one.method == "textDocument/didChange")
-        {
+        // While changes come faster than the checks run, only the latest state is checked.
+        if opens || next.as_ref().and_then(method_of).is_none_or(|method| method == "exit") {
             server.publish();
         }
         server.outbox.drain(..).try_for_each(|message| message.write(&mut output))?;
@@ -46,4 +46,12 @@ pub fn run() -> Result<Status> {
     }
     // The protocol asks for the status 1 if the client leaves without a shutdown request.
     Ok(Status::of(!server.is_shut_down(), &[]))
+}
+
+/// `None` unless it is a notification.
+fn method_of(incoming: &Incoming) -> Option<&str> {
+    match incoming {
+        Incoming::Message(Message::Notification(notification)) => Some(&notification.method),
+        _ => None,
+    }
 }

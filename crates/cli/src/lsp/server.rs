@@ -1,7 +1,6 @@
 //! Keeps the editor's state, and routes each message.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::de::DeserializeOwned;
@@ -11,7 +10,6 @@ use super::protocol::{About, At, Changes, Client, Within, folders_in};
 use super::text::Lines;
 use super::workspace::{Document, Workspace};
 use super::{actions, assist, diagnostics};
-use crate::project::Project;
 
 #[derive(Default)]
 pub struct Server {
@@ -178,8 +176,8 @@ impl Server {
             Stale::Nothing => return,
             Stale::Documents => self.workspace.scan(false),
             Stale::Files => {
-                self.find_projects();
-                self.workspace.walk();
+                let fault = self.workspace.walk();
+                self.report_project_fault(fault);
             }
         }
         let sets = self.workspace.sets();
@@ -201,19 +199,7 @@ impl Server {
         }
     }
 
-    fn find_projects(&mut self) {
-        let mut fault = None;
-        for document in self.workspace.documents.values_mut() {
-            let folder = document.path.parent().filter(|folder| folder.is_absolute());
-            let found =
-                folder.or(self.workspace.folders.first().map(|folder| folder as &Path)).map(Project::find);
-            document.project = found
-                .transpose()
-                .map_err(|error| fault = Some(error.to_string()))
-                .ok()
-                .flatten()
-                .unwrap_or_default();
-        }
+    fn report_project_fault(&mut self, fault: Option<String>) {
         if let Some(fault) = fault.as_ref().filter(|_| fault != self.project_fault) {
             let message = format!("kubeargs runs without its project file: {fault}");
             self.send("window/showMessage", json!({ "type": 1, "message": message }));

@@ -40,12 +40,26 @@ pub struct Workspace {
     pub folders: Vec<PathBuf>,
     /// By URI.
     pub documents: BTreeMap<String, Document>,
-    jobs: Vec<Job>,
+    /// Each with the options of its own project file.
+    jobs: Vec<(Options, Job)>,
     /// The state of each job's files when it was scanned.
-    stamps: HashMap<Vec<PathBuf>, Vec<Stamp>>,
+    stamps: HashMap<Vec<PathBuf>, (Options, Vec<Stamp>)>,
     /// Only those that are open, or that matter to others.
     scans: Vec<Scan>,
-    options: Options,
+}
+
+/// The nearest project file of each folder, or what is wrong with it.
+#[derive(Default)]
+struct Projects(HashMap<PathBuf, Result<Project, String>>);
+
+impl Projects {
+    fn find(&mut self, file: &Path) -> &Result<Project, String> {
+        let read = |folder: &PathBuf| match folder.is_absolute() {
+            true => Project::find(folder).map_err(|error| error.to_string()),
+            false => Ok(Project::default()),
+        };
+        self.0.entry(file.parent().unwrap_or(file).to_owned()).or_insert_with_key(read)
+    }
 }
 
 impl Document {
@@ -65,27 +79,41 @@ impl Document {
 
 impl Workspace {
     /// Looks for new and deleted files, and notices those that have changed on disk.
-    pub fn walk(&mut self) {
-        let mut jobs = Jobs::default();
-        let projects: Vec<&Project> = self.documents.values().map(|document| &document.project).collect();
-        for folder in self.folders.iter().filter(|_| !projects.is_empty()) {
+    /// Returns what is wrong with the project file of an open document.
+    pub fn walk(&mut self) -> Option<String> {
+        let (mut jobs, mut projects, mut fault) = (Jobs::default(), Projects::default(), None);
+        for folder in self.folders.iter().filter(|_| !self.documents.is_empty()) {
             let files = walk::entries(&input::real_folder(folder))
                 .take(MAX_ENTRIES)
                 .filter_map(|entry| entry.ok()?);
             jobs.add_folder(
-                files.filter(|file| projects.iter().all(|project| !project.excludes(file))).collect(),
+                files
+                    .filter(|file| !projects.find(file).as_ref().is_ok_and(|project| project.excludes(file)))
+                    .collect(),
             );
         }
-        for document in self.documents.values().filter(|document| !document.project.excludes(&document.path))
-        {
-            jobs.add_file(&document.path, Origin::Named);
+        for document in self.documents.values_mut() {
+            // A document that was never saved belongs to the first folder.
+            let unsaved = self
+                .folders
+                .first()
+                .filter(|_| !document.path.is_absolute())
+                .map(|folder| folder.join("untitled"));
+            match projects.find(unsaved.as_ref().unwrap_or(&document.path)) {
+                Ok(project) => document.project = project.clone(),
+                Err(message) => (document.project, fault) = (Project::default(), Some(message.clone())),
+            }
+            if !document.project.excludes(&document.path) {
+                jobs.add_file(&document.path, Origin::Named);
+            }
         }
-        self.jobs = jobs.finish();
-        let options = self.documents.values().next().map(Document::options).unwrap_or_default();
-        if std::mem::replace(&mut self.options, options) != self.options {
-            self.stamps.clear();
-        }
+        let with_options = |job: Job| {
+            let project = projects.find(&job.place).as_ref();
+            (project.map(|project| project.complete(Options::default())).unwrap_or_default(), job)
+        };
+        self.jobs = jobs.finish().into_iter().map(with_options).collect();
         self.scan(true);
+        fault
     }
 
     /// Without `looks_at_disk`, only the open documents can have changed.
@@ -100,21 +128,24 @@ impl Workspace {
             Some(document) => Some(Source::new(document.name(), &*document.text)),
             None => input::read(path).ok(),
         };
-        let rescan = |job: &Job| {
-            let stamps: Vec<Stamp> = job.paths.iter().map(stamp).collect();
+        let rescan = |options: &Options, job: &Job| {
+            let stamps = (options.clone(), job.paths.iter().map(stamp).collect());
             (self.stamps.get(&job.paths) != Some(&stamps)).then(|| {
                 let sources: Vec<Source> = job.paths.iter().filter_map(read).collect();
-                let scan = (!sources.is_empty())
-                    .then(|| Scan::new(sources, &job.place.to_string_lossy(), &self.options));
+                let scan =
+                    (!sources.is_empty()).then(|| Scan::new(sources, &job.place.to_string_lossy(), options));
                 (stamps, scan.filter(|scan| !scan.is_unrelated()))
             })
         };
-        let results: Vec<_> =
-            self.jobs.par_iter().map(|job| (looks_at_disk || is_open(job)).then(|| rescan(job))?).collect();
+        let results: Vec<_> = self
+            .jobs
+            .par_iter()
+            .map(|(options, job)| (looks_at_disk || is_open(job)).then(|| rescan(options, job))?)
+            .collect();
 
         let mut earlier: HashMap<String, Scan> =
             self.scans.drain(..).map(|scan| (scan.sources()[0].name().to_owned(), scan)).collect();
-        for (job, result) in self.jobs.iter().zip(results) {
+        for ((_, job), result) in self.jobs.iter().zip(results) {
             let Some((stamps, scan)) = result else {
                 self.scans.extend(job.paths.iter().find_map(|path| earlier.remove(&input::name_of(path))));
                 continue;
@@ -124,7 +155,8 @@ impl Workspace {
         }
         // A job that comes back later has lost its scan.
         if looks_at_disk {
-            self.stamps = self.jobs.iter().filter_map(|job| self.stamps.remove_entry(&job.paths)).collect();
+            self.stamps =
+                self.jobs.iter().filter_map(|(_, job)| self.stamps.remove_entry(&job.paths)).collect();
         }
     }
 

@@ -106,11 +106,14 @@ pub fn settings(project: &Project) -> String {
 /// The flag as it is, or with its value hidden if a link would not keep it.
 pub fn public_flag(component: Component, flag: &str) -> String {
     let command = format!("{component} '{}'", flag.replace('\'', "'\\''"));
-    match flag.split_once('=') {
-        _ if Source::new("", &*command).masked().text() == command => flag.to_owned(),
-        Some((name, _)) => format!("{name}=***"),
-        None => "***".to_owned(),
+    let masked = Source::new("", &*command).masked();
+    let name = flag.split('=').next().unwrap_or_default();
+    // A value may have been typed as a part of the name.
+    let is_name = name.chars().all(|one| one.is_ascii_alphanumeric() || "-_.".contains(one));
+    if !is_name || !masked.text().starts_with(&format!("{component} '{name}")) {
+        return "***".to_owned();
     }
+    if masked.text() == command { flag.to_owned() } else { format!("{name}=***") }
 }
 
 /// The first few names, and how many others there are.

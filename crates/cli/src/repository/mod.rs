@@ -69,6 +69,10 @@ impl Repository {
                 repository.errors.extend(errors);
             }
         }
+        // A file that is named alone gives the same result as it does on the page.
+        let mut own = jobs.iter().filter(|job| job.origin != Origin::Neighbour);
+        repository.together |=
+            own.next().is_some_and(|job| job.origin == Origin::Named) && own.next().is_none();
         repository
     }
 

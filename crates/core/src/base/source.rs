@@ -66,8 +66,9 @@ impl Source {
         Self { name: self.name.clone(), text: text.to_owned(), ..*self }
     }
 
-    pub(crate) fn part(&self, range: std::ops::Range<usize>, lines_before: usize) -> Self {
-        Self { lines_before, ..self.with_text(&self.text[range]) }
+    /// `indent` stands for the start of the part's first line.
+    pub(crate) fn part(&self, range: std::ops::Range<usize>, lines_before: usize, indent: usize) -> Self {
+        Self { lines_before, ..self.with_text(&(" ".repeat(indent) + &self.text[range])) }
     }
 
     /// Moves a source to the front, so that its spans are offsets of its own text, as edits need. It is still read

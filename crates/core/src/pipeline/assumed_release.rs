@@ -85,10 +85,12 @@ impl From<Pass<'_>> for Rejected {
         let minor = context.assumed_minor();
         let mut errors = context.problems.all;
         let doubts = errors.iter().filter(|one| one.code == Code::Unverified).map(|one| one.span).collect();
-        // The `apiVersion` of a document that has none is only a guess.
+        // The `apiVersion` of a document that has none, or only a placeholder, is only a guess.
         let documents = rendered.checked.iter().map(|one| &one.document);
-        let guessed: HashSet<Span> =
-            documents.filter(|one| header(&one.root, "apiVersion").is_null()).map(Document::place).collect();
+        let guessed: HashSet<Span> = documents
+            .filter(|one| header(&one.root, "apiVersion").known_text().is_none())
+            .map(Document::place)
+            .collect();
         let is_about_guess =
             |one: &Problem| one.code == Code::UnsupportedVersion && guessed.contains(&one.span);
         errors.retain(|one| one.severity == Severity::Error && !is_about_guess(one));

@@ -35,7 +35,7 @@ pub use rewrites::Rewrites;
 pub use templates::UNRENDERED;
 
 /// What a skipped document is called if it has no `kind`.
-const NO_KIND: &str = "no kind";
+pub const NO_KIND: &str = "no kind";
 
 /// The finished result, with spans where the public report has lines.
 pub struct Analysis<'a> {

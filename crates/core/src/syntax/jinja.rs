@@ -131,7 +131,7 @@ impl Block {
         Self {
             is_hidden: self.is_hidden || matches!(keyword, "macro" | "call" | "set"),
             is_conditional: self.is_conditional || matches!(keyword, "if" | "for"),
-            depends_on_version: self.depends_on_version || tag.content.to_lowercase().contains("version"),
+            depends_on_version: self.depends_on_version || tag.mentions_version(),
         }
     }
 }
@@ -139,6 +139,12 @@ impl Block {
 impl Tag<'_> {
     fn keyword(&self) -> &str {
         self.content.split(|next: char| !next.is_ascii_alphabetic()).next().unwrap_or_default()
+    }
+
+    /// As in `kube_version` and `kubeVersion`, but not `conversion`.
+    fn mentions_version(&self) -> bool {
+        let mut words = self.content.split(|next: char| !next.is_ascii_alphabetic());
+        words.any(|word| word.to_ascii_lowercase().starts_with("version") || word.contains("Version"))
     }
 
     fn opens_block(&self) -> bool {

@@ -62,7 +62,10 @@ pub fn can_hide_errors(problem: &Problem) -> bool {
         problem.remedy,
         None | Some(Delete(..) | DropItem { .. } | KeepAll(_) | Restore { .. } | Mount { .. })
     );
-    problem.severity == Severity::Error && !changes_settings
+    // A document of a misspelt kind gets only a warning.
+    let is_ignored =
+        problem.code == Code::IgnoredField && matches!(problem.remedy, Some(Remedy::Replace { .. }));
+    (problem.severity == Severity::Error || is_ignored) && !changes_settings
 }
 
 impl<'a> Bench<'a> {
@@ -170,7 +173,8 @@ impl<'a> Bench<'a> {
             let identity @ (group, ..) = new.identity(problem);
             let suspects = of_group.get(&group).map_or(&[][..], Vec::as_slice);
             if remaining.get_mut(&identity).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
-                || !is_error(problem) && suspects.iter().all(|one| one.problem.code != problem.code)
+                || !may_be_error(problem, &after)
+                    && suspects.iter().all(|one| one.problem.code != problem.code)
             {
                 continue;
             }
@@ -212,6 +216,11 @@ fn is_error(problem: &Problem) -> bool {
     problem.severity == Severity::Error
 }
 
+/// Without a version, a new doubt can make an earlier release the assumed one, where it is an error.
+fn may_be_error(problem: &Problem, analysis: &Analysis) -> bool {
+    is_error(problem) || problem.code == Code::Unverified && analysis.assumed_minor().is_some()
+}
+
 impl Candidate<'_> {
     fn uncovers(&self, error: &Problem, before: &Analysis, after: &Analysis) -> bool {
         let is_unchanged = (error.code, &error.message) == (self.problem.code, &self.problem.message);
@@ -221,7 +230,7 @@ impl Candidate<'_> {
                 && error.remedy.is_none()
                 && after.sources.text(error.span) == before.sources.text(self.problem.span);
         self.may_uncover
-            && is_error(error)
+            && may_be_error(error, after)
             && error.code.can_be_ignored()
             && !is_unchanged
             && !is_still_astray

@@ -20,8 +20,7 @@ const LISTED_FILES: usize = 5;
 pub fn input_sets(scans: &[Scan], together: bool) -> Vec<InputSet<'_>> {
     let layout = Layout::of(scans);
     let whole = |number: usize| Member::new(scans, &layout, number, 0..scans[number].pieces.len());
-    let objects: usize =
-        scans.iter().map(|scan| scan.pieces.len() - usize::from(scan.pieces[0].names.is_empty())).sum();
+    let objects: usize = scans.iter().map(Scan::objects).sum();
     let mut sets: Vec<InputSet> = if together && objects <= limits::OBJECTS_IN_ONE_INPUT {
         (0..scans.len()).map(|number| InputSet::new(vec![whole(number)], Vec::new())).collect()
     } else {
@@ -79,13 +78,11 @@ impl<'a, 'l> Graph<'a, 'l> {
                 }
             }
         }
-        // A file that is checked alone gives the same result as it does on the page.
-        let is_alone = scans.iter().filter(|scan| !scan.only_describes_layout()).count() == 1;
         for (number, scan) in scans.iter().enumerate() {
             let clusters: usize = scan.pieces.iter().map(|piece| piece.clusters.len()).sum();
             let is_cut = used_elsewhere.contains(&number)
-                || clusters > 1 && !is_alone
-                || scan.pieces.len() > limits::OBJECTS_IN_ONE_INPUT;
+                || clusters > 1
+                || scan.objects() > limits::OBJECTS_IN_ONE_INPUT;
             match is_cut && !layout.stands_alone(scan) {
                 true => graph.keep_version(number),
                 false => graph.keep_whole(number),
@@ -115,8 +112,14 @@ impl<'a, 'l> Graph<'a, 'l> {
     fn keep_version(&mut self, number: usize) {
         let pieces = &self.scans[number].pieces;
         let named: Vec<usize> = (0..pieces.len()).filter(|piece| pieces[*piece].names_version).collect();
-        let ([owner], ..=limits::OBJECTS_IN_ONE_INPUT) = (named.as_slice(), pieces.len()) else { return };
-        for piece in (0..pieces.len()).filter(|piece| piece != owner && pieces[*piece].clusters.is_empty()) {
+        let ([owner], ..=limits::OBJECTS_IN_ONE_INPUT) = (named.as_slice(), self.scans[number].objects())
+        else {
+            return;
+        };
+        let may_follow = |piece: &usize| {
+            piece != owner && pieces[*piece].has_documents && pieces[*piece].clusters.is_empty()
+        };
+        for piece in (0..pieces.len()).filter(may_follow) {
             if !self.needed.contains(&(number, piece)) {
                 self.add((number, *owner), (number, piece));
             }
@@ -124,27 +127,41 @@ impl<'a, 'l> Graph<'a, 'l> {
     }
 
     fn sets(&self) -> Vec<InputSet<'a>> {
-        let (mut sets, mut covered) = (Vec::new(), HashSet::new());
+        let (mut sets, mut covered, mut used_files) = (Vec::new(), HashSet::new(), HashSet::new());
+        let is_filler = |id: &PieceId| !self.scans[id.0].pieces[id.1].has_documents;
+        let may_be_root = |id: &PieceId| {
+            !is_filler(id) || self.needs.contains_key(id) || self.scans[id.0].pieces.len() == 1
+        };
         // The second round finds what only refers to itself, in a circle.
         let roots = self.pieces().filter(|id| !self.needed.contains(id));
-        for root in roots.chain(self.pieces()) {
-            if !covered.contains(&root) {
-                let reached = self.reached_from(root);
-                sets.push(self.set_of(&reached));
-                covered.extend(reached);
+        for root in roots.chain(self.pieces()).filter(may_be_root) {
+            if covered.contains(&root) {
+                continue;
             }
+            let mut reached = self.reached_from(root);
+            // Only the first set that uses a file gets its unchecked documents, so that they are read once.
+            for number in
+                Vec::from_iter(reached.iter().map(|id| id.0).filter(|number| used_files.insert(*number)))
+            {
+                reached.extend(
+                    (0..self.scans[number].pieces.len()).map(|piece| (number, piece)).filter(is_filler),
+                );
+            }
+            // The root's own file comes first, because the first version in an input is the default for the rest.
+            reached.order_by_key(|id| (id.0 != root.0, *id));
+            reached.dedup();
+            sets.push(self.set_of(&reached));
+            covered.extend(reached);
         }
         sets
     }
 
-    /// The root's own file comes first, because the first version in an input is the default for the rest.
     fn reached_from(&self, root: PieceId) -> Vec<PieceId> {
         let (mut reached, mut seen, mut done) = (vec![root], HashSet::from([root]), 0);
         while let Some(id) = reached.get(done) {
             reached.extend(self.needs.get(id).into_iter().flatten().filter(|next| seen.insert(**next)));
             done += 1;
         }
-        reached.order_by_key(|id| (id.0 != root.0, *id));
         reached
     }
 

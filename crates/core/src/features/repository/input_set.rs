@@ -46,11 +46,13 @@ impl<'a> Member<'a> {
     }
 
     fn sources(&self) -> Vec<Source> {
-        let mut sources = match (self.pieces.first(), self.pieces.last()) {
-            (Some(first), Some(last)) if !self.is_whole() => {
-                vec![self.scan.sources[0].part(first.range.start..last.range.end, first.lines_before)]
-            }
-            _ => self.scan.sources.clone(),
+        let part = |run: &[Piece]| {
+            let range = run[0].range.start..run[run.len() - 1].range.end;
+            self.scan.sources[0].part(range, run[0].lines_before, run[0].indent.unwrap_or(0))
+        };
+        let mut sources = match self.is_whole() {
+            true => self.scan.sources.clone(),
+            false => self.pieces.chunk_by(|_, next| next.indent.is_none()).map(part).collect(),
         };
         for source in &mut sources {
             source.is_partial |= self.is_patch;
@@ -69,7 +71,7 @@ impl<'a> InputSet<'a> {
         };
         let name = match Vec::from_iter(pieces().flat_map(|piece| &piece.clusters).take(2)).as_slice() {
             [only] if !only.name.is_empty() => qualified(only),
-            _ => match members[0].pieces[0].names.first().filter(|_| !members[0].is_whole()) {
+            _ => match pieces().find_map(|piece| piece.names.first()).filter(|_| !members[0].is_whole()) {
                 Some(object) => format!("{} {}", object.kind, qualified(object)),
                 None => members[0].file().to_owned(),
             },
@@ -128,7 +130,7 @@ impl<'a> InputSet<'a> {
         self.members.iter().flat_map(Member::sources).collect()
     }
 
-    /// Like [`check`](crate::check) on the sources followed by `add_ambiguities`, but often without any further work.
+    /// Like `check` on the sources followed by `add_ambiguities`, but often without any further work.
     pub fn check(&self, options: &Options) -> Report {
         let mut report = match self.members.as_slice() {
             [only @ Member { scan: Scan { checked: Some((report, used)), .. }, is_patch: false, .. }]

@@ -8,14 +8,21 @@ use crate::model::{Document, Links, Name, Reference, Relation};
 use crate::pipeline::Analysis;
 use crate::rules::files;
 use crate::rules::files::kinds::{current_kind, kind_named_by};
-use crate::syntax::{jinja, paste};
+use crate::syntax::{Node, jinja, paste};
 
-/// One object with the unchecked documents after it, or all of a file that can't be cut.
+/// An item of a List that starts further in is not cut out, because its part would have to be padded that far.
+const DEEPEST_INDENT: usize = 80;
+
+/// One document, one item of a List, or all of a file that can't be cut.
 #[derive(Default)]
 pub struct Piece {
     /// In bytes of the first source.
     pub range: Range<usize>,
     pub lines_before: usize,
+    /// For an item of a List, how far into its line it starts.
+    pub indent: Option<usize>,
+    /// Whether it has anything that kubeargs reads.
+    pub has_documents: bool,
     /// What others can refer to it by.
     pub names: Vec<Name>,
     pub references: Vec<(Reference, Location)>,
@@ -26,20 +33,14 @@ pub struct Piece {
 pub fn of(analysis: &Analysis, path: &str) -> Vec<Piece> {
     let documents = analysis.documents.iter().map(|document| (document, (document.kind.links)(document)));
     let documents: Vec<(&Document, Links)> = documents.collect();
-    let length = analysis.sources.files().first().map_or(0, |file| file.end());
-    let starts = starts(analysis, &documents).unwrap_or_else(|| vec![0]);
-    let ends = starts[1..].iter().chain([&length]);
-    let piece = |(&start, &end)| Piece {
-        range: start..end,
-        lines_before: if start == 0 { 0 } else { analysis.sources.line(Span::new(start, start)) - 1 },
-        ..Piece::default()
-    };
-    let mut pieces: Vec<Piece> = starts.iter().zip(ends).map(piece).collect();
-    let index = |span: Span| starts.partition_point(|start| *start <= span.start) - 1;
+    let mut pieces = cut(analysis, &documents).unwrap_or_else(|| vec![Piece::default()]);
+    let starts: Vec<usize> = pieces.iter().map(|piece| piece.range.start).collect();
+    let index = |span: Span| starts.partition_point(|start| *start <= span.start).saturating_sub(1);
 
     let mut references = file_references(analysis);
     for (document, links) in documents {
         let piece = &mut pieces[index(document.root.span)];
+        piece.has_documents = true;
         piece.names_version |= document.version_field().is_written();
         piece.clusters.extend(links.object.clone().filter(|_| links.is_cluster));
         piece.names.extend(links.object.or_else(|| name_as_file(document, analysis, path)));
@@ -52,24 +53,50 @@ pub fn of(analysis: &Analysis, path: &str) -> Vec<Piece> {
     pieces
 }
 
-/// `None` unless the file is a plain stream of objects. Other documents depend on the file that they are in.
-fn starts(analysis: &Analysis, documents: &[(&Document, Links)]) -> Option<Vec<usize>> {
+/// `None` unless the file is a plain stream or List of objects. Other documents depend on the file that they are in.
+fn cut(analysis: &Analysis, documents: &[(&Document, Links)]) -> Option<Vec<Piece>> {
     let [file] = analysis.sources.files() else { return None };
-    let text = file.source.text();
-    if analysis.unreadable
-        || jinja::is_template(file.source.name())
-        || !paste::is_yaml_stream(text.trim_start_matches('\u{feff}'))
-    {
+    let (text, content) = (file.source.text(), file.source.text().trim_start_matches('\u{feff}'));
+    let is_plain = paste::is_yaml_stream(content) || content.starts_with('{');
+    let are_objects =
+        documents.iter().all(|(document, links)| document.is_enclosed || links.object.is_some());
+    if analysis.unreadable || jinja::is_template(file.source.name()) || !is_plain || !are_objects {
         return None;
     }
-    let (mut starts, mut previous) = (vec![0], None);
-    for (document, links) in documents.iter().filter(|(document, _)| !document.is_enclosed) {
-        links.object.as_ref()?;
-        if let Some(previous) = previous.replace(document.root.span.start) {
-            starts.push(previous + text.get(previous..document.root.span.start)?.rfind("\n---")? + 1);
-        }
+    // A document inside a string has a stream of its own.
+    let streams = documents.iter().filter_map(|(document, _)| Some(&document.stream.as_ref()?.0));
+    let roots = streams
+        .min_by_key(|roots| roots[0].span.start)
+        .filter(|roots| analysis.sources.locate(roots[0].span).column == 1)?;
+    let piece = |range: Range<usize>, indent| Piece {
+        lines_before: analysis.sources.line(Span::new(range.start, range.start)) - 1,
+        range,
+        indent,
+        ..Piece::default()
+    };
+    if let [list] = &roots[..]
+        && let items @ [_, ..] = list.get("items").items()
+    {
+        let of_item = |item: &Node| {
+            let before = text.get(..item.span.start)?.bytes().rev().take(DEEPEST_INDENT);
+            let indent = before.take_while(|byte| b" -\n".contains(byte)).position(|byte| byte == b'\n')?;
+            is_within(item, item.span).then(|| piece(item.span.start..item.span.end, Some(indent)))
+        };
+        let are_in_order = items.is_sorted_by(|one, next| one.span.end <= next.span.start);
+        return items.iter().map(of_item).collect::<Option<_>>().filter(|_| are_in_order);
     }
-    Some(starts)
+    let mut starts = vec![0];
+    for pair in roots.windows(2) {
+        starts
+            .push(pair[0].span.start + text.get(pair[0].span.start..pair[1].span.start)?.rfind("\n---")? + 1);
+    }
+    starts.push(text.len());
+    Some(starts.windows(2).map(|ends| piece(ends[0]..ends[1], None)).collect())
+}
+
+/// False if an alias brings in a value from elsewhere.
+fn is_within(node: &Node, outer: Span) -> bool {
+    outer.contains(node.span) && node.children().all(|child| is_within(child, outer))
 }
 
 /// A component's own file is known by its kind and its name, because a node has it in another folder.

@@ -161,7 +161,14 @@ impl<'a> Index<'a> {
         if !beside.is_empty() && called(parent(from)).next().is_none() {
             return Outcome::Found(beside);
         }
-        match self.nearest(reference, from, |path| called(path).copied().take(ENOUGH).collect()) {
+        // Many tools have a folder of that name, so one that is not below the config must show what it is for.
+        let fits = |(scan, _): &PieceId| {
+            let folder = parent(&self.scans[*scan].path);
+            ancestors(folder).any(|path| path == parent(from))
+                || files_in(folder).iter().any(|(scan, _)| self.scans[*scan].is_named_file())
+        };
+        match self.nearest(reference, from, |path| called(path).copied().take(ENOUGH).filter(fits).collect())
+        {
             Outcome::Found(found) => Outcome::Found(
                 found.iter().flat_map(|(scan, _)| files_in(parent(&self.scans[*scan].path))).collect(),
             ),

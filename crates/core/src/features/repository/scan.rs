@@ -5,7 +5,7 @@ use super::pieces::{self, Piece};
 use crate::api::{Report, publish};
 use crate::base::go::text::clean_path;
 use crate::base::{Location, Source, Span};
-use crate::model::{Format, Options};
+use crate::model::{Checked, Format, Kind, Options, group_of};
 use crate::pipeline::{self, Analysis, formats};
 use crate::syntax::lines::lines;
 
@@ -21,6 +21,8 @@ pub struct Scan {
     pub(super) kustomization: Option<Kustomization>,
     /// Set if the file mentions a control plane, and may be a template.
     pub(super) template: Option<Template>,
+    /// It has an object of a kind that kubeargs skips, or an installer's configuration, so it is no patch.
+    has_other_purpose: bool,
 }
 
 pub(super) struct Template {
@@ -35,14 +37,18 @@ impl Scan {
     pub fn new(sources: Vec<Source>, path: &str, options: &Options) -> Self {
         let path = clean_path(&path.replace('\\', "/"));
         let kustomization = sources.first().and_then(|source| Kustomization::read(source, &path));
+        let mut has_other_purpose = false;
         let (pieces, checked, template) = if kustomization.is_some() {
             (vec![Piece::default()], None, None)
         } else {
             let analysis = pipeline::run(&sources, options);
+            has_other_purpose = analysis.skipped.iter().any(|(kind, _)| kind != pipeline::NO_KIND)
+                || analysis.invocations.iter().any(|one| !one.is_running)
+                    && !analysis.checked.iter().all(Checked::is_fragment);
             let (pieces, template) = (pieces::of(&analysis, &path), Template::find(&analysis));
             (pieces, Some((publish::problems_only(analysis), options.clone())), template)
         };
-        Self { sources, path, pieces, checked, kustomization, template }
+        Self { sources, path, pieces, checked, kustomization, template, has_other_purpose }
     }
 
     pub fn sources(&self) -> &[Source] {
@@ -56,6 +62,10 @@ impl Scan {
             && self.pieces.iter().all(|piece| piece.names.is_empty())
             && !self.only_describes_layout()
             && !self.may_be_named_file()
+    }
+
+    pub(super) fn objects(&self) -> usize {
+        self.pieces.iter().filter(|piece| !piece.names.is_empty()).count()
     }
 
     pub(super) fn base_name(&self) -> &str {
@@ -77,8 +87,8 @@ impl Scan {
 
     /// The same, if its folder is known to be for such files.
     pub(super) fn may_be_named_file(&self) -> bool {
-        let mut formats = formats::kinds().map(|kind| &kind.format);
-        formats.any(|format| matches!(format, Format::NamedFile { in_own_folder, .. } if in_own_folder(self.base_name())))
+        let accepts = |format: &Format| matches!(format, Format::NamedFile { in_own_folder, .. } if in_own_folder(self.base_name()));
+        self.is_named_file() || !self.has_other_purpose && formats::kinds().any(|kind| accepts(&kind.format))
     }
 }
 
@@ -91,18 +101,30 @@ impl Template {
             None => memchr::memmem::find(text.as_bytes(), b"{{").map(|at| Span::new(at, at + 2))?,
         };
         let has_control_plane = || formats::mentions_document(text) || has_checked_kind(text);
-        (!analysis.checked.iter().all(|one| one.is_fragment()) || has_control_plane()).then(|| Self {
+        (!analysis.checked.iter().all(Checked::is_fragment) || has_control_plane()).then(|| Self {
             first_action: analysis.sources.locate(place),
             is_unreadable: unrendered.is_some(),
         })
     }
 }
 
-/// A template has no tree, so its lines have to tell.
+/// A template has no tree, so its lines have to tell. Its `apiVersion` may itself be an action.
 fn has_checked_kind(text: &str) -> bool {
-    let mut names = lines(text).filter_map(|line| line.entry()).filter(|(key, _)| *key == "kind");
-    let has_group = |group: &str| !group.is_empty() && text.contains(&format!(" {group}/"));
-    let kinds: Vec<_> =
-        formats::kinds().filter(|kind| kind.schema.is_some() && has_group(kind.group)).collect();
-    names.any(|(_, name)| kinds.iter().any(|kind| kind.name == name))
+    let values = |name| {
+        lines(text)
+            .filter_map(|line| line.entry())
+            .filter(move |(key, _)| *key == name)
+            .map(|(_, value)| value)
+    };
+    let is_hidden = values("apiVersion").any(|value| value.starts_with("{{"));
+    let may_have = |kind: &&Kind| {
+        let is_distinctive = kind.name.chars().filter(char::is_ascii_uppercase).count() > 1;
+        is_hidden && is_distinctive
+            || !kind.group.is_empty() && values("apiVersion").any(|value| group_of(value) == kind.group)
+    };
+    let kinds: Vec<&Kind> = formats::kinds()
+        .filter(|kind| kind.schema.is_some() && text.contains(kind.name))
+        .filter(may_have)
+        .collect();
+    values("kind").any(|name| kinds.iter().any(|kind| kind.name == name))
 }

@@ -41,6 +41,12 @@ fn is_only_theirs(name: &str) -> bool {
     name.contains('-') && !catalog::is_flag(name) && !matches!(name, "node-name" | "token-file")
 }
 
+/// Many clients of an API have a `server` and a `token` too.
+fn is_join_address(url: &str, token: &Node) -> bool {
+    let has_own_port = [":6443", ":9345"].iter().any(|port| url.contains(port));
+    url.starts_with("https://") && (has_own_port || token.text_or("").starts_with("K10"))
+}
+
 fn is_config(root: &Node) -> bool {
     let entries = || root.entries().iter().take(ENOUGH);
     let is_args = |entry: &Entry| {
@@ -58,7 +64,9 @@ fn is_config(root: &Node) -> bool {
                     .any(|own| text.starts_with(own))
             }),
             "profile" => texts.any(|text| text == "cis" || text.starts_with("cis-")),
-            "server" => texts.any(|text| text.starts_with("https://")) && root.get("token").is_written(),
+            "server" => {
+                root.get("token").is_written() && texts.any(|url| is_join_address(url, root.get("token")))
+            }
             name => is_only_theirs(name),
         }
     };

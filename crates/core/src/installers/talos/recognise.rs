@@ -3,7 +3,7 @@
 use super::kinds::{API_VERSION, JSON_PATCH, MAIN, OTHER, SCHEMA, type_of, type_within};
 use crate::diagnostic::wording::nearest;
 use crate::model::{Clues, Confidence, Fragment, Match, ReadAs};
-use crate::schema::{Shape, Type};
+use crate::schema::{Field, Shape, Type};
 use crate::syntax::{Entry, Node};
 
 const SECTIONS: [&str; 2] = ["machine", "cluster"];
@@ -104,11 +104,11 @@ fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
             return is_compound && SCHEMA.names().contains_key(&*entry.name);
         };
         let (value, inner) = (&entry.node, SCHEMA.fields_within(&field.of));
-        let has_own_field = value
-            .entries()
-            .iter()
-            .take(FEW)
-            .any(|one| nearest(&one.name, inner.iter().map(|own| own.name)).is_some());
+        let fits = |one: &Entry| {
+            let takes = |own: &&Field| one.node.text().is_none() || !matches!(own.of.shape, Shape::Object(_));
+            nearest(&one.name, inner.iter().filter(takes).map(|own| own.name)).is_some()
+        };
+        let has_own_field = value.entries().iter().take(FEW).any(fits);
         match field.name {
             _ if value.has_any(&["$patch", "$$patch"]) => true,
             "type" => nearest(value.text_or(""), ["controlplane", "init", "join", "worker"]).is_some(),

@@ -59,8 +59,11 @@ pub fn find(context: &mut Context, machine: &Machine) -> Patches {
     let mut patches = Patches { all: Vec::new(), is_complete: true };
     let field = machine.node.at("patches.directory");
     let Some(directory) = field.set_text().map(clean_path) else { return patches };
-    let mut files: Vec<&HostFile> =
-        machine.files.iter().filter(|file| below(&file.path, &directory).is_some()).collect();
+    // A clean path is empty for the working folder.
+    let is_inside = |path: &str| {
+        if directory.is_empty() { !path.starts_with('/') } else { below(path, &directory).is_some() }
+    };
+    let mut files: Vec<&HostFile> = machine.files.iter().filter(|file| is_inside(&file.path)).collect();
     files.order_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     if files.is_empty() {
         patches.is_complete = false;
