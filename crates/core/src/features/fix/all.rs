@@ -175,7 +175,12 @@ impl Run<'_> {
         self.withheld.retain(|(key, _)| fixable.contains(key));
         let identity = |one: &Problem| (self.group_at(one.span.start), one.code, one.message.clone());
         let present: HashSet<_> = bench.before.problems.iter().map(identity).collect();
-        self.uncovered.retain(|one| present.contains(&one.error));
+        // A doubt turns into an error with another message if the fix makes an earlier release the assumed one.
+        let errors = bench.before.problems.iter().filter(|one| one.severity == Severity::Error);
+        let faulty: HashSet<Group> = errors.map(|one| self.group_at(one.span.start)).collect();
+        self.uncovered.retain(|Uncovered { error: error @ (group, code, _), .. }| {
+            present.contains(error) || *code == Code::Unverified && faulty.contains(group)
+        });
     }
 
     fn tasks<'a>(&self, bench: &'a Bench) -> Vec<Task<'a>> {
