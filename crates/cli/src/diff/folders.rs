@@ -1,5 +1,6 @@
 //! Compares each cluster of a folder with itself on another release, or with its other version in a second folder.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use kubeargs_core::{Code, Comparison, Diagnostic, Options, Severity, Source, compare};
@@ -10,6 +11,7 @@ use super::pairing::{self, Pair};
 use crate::args::{DataFormat, DiffArgs};
 use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::repository::walk::KUSTOMIZATIONS;
 use crate::repository::{Findings, Fleet, Input, Repository};
 use crate::{Status, input, output, parallel};
 
@@ -18,6 +20,8 @@ pub struct FleetChange {
     pub clusters: Vec<ClusterChange>,
     /// Those of all clusters, each once, and a note for each template that was not checked.
     pub new_problems: Vec<Diagnostic>,
+    /// What may change a cluster in a way that kubeargs can't see. Each is a noun phrase.
+    pub not_compared: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -85,8 +89,12 @@ pub fn run(args: &DiffArgs, options: &[Options; 2]) -> Result<Status> {
         let is_named = |place: &kubeargs_core::Location| place.file != cluster.name;
         findings.add_for(&cluster.name, is_named, cluster.comparison.new_problems.iter().cloned());
     }
-    let change =
-        FleetChange { clusters, new_problems: [findings.into_diagnostics(), fleet.templates].concat() };
+    let not_compared = old.iter().flat_map(|old| changed_kustomizations([old, &new], folders)).collect();
+    let change = FleetChange {
+        clusters,
+        not_compared,
+        new_problems: [findings.into_diagnostics(), fleet.templates].concat(),
+    };
     output::print(&match args.format {
         DataFormat::Text => {
             let sources: Vec<&Source> = new.sources().map(|(source, _)| source).collect();
@@ -98,6 +106,30 @@ pub fn run(args: &DiffArgs, options: &[Options; 2]) -> Result<Status> {
     })?;
     let breaks = change.clusters.iter().any(|cluster| cluster.verdict == Verdict::Breaks);
     Ok(Status::of(breaks, &new.errors).max(Status::of(false, old.as_ref().map_or(&[], |old| &old.errors))))
+}
+
+/// kustomize is not run, so its inline patches are not applied.
+fn changed_kustomizations(sides: [&Repository; 2], folders: [&Path; 2]) -> Vec<String> {
+    let [old, new] = [0, 1].map(|age| -> BTreeMap<&Path, &str> {
+        let with_path = |(source, _)| {
+            Some((Path::new(Source::name(source)).strip_prefix(folders[age]).ok()?, source.text()))
+        };
+        let may_patch_cluster = |(path, text): &(&Path, &str)| {
+            KUSTOMIZATIONS.iter().any(|name| path.ends_with(name))
+                && text.contains("patch")
+                && ["Cluster", "ControlPlane", "ConfigTemplate"].iter().any(|kind| text.contains(kind))
+        };
+        sides[age].sources().filter_map(with_path).filter(may_patch_cluster).collect()
+    });
+    let changed: BTreeSet<&&Path> =
+        old.keys().chain(new.keys()).filter(|path| old.get(**path) != new.get(**path)).collect();
+    let describe = |path: &&Path| {
+        format!(
+            "the patches in `{}`; compare the output of `kustomize build` to see their effect",
+            path.display()
+        )
+    };
+    changed.into_iter().map(describe).collect()
 }
 
 fn compare_pair(pair: Pair, options: &[Options; 2], project: &Project) -> Option<ClusterChange> {
@@ -153,7 +185,7 @@ fn judge(comparison: &Comparison, all_problems: impl FnOnce() -> Vec<Diagnostic>
         && comparison.risks.is_empty()
         && comparison.new_problems.is_empty()
     {
-        Verdict::Unchanged
+        if comparison.not_compared.is_empty() { Verdict::Unchanged } else { Verdict::NotKnown }
     } else {
         Verdict::Changed
     }

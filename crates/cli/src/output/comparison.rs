@@ -48,7 +48,7 @@ pub fn render(comparison: &Comparison, after: &[Source]) -> String {
     text + &format!("{}, {risks}, {problems}{unchecked}\n", count(changes, "changed flag"))
 }
 
-fn items(title: &str, items: &[String]) -> String {
+pub fn items(title: &str, items: &[String]) -> String {
     let lines: String = items.iter().map(|item| format!("  {}\n", escape_controls(item))).collect();
     if lines.is_empty() { lines } else { format!("{BOLD}{title}:{BOLD:#}\n{lines}\n") }
 }

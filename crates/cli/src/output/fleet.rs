@@ -26,6 +26,7 @@ pub fn change(change: &FleetChange, sources: &[&Source], settings: &str) -> Stri
     for (names, body) in alike(&change.clusters, comparison::changes_and_limits) {
         text += &format!("{BOLD}== {}{BOLD:#}\n{body}", escape_controls(&some_of(&names)));
     }
+    text += &comparison::items("Not compared", &change.not_compared);
     text += &diagnostics::render_by_file(&change.new_problems, sources, &|_| false);
     for (verdict, word, names) in by_verdict(change).filter(|(verdict, ..)| *verdict != Verdict::Unchanged) {
         let style = if verdict == Verdict::Breaks { RED } else { BOLD };
@@ -60,8 +61,11 @@ pub fn alike(
     clusters: &[ClusterChange],
     describe: impl Fn(&Comparison) -> String,
 ) -> Vec<(Vec<&str>, String)> {
-    let has_news =
-        |one: &&ClusterChange| !one.comparison.commands.is_empty() || !one.comparison.risks.is_empty();
+    let has_news = |one: &&ClusterChange| {
+        !one.comparison.commands.is_empty()
+            || !one.comparison.risks.is_empty()
+            || !one.comparison.not_compared.is_empty()
+    };
     let text = |cluster: &ClusterChange| {
         let mut comparison = cluster.comparison.clone();
         // The heading has the cluster's name, and each cluster has its version on another line.

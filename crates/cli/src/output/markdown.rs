@@ -36,6 +36,7 @@ pub fn fleet_change(change: &FleetChange) -> String {
     text +=
         &section("Clusters", verdicts.map(|(_, word, clusters)| format!("**{word}**: {}", names(&clusters))));
     text += &problems("New problems", &change.new_problems);
+    text += &section("Not compared", change.not_compared.iter().map(|item| prose(item)));
     for (clusters, body) in fleet::alike(&change.clusters, changes_and_risks) {
         text += &format!("#### {}\n\n{body}", names(&clusters));
     }

@@ -27,7 +27,7 @@ pub enum Origin {
 }
 
 const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "tf", "j2"];
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// The files of a folder that may have config, except hidden ones and those in `.gitignore`.
 pub fn entries(folder: &Path) -> impl Iterator<Item = Result<Option<PathBuf>, Error>> + use<> {
@@ -112,7 +112,9 @@ fn with_drop_ins(jobs: Vec<Job>) -> Vec<Job> {
     };
     let with_folder: HashSet<PathBuf> = jobs.iter().filter_map(|job| main_file(&job.place)).collect();
     for job in jobs {
-        let file = main_file(&job.place).unwrap_or(job.place.clone());
+        let output =
+            if has_extension(&job.place, "j2") { job.place.with_extension("") } else { job.place.clone() };
+        let file = main_file(&job.place).unwrap_or(output);
         let position = match with_folder.contains(&file) {
             true => *positions.entry(file).or_insert(merged.len()),
             false => merged.len(),

@@ -16,6 +16,9 @@ pub struct Source {
     /// For a part of a file, the lines of the file that come before it.
     #[serde(skip)]
     pub(crate) lines_before: usize,
+    /// The same for the columns of its first line.
+    #[serde(skip)]
+    pub(crate) columns_before: usize,
     /// Its folder shows that it is of a kind that only a name identifies, such as a kubeadm patch.
     #[serde(skip)]
     pub(crate) is_named_file: bool,
@@ -29,6 +32,7 @@ impl Source {
             is_partial: false,
             moved_past: 0,
             lines_before: 0,
+            columns_before: 0,
             is_named_file: false,
         }
     }
@@ -66,9 +70,20 @@ impl Source {
         Self { name: self.name.clone(), text: text.to_owned(), ..*self }
     }
 
-    /// `indent` stands for the start of the part's first line.
-    pub(crate) fn part(&self, range: std::ops::Range<usize>, lines_before: usize, indent: usize) -> Self {
-        Self { lines_before, ..self.with_text(&(" ".repeat(indent) + &self.text[range])) }
+    /// Takes the lines before the range, and the columns before it on its first line.
+    pub(crate) fn part(
+        &self,
+        range: std::ops::Range<usize>,
+        (lines_before, columns): (usize, usize),
+    ) -> Self {
+        let text = &self.text[range];
+        // A block's first line has to stay in line with the others. JSON can start anywhere, and be far into its line.
+        let indent = if text.starts_with('{') { 0 } else { columns };
+        Self {
+            lines_before,
+            columns_before: columns - indent,
+            ..self.with_text(&(" ".repeat(indent) + text))
+        }
     }
 
     /// Moves a source to the front, so that its spans are offsets of its own text, as edits need. It is still read

@@ -129,7 +129,11 @@ impl File<'_> {
         let index = self.index.get_or_init(|| LineIndex::new(text));
         let line = index.starts.partition_point(|&start| start <= offset).max(1);
         let before = |offset| index.characters_before(text, offset);
-        (self.source.lines_before + line, before(offset).saturating_sub(before(index.starts[line - 1])) + 1)
+        let columns_before = if line == 1 { self.source.columns_before } else { 0 };
+        (
+            self.source.lines_before + line,
+            columns_before + before(offset).saturating_sub(before(index.starts[line - 1])) + 1,
+        )
     }
 }
 

@@ -48,11 +48,11 @@ impl<'a> Member<'a> {
     fn sources(&self) -> Vec<Source> {
         let part = |run: &[Piece]| {
             let range = run[0].range.start..run[run.len() - 1].range.end;
-            self.scan.sources[0].part(range, run[0].lines_before, run[0].indent.unwrap_or(0))
+            self.scan.sources[0].part(range, run[0].before)
         };
         let mut sources = match self.is_whole() {
             true => self.scan.sources.clone(),
-            false => self.pieces.chunk_by(|_, next| next.indent.is_none()).map(part).collect(),
+            false => self.pieces.chunk_by(|one, next| !one.is_item && !next.is_item).map(part).collect(),
         };
         for source in &mut sources {
             source.is_partial |= self.is_patch;

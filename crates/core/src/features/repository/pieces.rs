@@ -10,17 +10,15 @@ use crate::rules::files;
 use crate::rules::files::kinds::{current_kind, kind_named_by};
 use crate::syntax::{Node, jinja, paste};
 
-/// An item of a List that starts further in is not cut out, because its part would have to be padded that far.
-const DEEPEST_INDENT: usize = 80;
-
 /// One document, one item of a List, or all of a file that can't be cut.
 #[derive(Default)]
 pub struct Piece {
     /// In bytes of the first source.
     pub range: Range<usize>,
-    pub lines_before: usize,
-    /// For an item of a List, how far into its line it starts.
-    pub indent: Option<usize>,
+    /// How many lines come before it, and how many columns on its first line.
+    pub before: (usize, usize),
+    /// It is an item of a List, so it can't share a source with the next.
+    pub is_item: bool,
     /// Whether it has anything that kubeargs reads.
     pub has_documents: bool,
     /// What others can refer to it by.
@@ -53,45 +51,55 @@ pub fn of(analysis: &Analysis, path: &str) -> Vec<Piece> {
     pieces
 }
 
-/// `None` unless the file is a plain stream or List of objects. Other documents depend on the file that they are in.
+/// `None` unless the file is a plain stream of objects, of Lists and of the components' own files. An installer's other
+/// documents depend on the file that they are in.
 fn cut(analysis: &Analysis, documents: &[(&Document, Links)]) -> Option<Vec<Piece>> {
     let [file] = analysis.sources.files() else { return None };
     let (text, content) = (file.source.text(), file.source.text().trim_start_matches('\u{feff}'));
     let is_plain = paste::is_yaml_stream(content) || content.starts_with('{');
-    let are_objects =
-        documents.iter().all(|(document, links)| document.is_enclosed || links.object.is_some());
-    if analysis.unreadable || jinja::is_template(file.source.name()) || !is_plain || !are_objects {
+    let can_move = |(document, links): &(&Document, Links)| {
+        document.is_enclosed || links.object.is_some() || is_components_file(document)
+    };
+    let has_object = documents.iter().any(|(_, links)| links.object.is_some());
+    if analysis.unreadable
+        || jinja::is_template(file.source.name())
+        || !is_plain
+        || !has_object
+        || !documents.iter().all(can_move)
+    {
         return None;
     }
     // A document inside a string has a stream of its own.
     let streams = documents.iter().filter_map(|(document, _)| Some(&document.stream.as_ref()?.0));
     let roots = streams
-        .min_by_key(|roots| roots[0].span.start)
-        .filter(|roots| analysis.sources.locate(roots[0].span).column == 1)?;
-    let piece = |range: Range<usize>, indent| Piece {
-        lines_before: analysis.sources.line(Span::new(range.start, range.start)) - 1,
-        range,
-        indent,
-        ..Piece::default()
+        .filter(|roots| analysis.sources.locate(roots[0].span).column == 1)
+        .min_by_key(|roots| roots[0].span.start)?;
+    let piece = |range: Range<usize>, is_item| {
+        let start = analysis.sources.locate(Span::new(range.start, range.start));
+        Piece { before: (start.line - 1, start.column - 1), range, is_item, ..Piece::default() }
     };
-    if let [list] = &roots[..]
-        && let items @ [_, ..] = list.get("items").items()
-    {
-        let of_item = |item: &Node| {
-            let before = text.get(..item.span.start)?.bytes().rev().take(DEEPEST_INDENT);
-            let indent = before.take_while(|byte| b" -\n".contains(byte)).position(|byte| byte == b'\n')?;
-            is_within(item, item.span).then(|| piece(item.span.start..item.span.end, Some(indent)))
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (index, root) in roots.iter().enumerate() {
+        let end = match roots.get(index + 1) {
+            Some(next) => root.span.start + text.get(root.span.start..next.span.start)?.rfind("\n---")? + 1,
+            None => text.len(),
         };
-        let are_in_order = items.is_sorted_by(|one, next| one.span.end <= next.span.start);
-        return items.iter().map(of_item).collect::<Option<_>>().filter(|_| are_in_order);
+        let items =
+            if root.get("kind").text_or("").ends_with("List") { root.get("items").items() } else { &[] };
+        let are_apart = items.is_sorted_by(|one, next| one.span.end <= next.span.start)
+            && items.iter().all(|item| item.is_map() && is_within(item, item.span));
+        if items.is_empty() || !are_apart {
+            pieces.push(piece(start..end, false));
+        } else {
+            pieces.extend(items.iter().map(|item| piece(item.span.start..item.span.end, true)));
+        }
+        start = end;
     }
-    let mut starts = vec![0];
-    for pair in roots.windows(2) {
-        starts
-            .push(pair[0].span.start + text.get(pair[0].span.start..pair[1].span.start)?.rfind("\n---")? + 1);
-    }
-    starts.push(text.len());
-    Some(starts.windows(2).map(|ends| piece(ends[0]..ends[1], None)).collect())
+    Some(pieces)
+}
+
+fn is_components_file(document: &Document) -> bool {
+    files::all_kinds().any(|kind| document.is(kind))
 }
 
 /// False if an alias brings in a value from elsewhere.
@@ -101,9 +109,7 @@ fn is_within(node: &Node, outer: Span) -> bool {
 
 /// A component's own file is known by its kind and its name, because a node has it in another folder.
 fn name_as_file(document: &Document, analysis: &Analysis, path: &str) -> Option<Name> {
-    let is_file = analysis.invocations.is_empty()
-        && !document.is_enclosed
-        && files::all_kinds().any(|kind| document.is(kind));
+    let is_file = analysis.invocations.is_empty() && !document.is_enclosed && is_components_file(document);
     is_file.then(|| Name::new(current_kind(document).name, jinja::output_name(base_name(path)), None))
 }
 

@@ -161,10 +161,10 @@ impl<'a> Index<'a> {
         if !beside.is_empty() && called(parent(from)).next().is_none() {
             return Outcome::Found(beside);
         }
-        // Many tools have a folder of that name, so one that is not below the config must show what it is for.
+        // Many tools have a folder of that name, so one that is not next to the config must show what it is for.
         let fits = |(scan, _): &PieceId| {
             let folder = parent(&self.scans[*scan].path);
-            ancestors(folder).any(|path| path == parent(from))
+            ancestors(folder).take(2).any(|path| path == parent(from))
                 || files_in(folder).iter().any(|(scan, _)| self.scans[*scan].is_named_file())
         };
         match self.nearest(reference, from, |path| called(path).copied().take(ENOUGH).filter(fits).collect())

@@ -6,6 +6,7 @@ use super::release::Distribution;
 use super::{hints, recognise, script, settings};
 use crate::model::{Format, Kind};
 use crate::schema::{ArgsField, ArgsForm};
+use crate::syntax::jinja;
 
 pub static CONFIG: Kind = Kind {
     format: Format::Bare,
@@ -32,7 +33,7 @@ pub fn args_at(_: &str, field: &str) -> Option<ArgsField> {
 
 /// For the path of a `config.yaml` or of a drop-in: the folder of the former, and the name of the latter.
 pub fn split_path(path: &str) -> Option<(String, String)> {
-    let path = path.replace('\\', "/");
+    let path = jinja::output_name(path).replace('\\', "/");
     let (folder, rest) = path.rsplit_once("config.yaml")?;
     let is_yaml = |name: &&str| {
         !name.contains('/') && [".yaml", ".yml"].iter().any(|end| name.to_lowercase().ends_with(end))

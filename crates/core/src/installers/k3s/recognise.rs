@@ -41,10 +41,16 @@ fn is_only_theirs(name: &str) -> bool {
     name.contains('-') && !catalog::is_flag(name) && !matches!(name, "node-name" | "token-file")
 }
 
-/// Many clients of an API have a `server` and a `token` too.
-fn is_join_address(url: &str, token: &Node) -> bool {
-    let has_own_port = [":6443", ":9345"].iter().any(|port| url.contains(port));
-    url.starts_with("https://") && (has_own_port || token.text_or("").starts_with("K10"))
+/// Many clients of an API have a `server` and a `token` too, but they have other keys beside them.
+fn is_for_joining(url: &str, root: &Node) -> bool {
+    let token = root.get("token");
+    let is_marked =
+        [":6443", ":9345"].iter().any(|port| url.contains(port)) || token.text_or("").starts_with("K10");
+    let is_own = |entry: &Entry| {
+        setting_of(entry).is_some()
+            || entry.name.contains('_') && settings::find(&entry.name.replace('_', "-")).is_some()
+    };
+    token.is_written() && (is_marked || root.entries().iter().take(ENOUGH).all(is_own))
 }
 
 fn is_config(root: &Node) -> bool {
@@ -64,9 +70,7 @@ fn is_config(root: &Node) -> bool {
                     .any(|own| text.starts_with(own))
             }),
             "profile" => texts.any(|text| text == "cis" || text.starts_with("cis-")),
-            "server" => {
-                root.get("token").is_written() && texts.any(|url| is_join_address(url, root.get("token")))
-            }
+            "server" => texts.any(|url| url.starts_with("https://") && is_for_joining(url, root)),
             name => is_only_theirs(name),
         }
     };

@@ -83,8 +83,9 @@ fn confidence_as_main(root: &Node) -> Option<Confidence> {
     let has_version = root.get("version").is(API_VERSION) && root.has_any(&SECTIONS);
     let is_mostly_own = own >= foreign || has_flags && foreign < MOST_SLIPS;
     let is_telling = |entry: &Entry| {
-        nearest(&entry.name, SECTIONS)
-            .is_some_and(|section| has_telling_field(&entry.node, type_within(main, section), section))
+        nearest(&entry.name, SECTIONS).is_some_and(|section| {
+            has_telling_field(&entry.node, type_within(main, section), section, foreign == 0)
+        })
     };
     let is_sure = has_version || has_flags || root.entries().iter().take(FEW).any(is_telling);
     (has_version || own > 0 && is_mostly_own).then_some(if is_sure {
@@ -94,8 +95,9 @@ fn confidence_as_main(root: &Node) -> Option<Confidence> {
     })
 }
 
-/// Whether a section has a field that other programs are unlikely to have in the same place.
-fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
+/// Whether a section has a field that other programs are unlikely to have in the same place. Text in place of a map
+/// counts only if `is_all_own`, which says that no key of the document is foreign.
+fn has_telling_field(node: &Node, of: &'static Type, section: &str, is_all_own: bool) -> bool {
     node.entries().iter().take(FEW).any(|entry| {
         let fields = SCHEMA.fields_within(of);
         let is_compound = entry.name.contains(char::is_uppercase) && &*entry.name != "clusterName";
@@ -105,7 +107,9 @@ fn has_telling_field(node: &Node, of: &'static Type, section: &str) -> bool {
         };
         let (value, inner) = (&entry.node, SCHEMA.fields_within(&field.of));
         let fits = |one: &Entry| {
-            let takes = |own: &&Field| one.node.text().is_none() || !matches!(own.of.shape, Shape::Object(_));
+            let takes = |own: &&Field| {
+                is_all_own || one.node.text().is_none() || !matches!(own.of.shape, Shape::Object(_))
+            };
             nearest(&one.name, inner.iter().filter(takes).map(|own| own.name)).is_some()
         };
         let has_own_field = value.entries().iter().take(FEW).any(fits);
