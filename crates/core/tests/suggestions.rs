@@ -1,44 +1,10 @@
-#[path = "support/completion.rs"]
-mod completion;
+//! What completion offers and writes in each syntax.
 
-use kubeargs_core::{Options, Source, Suggestions, suggest};
+#[path = "support/offers.rs"]
+mod offers;
 
-const CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n";
-const OLD_CLUSTER: &str = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n";
-const KIND: &str = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";
-const ARGS: &str = "apiServer:\n  extraArgs:\n";
-
-/// `^` marks the cursor.
-fn at(text: &str, version: &str) -> Suggestions {
-    let mut options = Options::default();
-    options.kubernetes_version = version.parse().ok();
-    completion::suggest_at(&text.replace('^', ""), text.find('^').unwrap(), &options)
-}
-
-fn offers(text: &str, version: &str, label: &str) -> bool {
-    at(text, version).items.iter().any(|item| item.label == label && item.completion.is_some())
-}
-
-fn labels(text: &str) -> Vec<String> {
-    at(text, "").items.into_iter().filter(|item| item.completion.is_some()).map(|item| item.label).collect()
-}
-
-/// Each case is the text after `start`, the label to accept, and what that text becomes. Two `^` mark a selection.
-#[track_caller]
-fn check(start: &str, cases: &[(&str, &str, &str)]) {
-    for (typed, label, expected) in cases {
-        let text = format!("{start}{typed}");
-        let item = at(&text, "").items.into_iter().find(|item| item.label == *label);
-        let found =
-            item.and_then(|item| item.completion).unwrap_or_else(|| panic!("no `{label}` in\n{text}"));
-        let (mut result, cursor) = completion::apply(&text.replace('^', ""), text.find('^').unwrap(), &found);
-        if found.selected > 0 {
-            result.insert(cursor + found.selected, '^');
-        }
-        result.insert(cursor, '^');
-        assert_eq!(result, format!("{start}{expected}"));
-    }
-}
+use kubeargs_core::{Options, Source, suggest};
+use offers::{ARGS, CLUSTER, KIND, OLD_CLUSTER, at, check, labels, offers};
 
 #[test]
 fn flag_names_follow_the_component_and_the_release() {
@@ -80,20 +46,6 @@ fn the_word_under_the_cursor_is_described() {
             "in 1.29 to 1.37 (measured up to 1.34)"
         ]
     );
-}
-
-#[test]
-fn a_kind_cluster_and_its_patches_have_their_own_suggestions() {
-    let cluster = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";
-    assert!(offers(&format!("{cluster}nodes:\n- role: worker\n  ex^"), "", "extraMounts"));
-    assert!(offers(&format!("{cluster}nodes:\n- role: ^"), "", "worker"));
-    assert!(offers(&format!("{cluster}featureGates:\n  Ima^"), "", "ImageVolume"));
-    let patch = format!("{cluster}kubeadmConfigPatches:\n- |\n  kind: ClusterConfiguration\n");
-    assert!(offers(&format!("{patch}  api^\nnodes: []\n"), "", "apiServer"));
-    assert!(offers(&format!("{patch}  scheduler:\n    extraArgs:\n      lea^"), "", "leader-elect"));
-    assert!(offers(&format!("{patch}  ---\n  kind: KubeletConfiguration\n  max^"), "", "maxPods"));
-    assert!(!offers(&format!("{patch}  featureGates:\n    Ima^"), "", "ImageVolume"));
-    assert!(offers(&format!("{patch}networking:\n  ip^"), "", "ipFamily"));
 }
 
 #[test]
@@ -259,117 +211,6 @@ fn a_header_can_be_written_from_nothing() {
         ["kubeadm.k8s.io/v1beta4"]
     );
     assert_eq!(labels(&format!("{KIND}kubeadmConfigPatches:\n- |\n  kind: ^")).len(), 5);
-}
-
-#[test]
-fn each_installer_gets_its_own_form_of_flags() {
-    let cluster_api = |version| {
-        format!(
-            "apiVersion: bootstrap.cluster.x-k8s.io/{version}\nkind: KubeadmConfig\nspec:\n  joinConfiguration:\n    nodeRegistration:\n      kubeletExtraArgs:\n        "
-        )
-    };
-    check(&cluster_api("v1beta1"), &[("^", "v", "v: \"^\"")]);
-    check(&cluster_api("v1beta2"), &[("^", "v", "- name: v\n          value: \"^\"")]);
-    let patch = |image| {
-        format!(
-            "{KIND}nodes:\n- image: kindest/node:{image}\nkubeadmConfigPatches:\n- |\n  kind: ClusterConfiguration\n  scheduler:\n    extraArgs:\n      "
-        )
-    };
-    check(&patch("v1.33.0"), &[("^", "v", "v: \"^\"")]);
-    check(
-        &patch("v1.36.0"),
-        &[
-            ("^", "v", "- name: v\n        value: \"^\""),
-            ("profiling: a\n      ^", "v", "profiling: a\n      v: \"^\""),
-        ],
-    );
-    check(
-        "services:\n  kube-api:\n    ",
-        &[
-            ("extra_args:\n      ^", "v", "extra_args:\n      v: \"^\""),
-            ("extra_args_array:\n      ^", "api-audiences", "extra_args_array:\n      api-audiences:^"),
-            (
-                "extra_args_array:\n      authorization-mode: [^]",
-                "Node",
-                "extra_args_array:\n      authorization-mode: [Node^]",
-            ),
-            (
-                "secrets_encryption_config:\n      custom_config:\n        r^",
-                "resources",
-                "secrets_encryption_config:\n      custom_config:\n        resources:^",
-            ),
-        ],
-    );
-}
-
-#[test]
-fn k3s_gets_entries_and_keys_that_have_a_value() {
-    check(
-        "cluster-init: true\n",
-        &[
-            ("kubelet-arg:\n  - max-^\n", "max-pods", "kubelet-arg:\n  - max-pods=^\n"),
-            ("kubelet-arg:\n  ^\n", "max-pods", "kubelet-arg:\n  - max-pods=^\n"),
-            ("kubelet-arg+: [\"--max-^\"]\n", "max-pods", "kubelet-arg+: [\"--max-pods=^\"]\n"),
-            ("kubelet-arg: max-^=3\n", "max-pods", "kubelet-arg: max-pods^=3\n"),
-            (
-                "kube-apiserver-arg:\n- authorization-mode+=We^\n",
-                "Webhook",
-                "kube-apiserver-arg:\n- authorization-mode+=Webhook^\n",
-            ),
-            ("secrets-^\n", "secrets-encryption", "secrets-encryption: ^true^\n"),
-            ("kube-sch^\n", "kube-scheduler-arg", "kube-scheduler-arg: [^]\n"),
-        ],
-    );
-    check(
-        "k3s server ",
-        &[
-            ("--kubelet-arg=max-^", "max-pods", "--kubelet-arg=max-pods=^"),
-            ("--kube-proxy-arg 'proxy-mode=ip^'", "ipvs", "--kube-proxy-arg 'proxy-mode=ipvs^'"),
-        ],
-    );
-    assert!(!offers("kubelet-arg:\ndi^\n  - v=2\n", "1.34", "disable"));
-    assert!(offers("etcd-arg:\n- ^", "1.34", "quota-backend-bytes"));
-    assert!(!offers("etcd-arg:\n- ^", "1.34", "cert-file"));
-    assert!(offers("cni: cilium\npro^", "1.34", "profile"));
-    assert!(!offers("cluster-init: true\npro^", "1.34", "profile"));
-    assert!(!offers("cni: cilium\npri^", "1.33.4", "prime"));
-}
-
-#[test]
-fn terraform_gets_blocks_and_attributes() {
-    check(
-        "resource \"rancher2_cluster\" \"a\" { // why\n rke_config {\n  services {\n   kube_api {\n    ",
-        &[
-            ("audit^\n", "audit_log", "audit_log {\n      ^\n    }\n"),
-            ("extra^\n", "extra_args", "extra_args = {\n      ^\n    }\n"),
-            ("always^\n", "always_pull_images", "always_pull_images = ^false^\n"),
-            (
-                "extra_args = { v = \"#\", pro^ }",
-                "profiling",
-                "extra_args = { v = \"#\", profiling = \"^\" }",
-            ),
-            (
-                "extra_args = merge(var.a, { \"profiling\" = ^ })",
-                "true",
-                "extra_args = merge(var.a, { \"profiling\" = \"true\"^ })",
-            ),
-            (
-                "extra_args_array {\nname = \"api^\"",
-                "api-audiences",
-                "extra_args_array {\nname = \"api-audiences\"^",
-            ),
-            (
-                "extra_args_array {\nvalue = [^]\nname = \"authorization-mode\"",
-                "Node",
-                "extra_args_array {\nvalue = [\"Node\"^]\nname = \"authorization-mode\"",
-            ),
-            (
-                "secrets_encryption_config {\ncustom_config = <<EOF\nr^\nEOF\n",
-                "resources",
-                "secrets_encryption_config {\ncustom_config = <<EOF\nresources:^\nEOF\n",
-            ),
-        ],
-    );
 }
 
 #[test]
@@ -564,21 +405,6 @@ fn a_name_after_the_cursor_is_kept() {
 }
 
 #[test]
-fn the_first_service_shows_that_a_text_is_a_cluster_yml() {
-    check(
-        "cluster_name: a\nservices:\n  ",
-        &[
-            ("kube-^", "kube-api", "kube-api:^"),
-            ("kubel^:", "kubelet", "kubelet^:"),
-            ("kube-c^\n  etcd: {}", "kube-controller", "kube-controller:^\n  etcd: {}"),
-        ],
-    );
-    assert!(offers("services:\n  kube-^", "", "kube-api"));
-    assert_eq!(labels("services:\n  web^"), [""; 0]);
-    assert_eq!(labels("services:\n  kube-state-metrics:\n    image: a\n^"), [""; 0]);
-}
-
-#[test]
 fn a_patch_file_is_not_offered_a_header() {
     let count = |name, text: &str| {
         let column = text.lines().last().unwrap_or_default().len() + 1;
@@ -605,95 +431,4 @@ fn offers_stay_within_their_document() {
     }
     let indented = "  kind: InitConfiguration\n  ^\n  ---\n  kind: ClusterConfiguration";
     assert!(offers(indented, "", "nodeRegistration") && !offers(indented, "", "networking"));
-}
-
-#[test]
-fn the_wrappers_of_k3s_and_rke2_offer_fields_settings_and_flags() {
-    let rancher = "apiVersion: provisioning.cattle.io/v1\nkind: Cluster\nspec:\n  rkeConfig:\n";
-    let terraform = "resource \"rancher2_cluster_v2\" \"a\" {\n  rke_config {\n";
-    let rke2 = "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: RKE2ControlPlane\nspec:\n";
-    let k3s = "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: KThreesControlPlane\nspec:\n";
-    let drop_in = "  files:\n  - path: /etc/rancher/rke2/config.yaml.d/a.yaml\n    content: |\n      kubelet-arg:\n      - root^";
-    let cases = [
-        (rancher, "    machineG^", "machineGlobalConfig"),
-        (rancher, "    machineGlobalConfig:\n      kubelet^", "kubelet-arg"),
-        (rancher, "    machineGlobalConfig:\n      kube-apiserver-arg:\n      - event^", "event-ttl"),
-        (rancher, "    machineSelectorConfig:\n    - config:\n        kubelet-arg: [root^]", "root-dir"),
-        (terraform, "    machine_g^", "machine_global_config"),
-        (
-            terraform,
-            "    machine_global_config = <<-EOT\n      kubelet-arg:\n      - root^\n    EOT\n",
-            "root-dir",
-        ),
-        (terraform, "    machine_global_config = yamlencode({\n      kubelet^\n    })\n", "kubelet-arg"),
-        (
-            terraform,
-            "    machine_global_config = yamlencode({\n      kubelet-arg = [\"root^\"]\n    })\n",
-            "root-dir",
-        ),
-        (rke2, "  serverConfig:\n    kubeS^", "kubeScheduler"),
-        (rke2, "  serverConfig:\n    kubeScheduler:\n      extraArgs:\n      - leader^", "leader-elect"),
-        (rke2, drop_in, "root-dir"),
-        (
-            k3s,
-            "  kthreesConfigSpec:\n    serverConfig:\n      kubeAPIServerArg:\n      - event^",
-            "event-ttl",
-        ),
-    ];
-    let missing = cases.iter().filter(|(start, typed, label)| !offers(&format!("{start}{typed}"), "", label));
-    assert_eq!(Vec::from_iter(missing), [&("", "", ""); 0]);
-
-    let on_rke2 = rancher.replace("spec:\n", "spec:\n  kubernetesVersion: v1.33.4+rke2r1\n");
-    let settings = format!("{on_rke2}    machineGlobalConfig:\n      c^");
-    assert!(
-        offers(&settings, "", "cni")
-            && !offers(&settings, "", "flannel-backend")
-            && !offers(&settings, "", "token")
-    );
-
-    let hovered =
-        at(&format!("{rancher}    machineGlobalConfig:\n      kube-apiserver-arg: [event^-ttl=2h]"), "");
-    assert!(hovered.items.iter().any(|item| item.label == hovered.word && !item.facts.is_empty()));
-}
-
-#[test]
-fn talos_offers_follow_its_own_release() {
-    let old = "machine:\n  install:\n    image: registry.example/installer:v1.11.2\n";
-    assert!(offers("machine:\n  install:\n    disk: /dev/sda\n    gr^", "", "grubUseUKICmdline"));
-    assert!(!offers(&format!("{old}    gr^"), "", "grubUseUKICmdline"));
-    assert!(offers("machine:\n  kube^", "", "kubelet"));
-    assert!(offers("machine:\n  type: ^", "", "controlplane"));
-    assert!(offers("apiVersion: v1alpha1\nkind: HostnameConfig\nho^", "", "hostname"));
-    assert!(offers(
-        "apiVersion: v1alpha1\nkind: KubeSchedulerConfig\nextraArgs:\n  lea^",
-        "",
-        "leader-elect"
-    ));
-    assert!(offers("apiVersion: v1alpha1\nkind: KubeletConfig\nconfig:\n  max^", "", "maxPods"));
-    assert!(offers("cluster:\n  apiServer:\n    auditPolicy:\n      ru^", "", "rules"));
-}
-
-#[test]
-fn what_talos_refuses_is_described_but_not_offered() {
-    let (args, config) =
-        ("cluster:\n  apiServer:\n    extraArgs:\n      ", "machine:\n  kubelet:\n    extraConfig:\n      ");
-    assert!(
-        offers(&format!("{args}etcd-^"), "", "etcd-prefix")
-            && !offers(&format!("{args}etcd-^"), "", "etcd-servers")
-    );
-    assert!(
-        offers(&format!("{config}po^"), "", "podPidsLimit") && !offers(&format!("{config}po^"), "", "port")
-    );
-    assert!(offers(&format!("{args}oidc^"), "", "oidc-client-id"));
-    assert!(!offers(
-        "apiVersion: v1alpha1\nkind: KubeAPIServerConfig\nextraArgs:\n  oidc^",
-        "",
-        "oidc-client-id"
-    ));
-    for (flag, note) in
-        [("etcd-servers", "Talos does not allow it"), ("feature-gates", "Talos adds your items to its own")]
-    {
-        let found = at(&format!("{args}{flag}^: a"), "");
-        assert_eq!(found.items.iter().find(|item| item.label == flag).unwrap().facts.last().unwrap(), note);
-    }
 }
