@@ -93,14 +93,7 @@ pub fn by_file(report: &Report, repository: &Repository) -> String {
 /// Names the project file, because it changes results without a trace on the command line.
 pub fn settings(project: &Project) -> String {
     let path = project.path.as_ref().map(|path| path.to_string_lossy());
-    path.map(|path| {
-        format!(
-            "{DIM}Settings: {}{DIM:#}
-",
-            escape_controls(&path)
-        )
-    })
-    .unwrap_or_default()
+    path.map(|path| format!("{DIM}Settings: {}{DIM:#}\n", escape_controls(&path))).unwrap_or_default()
 }
 
 /// The flag as it is, or with its value hidden if a link would not keep it.

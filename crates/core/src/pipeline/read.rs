@@ -6,7 +6,7 @@ use super::commands::Commands;
 use super::fragment::{self, Language};
 use super::nothing_recognised::{self, Log};
 use super::pastes::Setting;
-use super::{cloud_init, formats, misspelt_kind, terraform};
+use super::{cloud_init, formats, misspelt_kind, templates, terraform};
 use crate::base::{Cost, Order, Source, Sources, Span, limits};
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::installers;
@@ -117,11 +117,8 @@ impl Reader<'_> {
 
     fn read_file(&mut self, source: &Source, start: usize) {
         let (name, text) = (source.base_name(), source.text());
-        if self.sources.files().len() > 1
-            && self.read_named(name, source.is_named_file, || {
-                Node::string(Span::new(start, start + text.len()), text)
-            })
-        {
+        let content = || templates::known_content(name, &Excerpt::copy(text, start));
+        if self.sources.files().len() > 1 && self.read_named(name, source.is_named_file, content) {
             return;
         }
         if let Some(at) = text.find('\0') {

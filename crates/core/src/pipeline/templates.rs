@@ -4,7 +4,7 @@ use super::read::Reader;
 use crate::base::Span;
 use crate::diagnostic::{Code, Problem, Problems, Severity, UncheckedKind};
 use crate::syntax::jinja::{self, Conditional};
-use crate::syntax::{Excerpt, paste};
+use crate::syntax::{Excerpt, Node, Value, paste};
 
 pub const UNRENDERED: &str = "nothing was checked: this is a template that has not been rendered yet";
 
@@ -49,6 +49,16 @@ impl Reader<'_> {
             self.problems.not_checked(UncheckedKind::Document, span, what);
         }
         self.input.conditional.extend(flat.conditional);
+    }
+}
+
+/// The text of a file that only its name identifies, such as a kubeadm patch. It is null if statements generate it.
+pub fn known_content(name: &str, file: &Excerpt) -> Node {
+    let span = file.span(0, file.text.len());
+    let has_jinja = jinja::is_template(name) && ["{%", "{#"].iter().any(|mark| file.text.contains(mark));
+    match has_jinja || paste::unrendered(file).is_some() {
+        true => Node::new(span, Value::Null),
+        false => Node::string(span, &file.text),
     }
 }
 

@@ -87,7 +87,7 @@ fn read(context: &mut Context, file: &HostFile, machine: &Machine, patches: &mut
     let content = parsed.and_then(|_| file.read(&context.sources, &mut context.problems, true));
     let (Some((target, patch_type)), Some(content)) = (parsed, content) else {
         patches.is_complete = false;
-        let message = "this patch's content is not in the input, and may change what kubeadm writes";
+        let message = "this patch is not checked, because its final content is not in the input; it may change the flags";
         context.problems.at(Code::Unresolved, path, message);
         return context.problems.not_checked(
             UncheckedKind::Patch,
