@@ -150,12 +150,14 @@ test("text that the browser can't store gets a warning, and Back still has it", 
   await app.choose("Examples", /Terraform/);
   await page.goBack();
   await expect(app.tabs).toHaveText(["untitled", "large.yaml"]);
+  // This reloads the tab, because Chromium can crash if a context is closed just after a tab asked to close.
   const asked = page.waitForEvent("dialog");
-  await page.close({ runBeforeUnload: true });
+  const reloaded = page.reload();
   const dialog = await asked;
   expect(dialog.type()).toBe("beforeunload");
-  // Chromium can crash if it is shut down while the dialog is open.
-  await dialog.dismiss();
+  await dialog.accept();
+  await reloaded;
+  await app.checked();
 });
 
 test("text that was pasted over comes back after a reload", async ({ app, page }) => {
