@@ -142,7 +142,6 @@ fn costly_templates_stop_within_a_small_stack() {
         let deepest = ["{{ if 0 }}", &branches, "{{ else }}{{ ", &operand, " }}{{ end }}"].concat();
         assert_eq!(run(&deepest, "{}"), Ok("true".into()));
     };
-    // 1 MiB is the stack of wasm. Without optimisation, `gotmpl` needs about 15 KB for each nested block.
-    let stack_bytes = if cfg!(debug_assertions) { 4 << 20 } else { 1 << 20 };
-    std::thread::Builder::new().stack_size(stack_bytes).spawn(test).unwrap().join().unwrap();
+    // 1 MiB is the stack of wasm.
+    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
 }
