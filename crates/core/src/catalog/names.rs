@@ -46,7 +46,11 @@ pub(super) fn rows_of(kind: &str, name: &str) -> &'static [Name] {
 
 impl Program {
     pub fn name(self, kind: NameKind, name: &str) -> Result<&'static Name, Absence> {
-        let rows = rows_of(self.own_kind(kind), name);
+        self.among(rows_of(self.own_kind(kind), name), kind, name)
+    }
+
+    /// Picks this release's row from all the rows of a name.
+    fn among(self, rows: &'static [Name], kind: NameKind, name: &str) -> Result<&'static Name, Absence> {
         let releases = rows.iter().fold(Releases::default(), |all, row| all.union(row.releases));
         if let Some(etcd) = self.etcd {
             return rows.iter().find(|row| row.releases.lists(etcd.index)).ok_or(etcd.absence(releases));
@@ -60,7 +64,7 @@ impl Program {
         let own = self.own_kind(kind);
         let rest = &NAMES[NAMES.partition_point(|row| row.kind < own)..];
         let groups = rest[..rest.partition_point(|row| row.kind == own)].chunk_by(|a, b| a.name == b.name);
-        groups.filter_map(move |rows| self.name(kind, rows[0].name).ok())
+        groups.filter_map(move |rows| self.among(rows, kind, rows[0].name).ok())
     }
 
     /// The value that a feature gate is locked to, if any.
