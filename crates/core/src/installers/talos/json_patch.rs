@@ -1,5 +1,7 @@
 //! JSON patches. Each operation is checked as the part of the main document that it writes.
 
+use std::collections::HashSet;
+
 use super::decode::{Check, decode, map_children};
 use super::kinds::{JSON_PATCH, MAIN, default_subnet, type_of, type_within};
 use super::layer::Layer;
@@ -115,6 +117,26 @@ fn printed(node: &Node) -> Node {
     }
 }
 
+/// For each operation, whether a later one replaces or removes what it writes. Talos decodes only the result.
+fn undone_operations(items: &[Node]) -> Vec<bool> {
+    let (mut later, mut undone) = (HashSet::new(), vec![false; items.len()]);
+    for (index, item) in items.iter().enumerate().rev() {
+        let (op, path) = (item.get("op").text_or(""), item.get("path").text_or(""));
+        let parents = path.match_indices('/').take(limits::NESTING).map(|(at, _)| &path[..at]);
+        undone[index] =
+            written_value(item).is_written() && parents.chain([path]).any(|path| later.contains(path));
+        match op {
+            "copy" | "move" => later.clear(),
+            // Positions shift as a list changes.
+            "add" | "remove" | "replace" if path.starts_with('/') && !path.split('/').any(is_position) => {
+                _ = later.insert(path)
+            }
+            _ => {}
+        }
+    }
+    undone
+}
+
 pub fn check(layer: &Layer, context: &mut Context) {
     let (document, release) = (layer.sources[0], layer.release);
     let text = context.sources.text(document.root.span);
@@ -133,7 +155,8 @@ pub fn check(layer: &Layer, context: &mut Context) {
             "this JSON patch needs a file of its own, because Talos reads nothing else from such a file";
         context.problems.add(Code::InvalidValue, document.place(), message);
     }
-    for item in document.root.items() {
+    let undone = undone_operations(document.root.items());
+    for (item, is_undone) in document.root.items().iter().zip(undone) {
         // The value is checked below, as what its path makes it.
         let fields = map_children(item, &mut |key, node| {
             Some(if key == "value" { Node { value: Value::Null, ..*node } } else { node.clone() })
@@ -156,6 +179,7 @@ pub fn check(layer: &Layer, context: &mut Context) {
                         "`-` is the end of a list, where one can only add",
                     );
                 }
+                (Some(_), _) if is_undone => {}
                 (Some((tree, _)), _) => Check { context, release, consumer }.document(MAIN.name, &tree),
                 (None, Some(text)) => {
                     let problem =

@@ -14,6 +14,7 @@ mod json_patch;
 mod kinds;
 mod layer;
 mod merge;
+mod pods;
 mod recognise;
 mod release;
 mod validate;
@@ -64,6 +65,7 @@ impl Installer for Talos {
         for config in configs {
             validate::check(&config, context);
             let mut own = Rendered::from(commands::all(&config, context));
+            pods::check(&config, &own.invocations, &mut context.problems);
             embedded::check(&config, &mut own, context);
             rendered.append(own);
         }
