@@ -18,7 +18,7 @@ pub fn check(context: &mut RuleContext) {
         Component::ControllerManager if minor >= 32 => context.require(
             "cloud-provider",
             |name| name == "external",
-            "must be `external`, because there are no built-in providers",
+            "must be `external` in a release without built-in providers",
         ),
         Component::ControllerManager if line.value("cloud-provider") == Some("external") => {
             provider(context, "external-cloud-volume-plugin");

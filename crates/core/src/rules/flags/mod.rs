@@ -9,6 +9,7 @@ pub mod defaults;
 pub mod deprecated;
 mod emulation;
 mod etcd;
+mod folded;
 pub mod gates;
 mod items;
 pub mod lock_out;
@@ -33,6 +34,7 @@ const RULES: &[fn(&mut RuleContext)] = &[
     unknown::check,
     unresolved::check,
     values::check,
+    folded::check,
     items::check,
     gates::check,
     emulation::check,
