@@ -1,17 +1,17 @@
 //! Compares each cluster of a folder with itself on another release, or with its other version in a second folder.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use kubeargs_core::{Code, Comparison, Diagnostic, Options, Severity, Source, compare};
+use kubeargs_core::{
+    Code, Comparison, Diagnostic, Options, Severity, Source, Unchecked, UncheckedKind, compare,
+};
 use serde::Serialize;
 
-use super::has_error;
 use super::pairing::{self, Pair};
+use super::{has_error, kustomize};
 use crate::args::{DataFormat, DiffArgs};
 use crate::error::{Error, Result};
 use crate::project::Project;
-use crate::repository::walk::KUSTOMIZATIONS;
 use crate::repository::{Findings, Fleet, Input, Repository};
 use crate::{Status, input, output, parallel};
 
@@ -89,7 +89,7 @@ pub fn run(args: &DiffArgs, options: &[Options; 2]) -> Result<Status> {
         let is_named = |place: &kubeargs_core::Location| place.file != cluster.name;
         findings.add_for(&cluster.name, is_named, cluster.comparison.new_problems.iter().cloned());
     }
-    let not_compared = old.iter().flat_map(|old| changed_kustomizations([old, &new], folders)).collect();
+    let not_compared = old.iter().flat_map(|old| kustomize::changed_patches([old, &new], folders)).collect();
     let change = FleetChange {
         clusters,
         not_compared,
@@ -106,30 +106,6 @@ pub fn run(args: &DiffArgs, options: &[Options; 2]) -> Result<Status> {
     })?;
     let breaks = change.clusters.iter().any(|cluster| cluster.verdict == Verdict::Breaks);
     Ok(Status::of(breaks, &new.errors).max(Status::of(false, old.as_ref().map_or(&[], |old| &old.errors))))
-}
-
-/// kustomize is not run, so its inline patches are not applied.
-fn changed_kustomizations(sides: [&Repository; 2], folders: [&Path; 2]) -> Vec<String> {
-    let [old, new] = [0, 1].map(|age| -> BTreeMap<&Path, &str> {
-        let with_path = |(source, _)| {
-            Some((Path::new(Source::name(source)).strip_prefix(folders[age]).ok()?, source.text()))
-        };
-        let may_patch_cluster = |(path, text): &(&Path, &str)| {
-            KUSTOMIZATIONS.iter().any(|name| path.ends_with(name))
-                && text.contains("patch")
-                && ["Cluster", "ControlPlane", "ConfigTemplate"].iter().any(|kind| text.contains(kind))
-        };
-        sides[age].sources().filter_map(with_path).filter(may_patch_cluster).collect()
-    });
-    let changed: BTreeSet<&&Path> =
-        old.keys().chain(new.keys()).filter(|path| old.get(**path) != new.get(**path)).collect();
-    let describe = |path: &&Path| {
-        format!(
-            "the patches in `{}`; compare the output of `kustomize build` to see their effect",
-            path.display()
-        )
-    };
-    changed.into_iter().map(describe).collect()
 }
 
 fn compare_pair(pair: Pair, options: &[Options; 2], project: &Project) -> Option<ClusterChange> {
@@ -156,6 +132,7 @@ fn compare_pair(pair: Pair, options: &[Options; 2], project: &Project) -> Option
                 if comparison.compared.is_empty() && compare(side, side).compared.is_empty() {
                     comparison.risks.iter_mut().for_each(|risk| risk.severity = Severity::Warning);
                 }
+                comparison.not_compared.extend(changed_unchecked_patches(&comparison, &before, &after));
                 judge(&comparison, || problems_of(new, &options[1]))
             }
         }
@@ -166,6 +143,23 @@ fn compare_pair(pair: Pair, options: &[Options; 2], project: &Project) -> Option
         [_, None] => Verdict::Removed,
     };
     Some(ClusterChange { name: own.set.name().to_owned(), file: own.file.to_owned(), verdict, comparison })
+}
+
+/// Names the patch files that have changed, although what they give is not known.
+fn changed_unchecked_patches(comparison: &Comparison, before: &[Source], after: &[Source]) -> Vec<String> {
+    let is_changed_file = |gap: &&Unchecked| {
+        let mut files = after.iter().skip(1).filter(|source| source.name() == gap.location.file);
+        let is_new = |source: &Source| before.iter().all(|old| identity(old) != identity(source));
+        gap.kind == UncheckedKind::Patch
+            && (gap.location.line, gap.location.column) == (1, 1)
+            && files.any(is_new)
+    };
+    comparison
+        .unchecked
+        .iter()
+        .filter(is_changed_file)
+        .map(|gap| format!("the change to {}", gap.what))
+        .collect()
 }
 
 /// The name of a patch or a drop-in decides what it does.

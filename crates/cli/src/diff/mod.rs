@@ -1,6 +1,7 @@
 //! `kubeargs diff`.
 
 mod folders;
+mod kustomize;
 mod pairing;
 
 use kubeargs_core::{Comparison, Options, Severity, compare};

@@ -50,7 +50,7 @@ pub fn report(mut analysis: Analysis) -> Report {
             && sources
                 .files()
                 .iter()
-                .any(|file| formats::mentions_document(&file.source.text().replace('\0', ""))));
+                .any(|file| formats::resembles_document(&file.source.text().replace('\0', ""))));
     let diagnostics = diagnostics(analysis.problems, sources, &scrubber);
     let unchecked = analysis.gaps.into_iter().map(|gap| unchecked(gap, sources, &scrubber)).collect();
     let variables = variables(analysis.variables, sources, &scrubber);

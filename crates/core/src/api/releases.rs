@@ -14,7 +14,8 @@ use crate::model::Options;
 pub struct ReleaseResult {
     pub version: Version,
     pub evidence: Evidence,
-    /// `analyze` uses this release, because it was chosen, named by the input, or assumed.
+    /// `analyze` uses this release, because it was chosen, named by the input, or assumed. If the input names
+    /// several, this is the first, and the result has each part of the input on its own release.
     pub is_current: bool,
     pub diagnostics: Vec<Diagnostic>,
     pub unchecked: Vec<Unchecked>,
@@ -36,7 +37,10 @@ pub fn releases(sources: &[Source], options: &Options) -> Vec<ReleaseResult> {
         versions.order_by_key(|version| version.minor);
     }
     let result = |version: Version| {
-        let report = check(sources, &Options { kubernetes_version: Some(version), ..options.clone() });
+        let report = match version == current && own.releases.len() > 1 {
+            true => own.clone(),
+            false => check(sources, &Options { kubernetes_version: Some(version), ..options.clone() }),
+        };
         ReleaseResult {
             version,
             evidence: catalog::evidence(version.minor),

@@ -1,9 +1,10 @@
 //! Everything that kubeargs reads: the installers' documents, and the components' own files.
 
 use crate::installers;
-use crate::model::{Fragment, Keywords, Kind, Match};
+use crate::model::{Confidence, Fragment, Keywords, Kind, Match, header, identify};
 use crate::rules::files;
 use crate::syntax::lines::{Line, lines};
+use crate::syntax::{Node, skeleton};
 
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     installers::ALL.iter().flat_map(|installer| installer.about().kinds).copied().chain(files::all_kinds())
@@ -17,14 +18,30 @@ pub fn recognise(fragment: &Fragment) -> impl Iterator<Item = Match> {
 }
 
 /// Whether text that can't be parsed looks like a whole document that kubeargs reads.
-pub fn mentions_document(text: &str) -> bool {
+pub fn resembles_document(text: &str) -> bool {
+    let is_whole = |root: Node| match header(&root, "kind").is_null() {
+        true => {
+            recognise(&Fragment { root, read_as: None }).any(|found| found.confidence == Confidence::Whole)
+        }
+        false => identify(&root, kinds()).is_some_and(|one| !one.partial && one.kind.schema.is_some()),
+    };
+    mentions_document(text) || skeleton::of(text).into_iter().any(is_whole)
+}
+
+fn mentions_document(text: &str) -> bool {
     let words = keywords().flat_map(|keywords| keywords.of_document).copied();
-    let words: Vec<&str> = words.filter(|word| text.contains(word)).collect();
+    let words: Vec<&str> = words.filter(|word| has_keyword(text, word)).collect();
     !words.is_empty()
         && lines(text).any(|line| {
             let code = line.without_comment();
-            words.iter().any(|word| code.contains(word))
+            words.iter().any(|word| has_keyword(code, word))
         })
+}
+
+/// A keyword such as `key: value` may be in quotes, as it is in JSON.
+fn has_keyword(text: &str, keyword: &str) -> bool {
+    let Some((key, value)) = keyword.split_once(": ") else { return text.contains(keyword) };
+    text.split(key).skip(1).any(|rest| rest.trim_start_matches(['"', '\'', ':', ' ']).starts_with(value))
 }
 
 /// Whether text that can't be parsed has the `apiVersion` or the `kind` of a document that kubeargs reads.

@@ -165,6 +165,7 @@ impl Reader<'_> {
             !(command.is_commented && has_comments)
                 && (is_alone || command.component().is_some() && !command.is_sentence())
         });
+        commands.iter().filter_map(|command| command.early_end).for_each(|end| end.report(self.problems));
         let words =
             assignments.iter().map(|one| one.words.len()).chain(commands.iter().map(|one| one.words.len()));
         self.problems.try_spend(Cost::Nodes, words.sum(), excerpt.span(0, 0));

@@ -15,7 +15,7 @@ use crate::rules::files::kinds::SERVER_FILES;
 use crate::secrets::stand_in;
 use crate::syntax::paste::Wrapper;
 use crate::syntax::variables::Variables;
-use crate::syntax::{Excerpt, Node, hcl, jinja, paste, yaml};
+use crate::syntax::{Entry, Excerpt, Node, hcl, jinja, paste, sops, yaml};
 
 /// Everything that was found in the sources.
 #[derive(Default)]
@@ -75,6 +75,11 @@ fn skip_unconfirmed(input: &mut Input) {
         }
     }
     input.skipped.order_by_key(|(_, span)| span.start);
+}
+
+fn is_helm_values(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    name.split(['.', '-', '_']).any(|word| word == "values")
 }
 
 fn keep_used_variables(input: &mut Input) {
@@ -182,6 +187,13 @@ impl Reader<'_> {
         omissions.extend(parsed.omissions);
         omissions.order();
         let first = self.input.documents.len();
+        if let ([], [omission, ..]) = (&*parsed.documents, &*omissions)
+            && let Some(kind) = self.kind_by_path()
+        {
+            self.report_omission(*omission);
+            let empty = Document::new(kind, Node::of_entries(*omission, Vec::new()));
+            self.add_documents(vec![Document { partial: true, is_editable: false, ..empty }]);
+        }
         let roots: Rc<[Node]> = parsed.documents.into();
         for (index, root) in roots.iter().enumerate() {
             // An omission between two documents may belong to either.
@@ -191,13 +203,14 @@ impl Reader<'_> {
                 .get(omissions.partition_point(|omission| omission.start < from))
                 .filter(|omission| omission.start < to);
             let own = self.input.documents.len();
-            self.recognise(root);
+            let decrypted = sops::decrypted(root).filter(|_| !self.input.variables.stay);
+            self.recognise(decrypted.as_ref().unwrap_or(root));
             if let Some(omission) = omission.filter(|_| self.input.documents.len() > own) {
                 self.report_omission(*omission);
             }
             for document in &mut self.input.documents[own..] {
                 document.partial |= omission.is_some();
-                document.is_editable &= !self.setting.is_decoded;
+                document.is_editable &= !self.setting.is_decoded && decrypted.is_none();
                 document.stream.get_or_insert_with(|| (roots.clone(), index));
             }
         }
@@ -213,7 +226,7 @@ impl Reader<'_> {
         let name = kind_field.text().unwrap_or_default();
         let first = self.input.documents.len();
         if name.ends_with("List") && root.get("items").is_list() {
-            root.get("items").items().iter().for_each(|item| self.recognise(item));
+            root.get("items").items().iter().for_each(|item| self.recognise_item(item, root));
             return self.enclose_from(first);
         }
         if name == "ConfigMap" && self.read_config_map(root) {
@@ -263,8 +276,37 @@ impl Reader<'_> {
             let name = if name.is_empty() { super::NO_KIND } else { name };
             self.input.skipped.push((name.to_owned(), kind_field.key.or(root.key)));
         }
-        let placed = |document| Document { unit: self.unit, path: self.setting.path.clone(), ..document };
-        self.input.documents.extend(found.into_iter().map(placed));
+        self.add_documents(found);
+    }
+
+    /// As for kubectl, an item of a list such as a `ClusterList` needs no header of its own.
+    fn recognise_item(&mut self, item: &Node, list: &Node) {
+        let kind = header(list, "kind").text_or("").trim_end_matches("List");
+        if kind.is_empty()
+            || !item.is_map()
+            || item.has_any(&["apiVersion", "kind"])
+            || self.input.variables.stay
+        {
+            return self.recognise(item);
+        }
+        let fields = [("apiVersion", header(list, "apiVersion").text_or("")), ("kind", kind)];
+        let added = fields.map(|(name, value)| Entry::new(name, Node::string(item.key, value)));
+        let entries = added.into_iter().chain(item.entries().iter().cloned()).collect();
+        let first = self.input.documents.len();
+        self.recognise(&Node { key: item.key, ..Node::of_entries(item.span, entries) });
+        self.input.documents[first..].iter_mut().for_each(|document| document.is_editable = false);
+    }
+
+    fn add_documents(&mut self, found: Vec<Document>) {
+        // A chart's values can have any keys, so they often resemble a config without a header.
+        let may_be_values =
+            self.options.read_as.is_none() && self.setting.path.as_deref().is_some_and(is_helm_values);
+        for document in found {
+            let is_doubtful =
+                document.is_doubtful || may_be_values && matches!(document.kind.format, Format::Bare);
+            let (unit, path) = (self.unit, self.setting.path.clone());
+            self.input.documents.push(Document { is_doubtful, unit, path, ..document });
+        }
     }
 
     pub fn kind_by_path(&self) -> Option<&'static Kind> {

@@ -55,10 +55,12 @@ impl Reader<'_> {
 /// The text of a file that only its name identifies, such as a kubeadm patch. It is null if statements generate it.
 pub fn known_content(name: &str, file: &Excerpt) -> Node {
     let span = file.span(0, file.text.len());
-    let has_jinja = jinja::is_template(name) && ["{%", "{#"].iter().any(|mark| file.text.contains(mark));
-    match has_jinja || paste::unrendered(file).is_some() {
+    let flat = jinja::is_template(name).then(|| jinja::without_comments(&file.text));
+    let content = flat.as_deref().unwrap_or(&file.text);
+    match flat.is_some() && content.contains("{%") || paste::unrendered(&Excerpt::copy(content, 0)).is_some()
+    {
         true => Node::new(span, Value::Null),
-        false => Node::string(span, &file.text),
+        false => Node::string(span, content),
     }
 }
 

@@ -52,6 +52,17 @@ pub fn output_name(name: &str) -> &str {
     name.strip_suffix(EXTENSION).unwrap_or(name)
 }
 
+/// The text without Jinja's comments. Their line breaks stay.
+pub fn without_comments(text: &str) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    while let Some(tag) = next_tag(text, done) {
+        kept += &text[done..tag.range.start];
+        done = tag.range.end;
+        kept.extend(text[tag.range].chars().filter(|next| tag.mark != b'#' || *next == '\n'));
+    }
+    kept + &text[done..]
+}
+
 /// An expression that is only the name of one of the `variables` gets its value.
 pub fn flatten(template: &Excerpt, variables: &BTreeMap<String, String>) -> Flattened {
     let text = &*template.text;
@@ -65,6 +76,10 @@ pub fn flatten(template: &Excerpt, variables: &BTreeMap<String, String>) -> Flat
         let is_alone = tag.mark != b'{' && starts_line && ends_line;
         flat.copy(template, done..if is_alone { done + before.len() } else { tag.range.start }, block);
         done = tag.range.end;
+        // Ansible also removes the line break after such a tag.
+        if is_alone {
+            done += text[done..].find('\n').map_or(0, |at| at + 1);
+        }
         flat.has_statements |= tag.mark == b'%';
 
         match (tag.mark, tag.keyword()) {

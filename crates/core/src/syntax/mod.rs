@@ -1,5 +1,6 @@
 //! Parses text into trees. Every node's span refers to the text as the user wrote it.
 
+pub mod continuation;
 pub mod edit;
 pub mod environment;
 mod events;
@@ -16,6 +17,8 @@ pub mod placeholder;
 pub mod scalar;
 pub mod script;
 pub mod shell;
+pub mod skeleton;
+pub mod sops;
 pub mod stream;
 pub mod syntax_error;
 pub mod variables;

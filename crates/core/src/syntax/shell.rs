@@ -1,5 +1,6 @@
 //! Finds components' command lines in `ps` output, shell scripts and systemd units.
 
+use super::continuation::{self, EarlyEnd};
 use super::lines::is_omission;
 use super::{Excerpt, Node, environment, placeholder};
 use crate::base::Component;
@@ -17,6 +18,7 @@ pub struct ShellCommand {
     pub is_service: bool,
     /// An empty `ExecStart=` comes before it, so it replaces the unit's earlier command.
     pub replaces: bool,
+    pub early_end: Option<EarlyEnd>,
 }
 
 /// One simple command, whatever it runs.
@@ -49,6 +51,7 @@ pub fn find(excerpt: &Excerpt, mut most_words: usize) -> Option<Vec<ShellCommand
     while at < text.len() {
         let line = text[at..].trim_start_matches([' ', '\t']);
         let (is_commented, is_service) = (line.starts_with(['#', ';']), line.starts_with("ExecStart="));
+        let begin = at;
         let Words { mut words, is_excerpt, .. } = command(excerpt, &mut at, most_words, false);
         most_words = most_words.checked_sub(words.len())?;
         let replaces = is_service && std::mem::replace(&mut is_reset, words.iter().all(|word| word.is("")));
@@ -57,7 +60,10 @@ pub fn find(excerpt: &Excerpt, mut most_words: usize) -> Option<Vec<ShellCommand
             start.or(words.first().filter(|word| is_flag(word) && found.is_empty()).map(|_| 0))
         {
             let words = words.split_off(start);
-            found.push(ShellCommand { words, is_excerpt, is_commented, is_service, replaces });
+            // Bare flags may be from a unit, a script or a list.
+            let has_program = !is_commented && !is_flag(&words[0]);
+            let early_end = has_program.then(|| EarlyEnd::find(excerpt, begin..at)).flatten();
+            found.push(ShellCommand { words, is_excerpt, is_commented, is_service, replaces, early_end });
         }
     }
     Some(found)
@@ -138,7 +144,7 @@ pub fn is_program(words: &[Node], index: usize) -> bool {
 pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize, is_script: bool) -> Words {
     let text = &*excerpt.text;
     let (mut words, mut is_excerpt, mut is_continued) = (Vec::<Node>::new(), false, false);
-    let mut starts = Vec::new();
+    let (mut starts, mut has_backslash, mut follows_comment) = (Vec::new(), false, false);
     loop {
         *at = text.len()
             - text[*at..].trim_start_matches(|next: char| next != '\n' && next.is_whitespace()).len();
@@ -150,11 +156,14 @@ pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize, is_script: 
             if next.starts_with('#') && !words.is_empty() && (is_continued || is_omission(next)) {
                 is_excerpt |= is_omission(next);
                 *at += after.find('\n').unwrap_or(after.len());
+                follows_comment = true;
                 continue;
             }
-            if std::mem::take(&mut is_continued)
-                || !words.is_empty()
-                    && (next.starts_with("--") && !next.starts_with("---") || is_omission(next))
+            let has_ended = std::mem::take(&mut follows_comment) && is_script;
+            let starts_with_flag = next.starts_with("--") && !next.starts_with("---")
+                || has_backslash && continuation::starts_with_flag(next);
+            if std::mem::take(&mut is_continued) && !has_ended
+                || !words.is_empty() && (starts_with_flag || is_omission(next))
             {
                 continue;
             }
@@ -172,6 +181,7 @@ pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize, is_script: 
             false => word(text, at, is_script),
         };
         is_continued = word.is_empty() && text[start..*at].starts_with('\\');
+        has_backslash |= is_continued;
         let typed = &text[start..*at];
         let is_value = placeholder::starts_like_comment(typed)
             && words.last().is_some_and(|last| is_flag(last) && !last.text_or("").contains('='));

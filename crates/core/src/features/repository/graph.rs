@@ -108,21 +108,18 @@ impl<'a, 'l> Graph<'a, 'l> {
         (1..self.scans[number].pieces.len()).for_each(|piece| self.add((number, 0), (number, piece)));
     }
 
-    /// An object that nothing refers to stays with the one that names its file's only version.
+    /// An object that nothing refers to stays with the first in its file that names a version, as it does on the page.
     fn keep_version(&mut self, number: usize) {
         let pieces = &self.scans[number].pieces;
-        let named: Vec<usize> = (0..pieces.len()).filter(|piece| pieces[*piece].names_version).collect();
-        let ([owner], ..=limits::OBJECTS_IN_ONE_INPUT) = (named.as_slice(), self.scans[number].objects())
-        else {
-            return;
+        let Some(owner) = pieces.iter().position(|piece| piece.names_version) else { return };
+        let is_left_over = |index: &usize| {
+            let piece = &pieces[*index];
+            let stands_alone = piece.names_version || !piece.clusters.is_empty();
+            piece.has_documents && !stands_alone && !self.needed.contains(&(number, *index))
         };
-        let may_follow = |piece: &usize| {
-            piece != owner && pieces[*piece].has_documents && pieces[*piece].clusters.is_empty()
-        };
-        for piece in (0..pieces.len()).filter(may_follow) {
-            if !self.needed.contains(&(number, piece)) {
-                self.add((number, *owner), (number, piece));
-            }
+        let left_over: Vec<usize> = (0..pieces.len()).filter(is_left_over).collect();
+        if left_over.len() <= limits::OBJECTS_IN_ONE_INPUT {
+            left_over.into_iter().for_each(|piece| self.add((number, owner), (number, piece)));
         }
     }
 

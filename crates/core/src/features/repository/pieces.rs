@@ -87,7 +87,7 @@ fn cut(analysis: &Analysis, documents: &[(&Document, Links)]) -> Option<Vec<Piec
         let items =
             if root.get("kind").text_or("").ends_with("List") { root.get("items").items() } else { &[] };
         let are_apart = items.is_sorted_by(|one, next| one.span.end <= next.span.start)
-            && items.iter().all(|item| item.is_map() && is_within(item, item.span));
+            && items.iter().all(|item| item.has_any(&["kind"]) && is_within(item, item.span));
         if items.is_empty() || !are_apart {
             pieces.push(piece(start..end, false));
         } else {

@@ -100,7 +100,7 @@ impl Template {
             Some(problem) => problem.span,
             None => memchr::memmem::find(text.as_bytes(), b"{{").map(|at| Span::new(at, at + 2))?,
         };
-        let has_control_plane = || formats::mentions_document(text) || has_checked_kind(text);
+        let has_control_plane = || formats::resembles_document(text) || has_checked_kind(text);
         (!analysis.checked.iter().all(Checked::is_fragment) || has_control_plane()).then(|| Self {
             first_action: analysis.sources.locate(place),
             is_unreadable: unrendered.is_some(),

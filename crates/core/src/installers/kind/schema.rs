@@ -16,10 +16,12 @@ static SCHEMA: Schema = Schema::new(include_str!("../../../data/schemas/kind.tsv
 pub static CLUSTER: Kind = Kind {
     claims: |kind, api_version, root| {
         api_version.is_some_and(|version| group_of(version) == "kind.sigs.k8s.io")
-            || kind.fits_group(
-                api_version,
-                root.has_any(&["nodes", "networking", "featureGates", "name"]) || root.has_any(OWN_FIELDS),
-            )
+            || kind.fits_group(api_version, {
+                // Other tools, such as Omni, also have a Cluster with a `name` and no `apiVersion`.
+                let has_name =
+                    root.has_any(&["name"]) && (api_version.is_some() || root.entries().len() <= 2);
+                has_name || root.has_any(&["nodes", "networking", "featureGates"]) || root.has_any(OWN_FIELDS)
+            })
     },
     version_field: |root| first_control_plane(root).get("image"),
     args_at: |parent, field| {

@@ -12,12 +12,12 @@ use crate::diagnostic::{Code, Problem, Remedy};
 use crate::model::Context;
 use crate::schema::{Checker, Consumer, Scalars, Shape, Type};
 use crate::syntax::scalar::{self, Scalar};
-use crate::syntax::{Entry, EntryForm, Node, Style, Value};
+use crate::syntax::{Entry, EntryForm, Node, Style, Value, sops};
 
 /// Applies the library's own typing of scalars, so that the rest can read the tree as Kubernetes would.
 pub fn decode(node: &Node, of: &'static Type) -> Node {
     let value = match (&of.shape, &node.value) {
-        (_, Value::Scalar(text, _)) if text.starts_with("ENC[") => {
+        (_, Value::Scalar(text, _)) if sops::is_ciphertext(text) => {
             Value::Scalar("<encrypted>".into(), Style::Quoted)
         }
         // `yes` is a boolean only where one is expected, and there it is one even in quotes.

@@ -100,6 +100,10 @@ fn read(context: &mut Context, file: &HostFile, machine: &Machine, patches: &mut
     }
     let parsed = yaml::parse(&content, &mut context.problems);
     patches.is_complete &= parsed.whole && parsed.omissions.is_empty();
+    for omission in parsed.omissions {
+        let what = format!("the lines that a template generates in the patch {}", quote(name));
+        context.problems.not_checked(UncheckedKind::Patch, omission, what);
+    }
     for body in parsed.documents {
         if body.is_unknown() {
             patches.is_complete = false;

@@ -1,0 +1,101 @@
+//! Finds the line at which a shell or systemd ends a command, although more of its flags follow.
+
+use std::ops::Range;
+
+use super::Excerpt;
+use super::lines::{Line, is_omission, lines};
+use crate::base::Span;
+use crate::diagnostic::{Code, Problems};
+
+#[derive(Clone, Copy)]
+pub struct EarlyEnd {
+    /// The end of the line, because the rest of it may be a secret.
+    span: Span,
+    help: &'static str,
+}
+
+impl EarlyEnd {
+    /// `command` is all that was read as one command, with the lines that only seem to continue it.
+    pub fn find(excerpt: &Excerpt, command: Range<usize>) -> Option<Self> {
+        let (text, start) = (&*excerpt.text, command.start);
+        let is_unit = text[start..].trim_start_matches([' ', '\t']).starts_with("ExecStart=");
+        let has_line_break = text[command.end..].starts_with('\n');
+        let own = &text[start..command.end + usize::from(has_line_break)];
+        let (mut is_continued, mut quote) = (false, None);
+        let last = lines(own).filter(|line| line.raw.ends_with('\n')).find(|line| {
+            // systemd skips a comment between continued lines.
+            if line.is_comment() && quote.is_none() {
+                return !(is_unit && is_continued);
+            }
+            quote = open_quote(line, quote).filter(|_| !is_unit);
+            is_continued |= continues(line);
+            quote.is_none() && !continues(line)
+        })?;
+        let rest = lines(&text[start + last.end()..]);
+        let next = rest.take_while(|line| !is_omission(line.content)).find(|line| !line.is_blank())?;
+        if !starts_with_flag(next.content) || may_be_generated(&last) || last.is_comment() && !is_continued {
+            return None;
+        }
+        let code = last.without_comment();
+        // Pasted lines also wrap, and `ps` shows no backslashes. So something has to show that this text is run.
+        let is_run =
+            is_continued || code.ends_with('\\') || continues(&next) || is_unit || text.starts_with("#!");
+        let is_wrapped_or_apart = next.indent == 0 && !continues(&next) && (next.start > 0 || !is_continued);
+        let help = match code.strip_suffix('\\') {
+            _ if last.is_comment() => "move this comment out of the command",
+            _ if code.is_empty() => "remove this blank line",
+            _ if code.len() < last.content.len() => {
+                "move the comment out of the command, and end the line with `\\`"
+            }
+            Some(_) => "remove the space after the `\\`",
+            None if is_wrapped_or_apart => return None,
+            None => "end this line with `\\`",
+        };
+        let end = start + last.content_range().end;
+        is_run.then(|| Self { span: excerpt.span(end, end), help })
+    }
+
+    pub fn report(self, problems: &mut Problems) {
+        let message = "the command ends on this line, so it does not get the flags below";
+        problems.add(Code::InvalidValue, self.span, message).help(self.help);
+    }
+}
+
+/// Whether a line starts with a long flag, which may be in quotes.
+pub fn starts_with_flag(line: &str) -> bool {
+    line.trim_start_matches(['"', '\''])
+        .strip_prefix("--")
+        .is_some_and(|name| name.starts_with(char::is_alphabetic))
+}
+
+fn continues(line: &Line) -> bool {
+    // As in ``` `# a comment` \ ```, a `#` that starts no word is no comment.
+    line.raw.trim_end_matches(['\r', '\n']).ends_with('\\') && !has_shell_comment(line)
+}
+
+fn has_shell_comment(line: &Line) -> bool {
+    let code = line.without_comment();
+    code.len() < line.content.len() && !code.contains(['"', '\'', '`', '(']) && !code.ends_with("ExecStart=")
+}
+
+/// The quote that is open at the end of a line, given the one that was open at its start.
+fn open_quote(line: &Line, mut quote: Option<char>) -> Option<char> {
+    let code = if quote.is_none() && has_shell_comment(line) { line.without_comment() } else { line.content };
+    let mut characters = code.chars();
+    while let Some(next) = characters.next() {
+        match (quote, next) {
+            (None | Some('"'), '\\') => _ = characters.next(),
+            (None, '"' | '\'') => quote = Some(next),
+            (Some(open), _) if open == next => quote = None,
+            _ => {}
+        }
+    }
+    quote
+}
+
+/// A template may remove the line or give it a backslash, and so may the text that an excerpt leaves out.
+fn may_be_generated(line: &Line) -> bool {
+    ["{{", "{%", "%{"].iter().any(|mark| line.content.contains(mark))
+        || line.content.starts_with("${")
+        || is_omission(line.content)
+}
