@@ -235,3 +235,27 @@ fn what_talos_refuses_is_described_but_not_offered() {
         assert_eq!(found.items.iter().find(|item| item.label == flag).unwrap().facts.last().unwrap(), note);
     }
 }
+
+#[test]
+fn the_commands_of_k3s_and_rke2_get_their_own_options() {
+    check(
+        "",
+        &[
+            ("k3s server --cluster-i^", "cluster-init", "k3s server --cluster-init^"),
+            (
+                "k3s server \\\n  --tls^ \\\n  --debug",
+                "tls-san",
+                "k3s server \\\n  --tls-san=^ \\\n  --debug",
+            ),
+            ("ExecStart=/usr/bin/rke2 server --cn^", "cni", "ExecStart=/usr/bin/rke2 server --cni=^"),
+            ("INSTALL_K3S_EXEC=\"--tls^\"", "tls-san", "INSTALL_K3S_EXEC=\"--tls-san=^\""),
+        ],
+    );
+    assert!(offers("curl -sfL https://get.k3s.io | sh -s - --^", "", "disable"));
+    assert!(offers("k3s agent --^", "", "server"));
+    assert!(!offers("k3s agent --^", "", "cluster-init"));
+    assert!(!offers("k3s server --^", "", "cni"));
+    assert!(!offers("k3s server --data-d^ /var/k3s", "", "cluster-init"));
+    assert!(labels("k3s server && ls --^").is_empty());
+    assert!(labels("curl https://get.k3s.io --^").is_empty());
+}

@@ -7,7 +7,7 @@ use crate::base::{Sources, Version};
 use crate::catalog::{self, Program};
 use crate::diagnostic::Problems;
 use crate::diagnostic::wording::nearest;
-use crate::schema::{ArgsAt, Schema};
+use crate::schema::{ArgsAt, Schema, Type};
 use crate::syntax::{Excerpt, Node, hcl};
 
 /// Each is a `static`, and is compared by address, because several projects use the same names.
@@ -73,6 +73,13 @@ pub struct Hints {
     pub own_release: fn(&Node, &Options) -> Option<(&'static str, u16)>,
     /// What the installer does with a key, given the document and the keys above that one.
     pub key_note: fn(&Node, &[&str], &str, &Options) -> Option<KeyNote>,
+    /// The options of the installer's own command that these words start. Empty if they start none.
+    pub command_options: fn(&[&str], Version) -> Vec<CommandOption>,
+}
+
+pub struct CommandOption {
+    pub name: &'static str,
+    pub of: &'static Type,
 }
 
 /// A document that is being typed.
@@ -103,6 +110,7 @@ impl Hints {
         rejects_null: false,
         own_release: |_, _| None,
         key_note: |_, _, _, _| None,
+        command_options: |_, _| Vec::new(),
     };
 }
 

@@ -37,7 +37,7 @@ pub use fragment::{Clues, Confidence, Fragment, Match, guess_component};
 pub use gates::{GateItem, minor_in};
 pub use installer::{About, Installer, InstallerId, Keywords, Snippets};
 pub use invocation::{Arg, DroppedArg, Effective, Invocation, KUBELET_UNIT_FLAGS, Mount, Origin};
-pub use kind::{Commands, Format, Hints, KeyNote, Kind, Typing, VersionedKind, group_of};
+pub use kind::{CommandOption, Commands, Format, Hints, KeyNote, Kind, Typing, VersionedKind, group_of};
 pub use links::{Links, Name, Reference, Relation};
 pub use migration::{Migration, Pass, new_document};
 pub use moved_field::{Destination, MovedField};

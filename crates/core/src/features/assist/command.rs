@@ -10,10 +10,11 @@ use super::offer::{Form, Offer};
 use super::outline::{CURSOR, Layout, Role, Slot, Token};
 use super::place::Place;
 use super::release::Release;
-use crate::base::Component;
+use crate::base::{Component, Version};
 use crate::catalog::{FlagFacts, Program};
-use crate::model::{Format, Options, ReadAs};
+use crate::model::{CommandOption, Format, Options, ReadAs};
 use crate::pipeline::formats;
+use crate::schema::Shape;
 
 /// A command is not searched further than this from the cursor.
 const LONGEST_COMMAND: usize = 32 << 10;
@@ -74,6 +75,11 @@ pub fn in_shell(cursor: &Cursor, release: &Release, options: &Options) -> Option
             entry.offers(cursor),
         ));
     }
+    if let Some(offers) =
+        installer_options(cursor, &Vec::from_iter(head.split(is_break)), typed, release, options)
+    {
+        return Some((Slot::new(Token::plain(cursor.word.clone()), Role::Value, Layout::Shell), offers));
+    }
     // The first flag of a variable follows its name, as in `KUBELET_EXTRA_ARGS="--v=2"`.
     let start = typed.find("--").unwrap_or(0);
     let has_flags = typed.contains("--") || earlier.iter().any(|word| word.starts_with("--"));
@@ -87,6 +93,37 @@ pub fn in_shell(cursor: &Cursor, release: &Release, options: &Options) -> Option
     let slot = Slot::new(Token::plain(own.clone()), Role::Value, Layout::Shell);
     let later = tail.split(is_break).collect();
     Some((slot, Command { program: release.program(component), earlier, own, later }.offers(cursor)))
+}
+
+/// The names of an installer's own options, as in `k3s server --…`. `typed` is what the cursor's word follows directly.
+fn installer_options(
+    cursor: &Cursor,
+    earlier: &[&str],
+    typed: &str,
+    release: &Release,
+    options: &Options,
+) -> Option<Vec<Offer>> {
+    let (start, last) = typed.split_at(typed.rfind(['=', '"', '\'']).map_or(0, |at| at + 1));
+    if last != "--" || start.starts_with('-') {
+        return None;
+    }
+    let is_over = |word: &&str| matches!(*word, "||" | "&&") || word.ends_with(';');
+    let own = earlier.rsplit(is_over).next()?.iter().chain([&start]).filter(|word| !word.is_empty());
+    let words: Vec<&str> = own.copied().collect();
+    let version = options.kubernetes_version.unwrap_or(Version::newest_of(release.minor));
+    let rest = cursor.text[cursor.word.end..cursor.line.end].trim_start();
+    let has_value = !rest.is_empty() && !rest.starts_with(['-', '\\', '"', '\'', '#']);
+    let offer = |CommandOption { name, of }| {
+        let is_switch = matches!(of.shape, Shape::Bool);
+        // A word after a switch would end the options, and another option's value may not suit this one.
+        let is_valid = !has_value
+            || name == cursor.word()
+            || matches!(of.shape, Shape::String) && of.choices().is_empty();
+        let form = Form::Word { prefix: "", suffix: if is_switch || has_value { "" } else { "=" } };
+        Offer { facts: vec![of.shape.noun().replace('`', "")], ..Offer::new(name, is_valid.then_some(form)) }
+    };
+    let all = formats::kinds().flat_map(|kind| (kind.hints.command_options)(&words, version));
+    Some(all.map(offer).collect()).filter(|offers: &Vec<Offer>| !offers.is_empty())
 }
 
 /// The entry in `--kubelet-arg=name=value` or `--kubelet-arg name=value`.

@@ -167,6 +167,7 @@ impl<'a> Host<'a> {
             .or(self.field("distribution").text().and_then(Distribution::of_version))
             .or(self.folder.as_deref().and_then(kinds::owner_of))
             .or_else(by_keys)
+            .or_else(|| kinds::owner_of(self.files.first()?.document.path.as_deref()?))
             .or(named)
             .or(self.joins_rke2().then_some(Distribution::Rke2))
     }

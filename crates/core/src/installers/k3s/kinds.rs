@@ -22,7 +22,7 @@ pub static COMMAND: Kind = Kind {
     script_words: "agent docker enable k3s restart rke2 run server set start unset",
     version_field: |root| root.get("version"),
     args_at,
-    hints: HINTS,
+    hints: hints::OF_COMMAND,
     ..Kind::new("k3s command", "", &settings::SCHEMA, &CONTENTS)
 };
 

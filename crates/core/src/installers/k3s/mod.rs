@@ -10,6 +10,7 @@ mod file;
 mod fixes;
 mod hints;
 mod hosts;
+mod install_line;
 mod kinds;
 mod kubelet;
 mod labels;

@@ -49,6 +49,16 @@ fn release_of(host: &Host, named: Option<Distribution>, context: &mut Context) -
     Release { distribution, role: host.role(distribution), target }
 }
 
+fn report_misnamed(document: &Document, release: Release, problems: &mut Problems) {
+    let path = document.path.as_deref().unwrap_or_default();
+    if path.ends_with(&format!("etc/rancher/{}/config.yml", release.distribution.program())) {
+        let message = format!("{} reads `config.yaml`, so this file has no effect", release.distribution);
+        problems
+            .add(Code::IgnoredField, document.place(), message)
+            .help("rename it, or name it with `--config`");
+    }
+}
+
 fn read(host: &Host, release: Release, problems: &mut Problems) -> Config {
     let mut config = Config::new(release);
     config.is_partial = host.documents().any(|document| document.partial);
@@ -69,6 +79,9 @@ fn read(host: &Host, release: Release, problems: &mut Problems) -> Config {
     config.read_variables(host.field("variables"), problems);
     let lacks_main_file = host.files.iter().all(|file| !file.drop_in.is_empty());
     let named = config.set("config").map(|item| item.key);
+    for file in host.files.iter().filter(|_| named.is_none()) {
+        report_misnamed(file.document, release, problems);
+    }
     if let Some(place) =
         named.or(host.files.first().map(|file| file.document.place())).filter(|_| lacks_main_file)
     {

@@ -1,6 +1,7 @@
 //! Finds the commands that run or install k3s or RKE2, in scripts, systemd units and terminal sessions.
 
 use super::command::Command;
+use super::install_line::{self, is_shell};
 use super::kinds;
 use super::release::{Distribution, Role};
 use super::variables::{self, Variables};
@@ -8,6 +9,8 @@ use crate::base::{Cost, Span};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, UncheckedKind};
 use crate::model::Commands;
+use crate::syntax::continuation::EarlyEnd;
+use crate::syntax::shell::Words;
 use crate::syntax::{Entry, Excerpt, Node, shell};
 
 struct Finder<'a> {
@@ -22,7 +25,7 @@ struct Finder<'a> {
 
 /// One command of the text.
 struct Line<'w, 'a> {
-    words: &'w [Node],
+    command: &'w Words,
     /// The variables among the words.
     own: Vec<Entry>,
     /// Its text, with any redirection.
@@ -60,12 +63,14 @@ pub fn find(excerpt: &Excerpt, problems: &mut Problems) -> Commands {
         let is_redirected = text[..at].rsplit(' ').next().is_some_and(|last| last.ends_with('>'));
         let typed = &text[start..at + if is_redirected { near.find('\n').unwrap_or(near.len()) } else { 0 }];
         let own = variables::assigned_in(&command, excerpt, finder.problems);
-        let line = Line { words: &command.words, own, typed, pipes: text[..at].ends_with('|') };
+        let line = Line { command: &command, own, typed, pipes: text[..at].ends_with('|') };
         let read = finder.read(&line, is_service);
         taken.extend((!line.own.is_empty() || read.is_some()).then_some(start..at));
         // An empty `ExecStart=` makes the next one replace the unit's command.
         let replaces = is_service && std::mem::replace(&mut is_reset, first.is(""));
         if let Some(read) = read {
+            let is_run = !read.is_hint && !text[start..].starts_with('#');
+            EarlyEnd::find(excerpt, start..at).filter(|_| is_run).inspect(|end| end.report(finder.problems));
             found.pop_if(|earlier| replaces && earlier.program.text() == read.program.text());
             found.push(Command { is_excerpt: command.is_excerpt, ..read });
         }
@@ -85,11 +90,13 @@ pub fn find(excerpt: &Excerpt, problems: &mut Problems) -> Commands {
 
 impl<'a> Finder<'a> {
     fn read(&mut self, line: &Line<'_, 'a>, is_service: bool) -> Option<Command> {
-        let (words, texts) = (line.words, Vec::from_iter(line.words.iter().map(|word| word.text_or(""))));
+        let words = &line.command.words;
+        let texts = Vec::from_iter(words.iter().map(|word| word.text_or("")));
         let prompt = usize::from(texts[0].ends_with(['$', '#']) && texts.len() > 1);
         if let Some((distribution, url)) = self.piped.take() {
             let Some(shell) = texts.iter().position(|word| is_shell(word)) else { return self.skip(line) };
-            return Some(self.install(distribution, &url, line, after_shell_options(&words[shell + 1..])));
+            let arguments = install_line::piped_arguments(&words[shell + 1..], self.problems);
+            return Some(self.install(distribution, &url, line, arguments));
         }
         if let Some((index, distribution)) =
             texts.iter().enumerate().find_map(|(index, url)| Some((index, installed_by(url)?)))
@@ -165,7 +172,10 @@ impl<'a> Finder<'a> {
                     .help("put `export` before it");
             }
         }
-        Command::new(distribution, program, self.variables.with(&line.own, true)).installed(words)
+        install_line::check_quoting(line.command, self.text, self.problems);
+        let mut variables = self.variables.with(&line.own, true);
+        install_line::drop_at_sudo(&mut variables, &line.command.words, self.problems);
+        Command::new(distribution, program, variables).installed(words)
     }
 
     fn report_given_to_curl(&mut self, variable: &Entry) {
@@ -186,23 +196,10 @@ impl<'a> Finder<'a> {
             || has(&["get.k3s.io", "get.rke2.io"]) && has(&["|"]);
         if writes || has_options {
             let what = "a command that may change the settings of k3s or RKE2";
-            self.problems.not_checked(UncheckedKind::Document, line.words[0].span, what);
+            self.problems.not_checked(UncheckedKind::Document, line.command.words[0].span, what);
         }
         None
     }
-}
-
-fn is_shell(word: &str) -> bool {
-    matches!(word.rsplit('/').next(), Some("sh" | "bash" | "zsh" | "ash" | "dash"))
-}
-
-/// As in `sh -s -` and `bash -ex -s --`.
-fn after_shell_options(words: &[Node]) -> &[Node] {
-    let is_own = |word: &Node| {
-        word.text_or("").strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-    };
-    let rest = &words[words.iter().take_while(|word| is_own(word)).count()..];
-    &rest[usize::from(rest.first().is_some_and(|word| word.is("-") || word.is("--")))..]
 }
 
 /// The program that the script at a URL such as `https://get.k3s.io` installs.

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::config::{Config, Item};
 use super::defaults::Defaults;
-use super::network::{is_dual_stack, is_ipv6};
+use super::network::{Network, is_dual_stack, is_ipv6};
 use super::release::Role;
 use super::settings;
 use crate::base::go::{self, label, net};
@@ -24,6 +24,9 @@ pub fn check(defaults: &Defaults, problems: &mut Problems) -> bool {
     validator.ranges(defaults);
     let is_network_valid = validator.problems.all.len() == before;
     validator.values();
+    if is_network_valid {
+        validator.node_addresses(&defaults.network);
+    }
     validator.roles();
     if defaults.config.release.is_rke2() {
         validator.rke2(defaults);
@@ -73,6 +76,30 @@ impl Validator<'_> {
         {
             self.reject(item, "`cluster-cidr` and `service-cidr` must have the same IP families")
                 .help("give both an IPv4 range, both an IPv6 range, or both one of each");
+        }
+    }
+
+    /// Without `node-ip`, the machine is taken to suit the ranges.
+    fn node_addresses(&mut self, network: &Network) {
+        let config = self.config;
+        let Some((addresses, ranges)) = config.set("node-ip").zip(config.set("cluster-cidr")) else { return };
+        let is_known = network.node_ips.iter().all(|address| address.parse::<IpAddr>().is_ok());
+        let is_unmatched = |range: &&String| {
+            net::Cidr::parse(range).is_some()
+                && network.node_ips.iter().all(|own| is_ipv6(own) != is_ipv6(range))
+        };
+        if let Some(range) = network.cluster.iter().find(is_unmatched)
+            && is_known
+            && !config.is_partial
+            && !config.is_on("disable-agent")
+        {
+            let family = if is_ipv6(range) { "IPv6" } else { "IPv4" };
+            self.reject(
+                addresses,
+                &format!("`cluster-cidr` has an {family} range, and `node-ip` has no {family} address"),
+            )
+            .related(ranges.key, "the ranges")
+            .help(format!("add the node's {family} address to `node-ip`, after a comma"));
         }
     }
 
