@@ -253,6 +253,9 @@ fn the_commands_of_k3s_and_rke2_get_their_own_options() {
     );
     assert!(offers("curl -sfL https://get.k3s.io | sh -s - --^", "", "disable"));
     assert!(offers("k3s agent --^", "", "server"));
+    assert!(offers("#!/bin/sh\nk3s server \\\n  --debug \\\n  --tls^ a.example", "", "tls-san"));
+    assert!(offers("[Service]\nExecStart=/usr/bin/kubelet \\\n  --max^", "", "max-pods"));
+    assert!(labels("k3s server | grep --^").is_empty());
     assert!(!offers("k3s agent --^", "", "cluster-init"));
     assert!(!offers("k3s server --^", "", "cni"));
     assert!(!offers("k3s server --data-d^ /var/k3s", "", "cluster-init"));

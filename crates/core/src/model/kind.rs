@@ -25,6 +25,8 @@ pub struct Kind {
     pub is_at: fn(&str, &Sources) -> bool,
     /// Where the output of a tool has this kind, as a tree or as text.
     pub wrapped_in: fn(&Node) -> &Node,
+    /// Whether a Helm chart's values could look like this document, which has no header.
+    pub resembles_values: fn(&Node) -> bool,
     /// The words of a script by which it is found, which a link must keep.
     pub script_words: &'static str,
     /// The field that names the Kubernetes version.
@@ -132,7 +134,8 @@ pub enum Format {
         in_own_folder: fn(&str) -> bool,
     },
     /// Shell commands, which the function finds in any text that is not YAML. Each has the fields `program`, `role`,
-    /// `variables`, and `words`, whose options are the fields of its schema.
+    /// `variables`, `lost_variables`, which are set but don't reach it, and `words`,
+    /// whose options are the fields of its schema.
     Commands(fn(&Excerpt, &mut Problems) -> Commands),
 }
 
@@ -156,6 +159,7 @@ impl Kind {
             is_at: |_, _| false,
             script_words: "",
             wrapped_in: |_| Node::MISSING,
+            resembles_values: |_| false,
             version_field: |_| Node::MISSING,
             is_served: |_, _| None,
             has_newer_form: |_| None,

@@ -298,12 +298,11 @@ impl Reader<'_> {
     }
 
     fn add_documents(&mut self, found: Vec<Document>) {
-        // A chart's values can have any keys, so they often resemble a config without a header.
-        let may_be_values =
+        let is_for_helm =
             self.options.read_as.is_none() && self.setting.path.as_deref().is_some_and(is_helm_values);
         for document in found {
             let is_doubtful =
-                document.is_doubtful || may_be_values && matches!(document.kind.format, Format::Bare);
+                document.is_doubtful || is_for_helm && (document.kind.resembles_values)(&document.root);
             let (unit, path) = (self.unit, self.setting.path.clone());
             self.input.documents.push(Document { is_doubtful, unit, path, ..document });
         }

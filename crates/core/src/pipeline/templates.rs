@@ -3,6 +3,7 @@
 use super::read::Reader;
 use crate::base::Span;
 use crate::diagnostic::{Code, Problem, Problems, Severity, UncheckedKind};
+use crate::syntax::continuation::ENDS_EARLY;
 use crate::syntax::jinja::{self, Conditional};
 use crate::syntax::{Excerpt, Node, Value, paste};
 
@@ -39,8 +40,13 @@ impl Reader<'_> {
         let none = Default::default();
         let flat =
             jinja::flatten(template, if self.input.variables.stay { &none } else { &self.options.variables });
-        let first = self.input.documents.len();
+        let (first, problems) = (self.input.documents.len(), self.problems.all.len());
         self.read_text(flat.text);
+        // These tags can join lines. Whether they do depends on the settings of whatever renders them.
+        if ["{%-", "-%}", "{#-", "-#}"].iter().any(|mark| template.text.contains(mark)) {
+            let from = problems.min(self.problems.all.len());
+            self.problems.all.extract_if(from.., |problem| problem.message == ENDS_EARLY).for_each(drop);
+        }
         for document in &mut self.input.documents[first..] {
             document.partial |= flat.has_statements;
             document.is_editable &= !flat.has_statements;

@@ -7,6 +7,10 @@ use super::lines::{Line, is_omission, lines};
 use crate::base::Span;
 use crate::diagnostic::{Code, Problems};
 
+pub const ENDS_EARLY: &str = "the command ends on this line, so it does not get the flags below";
+/// How far into a text a Dockerfile's `FROM` is looked for.
+const HEAD_BYTES: usize = 1000;
+
 #[derive(Clone, Copy)]
 pub struct EarlyEnd {
     /// The end of the line, because the rest of it may be a secret.
@@ -18,14 +22,16 @@ impl EarlyEnd {
     /// `command` is all that was read as one command, with the lines that only seem to continue it.
     pub fn find(excerpt: &Excerpt, command: Range<usize>) -> Option<Self> {
         let (text, start) = (&*excerpt.text, command.start);
-        let is_unit = text[start..].trim_start_matches([' ', '\t']).starts_with("ExecStart=");
+        let is_unit = text[start..].trim_start_matches([' ', '\t']).starts_with("Exec");
+        let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
+        let skips_comments = is_unit || head.starts_with("FROM ") || head.contains("\nFROM ");
         let has_line_break = text[command.end..].starts_with('\n');
         let own = &text[start..command.end + usize::from(has_line_break)];
         let (mut is_continued, mut quote) = (false, None);
         let last = lines(own).filter(|line| line.raw.ends_with('\n')).find(|line| {
-            // systemd skips a comment between continued lines.
+            // systemd and Docker skip a comment between continued lines.
             if line.is_comment() && quote.is_none() {
-                return !(is_unit && is_continued);
+                return !(skips_comments && is_continued);
             }
             quote = open_quote(line, quote).filter(|_| !is_unit);
             is_continued |= continues(line);
@@ -34,6 +40,9 @@ impl EarlyEnd {
         let rest = lines(&text[start + last.end()..]);
         let next = rest.take_while(|line| !is_omission(line.content)).find(|line| !line.is_blank())?;
         if !starts_with_flag(next.content) || may_be_generated(&last) || last.is_comment() && !is_continued {
+            return None;
+        }
+        if is_enclosed(&text[start + last.end()..]) {
             return None;
         }
         let code = last.without_comment();
@@ -56,8 +65,7 @@ impl EarlyEnd {
     }
 
     pub fn report(self, problems: &mut Problems) {
-        let message = "the command ends on this line, so it does not get the flags below";
-        problems.add(Code::InvalidValue, self.span, message).help(self.help);
+        problems.add(Code::InvalidValue, self.span, ENDS_EARLY).help(self.help);
     }
 }
 
@@ -66,6 +74,19 @@ pub fn starts_with_flag(line: &str) -> bool {
     line.trim_start_matches(['"', '\''])
         .strip_prefix("--")
         .is_some_and(|name| name.starts_with(char::is_alphabetic))
+}
+
+/// Whether the flags that start the text are followed by the end of an array or a string, in which lines need no `\`.
+fn is_enclosed(text: &str) -> bool {
+    for line in lines(text).filter(|line| !line.is_blank()) {
+        let code = line.without_comment();
+        if code.matches(')').count() > code.matches('(').count() || open_quote(&line, None).is_some() {
+            return true;
+        } else if !code.trim_start_matches(['"', '\'']).starts_with(['-', '$']) {
+            break;
+        }
+    }
+    false
 }
 
 fn continues(line: &Line) -> bool {

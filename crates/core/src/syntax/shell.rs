@@ -188,7 +188,7 @@ pub fn command(excerpt: &Excerpt, at: &mut usize, most_words: usize, is_script: 
         let is_comment = typed.starts_with('#') && !is_value;
         // `systemctl status` adds the exit code to a command.
         if (is_comment || typed.starts_with("(code=")) && !words.is_empty()
-            || typed.trim_start_matches(['1', '2']).starts_with('>') && !words.is_empty()
+            || typed.strip_prefix(is_descriptor).unwrap_or(typed).starts_with('>') && !words.is_empty()
         {
             if is_comment {
                 *at += text[*at..].find('\n').unwrap_or(text.len() - *at);
@@ -224,7 +224,11 @@ fn is_cut_off(word: &str, after: &str) -> bool {
 /// Whether the text after a part of a word starts with an operator.
 fn is_operator(word: &str, rest: &str) -> bool {
     match rest.as_bytes() {
-        _ if matches!(word, "" | "1" | "2") || word.len() > LONGEST_PLACEHOLDER => false,
+        _ if word.strip_prefix(is_descriptor).unwrap_or(word).is_empty()
+            || word.len() > LONGEST_PLACEHOLDER =>
+        {
+            false
+        }
         [b'|', ..] | [b'&', b'&', ..] => true,
         // `etcd-servers-overrides` has both.
         [b';', ..] => !word.contains('#'),
@@ -232,6 +236,19 @@ fn is_operator(word: &str, rest: &str) -> bool {
         [b')', ..] => !word.contains('('),
         _ => false,
     }
+}
+
+/// As in `2>`.
+fn is_descriptor(character: char) -> bool {
+    character.is_ascii_digit()
+}
+
+/// Where a quote is closed on its line. Within double quotes, a backslash continues the line.
+fn closing_quote(after: &str, quote: char) -> Option<usize> {
+    let is_continued = |at: usize| quote == '"' && after[..at].trim_end_matches('\r').ends_with('\\');
+    let (at, found) =
+        after.match_indices([quote, '\n']).find(|(at, found)| *found != "\n" || !is_continued(*at))?;
+    (found != "\n").then_some(at)
 }
 
 /// One word without its quotes. A quote that is not closed on its line is an ordinary character.
@@ -243,10 +260,7 @@ fn word(text: &str, at: &mut usize, is_script: bool) -> String {
             break;
         }
         let after = &text[*at + next.len_utf8()..];
-        let quoted = matches!(next, '"' | '\'')
-            .then(|| after.find([next, '\n']))
-            .flatten()
-            .filter(|&end| after[end..].starts_with(next));
+        let quoted = matches!(next, '"' | '\'').then(|| closing_quote(after, next)).flatten();
         let closer = match after.as_bytes() {
             [b'(', ..] if next == '$' => Some(")"),
             [b'{', ..] if next == '{' => Some("}}"),
@@ -267,7 +281,8 @@ fn word(text: &str, at: &mut usize, is_script: bool) -> String {
             word += &after[..end];
             *at += end;
         } else if let Some(end) = quoted {
-            word += &if next == '"' { with_placeholders(&after[..end]) } else { after[..end].to_owned() };
+            let joined = || after[..end].replace("\\\r\n", "").replace("\\\n", "");
+            word += &if next == '"' { with_placeholders(&joined()) } else { after[..end].to_owned() };
             *at += end + 1;
         } else if next == '\\' {
             // A here-document doubles the backslash that continues a line.

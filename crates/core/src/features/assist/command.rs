@@ -114,12 +114,18 @@ fn installer_options(
     let rest = cursor.text[cursor.word.end..cursor.line.end].trim_start();
     let has_value = !rest.is_empty() && !rest.starts_with(['-', '\\', '"', '\'', '#']);
     let offer = |CommandOption { name, of }| {
-        let is_switch = matches!(of.shape, Shape::Bool);
+        let single = if let Shape::List(item) = &of.shape { item } else { of };
         // A word after a switch would end the options, and another option's value may not suit this one.
-        let is_valid = !has_value
-            || name == cursor.word()
-            || matches!(of.shape, Shape::String) && of.choices().is_empty();
-        let form = Form::Word { prefix: "", suffix: if is_switch || has_value { "" } else { "=" } };
+        let takes_any_value = matches!(single.shape, Shape::String) && single.choices().is_empty();
+        let is_valid = !has_value || name == cursor.word() || takes_any_value;
+        let suffix = match of.shape {
+            _ if has_value => "",
+            Shape::Bool => "",
+            Shape::Integer(..) => "=\u{0}0",
+            Shape::Duration => "=\u{0}5m",
+            _ => "=",
+        };
+        let form = Form::Word { prefix: "", suffix };
         Offer { facts: vec![of.shape.noun().replace('`', "")], ..Offer::new(name, is_valid.then_some(form)) }
     };
     let all = formats::kinds().flat_map(|kind| (kind.hints.command_options)(&words, version));

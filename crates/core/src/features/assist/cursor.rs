@@ -45,7 +45,8 @@ impl<'a> Cursor<'a> {
         let opens = |after: &str| {
             let marker =
                 after.trim_start_matches(['-', ' ', '"', '\'']).split(|letter| !is_word(letter)).next();
-            marker == Some(self.tail()) && !self.tail().is_empty() || marker == Some(line) && !line.is_empty()
+            marker == Some(self.tail()) && !self.tail().is_empty()
+                || marker.is_some_and(|marker| marker.starts_with(line)) && !line.is_empty()
         };
         self.tail() == "---" || !self.word().is_empty() && self.text.split("<<").skip(1).any(opens)
     }
@@ -57,6 +58,10 @@ impl<'a> Cursor<'a> {
         above.is_some_and(|line| {
             line.trim_end().ends_with(':') && indent(line) >= indent(&self.text[self.line.clone()])
         })
+    }
+
+    pub fn continues_command(&self) -> bool {
+        self.text[..self.line.start].trim_end_matches(['\r', '\n']).ends_with('\\')
     }
 
     pub fn is_within(&self, range: &Range<usize>) -> bool {

@@ -54,7 +54,8 @@ fn keys(root: &Node) -> Vec<Offer> {
 /// Offers the values that agree with the other half of the header, and with the rest of the document.
 fn values(place: &Place, root: &Node, key: &str) -> Vec<Offer> {
     let is_kind = key == "kind";
-    let other = header(root, if is_kind { "apiVersion" } else { "kind" }).known_text();
+    let field = header(root, if is_kind { "apiVersion" } else { "kind" });
+    let other = field.known_text();
     // A release that is only assumed follows the header.
     let is_any_release = place.release.is_assumed && place.expected.is_empty();
     let mut offers: Vec<Offer> = Vec::new();
@@ -63,7 +64,10 @@ fn values(place: &Place, root: &Node, key: &str) -> Vec<Offer> {
         if other.is_some_and(|other| other != partner) {
             continue;
         }
-        let is_valid = (is_any_release || is_usable(place, kind, version))
+        // Kinds without a group have no default version to fall back on.
+        let lacks_version = is_kind && field.is("") && kind.group.is_empty();
+        let is_valid = !lacks_version
+            && (is_any_release || is_usable(place, kind, version))
             && Scope::of(kind, root, place.release.minor)
                 .is_some_and(|scope| scope.fits("", kind.name, root, &version.of));
         let facts = vec![if is_kind { kind.group.to_owned() } else { readers(kind, version) }];

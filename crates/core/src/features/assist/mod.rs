@@ -138,6 +138,11 @@ fn offers(cursor: &Cursor, file: &str, options: &Options) -> Option<(Slot, Vec<O
     let root = outline.documents.iter().find(|root| place::has_cursor(root));
     let document = root.and_then(|root| scope::recognise(root, outline.is_hcl, options));
     let release = Release::choose(cursor, &outline, document.as_ref(), options);
+    if cursor.continues_command()
+        && let found @ Some(_) = command::in_shell(cursor, &release, options)
+    {
+        return found;
+    }
     if let (Some(slot), Some(root)) = (&outline.slot, root)
         && cursor.is_within(&slot.token.content)
     {

@@ -15,6 +15,8 @@ pub struct Command {
     pub version: Node,
     pub words: Vec<Node>,
     pub variables: Vec<Entry>,
+    /// They are set, but the program does not get them.
+    pub lost_variables: Vec<Entry>,
     pub is_excerpt: bool,
     /// It only says which role the machine has, so it means nothing without the machine's files.
     pub is_hint: bool,
@@ -23,8 +25,18 @@ pub struct Command {
 impl Command {
     pub fn new(distribution: Distribution, program: &Node, variables: Vec<Entry>) -> Self {
         let (role, version) = (Node::MISSING.clone(), Node::MISSING.clone());
-        let (program, words) = (program.clone(), Vec::new());
-        Self { distribution, program, role, version, words, variables, is_excerpt: false, is_hint: false }
+        let (program, words, lost_variables) = (program.clone(), Vec::new(), Vec::new());
+        Self {
+            distribution,
+            program,
+            role,
+            version,
+            words,
+            variables,
+            lost_variables,
+            is_excerpt: false,
+            is_hint: false,
+        }
     }
 
     /// The command that the install script sets up. `words` are the script's arguments.
@@ -35,7 +47,7 @@ impl Command {
         self.version = variable("VERSION").or(variable("CHANNEL")).clone();
         if self.distribution == Distribution::Rke2 {
             // RKE2's script only installs files. It takes no options, and passes on no variables.
-            self.variables.retain(|one| one.name.starts_with(&prefix));
+            self.lost_variables.extend(self.variables.extract_if(.., |one| !one.name.starts_with(&prefix)));
             return Self { role: variable("TYPE").or(variable("EXEC")).clone(), ..self };
         }
         self.words = [variable("EXEC").items(), words].concat();
@@ -60,6 +72,7 @@ impl Command {
             ("version", self.version),
             ("words", Node::list(span, self.words)),
             ("variables", Node::of_entries(Span::NONE, self.variables)),
+            ("lost_variables", Node::of_entries(Span::NONE, self.lost_variables)),
         ];
         let root = Node { key: place, ..Node::map(span, fields) };
         Document { is_command_line: true, partial: self.is_excerpt, ..Document::new(&COMMAND, root) }

@@ -22,13 +22,15 @@ pub const OF_CONFIG: Hints = Hints { has_field, rejects_null: true, ..HINTS };
 
 /// For `k3s server` and the like, and for the arguments of k3s's install script.
 fn command_options(words: &[&str], version: Version) -> Vec<CommandOption> {
+    let has_download = words.iter().any(|word| word.contains("get.k3s.io"));
+    let words = words.rsplit(|word| *word == "|").next().unwrap_or_default();
     let role = words.iter().find_map(|word| Role::of_command(word.rsplit(['=', '"', '\'']).next()?));
     let runs = |one: &Distribution| {
         let is_program = |word: &str| word.rsplit(['/', '=']).next() == Some(one.program());
         words.windows(2).any(|pair| is_program(pair[0]) && Role::of_command(pair[1]).is_some())
     };
     let has = |mark: &str| words.iter().any(|word| word.contains(mark));
-    let installs = has("INSTALL_K3S_EXEC=") || has("get.k3s.io") && words.iter().any(|word| is_shell(word));
+    let installs = has("INSTALL_K3S_EXEC=") || has_download && words.iter().any(|word| is_shell(word));
     let Some(program) = Distribution::ALL.into_iter().find(runs).or(installs.then_some(Distribution::K3s))
     else {
         return Vec::new();

@@ -19,7 +19,7 @@ pub static CONFIG: Kind = Kind {
 
 pub static COMMAND: Kind = Kind {
     format: Format::Commands(script::find),
-    script_words: "agent docker enable k3s restart rke2 run server set start unset",
+    script_words: "/dev/fd/0 /dev/stdin agent docker enable k3s pipefail restart rke2 run server set start unset",
     version_field: |root| root.get("version"),
     args_at,
     hints: hints::OF_COMMAND,

@@ -17,8 +17,8 @@ struct Finder<'a> {
     text: &'a str,
     problems: &'a mut Problems,
     variables: Variables,
-    /// The URL of the install script, if the command before this one pipes it here.
-    piped: Option<(Distribution, Node)>,
+    /// The URL of the install script, if the command before this one pipes it here, and that command's variables.
+    piped: Option<(Distribution, Node, Vec<Entry>)>,
     /// The line that last saved the install script to a file.
     download: Option<(Distribution, &'a str)>,
 }
@@ -93,10 +93,12 @@ impl<'a> Finder<'a> {
         let words = &line.command.words;
         let texts = Vec::from_iter(words.iter().map(|word| word.text_or("")));
         let prompt = usize::from(texts[0].ends_with(['$', '#']) && texts.len() > 1);
-        if let Some((distribution, url)) = self.piped.take() {
+        if let Some((distribution, url, of_download)) = self.piped.take() {
             let Some(shell) = texts.iter().position(|word| is_shell(word)) else { return self.skip(line) };
             let arguments = install_line::piped_arguments(&words[shell + 1..], self.problems);
-            return Some(self.install(distribution, &url, line, arguments));
+            let mut command = self.install(distribution, &url, line, arguments);
+            command.lost_variables.extend(of_download);
+            return Some(command);
         }
         if let Some((index, distribution)) =
             texts.iter().enumerate().find_map(|(index, url)| Some((index, installed_by(url)?)))
@@ -106,7 +108,7 @@ impl<'a> Finder<'a> {
                 return Some(self.install(distribution, &words[index], line, &words[index + 1..]));
             } else if line.pipes {
                 line.own.iter().for_each(|variable| self.report_given_to_curl(variable));
-                self.piped = Some((distribution, words[index].clone()));
+                self.piped = Some((distribution, words[index].clone(), line.own.clone()));
             } else {
                 self.download = Some((distribution, line.typed));
             }
@@ -174,8 +176,10 @@ impl<'a> Finder<'a> {
         }
         install_line::check_quoting(line.command, self.text, self.problems);
         let mut variables = self.variables.with(&line.own, true);
-        install_line::drop_at_sudo(&mut variables, &line.command.words, self.problems);
-        Command::new(distribution, program, variables).installed(words)
+        let mut lost_variables =
+            install_line::take_at_sudo(&mut variables, &line.command.words, self.problems);
+        lost_variables.extend(self.variables.unexported().cloned());
+        Command { lost_variables, ..Command::new(distribution, program, variables) }.installed(words)
     }
 
     fn report_given_to_curl(&mut self, variable: &Entry) {

@@ -88,6 +88,10 @@ pub static MAIN: Kind = Kind {
         true => root.get("spec"),
         false => Node::MISSING,
     },
+    resembles_values: |root| {
+        let has_flags = COMPONENT_KEYS.iter().any(|keys| root.at(keys.section).get("extraArgs").is_map());
+        !has_flags && !root.get("version").is(API_VERSION)
+    },
     version_field: |root| {
         let components = COMPONENT_KEYS.iter().filter(|keys| keys.component != Component::Etcd);
         let mut images = components.map(|keys| root.at(keys.section).get("image"));

@@ -13,7 +13,8 @@ impl Walk<'_> {
     /// `root` has the fields that `Format::Commands` describes.
     pub(super) fn installer_command(&mut self, root: &Node, parent: Field) {
         ["program", "role"].iter().for_each(|name| self.keep(root.get(name)));
-        for variable in root.get("variables").entries().iter().filter(|one| !one.node.is_list()) {
+        let variables = ["variables", "lost_variables"].into_iter().flat_map(|name| root.get(name).entries());
+        for variable in variables.filter(|one| !one.node.is_list()) {
             let word =
                 Node::string(variable.node.span, &format!("{}={}", variable.name, variable.node.text_or("")));
             let field = self.child(parent, &variable.name, false);

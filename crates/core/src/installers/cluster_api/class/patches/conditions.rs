@@ -1,5 +1,7 @@
 //! An `enabledIf` that no Cluster can make true.
 
+use std::cell::LazyCell;
+
 use super::{names_infrastructure, names_role};
 use crate::diagnostic::wording::quote;
 use crate::diagnostic::{Code, Problems, UncheckedKind};
@@ -11,8 +13,9 @@ use crate::syntax::{Node, placeholder};
 
 pub fn check(class: &Document, budget: &Budget, problems: &mut Problems) {
     let roles = Role::ALL.map(Some).into_iter().chain([None]);
-    let possible: Vec<_> =
-        roles.map(|role| (role, Data::new(variables::all_possible(class, role)))).collect();
+    let possible = LazyCell::new(|| {
+        Vec::from_iter(roles.map(|role| (role, Data::new(variables::all_possible(class, role)))))
+    });
     for patch in class.root.at("spec.patches").items() {
         let field = patch.get("enabledIf");
         let Some(source) = field.set_text() else { continue };
