@@ -262,3 +262,10 @@ fn the_commands_of_k3s_and_rke2_get_their_own_options() {
     assert!(labels("k3s server && ls --^").is_empty());
     assert!(labels("curl https://get.k3s.io --^").is_empty());
 }
+
+#[test]
+fn a_kind_is_offered_only_if_it_suits_the_embedded_document() {
+    let text = "apiVersion: v1alpha1\nkind: Kube^\nconfiguration: {jwt: []}\n";
+    assert!(offers(text, "", "KubeAuthenticationConfig"));
+    assert!(!offers(text, "", "KubeAuditPolicyConfig"));
+}

@@ -11,7 +11,7 @@ use crate::pipeline::formats;
 /// What the readers of pastes go by: shell, systemd, cloud-init, Markdown, templates and `kubectl describe`.
 const STRUCTURE: &str = "true false null yaml yml json hcl terraform tf sh bash shell console text ini diff patch \
     sudo cat tee echo exec export env ssh kubeadm kubectl init join apply describe get pod ps grep systemctl \
-    EOF EOT END Unit Service Install Environment EnvironmentFile ExecStart ExecStartPre Description Restart \
+    EOF EOT END FROM Unit Service Install Environment EnvironmentFile ExecStart ExecStartPre Description Restart \
     write_files runcmd bootcmd append b64 base64 gzip gz+b64 gzip+base64 !!binary !!str \
     if else end range with for endif endfor Containers Container ID Image Port Ports Host Command Args State Mounts \
     Volumes Type HostPath Path HostPathType Liveness Readiness Startup http-get from ro rw none \

@@ -5,7 +5,7 @@ use super::outline::{Layout, Role};
 use super::place::Place;
 use super::scope::Scope;
 use crate::catalog;
-use crate::model::{Kind, api_version, header};
+use crate::model::{Kind, Options, api_version, header};
 use crate::pipeline::formats;
 use crate::schema::Field;
 use crate::syntax::Node;
@@ -68,8 +68,9 @@ fn values(place: &Place, root: &Node, key: &str) -> Vec<Offer> {
         let lacks_version = is_kind && field.is("") && kind.group.is_empty();
         let is_valid = !lacks_version
             && (is_any_release || is_usable(place, kind, version))
-            && Scope::of(kind, root, place.release.minor)
-                .is_some_and(|scope| scope.fits("", kind.name, root, &version.of));
+            && Scope::of(kind, root, place.release.minor).is_some_and(|scope| {
+                scope.fits("", kind.name, root, &version.of) && fits_embedded(&scope, root)
+            });
         let facts = vec![if is_kind { kind.group.to_owned() } else { readers(kind, version) }];
         let offer = Offer { facts, ..Offer::new(label, is_valid.then_some(Form::Text(Item::No))) };
         match offers.iter_mut().find(|earlier| earlier.label == label) {
@@ -79,6 +80,15 @@ fn values(place: &Place, root: &Node, key: &str) -> Vec<Offer> {
         }
     }
     offers
+}
+
+/// Whether each embedded document suits what this kind has in its field.
+fn fits_embedded(scope: &Scope, root: &Node) -> bool {
+    root.entries().iter().filter(|entry| entry.node.is_map()).all(|entry| {
+        let expected = (scope.kind.hints.inner_kinds)(&entry.name, scope.minor, &Options::default());
+        let inner = Scope::of_inner(&entry.node, &expected, scope.minor).filter(|_| !expected.is_empty());
+        inner.is_none_or(|inner| inner.fits("", inner.kind.name, &entry.node, &inner.version.of))
+    })
 }
 
 /// Each kind that has a header, with each of its versions, newest first.
