@@ -22,7 +22,7 @@ impl EarlyEnd {
     /// `command` is all that was read as one command, with the lines that only seem to continue it.
     pub fn find(excerpt: &Excerpt, command: Range<usize>) -> Option<Self> {
         let (text, start) = (&*excerpt.text, command.start);
-        let is_unit = text[start..].trim_start_matches([' ', '\t']).starts_with("Exec");
+        let is_unit = is_unit_command(&text[command.clone()]);
         let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
         let skips_comments = is_unit || head.starts_with("FROM ") || head.contains("\nFROM ");
         let has_line_break = text[command.end..].starts_with('\n');
@@ -49,7 +49,8 @@ impl EarlyEnd {
         // Pasted lines also wrap, and `ps` shows no backslashes. So something has to show that this text is run.
         let is_run =
             is_continued || code.ends_with('\\') || continues(&next) || is_unit || text.starts_with("#!");
-        let is_wrapped_or_apart = next.indent == 0 && !continues(&next) && (next.start > 0 || !is_continued);
+        // A flag at the margin may be the rest of a wrapped line or, after a blank line, the start of a sentence.
+        let may_be_other_text = next.indent == 0 && !continues(&next) && (next.start > 0 || !is_continued);
         let help = match code.strip_suffix('\\') {
             _ if last.is_comment() => "move this comment out of the command",
             _ if code.is_empty() => "remove this blank line",
@@ -57,7 +58,7 @@ impl EarlyEnd {
                 "move the comment out of the command, and end the line with `\\`"
             }
             Some(_) => "remove the space after the `\\`",
-            None if is_wrapped_or_apart => return None,
+            None if may_be_other_text => return None,
             None => "end this line with `\\`",
         };
         let end = start + last.content_range().end;
@@ -89,14 +90,20 @@ fn is_enclosed(text: &str) -> bool {
     false
 }
 
+/// As in `ExecStart=` and `ExecStartPre =`.
+fn is_unit_command(command: &str) -> bool {
+    let rest = command.trim_start().strip_prefix("Exec");
+    rest.is_some_and(|rest| rest.trim_start_matches(char::is_alphabetic).trim_start().starts_with('='))
+}
+
 fn continues(line: &Line) -> bool {
-    // As in ``` `# a comment` \ ```, a `#` that starts no word is no comment.
     line.raw.trim_end_matches(['\r', '\n']).ends_with('\\') && !has_shell_comment(line)
 }
 
+/// A `#` after a quote or a bracket may be inside it, and so does not count.
 fn has_shell_comment(line: &Line) -> bool {
     let code = line.without_comment();
-    code.len() < line.content.len() && !code.contains(['"', '\'', '`', '(']) && !code.ends_with("ExecStart=")
+    code.len() < line.content.len() && !code.contains(['"', '\'', '`', '('])
 }
 
 /// The quote that is open at the end of a line, given the one that was open at its start.
@@ -114,9 +121,11 @@ fn open_quote(line: &Line, mut quote: Option<char>) -> Option<char> {
     quote
 }
 
-/// A template may remove the line or give it a backslash, and so may the text that an excerpt leaves out.
+/// A template's statement may remove the line or give it a backslash, and so may the text that an excerpt leaves out.
+/// An expression that is only a flag's value does neither.
 fn may_be_generated(line: &Line) -> bool {
-    ["{{", "{%", "%{"].iter().any(|mark| line.content.contains(mark))
-        || line.content.starts_with("${")
+    const STATEMENTS: [&str; 7] = ["{%", "%{", "{{-", "-}}", "{{ end", "{{end", "{{ ... }}"];
+    STATEMENTS.iter().any(|mark| line.content.contains(mark))
+        || ["${", "{{"].iter().any(|mark| line.content.starts_with(mark))
         || is_omission(line.content)
 }
